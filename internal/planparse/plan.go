@@ -1,0 +1,86 @@
+// Package planparse turns the bytes of `terraform show -json` into plans, in one streamed pass.
+// It knows nothing of EKS.
+package planparse
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// Plan is one Terraform or OpenTofu plan, with its changes laid over its prior state.
+type Plan struct {
+	// Errored and Complete are nil when the engine that wrote the plan does not report them.
+	Errored, Complete *bool
+	// Resources is sorted by address. A deposed or forgotten object shares its successor's address.
+	Resources []*Resource
+	Deferred  []string
+	Variables map[string]Value
+	Config    tfjson.Config
+	// Secrets holds every string that the plan marks as sensitive, in resources of any type.
+	Secrets []string
+	// Raw holds the top-level sections that Options.Raw asked for.
+	Raw map[string]jsontext.Value
+}
+
+// Action is what a plan does to one object.
+type Action string
+
+// The actions. Unrecognized stands for one that a later Terraform has added.
+const (
+	None         Action = "none"
+	Create       Action = "create"
+	Read         Action = "read"
+	Update       Action = "update"
+	Replace      Action = "replace"
+	Delete       Action = "delete"
+	Forget       Action = "forget"
+	Unrecognized Action = "unknown"
+)
+
+// Adds reports whether the action makes a new object.
+func (a Action) Adds() bool { return a == Create || a == Replace }
+
+// Removes reports whether the action destroys the object that was there.
+func (a Action) Removes() bool { return a == Delete || a == Replace }
+
+// Resource is one instance of a managed resource or a data source.
+type Resource struct {
+	Address, Module, Type, Name string
+	// Key is the instance key as the address spells it: `[0]`, `["ops"]` or nothing.
+	Key  string
+	Mode tfjson.ResourceMode
+
+	Action       Action
+	Reason       tfjson.ActionReason
+	ReplacePaths []string
+	CreateFirst  bool
+	Imported     bool
+	Deposed      bool
+	// Planned is false for a resource that is only in the prior state.
+	Planned bool
+	// Vanished is true when the refresh found the object gone.
+	Vanished bool
+
+	// Before and After hold data only for the types that Options.Keep asked for.
+	// An object that is forgotten or left out of the plan stays as it is, so After equals Before.
+	Before, After Value
+	// DependsOn lists the blocks that the object depended on when it was last applied.
+	DependsOn []string
+}
+
+// IsData reports whether the resource is a data source.
+func (r *Resource) IsData() bool { return r.Mode == tfjson.DataResourceMode }
+
+// Existed reports whether the object is there before the apply.
+func (r *Resource) Existed() bool { return r.Action != Create && r.Action != Read }
+
+// Remains reports whether the object is there after the apply.
+func (r *Resource) Remains() bool { return r.Action != Delete }
+
+// Block returns the address of the resource's block within its module.
+func (r *Resource) Block() string {
+	if r.IsData() {
+		return "data." + r.Type + "." + r.Name
+	}
+	return r.Type + "." + r.Name
+}

@@ -1,0 +1,188 @@
+package planparse
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// MaxText bounds what a file may hold besides plans, which for a log is all of it.
+	MaxText = 64 << 20
+	// maxLine is how much of one line of that text is kept.
+	maxLine = 64 << 10
+)
+
+// The reasons why a file holds no usable plan.
+var (
+	ErrEmpty     = errors.New("the file is empty")
+	ErrBinary    = errors.New("this is a binary saved plan")
+	ErrTruncated = errors.New("the JSON is cut short")
+	ErrTooDeep   = errors.New("the JSON nests deeper than the limit of 10,000 levels")
+	ErrTooLong   = fmt.Errorf("the text that is no plan JSON is larger than the limit of %d MiB", MaxText>>20)
+)
+
+// Options says what to keep of each plan.
+type Options struct {
+	// Keep selects the resource types whose values are decoded.
+	Keep func(resourceType string) bool
+	// Raw, if set, selects the top-level sections that are also kept as JSON.
+	Raw func(section string) bool
+}
+
+// File is what one input holds.
+type File struct {
+	Plans []*Plan
+	// Text is everything around the plans: wrapper lines, logs, or the whole of a file that is no plan.
+	Text string
+	// HasState and HasOtherJSON report documents that are no plan.
+	HasState, HasOtherJSON bool
+}
+
+// Scan reads every plan in a stream. On an error it also returns the plans that came before it.
+func Scan(input io.Reader, options Options) (File, error) {
+	s := &scanner{Options: options, source: transform.NewReader(input, unicode.BOMOverride(transform.Nop))}
+	s.lines = bufio.NewReaderSize(s, maxLine)
+	if magic, _ := s.lines.Peek(4); string(magic) == "PK\x03\x04" {
+		return File{}, ErrBinary
+	}
+	var err error
+	for err == nil {
+		err = s.next()
+	}
+	s.file.Text = s.text.String()
+	if err != io.EOF { //nolint:errorlint // a wrapped EOF is a damaged document, not the end of the input
+		return s.file, err
+	}
+	if len(s.file.Plans) == 0 && !s.file.HasState && !s.file.HasOtherJSON && strings.TrimSpace(s.file.Text) == "" {
+		return s.file, ErrEmpty
+	}
+	return s.file, nil
+}
+
+type scanner struct {
+	Options
+	source io.Reader
+	unread []byte // read ahead by a JSON decoder, and still to be scanned
+	lines  *bufio.Reader
+	text   strings.Builder
+	file   File
+}
+
+func (s *scanner) Read(p []byte) (int, error) {
+	if len(s.unread) == 0 {
+		return s.source.Read(p)
+	}
+	n := copy(p, s.unread)
+	s.unread = s.unread[n:]
+	return n, nil
+}
+
+// next consumes one document or one line of text.
+func (s *scanner) next() error {
+	line, err := s.peekLine()
+	if len(line) == 0 {
+		return err
+	}
+	if start := documentStart(line); start >= 0 {
+		_, _ = s.lines.Discard(start) // cannot fail: these bytes are buffered
+		return s.readDocument()
+	}
+	s.text.Write(line)
+	if s.text.Len() > MaxText {
+		return ErrTooLong
+	}
+	for {
+		if _, err = s.lines.ReadSlice('\n'); !errors.Is(err, bufio.ErrBufferFull) {
+			break
+		}
+	}
+	if line[len(line)-1] != '\n' {
+		s.text.WriteByte('\n')
+	}
+	return err
+}
+
+func (s *scanner) peekLine() ([]byte, error) {
+	for size := s.lines.Buffered(); ; size = maxLine {
+		ahead, err := s.lines.Peek(size)
+		if end := bytes.IndexByte(ahead, '\n'); end >= 0 {
+			return ahead[:end+1], nil
+		}
+		if size == maxLine {
+			return ahead, err
+		}
+	}
+}
+
+var objectStart = regexp.MustCompile(`^\s*\{\s*("|$)`)
+
+// documentStart finds where JSON that could be a plan begins on a line, or returns -1.
+func documentStart(line []byte) int {
+	trimmed := bytes.TrimSpace(line)
+	switch {
+	case bytes.HasPrefix(trimmed, []byte("::")):
+		return -1 // setup-terraform's wrapper repeats the plan in workflow commands
+	case !bytes.HasPrefix(trimmed, []byte("{")) || !objectStart.Match(trimmed[:min(len(trimmed), 64)]):
+		return bytes.Index(line, []byte(`{"format_version"`)) // behind a log prefix
+	case isLogRecord(trimmed):
+		return -1
+	}
+	return 0
+}
+
+func isLogRecord(line []byte) bool {
+	return (bytes.Contains(line, []byte(`"@message"`)) || bytes.Contains(line, []byte(`"msg"`))) &&
+		!bytes.Contains(line, []byte(`"format_version"`))
+}
+
+func (s *scanner) readDocument() error {
+	dec, doc := jsontext.NewDecoder(s.lines, lenient), newDocument(s.Options)
+	err := doc.read(dec)
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
+		return ErrTruncated
+	case err != nil && strings.Contains(err.Error(), "exceeded max depth"):
+		return ErrTooDeep
+	case err != nil && (doc.isPlan() || doc.sections["format_version"]):
+		return fmt.Errorf("the plan is damaged or cut short: %w", withoutValues(err))
+	case err != nil && dec.InputOffset() == 0:
+		return err
+	case doc.isPlan():
+		plan, err := doc.finish()
+		if err != nil {
+			return err
+		}
+		s.file.Plans = append(s.file.Plans, plan)
+	case doc.isState():
+		s.file.HasState = true
+	case err == nil:
+		s.file.HasOtherJSON = true
+	}
+	buffered, _ := s.lines.Peek(s.lines.Buffered())
+	if ahead := len(dec.UnreadBuffer()) + len(buffered); ahead > 0 {
+		s.unread = append(append(bytes.Clone(dec.UnreadBuffer()), buffered...), s.unread...)
+	}
+	s.lines.Reset(s)
+	return nil
+}
+
+// withoutValues rewords the decoder's errors, which quote the input, and so maybe a secret.
+func withoutValues(err error) error {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return fmt.Errorf("invalid JSON at byte %d", syntax.ByteOffset)
+	}
+	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
+		return fmt.Errorf("%s has the wrong type", semantic.JSONPointer)
+	}
+	return err
+}

@@ -1,0 +1,122 @@
+package planparse
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+)
+
+// Value is a JSON value together with the plan's marks for its unknown and sensitive parts.
+// A mark mirrors the shape of the data, and may be `true` at any depth.
+type Value struct {
+	Data, Unknown, Sensitive any
+}
+
+// Get descends by attribute name or list position. A name applied to a list goes through its first
+// element, because that is how plans hold a single nested block.
+func (v Value) Get(path ...string) Value {
+	for _, step := range path {
+		v = Value{descend(v.Data, step), descendMark(v.Unknown, step), descendMark(v.Sensitive, step)}
+	}
+	return v
+}
+
+func descend(node any, step string) any {
+	switch node := node.(type) {
+	case map[string]any:
+		return node[step]
+	case []any:
+		i, err := strconv.Atoi(step)
+		if err != nil && len(node) > 0 {
+			return descend(node[0], step)
+		}
+		if i >= 0 && i < len(node) {
+			return node[i]
+		}
+	}
+	return nil
+}
+
+func descendMark(mark any, step string) any {
+	if mark == true {
+		return true
+	}
+	return descend(mark, step)
+}
+
+// Known reports whether every part of the value is known before the apply.
+func (v Value) Known() bool { return !marked(v.Unknown) }
+
+// Secret reports whether any part of the value is sensitive.
+func (v Value) Secret() bool { return marked(v.Sensitive) }
+
+// Set reports whether the value is, or will be, something other than null.
+func (v Value) Set() bool { return v.Data != nil || !v.Known() }
+
+func marked(mark any) bool {
+	switch mark := mark.(type) {
+	case bool:
+		return mark
+	case []any:
+		return slices.ContainsFunc(mark, marked)
+	case map[string]any:
+		for _, inner := range mark {
+			if marked(inner) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Text returns the value if it is a string, and otherwise "".
+func (v Value) Text() string {
+	text, _ := v.Data.(string)
+	return text
+}
+
+// Items returns the elements of a list.
+func (v Value) Items() []Value {
+	list, _ := v.Data.([]any)
+	items := make([]Value, len(list))
+	for i := range list {
+		items[i] = v.Get(strconv.Itoa(i))
+	}
+	return items
+}
+
+// Keys returns the sorted names in an object, those of unknown attributes included.
+func (v Value) Keys() []string {
+	data, _ := v.Data.(map[string]any)
+	unknown, _ := v.Unknown.(map[string]any)
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(data)), maps.Keys(unknown))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// Leaves returns every string within the value.
+func (v Value) Leaves() []Value {
+	var leaves []Value
+	switch v.Data.(type) {
+	case string:
+		leaves = append(leaves, v)
+	case []any:
+		for _, item := range v.Items() {
+			leaves = append(leaves, item.Leaves()...)
+		}
+	case map[string]any:
+		for _, key := range v.Keys() {
+			leaves = append(leaves, v.Get(key).Leaves()...)
+		}
+	}
+	return leaves
+}
+
+// Changed lists the attributes to which an update gives a new, known value.
+func (r *Resource) Changed() []string {
+	return slices.DeleteFunc(r.After.Keys(), func(key string) bool {
+		after := r.After.Get(key)
+		return !after.Known() || reflect.DeepEqual(r.Before.Get(key).Data, after.Data)
+	})
+}
