@@ -1,0 +1,80 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// Cause extends an origin's trace to the change that makes it unknown: from a postponed data source
+// to what it waits for, and from a replaced resource to the unknown that forces it.
+func (r *Resolver) Cause(origin Origin) []Step {
+	trace, seen := slices.Clip(origin.Trace), map[*planparse.Resource]bool{}
+	for resource := origin.Resource; resource != nil && !seen[resource]; {
+		seen[resource] = true
+		var further []Step
+		resource, further = r.behind(resource)
+		trace = append(trace, further...)
+	}
+	return trace
+}
+
+func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []Step) {
+	var paths [][]string
+	for _, path := range resource.ReplacePaths {
+		paths = append(paths, planparse.Split(path))
+	}
+	if resource.Action == planparse.Read {
+		paths = [][]string{nil}
+	}
+	for _, path := range paths {
+		for _, origin := range r.Argument(resource, path...).Origins {
+			// A data source also waits for a changing resource that it names directly.
+			waits := resource.IsData() && len(origin.Trace) == 1 && pending(origin.Resource)
+			if !origin.Candidate && (origin.Unknown || waits) {
+				return origin.Resource, origin.Trace
+			}
+		}
+	}
+	if resource.Action == planparse.Read {
+		return r.awaited(resource)
+	}
+	return nil, nil
+}
+
+// awaited finds the changing resource behind a depends_on of a data source or of a module around it.
+func (r *Resolver) awaited(data *planparse.Resource) (*planparse.Resource, []Step) {
+	s, holder := r.scope(data.Module), data.Address
+	var dependsOn []string
+	if config := r.Config(data); config != nil {
+		dependsOn = config.DependsOn
+	}
+	for {
+		for _, target := range dependsOn {
+			if resource := r.pendingAt(s, target); resource != nil {
+				return resource, []Step{{Kind: "depends_on", Address: holder, Attribute: "depends_on", Action: planparse.None}, StepOf(resource, "")}
+			}
+		}
+		if s.parent == nil {
+			return nil, nil
+		}
+		s, holder, dependsOn = s.parent, s.address, s.call.DependsOn
+	}
+}
+
+func (r *Resolver) pendingAt(s *scope, target string) *planparse.Resource {
+	resources := s.instances[planparse.WithoutKeys(target)]
+	if calls, _ := planparse.CutModule(target); len(calls) > 0 {
+		for _, child := range r.called(s, calls[0].Name, "") {
+			resources = append(slices.Clip(resources), child.within()...)
+		}
+	}
+	if i := slices.IndexFunc(resources, pending); i >= 0 {
+		return resources[i]
+	}
+	return nil
+}
+
+func pending(resource *planparse.Resource) bool {
+	return !resource.IsData() && resource.Action != planparse.None
+}

@@ -1,0 +1,301 @@
+package source
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// Planned supplies the values that expressions refer to.
+type Planned interface {
+	// Variable returns a variable of the root module.
+	Variable(name string) (planparse.Value, bool)
+	// Instances returns the instances of a resource block by key. Only the attribute, if one is named, will be read.
+	Instances(module, block, attribute string) map[string]planparse.Value
+}
+
+// Evaluator works out expressions over a plan's values, reading only what each one refers to.
+// Whatever it cannot work out is unknown.
+type Evaluator struct {
+	tree    *Tree
+	planned Planned
+	memo    map[string]cty.Value
+}
+
+// Evaluator returns an evaluator over the given values.
+func (t *Tree) Evaluator(planned Planned) *Evaluator {
+	return &Evaluator{tree: t, planned: planned, memo: map[string]cty.Value{}}
+}
+
+// Evaluate returns the value at a spot: null if nothing is written there, unknown without source.
+func (e *Evaluator) Evaluate(spot Spot) planparse.Value {
+	return fromCty(e.evaluate(spot))
+}
+
+// once memoizes, and cuts cycles: a value that needs itself is unknown.
+func (e *Evaluator) once(key string, compute func() cty.Value) cty.Value {
+	value, seen := e.memo[key]
+	if !seen {
+		e.memo[key] = cty.DynamicVal
+		value = compute()
+		e.memo[key] = value
+	}
+	return value
+}
+
+func (e *Evaluator) evaluate(spot Spot) cty.Value {
+	b := e.tree.block(spot)
+	if b == nil {
+		return cty.DynamicVal
+	}
+	key := planparse.Join(append([]string{planparse.ModuleAddress(spot.Module), spot.Block, spot.Key}, spot.Path...)...)
+	return e.once(key, func() cty.Value {
+		found, iterators := b.find(spot.Path), map[string]cty.Value{}
+		for _, dynamic := range found.dynamic {
+			collection := e.expression(dynamic.forEach, spot, iterators)
+			if !collection.IsKnown() || !collection.CanIterateElements() || collection.IsNull() {
+				return cty.DynamicVal
+			}
+			first := collection.ElementIterator()
+			if !first.Next() {
+				return null
+			}
+			key, value := first.Element()
+			iterators[dynamic.iterator] = cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})
+		}
+		if found.expr == nil {
+			return null
+		}
+		value := e.expression(found.expr, spot, iterators)
+		for _, step := range found.rest {
+			value = member(value, step)
+		}
+		return value
+	})
+}
+
+func (e *Evaluator) expression(expr hcl.Expression, spot Spot, iterators map[string]cty.Value) cty.Value {
+	scope := object{}
+	for _, traversal := range expr.Variables() {
+		if _, bound := iterators[traversal.RootName()]; !bound {
+			e.bind(scope, planparse.Split(spell(traversal)), spot)
+		}
+	}
+	variables := scope.values()
+	maps.Copy(variables, iterators)
+	value, diags := expr.Value(&hcl.EvalContext{Variables: variables, Functions: e.functions(expr)})
+	if diags.HasErrors() {
+		return cty.DynamicVal
+	}
+	return value
+}
+
+// bind puts into the scope what one reference needs.
+func (e *Evaluator) bind(scope object, parts []string, spot Spot) {
+	if len(parts) < 2 {
+		scope.set(cty.DynamicVal, parts...)
+		return
+	}
+	switch name := parts[1]; parts[0] {
+	case "var":
+		scope.set(e.variable(spot.Module, name), parts[:2]...)
+	case "local":
+		scope.set(e.evaluate(Spot{Module: spot.Module, Block: "local." + name, Path: []string{"value"}}), parts[:2]...)
+	case "each", "count":
+		scope.set(e.repetition(spot, name), parts[:2]...)
+	case "path":
+		dir := "."
+		if name == "module" {
+			dir, _ = filepath.Rel(e.tree.Dir, e.tree.module(spot.Module).dir) // both stem from one folder
+		}
+		scope.set(cty.StringVal(filepath.ToSlash(dir)), parts[:2]...)
+	case "module":
+		e.bindModule(scope, Spot{Module: spot.Module, Block: "module." + name}, parts)
+	case "terraform", "ephemeral", "self":
+		scope.set(cty.DynamicVal, parts[0])
+	case "data":
+		e.bindResource(scope, spot, parts, min(3, len(parts)))
+	default:
+		e.bindResource(scope, spot, parts, 2)
+	}
+}
+
+func (e *Evaluator) bindResource(scope object, from Spot, parts []string, length int) {
+	spot := Spot{Module: from.Module, Block: planparse.Join(parts[:length]...)}
+	attribute := ""
+	if _, rest := planparse.CutKey(parts[length:]); len(rest) > 0 {
+		attribute = planparse.Unkey(rest[0])
+	}
+	instances := map[string]cty.Value{}
+	for key, value := range e.planned.Instances(planparse.ModuleAddress(spot.Module), spot.Block, attribute) {
+		instances[key] = toCty(value)
+	}
+	if len(instances) == 0 && len(e.keys(spot)) > 0 {
+		scope.set(cty.DynamicVal, parts[:length]...) // the plan failed, or was targeted, before it got here
+		return
+	}
+	scope.set(e.collect(spot, instances), parts[:length]...)
+}
+
+func (e *Evaluator) bindModule(scope object, call Spot, parts []string) {
+	_, rest := planparse.CutKey(parts[2:])
+	instances := map[string]cty.Value{}
+	for _, key := range e.keys(call) {
+		inside := append(slices.Clip(call.Module), planparse.Call{Name: parts[1], Key: key})
+		m := e.tree.module(inside)
+		if m == nil || key == unknownKey {
+			scope.set(cty.DynamicVal, parts[:2]...)
+			return
+		}
+		outputs := map[string]cty.Value{}
+		for address := range m.blocks {
+			if name := planparse.Split(address); name[0] == "output" && len(name) == 2 && (len(rest) == 0 || rest[0] == name[1]) {
+				outputs[name[1]] = e.evaluate(Spot{Module: inside, Block: address, Path: []string{"value"}})
+			}
+		}
+		instances[key] = cty.ObjectVal(outputs)
+	}
+	scope.set(e.collect(call, instances), parts[:2]...)
+}
+
+// unknownKey stands for the keys of a block whose count or for_each cannot be worked out.
+const unknownKey = "[?]"
+
+// keys returns the instance keys that a block's count or for_each asks for.
+func (e *Evaluator) keys(spot Spot) []string {
+	b := e.tree.block(spot)
+	if b == nil {
+		return []string{unknownKey}
+	}
+	var keys []string
+	switch {
+	case b.arguments["count"] != nil:
+		count, err := strconv.Atoi(textOf(e.metaArgument(spot, "count")))
+		if err != nil || count > 10_000 {
+			return []string{unknownKey}
+		}
+		for i := range count {
+			keys = append(keys, "["+strconv.Itoa(i)+"]")
+		}
+	case b.arguments["for_each"] != nil:
+		collection := e.metaArgument(spot, "for_each")
+		if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
+			return []string{unknownKey}
+		}
+		for it := collection.ElementIterator(); it.Next(); {
+			key, value := it.Element()
+			if key.Type() == cty.Number { // a set in the plan arrives as a list
+				key = value
+			}
+			if !key.IsKnown() {
+				return []string{unknownKey}
+			}
+			keys = append(keys, keyOf(key))
+		}
+	default:
+		keys = []string{""}
+	}
+	return keys
+}
+
+func (e *Evaluator) metaArgument(spot Spot, name string) cty.Value {
+	return e.evaluate(Spot{Module: spot.Module, Block: spot.Block, Path: []string{name}})
+}
+
+// collect shapes a block's instances as Terraform does: a list for count, a map for for_each.
+func (e *Evaluator) collect(spot Spot, instances map[string]cty.Value) cty.Value {
+	if single, ok := instances[""]; ok {
+		return single
+	}
+	if b := e.tree.block(spot); b != nil && b.arguments["count"] != nil {
+		list := make([]cty.Value, len(instances))
+		for i := range list {
+			instance, ok := instances["["+strconv.Itoa(i)+"]"]
+			if !ok {
+				return cty.DynamicVal
+			}
+			list[i] = instance
+		}
+		return cty.TupleVal(list)
+	}
+	byName := map[string]cty.Value{}
+	for key, instance := range instances {
+		byName[planparse.Unkey(key)] = instance
+	}
+	return cty.ObjectVal(byName)
+}
+
+// repetition returns count.index, each.key or each.value.
+func (e *Evaluator) repetition(spot Spot, name string) cty.Value {
+	key := planparse.Unkey(spot.Key)
+	switch {
+	case spot.Key == "":
+		return cty.DynamicVal
+	case name == "index":
+		if index, err := cty.ParseNumberVal(key); err == nil {
+			return index
+		}
+		return cty.DynamicVal
+	case name == "value":
+		collection := e.metaArgument(spot, "for_each")
+		if kind := collection.Type(); !kind.IsSetType() && !kind.IsTupleType() && !kind.IsListType() {
+			if value := member(collection, key); !value.IsNull() {
+				return value
+			}
+			return cty.DynamicVal
+		}
+	}
+	return cty.StringVal(key)
+}
+
+func (e *Evaluator) variable(module []planparse.Call, name string) cty.Value {
+	declared := Spot{Module: module, Block: "var." + name, Path: []string{"default"}}
+	b := e.tree.block(declared)
+	if b == nil {
+		return cty.DynamicVal
+	}
+	return e.once(planparse.Join(planparse.ModuleAddress(module), declared.Block), func() cty.Value {
+		value, given := e.given(module, name)
+		if !given || value.IsNull() && textOf(e.metaArgument(declared, "nullable")) == "false" {
+			value = e.evaluate(declared)
+		}
+		if b.arguments["type"] == nil {
+			return value
+		}
+		kind, defaults, diags := typeexpr.TypeConstraintWithDefaults(b.arguments["type"].Expr)
+		if diags.HasErrors() {
+			return value
+		}
+		if defaults != nil && !value.IsNull() {
+			value = defaults.Apply(value)
+		}
+		if value, err := convert.Convert(value, kind); err == nil {
+			return value
+		}
+		return cty.DynamicVal
+	})
+}
+
+// given returns the value that the caller passes for a variable.
+func (e *Evaluator) given(module []planparse.Call, name string) (cty.Value, bool) {
+	if len(module) == 0 {
+		if value, ok := e.planned.Variable(name); ok {
+			return toCty(value), true
+		}
+		return cty.DynamicVal, true // ephemeral: the plan does not record it
+	}
+	last := module[len(module)-1]
+	call := Spot{Module: module[:len(module)-1], Block: "module." + last.Name, Key: last.Key, Path: []string{name}}
+	if b := e.tree.block(call); b != nil && b.arguments[name] == nil {
+		return null, false
+	}
+	return e.evaluate(call), true
+}

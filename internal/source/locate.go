@@ -1,0 +1,98 @@
+package source
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// Place is one line of a file that the user wrote.
+type Place struct {
+	File string
+	Line int
+	Text string
+	// Start and End delimit, in bytes of Text, what the address or attribute stands for.
+	Start, End int
+}
+
+// Locate finds an address, and within it an attribute such as "vpc_config.public_access_cidrs".
+// For something in a downloaded module it gives the module block, or the argument that leads there.
+func (t *Tree) Locate(address, attribute string) (Place, bool) {
+	calls, rest := planparse.CutModule(address)
+	if len(rest) == 0 && len(calls) > 0 { // the address of a module block
+		calls, rest = calls[:len(calls)-1], []string{"module", calls[len(calls)-1].Name}
+	}
+	path := planparse.Split(attribute)
+	m := t.module(nil)
+	for i, call := range calls {
+		if m == nil || m.blocks["module."+call.Name] == nil {
+			return Place{}, false
+		}
+		if _, local := m.localPath(call.Name); !local {
+			return m.place(m.blocks["module."+call.Name].argumentFor(keysOf(calls[i+1:], rest), path)), true
+		}
+		m = t.module(calls[:i+1])
+	}
+	if m == nil {
+		return Place{}, false
+	}
+	name := planparse.WithoutKeys(planparse.Join(rest...))
+	b := m.blocks[name]
+	if b == nil {
+		return Place{}, false
+	}
+	if strings.HasPrefix(name, "local.") || strings.HasPrefix(name, "output.") {
+		path = append([]string{"value"}, path...)
+	}
+	return m.place(b.find(path).at), true
+}
+
+func keysOf(calls []planparse.Call, parts []string) []string {
+	for _, call := range calls {
+		parts = append(slices.Clip(parts), call.Key)
+	}
+	var keys []string
+	for _, part := range parts {
+		if strings.HasPrefix(part, `["`) {
+			keys = append(keys, planparse.Unkey(part))
+		}
+	}
+	return keys
+}
+
+// argumentFor picks what in a module block stands for an object inside the module: the one map item
+// that bears its instance key, or the argument that is named like its attribute.
+func (b *block) argumentFor(keys, path []string) hcl.Range {
+	var items []site
+	for _, name := range slices.Sorted(maps.Keys(b.arguments)) {
+		for _, key := range keys {
+			if found := b.find([]string{name, key}); len(found.rest) == 0 {
+				items = append(items, found)
+			}
+		}
+	}
+	if len(items) == 1 {
+		items[0].rest = path
+		return items[0].narrowed().at
+	}
+	if len(path) > 0 {
+		return b.find(path[len(path)-1:]).at
+	}
+	return b.at
+}
+
+func (m *module) place(at hcl.Range) Place {
+	file := m.files[at.Filename]
+	begin := bytes.LastIndexByte(file[:at.Start.Byte], '\n') + 1
+	line, _, _ := bytes.Cut(file[begin:], []byte("\n"))
+	line = bytes.TrimRight(line, "\r")
+	return Place{
+		File: at.Filename, Line: at.Start.Line, Text: string(line),
+		Start: min(at.Start.Byte-begin, len(line)), End: min(at.End.Byte-begin, len(line)),
+	}
+}

@@ -1,0 +1,77 @@
+package source
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// difference names one way in which a module differs from what was planned, or returns "".
+// Source from another commit would give wrong values and wrong lines.
+func (m *module) difference(planned *tfjson.ConfigModule) string {
+	blocks := map[string]map[string]*tfjson.Expression{}
+	for _, resource := range planned.Resources {
+		if resource != nil {
+			blocks[resource.Address] = resource.Expressions
+		}
+	}
+	for name, call := range planned.ModuleCalls {
+		if call != nil {
+			blocks["module."+name] = call.Expressions
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(blocks)) {
+		b := m.blocks[address]
+		if b == nil {
+			if strings.HasPrefix(address, "data.") || strings.HasPrefix(address, "ephemeral.") {
+				continue // may be scoped to a check block
+			}
+			return "it lacks " + address
+		}
+		if argument := b.differingArgument(blocks[address]); argument != "" {
+			return "it has another " + argument + " in " + address
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(m.blocks)) {
+		kind, _, _ := strings.Cut(address, ".")
+		if _, planned := blocks[address]; !planned && !slices.Contains([]string{"var", "local", "output", "provider"}, kind) {
+			return "it also has " + address
+		}
+	}
+	return ""
+}
+
+func (b *block) differingArgument(planned map[string]*tfjson.Expression) string {
+	for _, name := range slices.Sorted(maps.Keys(planned)) {
+		expression, argument := planned[name], b.arguments[name]
+		if expression == nil || expression.ExpressionData == nil {
+			continue
+		}
+		if nested := b.nested[name]; len(nested) == 1 && len(expression.NestedBlocks) == 1 {
+			if inner := nested[0].differingArgument(expression.NestedBlocks[0]); inner != "" {
+				return inner
+			}
+		}
+		constant, isText := expression.ConstantValue.(string)
+		if argument == nil {
+			if isText || len(expression.References) > 0 {
+				return name
+			}
+			continue
+		}
+		// A constant that holds "${" is a template in JSON syntax, which the plan reports unevaluated.
+		written, ok := constantText(argument.Expr)
+		if ok && (len(expression.References) > 0 || isText && !sameText(written, constant)) ||
+			isText && !strings.Contains(constant, "${") && len(argument.Expr.Variables()) > 0 {
+			return name
+		}
+	}
+	return ""
+}
+
+// sameText allows for a checkout that has changed the line endings of a heredoc.
+func sameText(a, b string) bool {
+	return strings.ReplaceAll(a, "\r", "") == strings.ReplaceAll(b, "\r", "")
+}
