@@ -1,0 +1,145 @@
+package model
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+func (b *builder) describe(c *cluster) Cluster {
+	described := Cluster{ID: c.id(), Name: c.ref.Name, Account: c.ref.Account, Region: c.ref.Region, Holding: c.history.holding(), Successor: c.successor}
+	if c.ref.Account != "" && c.ref.Region != "" {
+		described.ARN = described.ID
+	}
+	if described.Vanished {
+		described.Action = planparse.Create // there is nothing left to lose
+	}
+	if live := c.history.find(func(change inventory.Change[inventory.Cluster]) bool { return valueOr(change.Before).Survey != nil }); live != nil {
+		described.Live = *live.Before.Survey
+	}
+	described.Before, described.After = c.states(described.Live)
+	if c.history.removal() != nil {
+		c.keepOnlyRecreated()
+	}
+	if c.home != nil {
+		described.NATAddresses = slices.Sorted(slices.Values(slices.Concat(c.home.NATAddresses[""], c.home.NATAddresses[cmp.Or(described.Before.VPC, "none")])))
+	}
+	described.AWSAuth, described.Bindings = describeWriters(c.writers), describeBindings(c.bindings)
+	described.Dependencies = b.dependencies(c, described)
+	described.Principals = newRoster(b, c, described).principals()
+	return described
+}
+
+func (c *cluster) states(live inventory.Survey) (before, after ClusterState) {
+	if len(c.history.changes) == 0 {
+		elsewhere := ClusterState{Exists: true, HiddenAdmin: true, Cluster: inventory.Cluster{Mode: inventory.UnknownMode, CreatorAdmin: true, PublicAccess: true}}
+		return elsewhere, elsewhere
+	}
+	// The resource that manages the cluster knows more than a data source does.
+	managed := history[inventory.Cluster]{slices.DeleteFunc(slices.Clone(c.history.changes), func(change inventory.Change[inventory.Cluster]) bool {
+		return c.home != nil && change.Address == ""
+	})}
+	state := func(cluster *inventory.Cluster) ClusterState {
+		if cluster == nil {
+			return ClusterState{Cluster: inventory.Cluster{Mode: inventory.UnknownMode}}
+		}
+		return ClusterState{Exists: true, HiddenAdmin: cluster.CreatorAdmin || cluster.Mode == inventory.ConfigMapMode, Cluster: *cluster}
+	}
+	before, after = state(managed.before()), state(managed.after())
+	if live.Entries && before.Mode != inventory.ConfigMapMode {
+		before.HiddenAdmin = false // the creator's entry would have been listed
+	}
+	if before.Exists && after.Exists && !managed.renewed() {
+		after.HiddenAdmin = before.HiddenAdmin
+	}
+	return before, after
+}
+
+// keepOnlyRecreated takes away what goes down with a cluster that is destroyed or replaced.
+func (c *cluster) keepOnlyRecreated() {
+	dropUnlessAdded(c.entries)
+	dropUnlessAdded(c.associations)
+	dropUnlessAdded(c.uses)
+	dropUnlessAdded(c.writers)
+	dropUnlessAdded(c.bindings)
+	dropUnlessAdded(c.identityProviders)
+}
+
+func dropUnlessAdded[T any](changes []inventory.Change[T]) {
+	for i := range changes {
+		if !changes[i].Action.Adds() {
+			changes[i].Action, changes[i].After = planparse.Delete, nil
+		}
+	}
+}
+
+func describeBindings(changes []inventory.Change[inventory.Binding]) []Binding {
+	var bindings []Binding
+	for _, change := range changes {
+		if change.Before != nil {
+			bindings = append(bindings, Binding{change.Address, change.Action, *change.Before, Presence{true, change.Before == change.After}})
+		}
+		if change.After != nil && change.After != change.Before {
+			bindings = append(bindings, Binding{change.Address, change.Action, *change.After, Presence{After: true}})
+		}
+	}
+	return bindings
+}
+
+func (b *builder) dependencies(c *cluster, described Cluster) []Dependency {
+	var dependencies []Dependency
+	if arn := described.Before.KMSKey; arn != "" && b.iam.keys[arn] != nil {
+		dependencies = append(dependencies, dependency("kms-key", arn, b.iam.keys[arn], func(key inventory.Key, _ bool) DependencyState {
+			return DependencyState{Status: map[bool]string{true: "ENABLED", false: "DISABLED"}[key.Enabled]}
+		}))
+	}
+	if host := strings.TrimPrefix(described.Before.Issuer, "https://"); host != "" && b.iam.issuers[host] != nil {
+		irsa := dependency("irsa", host, b.iam.issuers[host], func(inventory.Issuer, bool) DependencyState {
+			return DependencyState{Issuer: described.Before.Issuer}
+		})
+		irsa.Before.TrustedBy = b.iam.trustedBy(host, (*history[inventory.Principal]).before)
+		irsa.After.TrustedBy = b.iam.trustedBy(host, (*history[inventory.Principal]).after)
+		dependencies = append(dependencies, irsa)
+	}
+	providers := historiesOf(c.identityProviders, func(p *inventory.IdentityProvider) string { return p.Name })
+	for _, name := range slices.Sorted(maps.Keys(providers)) {
+		live := providers[name].find(func(change inventory.Change[inventory.IdentityProvider]) bool {
+			return change.Origin == inventory.FromLive
+		})
+		dependencies = append(dependencies, dependency("identity-provider", name, providers[name], func(p inventory.IdentityProvider, isAfter bool) DependencyState {
+			if live != nil && !(isAfter && providers[name].renewed()) {
+				p.Status, p.Since = live.Before.Status, live.Before.Since
+			}
+			state := DependencyState{Status: p.Status, Issuer: p.Issuer}
+			if !p.Since.IsZero() {
+				state.Since = p.Since.UTC().Format(time.RFC3339)
+			}
+			return state
+		}))
+	}
+	return dependencies
+}
+
+func dependency[T any](kind, name string, h *history[T], state func(fact T, isAfter bool) DependencyState) Dependency {
+	d := Dependency{Kind: kind, Name: name, Holding: h.holding()}
+	if before := h.before(); before != nil {
+		d.Before = state(*before, false)
+		d.Before.Exists = true
+	}
+	if after := h.after(); after != nil {
+		d.After = state(*after, true)
+		d.After.Exists = true
+	}
+	return d
+}
+
+func (d *directory) trustedBy(host string, side func(*history[inventory.Principal]) *inventory.Principal) []string {
+	return slices.DeleteFunc(slices.Sorted(slices.Values(d.trusting[host])), func(arn string) bool {
+		return !slices.ContainsFunc(valueOr(side(d.principals[arn])).Trusts, func(party string) bool { return strings.HasSuffix(party, "/"+host) })
+	})
+}

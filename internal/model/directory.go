@@ -1,0 +1,154 @@
+package model
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// directory holds what belongs to an account rather than to one cluster.
+type directory struct {
+	principals histories[string, inventory.Principal]
+	successors map[string]string
+	// spellings lists, by identity, the full ARNs under which IAM has had a principal or will.
+	spellings   map[string][]string
+	attachments map[string][]inventory.Change[inventory.Attachment] // by the role's identity
+	looseUses   map[string][]inventory.Change[inventory.Use]        // likewise
+	// trusting lists, by the host of an OIDC provider, the roles that trust it on either side.
+	trusting map[string][]string
+	keys     histories[string, inventory.Key]
+	issuers  histories[string, inventory.Issuer]
+	callers  map[string][]inventory.Caller // by plan; those of a live read are under ""
+}
+
+func newDirectory(inventories []*inventory.Inventory) *directory {
+	d := &directory{
+		principals: histories[string, inventory.Principal]{}, successors: map[string]string{}, spellings: map[string][]string{},
+		attachments: map[string][]inventory.Change[inventory.Attachment]{}, looseUses: map[string][]inventory.Change[inventory.Use]{},
+		trusting: map[string][]string{}, keys: histories[string, inventory.Key]{}, issuers: histories[string, inventory.Issuer]{},
+		callers: map[string][]inventory.Caller{},
+	}
+	for _, inv := range inventories {
+		d.callers[inv.Plan.Path] = inv.Callers
+		for _, change := range inv.Principals {
+			d.addPrincipal(change)
+		}
+		for _, change := range inv.Attachments {
+			split(change, func(a *inventory.Attachment) string { return iam.Identity(a.Role) }, appendTo(d.attachments))
+		}
+		for _, change := range inv.Uses {
+			if isLoose(change) {
+				split(change, func(u *inventory.Use) string { return iam.Identity(u.Role) }, appendTo(d.looseUses))
+			}
+		}
+		for _, change := range inv.Keys {
+			split(change, func(k *inventory.Key) string { return k.ARN }, d.keys.file)
+		}
+		for _, change := range inv.Issuers {
+			split(change, func(i *inventory.Issuer) string { return i.Host }, d.issuers.file)
+		}
+	}
+	return d
+}
+
+func appendTo[T any](lists map[string][]T) func(string, T) {
+	return func(key string, item T) { lists[key] = append(lists[key], item) }
+}
+
+func addOnce(lists map[string][]string, key, item string) {
+	if !slices.Contains(lists[key], item) {
+		lists[key] = append(lists[key], item)
+	}
+}
+
+func (d *directory) addPrincipal(change inventory.Change[inventory.Principal]) {
+	if isLookup(change.Resource) {
+		change.Address = ""
+	}
+	if change.Before != nil && change.After != nil && change.Before.ARN != change.After.ARN {
+		d.successors[change.Before.ARN] = change.After.ARN
+	}
+	split(change, func(p *inventory.Principal) string { return p.ARN }, func(arn string, half inventory.Change[inventory.Principal]) {
+		d.principals.file(arn, half)
+		if cmp.Or(half.After, half.Before).Missing {
+			return
+		}
+		addOnce(d.spellings, iam.Identity(arn), arn)
+		for _, party := range slices.Concat(valueOr(half.Before).Trusts, valueOr(half.After).Trusts) {
+			if _, host, ok := strings.Cut(party, ":oidc-provider/"); ok {
+				addOnce(d.trusting, host, arn)
+			}
+		}
+	})
+}
+
+// exists reports on which sides a principal is there. One that no inventory holds is taken to be.
+func (d *directory) exists(arn string) Presence {
+	h := d.principals[arn]
+	if h == nil {
+		there := d.namesake(arn) == ""
+		return Presence{there, there}
+	}
+	before, after := h.before(), h.after()
+	return Presence{before != nil && !before.Missing, after != nil && !after.Missing}
+}
+
+// namesake returns the ARN that a principal's name really has, where that is not the given one.
+func (d *directory) namesake(arn string) string {
+	if kind := iam.Parse(arn).Kind; kind != iam.Role && kind != iam.User {
+		return ""
+	}
+	for _, other := range d.spellings[iam.Identity(arn)] {
+		if !strings.EqualFold(other, arn) && d.principals[other].after() != nil {
+			return other
+		}
+	}
+	return ""
+}
+
+// policies returns a role's managed policies. A role that is recreated starts with none.
+func (d *directory) policies(arn string) []IAMPolicy {
+	role := d.principals[arn]
+	all := historiesOf(d.attachments[iam.Identity(arn)], func(a *inventory.Attachment) string { return a.Policy })
+	before, after := valueOr(role.before()), valueOr(role.after())
+	for _, policy := range slices.Concat(before.Policies, after.Policies) {
+		if all[policy] == nil {
+			all.file(policy, ownPolicy(role, slices.Contains(before.Policies, policy), slices.Contains(after.Policies, policy)))
+		}
+	}
+	var policies []IAMPolicy
+	for _, policy := range slices.Sorted(maps.Keys(all)) {
+		h := all[policy]
+		stays := h.after() != nil && !h.undone() && !role.renewed() || h.addition() != nil && role.renewed() && !h.undone()
+		if after.SetsPolicies && role.holding().Action != planparse.None && slices.Contains(before.Policies, policy) != slices.Contains(after.Policies, policy) {
+			stays = slices.Contains(after.Policies, policy)
+		}
+		policies = append(policies, IAMPolicy{
+			ARN: policy, Name: policy[strings.LastIndexByte(policy, '/')+1:], AWSManaged: strings.Contains(policy, ":iam::aws:policy/"),
+			Holding: h.holding(), Presence: Presence{h.before() != nil || h.holding().Vanished, stays && d.exists(arn).After},
+		})
+	}
+	return policies
+}
+
+// ownPolicy describes a policy that only the role's own managed_policy_arns shows.
+func ownPolicy(role *history[inventory.Principal], before, after bool) inventory.Change[inventory.Attachment] {
+	attachment := &inventory.Attachment{}
+	change := inventory.Change[inventory.Attachment]{Resource: doing(role.holding().Resource, planparse.None), Before: attachment, After: attachment}
+	change.CreateFirst = false
+	switch sets := valueOr(role.after()).SetsPolicies; {
+	case after && (!before || role.renewed()):
+		change.Action = planparse.Create
+		if !before {
+			change.Before = nil
+		}
+	case !after && sets:
+		change.Action, change.After = planparse.Delete, nil
+	}
+	return change
+}
