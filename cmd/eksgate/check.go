@@ -1,0 +1,37 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/eksgate/eksgate/internal/gate"
+)
+
+func newCheck() *cobra.Command {
+	var options gate.Options
+	var verdict verdictFlags
+	var expect int
+	command := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Check plans, or explain a run that has failed",
+		Long: `Check plans, or explain a run that has failed.
+
+A FILE is plan JSON, a binary plan, the output of a failed plan or apply, a folder, a glob,
+or - for standard input. All the plans of one run are judged together.
+
+Exit status: 0 passed, 1 blocked, 2 could not check.`,
+		Example: `  eksgate check --source . plan.json
+  terraform show -json tfplan | eksgate check -
+  eksgate check --expect 12 --format sarif plans/`,
+		Args: needsPlans,
+		RunE: func(command *cobra.Command, args []string) error {
+			if command.Flags().Changed("expect") {
+				options.Expect = &expect
+			}
+			return verdict.finish(command, gate.Check(command.Context(), withInputs(command, options, args)))
+		},
+	}
+	addModelFlags(command, &options)
+	verdict.add(command, &options)
+	command.Flags().IntVar(&expect, "expect", 0, "exit 2 unless there are exactly `N` plans")
+	return command
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/suggest"
+)
+
+func newExplain() *cobra.Command {
+	return &cobra.Command{
+		Use:   "explain RULE",
+		Short: "Show a rule's page: what happens, the fix, and how to recover",
+		Args:  cobra.ExactArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			ids, _ := ruleIDs() // a completion has nowhere to report to
+			return ids, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			ids, err := ruleIDs()
+			if err != nil {
+				return err
+			}
+			id := strings.ReplaceAll(strings.ToLower(args[0]), "_", "-")
+			if !slices.Contains(ids, id) {
+				return fmt.Errorf("unknown rule %q. Did you mean %q? eksgate rules lists them all", args[0], suggest.Nearest(id, ids))
+			}
+			page, err := policy.Page(id)
+			if err == nil {
+				_, err = command.OutOrStdout().Write(page)
+			}
+			return err
+		},
+	}
+}
+
+func ruleIDs() ([]string, error) {
+	rules, err := policy.Catalogue()
+	var ids []string
+	for _, rule := range rules {
+		ids = append(ids, rule.ID)
+	}
+	return ids, err
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksgate/eksgate/internal/gate"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+func newTest() *cobra.Command {
+	var options gate.Options
+	command := &cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Run Rego tests, and validate the config",
+		Long: `Run the test_ rules under each PATH, and validate the config.
+Without a PATH, the config's policies are tested, or else the folder "policy".
+
+Exit status: 0 passed, 1 a test failed, 2 the config or a policy is broken, or a PATH holds no test.`,
+		RunE: func(command *cobra.Command, args []string) error {
+			options.Policies = args
+			results, problems := gate.Test(command.Context(), options)
+			if err := failed(command, problems); err != nil {
+				return err
+			}
+			if len(results) == 0 && len(args) > 0 {
+				return errors.New(strings.Join(args, ", ") + " holds no test. Name a rule test_SOMETHING")
+			}
+			var out strings.Builder
+			counts := map[string]int{}
+			for _, result := range results {
+				outcome := "PASS"
+				if result.Skipped {
+					outcome = "SKIP"
+				} else if result.Failure != "" {
+					outcome = "FAIL"
+				}
+				if counts[outcome]++; outcome != "PASS" || result.Output != "" {
+					fmt.Fprintf(&out, "%s %s\n", outcome, report.Inert(result.Name))
+				}
+				if result.Failure != "" {
+					fmt.Fprintf(&out, "  at %s\n", report.Inert(result.Where+result.Failure))
+				}
+				for line := range strings.Lines(result.Output) {
+					fmt.Fprintf(&out, "  print: %s\n", report.Inert(strings.TrimSuffix(line, "\n")))
+				}
+			}
+			if _, err := fmt.Fprintf(command.OutOrStdout(), "%s%d passed, %d failed, %d skipped\n", &out, counts["PASS"], counts["FAIL"], counts["SKIP"]); err != nil {
+				return err
+			}
+			return exitStatus(min(1, counts["FAIL"]))
+		},
+	}
+	addConfigFlag(command, &options)
+	return command
+}

@@ -1,0 +1,44 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/wildcard"
+)
+
+// LevelOf returns the level that the file sets for a rule. The longest pattern that matches decides.
+func (c *Config) LevelOf(rule string) (level Level, ok bool) {
+	best := ""
+	for pattern, candidate := range c.Rules {
+		if wildcard.Match(pattern, rule) && (len(pattern) > len(best) || len(pattern) == len(best) && pattern > best) {
+			best, level, ok = pattern, candidate, true
+		}
+	}
+	return level, ok
+}
+
+// Protects reports whether a principal must keep its access to a cluster.
+func (c *Config) Protects(principal, clusterName, clusterARN string) bool {
+	return slices.ContainsFunc(c.Protected, func(p Protected) bool {
+		return MatchesPrincipal(p.Principal, principal) && MatchesCluster(p.Cluster, clusterName, clusterARN)
+	})
+}
+
+// MatchesCluster reports whether a pattern, if there is one, fits a cluster's name or ARN.
+func MatchesCluster(pattern, name, arn string) bool {
+	return pattern == "" || name != "" && (wildcard.Match(pattern, name) || arn != "" && wildcard.Match(pattern, arn))
+}
+
+// MatchesPrincipal reports whether a pattern, if there is one, fits a principal: by its ARN, with or without
+// the path that aws-auth and sessions drop, or by its short name.
+func MatchesPrincipal(pattern, arn string) bool {
+	if pattern == "" || arn == "" {
+		return pattern == ""
+	}
+	if iam.Parse(arn).Path == "/" && iam.Parse(pattern).Kind == iam.Role && !strings.HasSuffix(pattern, "*") {
+		pattern = iam.Identity(pattern) // the plans show this principal only without its path
+	}
+	return wildcard.Match(pattern, arn) || wildcard.Match(pattern, iam.Identity(arn)) || wildcard.Match(pattern, iam.Short(arn))
+}

@@ -1,0 +1,170 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tflog"
+)
+
+// MaxFileSize bounds one input.
+const MaxFileSize = 1 << 30
+
+const howToPlan = "Make a plan with: terraform plan -out=tfplan && terraform show -json tfplan > plan.json"
+
+var errTooLarge = errors.New("the file is larger than the limit of 1 GiB")
+
+// unit is what is kept of one plan, or of one failed run, once it is read.
+type unit struct {
+	inventory *inventory.Inventory
+	// root is the source that matches the plan, if there is any.
+	root    *source.Root
+	raw     map[string]jsontext.Value
+	secrets []string
+	isLog   bool
+}
+
+func (u *unit) path() string { return u.inventory.Plan.Path }
+
+type fileResult struct {
+	plans []*unit
+	log   *unit
+	notes []string
+	err   error
+}
+
+// isOther reports whether the file was passed over as being something else than a plan.
+func (f fileResult) isOther() bool { return f.err == nil && f.log == nil && len(f.plans) == 0 }
+
+func (r *run) readFile(ctx context.Context, in input) (result fileResult) {
+	sourceDir := r.sourceDir(in)
+	options := planparse.Options{Keep: inventory.Reads, Raw: r.settings.custom.ReadsSection}
+	if sourceDir != "" {
+		options.Keep = func(string) bool { return true } // an expression may read any resource
+	}
+	file, err := r.scan(ctx, in, options)
+	if errors.Is(err, planparse.ErrBinary) {
+		file, err = showBinaryPlan(ctx, in, sourceDir, options)
+	}
+	for i, plan := range file.Plans {
+		name := in.name
+		if len(file.Plans) > 1 {
+			name = fmt.Sprintf("%s#%d", name, i+1)
+		}
+		err = errors.Join(err, result.addPlan(name, plan, sourceDir))
+	}
+	if err == nil {
+		err = result.addText(in, file, sourceDir)
+	}
+	if err != nil {
+		result.err = fmt.Errorf("%s: %w. %s", in.name, err, howToPlan)
+	}
+	return result
+}
+
+func (r *run) scan(ctx context.Context, in input, options planparse.Options) (planparse.File, error) {
+	reader := r.Stdin
+	if in.path != stdin {
+		file, err := os.Open(in.path)
+		if err != nil {
+			return planparse.File{}, errors.Unwrap(err) // without the path, which the caller gives
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
+			return planparse.File{}, errTooLarge
+		}
+		reader = file
+	}
+	return planparse.Scan(&guardedReader{ctx: ctx, reader: reader}, options)
+}
+
+// guardedReader stops at the size limit, and at an interrupt.
+type guardedReader struct {
+	ctx    context.Context //nolint:containedctx // io.Reader has no other way to get one
+	reader io.Reader
+	read   int64
+}
+
+func (g *guardedReader) Read(p []byte) (int, error) {
+	if g.read > MaxFileSize {
+		return 0, errTooLarge
+	}
+	if err := context.Cause(g.ctx); err != nil {
+		return 0, err
+	}
+	n, err := g.reader.Read(p)
+	g.read += int64(n)
+	return n, err
+}
+
+// sourceDir returns the folder that holds an input's code, or "".
+func (r *run) sourceDir(in input) string {
+	if r.Source != "" {
+		if mapped := filepath.Join(r.Source, in.unit); source.Present(mapped) {
+			return mapped
+		}
+		return r.Source
+	}
+	if dir := filepath.Dir(in.path); r.SourceBesidePlans && source.Present(dir) {
+		return dir
+	}
+	return ""
+}
+
+func (f *fileResult) addPlan(name string, plan *planparse.Plan, sourceDir string) (err error) {
+	u := &unit{raw: plan.Raw, secrets: plan.Secrets}
+	var tree *source.Tree
+	if sourceDir != "" {
+		if tree, err = source.Open(sourceDir, &plan.Config); err != nil {
+			tree, f.notes = nil, append(f.notes, fmt.Sprintf("%s is judged without its source: %v", name, err))
+		}
+	}
+	if u.inventory, err = inventory.Read(name, plan, tree); err != nil {
+		return err
+	}
+	if tree != nil {
+		u.root, f.notes = new(tree.Root), append(f.notes, tree.Notes...)
+	}
+	f.plans = append(f.plans, u)
+	return nil
+}
+
+// addText looks for a failed run in the text around the plans. With neither, it says what the file is instead.
+func (f *fileResult) addText(in input, file planparse.File, sourceDir string) error {
+	log := tflog.Parse(file.Text)
+	if len(file.Plans)+len(log.Errors) == 0 && !log.Finished && !in.found && !strings.HasPrefix(filepath.Ext(in.path), ".t") {
+		line, err := policy.KnownFailure(file.Text)
+		if err != nil {
+			return err
+		}
+		if line != "" {
+			log.Errors = []tflog.Diagnostic{{Summary: line}}
+		}
+	}
+	switch {
+	case len(log.Errors) > 0:
+		f.log = logUnit(in.name, log, sourceDir)
+	case len(file.Plans) > 0:
+	case log.Finished:
+		return errors.New("this is the log of a run that succeeded, and its text is not the plan JSON")
+	case in.found && (!strings.Contains(strings.ToLower(filepath.Base(in.path)), "plan") || file.HasOtherJSON && file.Text == ""):
+	case file.HasState:
+		return errors.New("this is a state, not a plan")
+	case file.HasOtherJSON:
+		return errors.New("this JSON is not a plan: it has no planned_values or resource_changes")
+	default:
+		return errors.New("this is not a plan, or the output of a failed run")
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+// Package gate is the pipeline that the command and the Action share: parse, model, judge, report.
+package gate
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/trust"
+)
+
+// Options is everything that flags or Action inputs say about a run.
+type Options struct {
+	// Inputs lists files, folders and globs. "-" is Stdin.
+	Inputs []string
+	Stdin  io.Reader
+	// Expect is the exact number of plans, or nil for one or more.
+	Expect *int
+	// Source is the folder of the Terraform code. Without it, SourceBesidePlans tries each plan's own folder.
+	Source            string
+	SourceBesidePlans bool
+
+	// Files holds the config and the policies. The default is the workspace.
+	Files             trust.Files
+	Config            string
+	Policies, Runners []string
+
+	FailOn report.Severity
+	// Accept returns the acceptances that the config's terms allow. It is called only if a finding would block.
+	Accept    func(context.Context, config.Accept) []Acceptance
+	NoWaivers bool
+
+	// Live adds what the AWS account shows. CABundle is trusted for the clusters' endpoints, besides their own CAs.
+	Live     bool
+	CABundle string
+
+	// Progress, if set, is told of each step, from any goroutine.
+	Progress func(task string, done, total int)
+}
+
+// Acceptance waives the finding with one fingerprint.
+type Acceptance struct{ Fingerprint, By, Reason string }
+
+// run is the state of one run. Whatever goes wrong becomes a problem in its report.
+type run struct {
+	Options
+	report   report.Report
+	settings settings
+	units    []*unit
+	// live is what was read from the account, if anything.
+	live *inventory.Inventory
+}
+
+func newRun(options Options) *run {
+	if options.Files == nil {
+		options.Files = trust.Workspace{}
+	}
+	if options.Progress == nil {
+		options.Progress = func(string, int, int) {}
+	}
+	return &run{Options: options, report: report.Report{FailOn: options.FailOn}}
+}
+
+// ok records an error as a problem, and reports whether there was none.
+func (r *run) ok(err error) bool {
+	if err != nil {
+		r.report.Problems = append(r.report.Problems, err.Error())
+	}
+	return err == nil
+}
+
+// Check judges plans, and the output of failed runs.
+func Check(ctx context.Context, options Options) *report.Report {
+	policy.Warm()
+	r := gather(ctx, options)
+	return r.judge(ctx, r.model())
+}
+
+// Model returns what policies would see as input.eks, and whatever kept an input from being read.
+func Model(ctx context.Context, options Options) (*model.EKS, []string) {
+	r := gather(ctx, options)
+	return r.model(), r.report.Problems
+}
+
+func gather(ctx context.Context, options Options) *run {
+	r := newRun(options)
+	r.loadSettings()
+	r.readInputs(ctx)
+	if r.Live {
+		r.readLive(ctx)
+	}
+	return r
+}
+
+func (r *run) inventories() []*inventory.Inventory {
+	var inventories []*inventory.Inventory
+	for _, u := range r.units {
+		inventories = append(inventories, u.inventory)
+	}
+	if r.live != nil {
+		inventories = append(inventories, r.live)
+	}
+	return inventories
+}
+
+func (r *run) model() *model.EKS {
+	return model.Build(r.inventories(), model.Options{Runners: r.Runners, Protected: r.settings.config.Protects})
+}
+
+func (r *run) judge(ctx context.Context, eks *model.EKS) *report.Report {
+	r.describe(eks)
+	findings := r.evaluate(ctx, eks)
+	findings = policy.Reduce(r.applyLevels(findings), r.settings.rules)
+	r.locate(findings)
+	for i := range findings {
+		findings[i].Identify()
+	}
+	r.report.Findings = findings
+	r.report.Conclude()
+	if !r.NoWaivers {
+		r.applyWaivers(time.Now())
+		r.applyAcceptances(ctx)
+	}
+	r.ok(context.Cause(ctx))
+	r.report.Conclude()
+	return &r.report
+}
+
+func (r *run) describe(eks *model.EKS) {
+	r.report.Access = eks.Access
+	for _, plan := range eks.Plans {
+		r.report.Plans = append(r.report.Plans, plan.Path)
+	}
+	for _, cluster := range eks.Clusters {
+		r.report.Clusters = append(r.report.Clusters, report.Cluster{Name: cluster.Name, ARN: cluster.ARN, Mode: cluster.After.Mode})
+	}
+}

@@ -1,0 +1,123 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+// evaluate runs the built-in rules and the user's own.
+func (r *run) evaluate(ctx context.Context, eks *model.EKS) []report.Finding {
+	r.listRules()
+	findings, err := policy.Judge(ctx, eks)
+	r.ok(err)
+	if custom := r.settings.custom; custom != nil {
+		// An error in a log is a failed run whatever rule explains it, so that finding stays.
+		findings = slices.DeleteFunc(findings, func(f report.Finding) bool {
+			_, replaced := custom.Rules[f.Rule]
+			return replaced && (!f.Diagnosis || f.Rule == "plan-failed")
+		})
+		findings = append(findings, r.evaluateCustom(ctx, eks)...)
+	}
+	place(findings, eks)
+	return findings
+}
+
+func (r *run) evaluateCustom(ctx context.Context, eks *model.EKS) []report.Finding {
+	var plans []policy.RawPlan
+	for _, u := range r.units {
+		if !u.isLog {
+			plans = append(plans, policy.RawPlan{Path: u.path(), Sections: u.raw})
+		}
+	}
+	if len(plans) == 0 && !r.report.Audit {
+		return nil
+	}
+	mask := r.masker()
+	findings, err := r.settings.custom.Judge(ctx, eks, plans)
+	if err != nil {
+		r.ok(errors.New(mask(err.Error())))
+	}
+	for i := range findings {
+		f := &findings[i]
+		texts := []*string{&f.Message, &f.Fix, &f.HCL, &f.Recovery, &f.Address, &f.Cluster, &f.Principal, &f.Plan}
+		for j := range f.Chain {
+			texts = append(texts, &f.Chain[j].Text, &f.Chain[j].Address, &f.Chain[j].Plan)
+		}
+		if f.Location != nil {
+			texts = append(texts, &f.Location.File)
+		}
+		for _, text := range texts {
+			if !r.isPublic(*text, eks) {
+				*text = mask(*text)
+			}
+		}
+	}
+	return findings
+}
+
+// isPublic reports whether a text is the name of a plan or cluster, which a secret may happen to be part of.
+func (r *run) isPublic(text string, eks *model.EKS) bool {
+	return text == "" || slices.ContainsFunc(r.units, func(u *unit) bool { return u.path() == text }) ||
+		slices.ContainsFunc(eks.Clusters, func(c model.Cluster) bool { return c.Name == text || c.ID == text })
+}
+
+// place gives each finding its cluster's name and ARN, whichever a rule gave, and a plan where it gave none.
+func place(findings []report.Finding, eks *model.EKS) {
+	clusters := map[string][]*model.Cluster{}
+	for i, cluster := range eks.Clusters {
+		for _, key := range []string{cluster.ID, cluster.Name} {
+			clusters[key] = append(clusters[key], &eks.Clusters[i])
+		}
+	}
+	for i := range findings {
+		f := &findings[i]
+		if named := clusters[f.Cluster]; len(named) == 1 {
+			f.Cluster, f.ClusterARN = named[0].Name, named[0].ID
+			if f.Plan == "" {
+				f.Plan = planOf(named[0], f.Principal)
+			}
+		}
+		if f.Plan == "" && len(eks.Plans) == 1 {
+			f.Plan = eks.Plans[0].Path
+		}
+	}
+}
+
+// planOf returns the plan that grants a principal its access, or else the one that holds the cluster.
+func planOf(cluster *model.Cluster, principal string) string {
+	for _, p := range cluster.Principals {
+		if p.ARN == principal && len(p.Grants) > 0 && p.Grants[0].Plan != "" {
+			return p.Grants[0].Plan
+		}
+	}
+	return cluster.Plan
+}
+
+// applyLevels sets the levels that the config asks for. A fault that predates the plan is a warning at most,
+// so that a team can adopt the gate with no baseline. To an audit, such faults are the point.
+func (r *run) applyLevels(findings []report.Finding) []report.Finding {
+	var kept []report.Finding
+	for _, f := range findings {
+		level, configured := r.settings.config.LevelOf(f.Rule)
+		if f.Diagnosis { // the run has failed, whatever the team thinks of the rule that explains why
+			level, configured = r.settings.config.LevelOf("plan-failed")
+		}
+		if level == config.Off {
+			continue
+		}
+		if configured {
+			f.Severity = report.Severity(level)
+		}
+		if f.Existing && f.Severity == report.Error && !r.report.Audit {
+			f.Severity = report.Warning
+		}
+		kept = append(kept, f)
+	}
+	return kept
+}

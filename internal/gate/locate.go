@@ -1,0 +1,88 @@
+package gate
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/source"
+)
+
+// locate gives findings, and the steps of their chains, a line in the user's own code.
+func (r *run) locate(findings []report.Finding) {
+	l := locator{units: map[string]*unit{}, trees: map[source.Root]*source.Tree{}, mask: r.masker()}
+	for _, u := range r.units {
+		if l.units[u.path()] == nil {
+			l.units[u.path()] = u
+		}
+	}
+	for i := range findings {
+		f := &findings[i]
+		if f.Diagnosis {
+			f.Location = l.fromLog(*f)
+		} else if f.Location == nil {
+			f.Location = l.find(f.Plan, f.Address, f.Attribute)
+		}
+		for j, step := range f.Chain {
+			f.Chain[j].Location = l.find(step.Plan, step.Address, step.Attribute)
+		}
+	}
+}
+
+type locator struct {
+	units map[string]*unit
+	trees map[source.Root]*source.Tree
+	mask  func(string) string
+}
+
+// mayHoldSecret fits a line that sets a credential, or marks one, which no plan need know of.
+var mayHoldSecret = regexp.MustCompile(`(?i)sensitive\(|(token|passw(or)?d|secret|credential|private_key|client_key|access_key)\w*"?\s*[=:]\s*("[^$]|<<)`)
+
+func (l locator) find(plan, address, attribute string) *report.Location {
+	u := l.units[plan]
+	if u == nil || u.root == nil || address == "" {
+		return nil
+	}
+	if l.trees[*u.root] == nil {
+		const kept = 8 // findings come sorted by plan
+		if len(l.trees) >= kept {
+			clear(l.trees)
+		}
+		l.trees[*u.root] = source.Reopen(*u.root)
+	}
+	place, ok := l.trees[*u.root].Locate(address, attribute)
+	if !ok {
+		return nil
+	}
+	location := &report.Location{File: displayPath(place.File), Line: place.Line}
+	// Without a plan, nothing says which values are sensitive.
+	if len(place.Text) <= 200 && !u.isLog && l.mask(place.Text) == place.Text && !mayHoldSecret.MatchString(place.Text) {
+		location.Text, location.Start, location.End = place.Text, place.Start, place.End
+	}
+	return location
+}
+
+// fromLog keeps the line that Terraform gave, unless that is in a downloaded module.
+func (l locator) fromLog(f report.Finding) *report.Location {
+	u := l.units[f.Plan]
+	if f.Location == nil || strings.Contains(filepath.ToSlash(f.Location.File), ".terraform/") {
+		return l.find(f.Plan, f.Address, "")
+	}
+	if u == nil || u.root == nil {
+		return f.Location
+	}
+	if found := l.find(f.Plan, f.Address, ""); found != nil && found.File == displayPath(filepath.Join(u.root.Dir, f.Location.File)) {
+		return &report.Location{File: found.File, Line: f.Location.Line}
+	}
+	if path := filepath.Join(u.root.Dir, f.Location.File); f.Address == "" && isFile(path) {
+		return &report.Location{File: displayPath(path), Line: f.Location.Line}
+	}
+	return nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

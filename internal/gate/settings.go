@@ -1,0 +1,94 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+// settings is what the team has set up: its config and its own rules.
+type settings struct {
+	config *config.Config
+	custom *policy.Custom
+	// rules describes every rule that runs, by ID.
+	rules        map[string]policy.Rule
+	allowNoRules bool
+}
+
+// loadSettings carries on past a fault, so that the built-in rules still report.
+func (r *run) loadSettings() {
+	r.settings.config = config.Default()
+	if loaded, err := r.loadConfig(); r.ok(err) {
+		r.settings.config = loaded
+	}
+	if sources := r.policySources(); len(sources.Paths) > 0 {
+		custom, err := policy.Load(sources)
+		if _, none := errors.AsType[*policy.NoRulesError](err); none && r.settings.allowNoRules || r.ok(err) {
+			r.settings.custom = custom
+		}
+	}
+	for _, runner := range r.settings.config.Runners {
+		r.Runners = append(slices.Clip(r.Runners), runner.Principal)
+	}
+	for _, runner := range r.Runners {
+		if iam.Parse(runner).Kind == iam.Other && !strings.Contains(runner, "*") {
+			r.ok(fmt.Errorf("the runner %q is not the ARN of a role or user. Write it as arn:aws:iam::*:role/NAME", runner))
+		}
+	}
+}
+
+func (r *run) loadConfig() (*config.Config, error) {
+	path := cmp.Or(r.Config, config.DefaultPath)
+	text, err := r.Files.Read(path, config.MaxSize)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && r.Config == "":
+		if _, err := r.Files.Read(".eksgate.yml", config.MaxSize); err == nil {
+			return nil, errors.New(".eksgate.yml would be ignored. Rename it to .eksgate.yaml")
+		}
+		return config.Default(), nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("the config file %s does not exist", path)
+	case err != nil:
+		return nil, err
+	}
+	return config.Parse(path, text)
+}
+
+func (r *run) policySources() policy.Sources {
+	configured := r.settings.config.Policy
+	return policy.Sources{Files: r.Files, Paths: slices.Concat(configured.Paths, r.Policies), Data: configured.Data, Namespaces: configured.Namespaces}
+}
+
+// listRules lays the custom rules over the built-in ones, and holds the config's rule IDs against them.
+func (r *run) listRules() {
+	catalogue, err := policy.Catalogue()
+	r.ok(err)
+	rules := map[string]policy.Rule{}
+	for _, rule := range catalogue {
+		rules[rule.ID] = rule
+	}
+	if r.settings.custom != nil {
+		for id, rule := range r.settings.custom.Rules {
+			if _, replaces := rules[id]; replaces {
+				r.report.Notes = append(r.report.Notes, "a custom policy replaces the built-in rule "+id)
+			}
+			rules[id] = rule
+		}
+	}
+	r.settings.rules, r.report.Rules = rules, map[string]report.Rule{}
+	for id, rule := range rules {
+		r.report.Rules[id] = report.Rule{Title: rule.Title, Description: rule.Description}
+	}
+	if policiesFailed := r.settings.custom == nil && len(r.policySources().Paths) > 0; !policiesFailed {
+		r.ok(r.settings.config.CheckRules(slices.Sorted(maps.Keys(rules))))
+	}
+}

@@ -1,0 +1,180 @@
+package policy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/storage/inmem"
+	"github.com/open-policy-agent/opa/v1/topdown"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+// RawPlan is the part of a plan that ReadsSection asked for.
+type RawPlan struct {
+	Path     string
+	Sections map[string]jsontext.Value
+}
+
+// Judge evaluates the user's rules: once for each plan where they read it, and otherwise once for the run.
+func (c *Custom) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]report.Finding, error) {
+	shared := ast.InternedEmptyObject
+	if c.ReadsSection("eks") {
+		var err error
+		if shared, err = termOf(eks); err != nil {
+			return nil, err
+		}
+	}
+	if len(plans) == 0 {
+		plans = []RawPlan{{}} // an audit
+	}
+	perPlan := slices.DeleteFunc(slices.Clone(c.entries), func(e entry) bool { return !e.needsPlan() })
+	perRun := slices.DeleteFunc(slices.Clone(c.entries), func(e entry) bool { return e.needsPlan() })
+	found := make([][]report.Finding, len(plans)+1)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, plan := range append(slices.Clip(plans), RawPlan{}) {
+		entries := perPlan
+		if i == len(plans) {
+			entries = perRun
+		}
+		group.Go(func() (err error) {
+			found[i], err = c.evaluate(ctx, entries, shared, plan)
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(found...), err
+}
+
+func (c *Custom) evaluate(ctx context.Context, entries []entry, eks *ast.Term, plan RawPlan) ([]report.Finding, error) {
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	input := ast.NewObject()
+	for name, section := range plan.Sections {
+		term, err := parseTerm(section)
+		if err != nil {
+			return nil, err
+		}
+		input.Insert(ast.StringTerm(name), term)
+	}
+	input.Insert(ast.StringTerm("eks"), eks)
+	data := maps.Clone(c.data)
+	dir, _ := filepath.Abs(filepath.Dir(plan.Path)) // informative only
+	data["conftest"] = map[string]any{"file": map[string]any{"name": filepath.Base(plan.Path), "dir": dir}}
+
+	ctx, cancel := context.WithTimeout(ctx, Deadline)
+	defer cancel()
+	var slips []topdown.Error
+	results, err := rego.New(
+		rego.Compiler(c.compiler), rego.Capabilities(capabilities()), rego.Query(queryFor(entries)), rego.ParsedInput(input), parseConfigOption,
+		rego.Store(inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false))), rego.BuiltinErrorList(&slips),
+	).Eval(ctx)
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%sthe policies were stopped: they ran past the deadline of %s. Look for a loop over a large range", blame(err, entries), Deadline)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("a policy failed: %w", err)
+	}
+	var findings []report.Finding
+	values, _ := results[0].Bindings["results"].([]any)
+	for i, e := range entries {
+		pair, _ := values[i].([]any)
+		found, err := e.findings(pair[0], pair[1])
+		if err != nil {
+			return nil, fmt.Errorf("%s%s: %w", at(e.location), e.id, err)
+		}
+		findings = append(findings, found...)
+	}
+	findings = append(findings, slipNotes(slips, entries)...)
+	for i := range findings {
+		if findings[i].Plan == "" {
+			findings[i].Plan = plan.Path
+		}
+	}
+	return findings, nil
+}
+
+// queryFor asks for every rule at once, so that they share the helpers that they evaluate.
+func queryFor(entries []entry) string {
+	var pairs []string
+	for _, e := range entries {
+		excepted := "[]"
+		if e.hasExceptions {
+			excepted = fmt.Sprintf("[x | x := %s.exception[_][_]; x == %q]", e.path[:len(e.path)-1], e.suffix)
+		}
+		pairs = append(pairs, fmt.Sprintf("[[x | x := %s], %s]", e.path, excepted))
+	}
+	return "results := [" + strings.Join(pairs, ", ") + "]"
+}
+
+func blame(err error, entries []entry) string {
+	if stopped, ok := errors.AsType[*topdown.Error](err); ok && stopped.Location != nil && stopped.Location.File != "" {
+		return at(stopped.Location)
+	}
+	return at(entries[0].location)
+}
+
+// findings reads a rule's value, which comes in a list that is empty when the rule is undefined.
+func (e entry) findings(defined, excepted any) ([]report.Finding, error) {
+	values, _ := defined.([]any)
+	if exceptions, _ := excepted.([]any); len(values) == 0 || len(exceptions) > 0 {
+		return nil, nil
+	}
+	members, isSet := values[0].([]any)
+	if !isSet && e.looksLikeVerdict(values[0]) {
+		return nil, fmt.Errorf("the rule must be a set of messages: write %s contains msg if", e.kind)
+	}
+	var findings []report.Finding
+	for _, member := range members {
+		f, err := findingOf(e.id, severities[e.kind], member)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, f)
+	}
+	return findings, nil
+}
+
+// looksLikeVerdict tells a rule that fired in the wrong form, which conftest passes in silence,
+// from a setting that is merely named like a rule, such as warn_threshold.
+func (e entry) looksLikeVerdict(value any) bool {
+	object, isObject := value.(map[string]any)
+	if e.suffix == "" {
+		return value != false && (!isObject || len(object) > 0)
+	}
+	return value == true || slices.Contains(slices.Collect(maps.Values(object)), any(true))
+}
+
+// slipNotes reports the errors of built-in functions, which make a rule undefined and which conftest ignores.
+func slipNotes(slips []topdown.Error, entries []entry) []report.Finding {
+	var notes []report.Finding
+	seen := map[string]bool{}
+	for _, slip := range slips {
+		where := at(slip.Location)
+		if seen[where] || slip.Location == nil {
+			continue
+		}
+		seen[where] = true
+		owner := max(0, slices.IndexFunc(entries, func(e entry) bool {
+			return slices.ContainsFunc(e.rules, func(rule *ast.Rule) bool {
+				first := rule.Location
+				return first.File == slip.Location.File && first.Row <= slip.Location.Row && slip.Location.Row <= first.Row+strings.Count(string(first.Text), "\n")
+			})
+		}))
+		notes = append(notes, report.Finding{Rule: entries[owner].id, Severity: report.Note, Message: where + "a function failed, so that case was not checked: " + slip.Message})
+	}
+	return notes
+}

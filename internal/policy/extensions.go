@@ -1,0 +1,92 @@
+package policy
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/types"
+	"github.com/open-policy-agent/opa/v1/util"
+)
+
+// The functions that eksgate adds to Rego. The first two are conftest's.
+var (
+	parseConfig     = &rego.Function{Name: "parse_config", Decl: types.NewFunction(types.Args(types.S, types.S), types.A)}
+	parseConfigFile = &rego.Function{Name: "parse_config_file", Decl: types.NewFunction(types.Args(types.S), types.A)}
+	modelOfPlan     = &rego.Function{Name: "eksgate.model", Decl: types.NewFunction(types.Args(types.S), types.A), Memoize: true}
+	// testOnly lists those that read files.
+	testOnly = []string{parseConfigFile.Name, modelOfPlan.Name}
+)
+
+func declaration(function *rego.Function) *ast.Builtin {
+	return &ast.Builtin{Name: function.Name, Decl: function.Decl}
+}
+
+func extensionDeclarations() map[string]*ast.Builtin {
+	declarations := map[string]*ast.Builtin{}
+	for _, function := range []*rego.Function{parseConfig, parseConfigFile, modelOfPlan} {
+		declarations[function.Name] = declaration(function)
+	}
+	return declarations
+}
+
+func textOf(term *ast.Term) string {
+	text, _ := term.Value.(ast.String)
+	return string(text)
+}
+
+var parseConfigOption = rego.Function2(parseConfig, func(_ rego.BuiltinContext, parser, text *ast.Term) (*ast.Term, error) {
+	return parseDocument(textOf(parser), []byte(textOf(text)))
+})
+
+func parseDocument(parser string, text []byte) (*ast.Term, error) {
+	if !slices.Contains([]string{"json", "yaml", "yml"}, parser) {
+		return nil, fmt.Errorf("eksgate parses json and yaml, not %q", parser)
+	}
+	var document any
+	if err := util.Unmarshal(text, &document); err != nil {
+		return nil, err
+	}
+	value, err := ast.InterfaceToValue(document)
+	return ast.NewTerm(value), err
+}
+
+// fileFunction gives a test the file that it names, relative to the test's own file.
+func fileFunction(function *rego.Function, read func(path string) (*ast.Term, error)) func(*rego.Rego) {
+	return rego.Function1(function, func(call rego.BuiltinContext, name *ast.Term) (*ast.Term, error) {
+		path, err := confined(filepath.Dir(call.Location.File), textOf(name))
+		if err != nil {
+			return nil, err
+		}
+		return read(path)
+	})
+}
+
+// confined resolves a test's file, which must lie under the test's folder or the working directory.
+func confined(folder, name string) (string, error) {
+	path, err := filepath.Abs(filepath.Join(folder, name))
+	if err != nil {
+		return "", err
+	}
+	for _, root := range []string{folder, "."} {
+		base, _ := filepath.Abs(root) // the working directory has just been resolved
+		if inside, err := filepath.Rel(base, path); err == nil {
+			if file, err := os.OpenInRoot(base, inside); err == nil {
+				return filepath.Join(root, inside), file.Close()
+			}
+		}
+	}
+	return "", fmt.Errorf("%s is not a file under the test's folder or the working directory", name)
+}
+
+func readDocument(path string) (*ast.Term, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return parseDocument(strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), "."), text)
+}

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"io"
+	"slices"
+)
+
+type junitSuite struct {
+	XMLName  xml.Name    `xml:"testsuite"`
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Skipped  int         `xml:"skipped,attr"`
+	Time     string      `xml:"time,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Skipped *junitOutcome `xml:"skipped"`
+	Error   *junitOutcome `xml:"error"`
+	Failure *junitOutcome `xml:"failure"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitOutcome struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr,omitempty"`
+	Text    string `xml:",chardata"`
+}
+
+// writeJUnit writes a case for each finding, which fails if the finding blocks, and one for each clean plan.
+func writeJUnit(w io.Writer, r *Report) error {
+	suite := junitSuite{Name: "eksgate", Time: "0", Errors: len(r.Problems), Skipped: len(r.Waived)}
+	for _, problem := range r.Problems {
+		suite.Cases = append(suite.Cases, junitCase{Name: Inert(problem), Class: "eksgate", Error: &junitOutcome{Message: Inert(problem), Type: "not-checked"}})
+	}
+	mentioned := map[string]bool{}
+	for i, f := range slices.Concat(r.Findings, r.Waived) {
+		mentioned[f.Plan] = true
+		test := junitCase{Name: Inert(f.Rule + ": " + f.Message), Class: Inert(cmp.Or(f.Plan, f.Cluster, "eksgate"))}
+		switch {
+		case i >= len(r.Findings):
+			test.Skipped = &junitOutcome{Message: Inert(f.waiver())}
+		case r.Blocks(f):
+			test.Failure = &junitOutcome{Message: Inert(f.Message), Type: string(f.Severity), Text: f.Details() + "\nfingerprint: " + f.Fingerprint}
+			suite.Failures++
+		default:
+			test.Output = string(f.Severity) + "\n" + f.Details()
+		}
+		suite.Cases = append(suite.Cases, test)
+	}
+	for _, plan := range filter(r.Plans, func(plan string) bool { return !mentioned[plan] }) {
+		suite.Cases = append(suite.Cases, junitCase{Name: "no findings", Class: Inert(plan)})
+	}
+	suite.Tests = len(suite.Cases)
+	text, err := xml.MarshalIndent(struct {
+		XMLName xml.Name `xml:"testsuites"`
+		Suite   junitSuite
+	}{Suite: suite}, "", "  ")
+	if err == nil {
+		_, err = io.WriteString(w, xml.Header+string(text)+"\n")
+	}
+	return err
+}

@@ -1,0 +1,195 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/model"
+)
+
+// MarkdownOptions adapts the Markdown to where it is shown.
+type MarkdownOptions struct {
+	// Link, if set, returns the URL of a location, or "".
+	Link func(Location) string
+	// Acceptable adds how to accept the blocking findings in a comment.
+	Acceptable bool
+	// Commit and RulesFrom, if set, go into the footer.
+	Commit, RulesFrom string
+	// Limit, if set, bounds the size in bytes. Folded parts go first, and errors last.
+	Limit int
+}
+
+// What goes first when space is short.
+const (
+	folded = iota
+	table
+	warning
+	failure
+)
+
+// section is a run of items that can be cut short.
+type section struct {
+	open, end string
+	items     []string
+	priority  int
+}
+
+type markdownWriter struct {
+	MarkdownOptions
+	*Report
+}
+
+// Markdown writes the report for a pull request comment or a job summary.
+func Markdown(r *Report, options MarkdownOptions) string {
+	m := markdownWriter{options, r}
+	head, foot := "### eksgate: "+r.Headline()+"\n\n", m.footer()
+	sections := m.sections()
+	if options.Limit > 0 {
+		const room = 200 // for the line about what is left out
+		if dropped := shorten(sections, options.Limit-len(head)-len(foot)-room); dropped > 0 {
+			foot = fmt.Sprintf("_%s did not fit. The job's log has the whole report._\n\n", counted(dropped, "more item")) + foot
+		}
+	}
+	var body strings.Builder
+	for _, s := range sections {
+		if len(s.items) > 0 {
+			body.WriteString(s.open + strings.Join(s.items, "") + s.end)
+		}
+	}
+	return head + body.String() + foot
+}
+
+// shorten drops items from the ends of the sections until they fit, and counts them.
+func shorten(sections []section, limit int) (dropped int) {
+	size := 0
+	for _, s := range sections {
+		size += len(s.open) + len(s.end)
+		for _, item := range s.items {
+			size += len(item)
+		}
+	}
+	for priority := folded; priority <= failure; priority++ {
+		for i := range slices.Backward(sections) {
+			for s := &sections[i]; s.priority == priority && size > limit && len(s.items) > 0; dropped++ {
+				size -= len(s.items[len(s.items)-1])
+				s.items = s.items[:len(s.items)-1]
+			}
+		}
+	}
+	return dropped
+}
+
+func (m markdownWriter) sections() []section {
+	findings := func(keep func(Finding) bool) []string { return each(filter(m.Findings, keep), m.finding) }
+	header := "| Cluster | Principal | Before | After |\n|---|---|---|---|\n"
+	if m.Audit {
+		header = "| Cluster | Principal | Access |\n|---|---|---|\n"
+	}
+	return []section{
+		{items: each(m.Problems, func(problem string) string { return "**Not checked:** " + prose(clip(problem)) + "\n\n" }), priority: failure},
+		{items: findings(func(f Finding) bool { return m.Prominent(f) && f.Severity == Error }), priority: failure},
+		{items: findings(func(f Finding) bool { return m.Prominent(f) && f.Severity == Warning }), priority: warning},
+		{items: m.graphs(), priority: folded},
+		{open: header, items: each(m.shownAccess(), m.row), end: "\n", priority: table},
+		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row model.AccessRow) string {
+			return "- " + code(principalName(row)) + " on " + code(row.Cluster) + "\n"
+		})),
+		fold("There before this plan", findings(func(f Finding) bool { return f.Severity != Note && m.isOld(f) })),
+		fold("Notes", findings(func(f Finding) bool { return f.Severity == Note })),
+		fold("Waived", each(m.Waived, func(f Finding) string {
+			return "- " + prose(clip(f.Message)) + " (" + code(f.Rule) + "): " + prose(clip(f.waiver())) + "\n"
+		})),
+		{items: each(m.Notes, func(note string) string { return "Note: " + prose(clip(note)) + "\n\n" }), priority: warning},
+	}
+}
+
+func each[T any](items []T, write func(T) string) []string {
+	written := make([]string, len(items))
+	for i, item := range items {
+		written[i] = write(item)
+	}
+	return written
+}
+
+func fold(title string, items []string) section {
+	return section{open: fmt.Sprintf("<details><summary>%s (%d)</summary>\n\n", title, len(items)), items: items, end: "\n</details>\n\n"}
+}
+
+// clip keeps one huge name from crowding every finding out.
+func clip(text string) string {
+	const limit = 2000
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
+
+func (m markdownWriter) finding(f Finding) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "**%s: %s** (%s)", capital(string(f.Severity)), prose(clip(f.Message)), code(f.Rule))
+	if len(m.Plans) > 1 && f.Plan != "" {
+		out.WriteString(" in " + code(f.Plan))
+	}
+	if m.Acceptable && m.Blocks(f) {
+		out.WriteString(" <sub>" + f.Fingerprint + "</sub>")
+	}
+	out.WriteString("\n")
+	chain := f.Chain
+	if len(chain) == 0 && (f.Location != nil || f.Address != "") {
+		chain = []Step{{Text: f.Address, Location: f.Location}}
+	}
+	const shown = 12
+	for _, step := range chain[:min(len(chain), shown)] {
+		out.WriteString("- " + m.location(step.Location) + prose(clip(step.sentence(f))) + "\n")
+	}
+	if len(chain) > shown {
+		fmt.Fprintf(&out, "- and %d more\n", len(chain)-shown)
+	}
+	for _, remark := range f.remarks() {
+		out.WriteString("\n" + capital(remark[0]) + ": " + prose(clip(remark[1])) + "\n")
+	}
+	if f.HCL != "" {
+		out.WriteString("\n" + codeBlock("hcl", clip(f.HCL)))
+	}
+	return out.String() + "\n"
+}
+
+func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
+func (m markdownWriter) location(at *Location) string {
+	switch {
+	case at == nil:
+		return ""
+	case m.Link == nil || m.Link(*at) == "":
+		return code(at.String()) + " "
+	}
+	return "[" + code(at.String()) + "](" + m.Link(*at) + ") "
+}
+
+func (m markdownWriter) row(row model.AccessRow) string {
+	before, after := string(row.Before)+route(row.BeforeVia, "")+" | ", string(row.After)
+	if isLoss(row) || row.Obstacle != "" {
+		after = "**" + after + "**"
+	}
+	if m.Audit {
+		before = ""
+	}
+	return "| " + cell(clip(row.Cluster)) + " | " + cell(clip(principalName(row))) + " | " + before + after + route(row.AfterVia, row.Obstacle) + " |\n"
+}
+
+func (m markdownWriter) footer() string {
+	var out strings.Builder
+	if blocking := filter(m.Findings, m.Blocks); m.Acceptable && len(blocking) > 0 {
+		fingerprints := slices.Compact(each(blocking[:min(len(blocking), 10)], func(f Finding) string { return f.Fingerprint }))
+		fmt.Fprintf(&out, "Intended? A reviewer comments `/eksgate accept %s REASON`, then re-runs this job.\n\n", strings.Join(fingerprints, " "))
+	}
+	out.WriteString("<sub>" + m.scope())
+	if m.Commit != "" {
+		out.WriteString(", commit " + prose(m.Commit))
+	}
+	if m.RulesFrom != "" {
+		out.WriteString(". Rules from " + prose(m.RulesFrom))
+	}
+	return out.String() + ".</sub>\n"
+}

@@ -1,0 +1,3 @@
+package report
+
+func (m markdownWriter) graphs() []string { return nil }

@@ -1,0 +1,162 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/model"
+)
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// tally counts findings by severity: "2 errors and 1 warning".
+func tally(findings []Finding, include func(Finding) bool) string {
+	var parts []string
+	for _, severity := range []Severity{Error, Warning} {
+		if n := len(filter(findings, func(f Finding) bool { return f.Severity == severity && include(f) })); n > 0 {
+			parts = append(parts, counted(n, string(severity)))
+		}
+	}
+	return strings.Join(parts, " and ")
+}
+
+func filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
+}
+
+// Headline gives the outcome in a few words.
+func (r *Report) Headline() string {
+	switch {
+	case len(r.Problems) > 0:
+		return "could not check everything"
+	case r.Verdict == Block:
+		return "blocked by " + tally(r.Findings, r.Blocks)
+	case r.Verdict == Warn:
+		return "passed with " + tally(r.Findings, func(Finding) bool { return true })
+	case len(r.Clusters) == 0 && len(r.Findings)+len(r.Waived) == 0:
+		return "passed, found nothing about EKS"
+	}
+	return "passed"
+}
+
+// scope says what was checked: "3 plans (2 clean), 1 cluster".
+func (r *Report) scope() string {
+	parts := []string{counted(len(r.Clusters), "cluster")}
+	if !r.Audit {
+		plans, flagged := counted(len(r.Plans), "plan"), map[string]bool{}
+		for _, f := range r.Findings {
+			flagged[f.Plan] = flagged[f.Plan] || f.Severity != Note
+		}
+		if clean := len(filter(r.Plans, func(plan string) bool { return !flagged[plan] })); len(r.Plans) > 1 {
+			plans += fmt.Sprintf(" (%d clean)", clean)
+		}
+		parts = append([]string{plans}, parts...)
+	}
+	if len(r.Waived) > 0 {
+		parts = append(parts, fmt.Sprintf("%d waived", len(r.Waived)))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Prominent reports whether a finding is news: an error or warning that the plan brings.
+func (r *Report) Prominent(f Finding) bool { return f.Severity != Note && !r.isOld(f) }
+
+// Noteworthy reports whether the run has anything to tell a pull request.
+func (r *Report) Noteworthy() bool {
+	return len(r.Problems) > 0 || slices.ContainsFunc(r.Findings, r.Prominent) || len(r.shownAccess()) > 0
+}
+
+// shownAccess returns the rows whose level or route changes, losses first. An audit shows them all.
+func (r *Report) shownAccess() []model.AccessRow {
+	rows := filter(r.Access, func(row model.AccessRow) bool {
+		return r.Audit || row.Before != row.After || row.BeforeVia != row.AfterVia
+	})
+	return append(filter(rows, isLoss), filter(rows, func(row model.AccessRow) bool { return !isLoss(row) })...)
+}
+
+func isLoss(row model.AccessRow) bool {
+	return row.Before != row.After && (row.After == model.NoAccess || row.Before == model.Admin || row.Before == model.Node)
+}
+
+// awsAuthDependents lists, for a cluster in mixed mode, who still gets in through aws-auth.
+func (r *Report) awsAuthDependents() []model.AccessRow {
+	mixed := map[Cluster]bool{}
+	for _, cluster := range r.Clusters {
+		mixed[cluster] = true
+	}
+	return filter(r.Access, func(row model.AccessRow) bool {
+		return row.AfterVia == model.AWSAuth && mixed[Cluster{row.Cluster, row.ClusterARN, "API_AND_CONFIG_MAP"}]
+	})
+}
+
+// principalName shortens the ARN of a principal in its cluster's own account.
+func principalName(row model.AccessRow) string {
+	if account := iam.Parse(row.Principal).Account; row.ClusterARN != "" && account != iam.AnyAccount && !strings.Contains(row.ClusterARN, ":"+account+":") {
+		return row.Principal
+	}
+	return iam.Short(row.Principal)
+}
+
+// route words how a level comes about: " (entry)", " (stale entry)" or nothing.
+func route(via model.Route, obstacle string) string {
+	switch {
+	case obstacle != "":
+		return " (" + obstacle + ")"
+	case via != model.NoRoute:
+		return " (" + string(via) + ")"
+	}
+	return ""
+}
+
+// remarks returns what follows a finding's chain, as labels and texts.
+func (f Finding) remarks() [][2]string {
+	remarks := [][2]string{}
+	for _, also := range f.Also {
+		remarks = append(remarks, [2]string{"also", also})
+	}
+	if f.WaiverExpired != "" {
+		remarks = append(remarks, [2]string{"waiver", "it expired after " + f.WaiverExpired})
+	}
+	return filter(append(remarks, [2]string{"recovery", f.Recovery}, [2]string{"fix", f.Fix}), func(remark [2]string) bool { return remark[1] != "" })
+}
+
+func (f Finding) waiver() string {
+	if f.AcceptedBy != "" {
+		return "accepted by " + f.AcceptedBy + ": " + f.Reason
+	}
+	return f.Reason
+}
+
+// sentence returns a step's text, with the plan that it is in where that is not the finding's own.
+func (s Step) sentence(f Finding) string {
+	text := s.Text
+	if s.Plan != "" && s.Plan != f.Plan {
+		text += " (in " + s.Plan + ")"
+	}
+	if s.Live {
+		text += " (read live)"
+	}
+	return text
+}
+
+// Details gives a finding's chain and fix as plain lines, for formats that have a place for a message only.
+func (f Finding) Details() string {
+	var lines []string
+	for _, step := range f.Chain {
+		lines = append(lines, "- "+Inert(step.sentence(f)))
+	}
+	for _, remark := range f.remarks() {
+		lines = append(lines, remark[0]+": "+Inert(remark[1]))
+	}
+	for line := range strings.Lines(f.HCL) {
+		lines = append(lines, "    "+inertLine(line))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,155 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode/utf8"
+)
+
+// SGR parameters.
+const (
+	bold   = "1"
+	dim    = "2"
+	gutter = "1;34"
+)
+
+var (
+	severityStyles = map[Severity]string{Error: "1;31", Warning: "1;33", Note: "1;36"}
+	verdictStyles  = map[Verdict]string{Block: "1;31", Warn: "1;33", Pass: "1;32"}
+)
+
+type textWriter struct {
+	strings.Builder
+	report *Report
+	colour bool
+}
+
+// WriteText writes the report as a compiler writes diagnostics. Problems are left to the caller's standard error.
+func WriteText(w io.Writer, r *Report, colour bool) error {
+	t := &textWriter{report: r, colour: colour}
+	for _, f := range r.Findings {
+		t.finding(f)
+	}
+	for _, f := range r.Waived {
+		t.line(t.paint(dim, "waived["+Inert(f.Rule)+"]") + ": " + Inert(f.Message) + "\n   = reason: " + Inert(f.waiver()) + "\n")
+	}
+	for _, note := range r.Notes {
+		t.line(t.paint(severityStyles[Note], "note") + ": " + Inert(note) + "\n")
+	}
+	t.access()
+	t.line(t.paint(verdictStyles[r.Verdict], "eksgate: "+r.Headline()) + " (" + r.scope() + ")")
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+func (t *textWriter) line(text string) { t.WriteString(text + "\n") }
+
+func (t *textWriter) paint(style, text string) string {
+	if !t.colour {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+func (t *textWriter) finding(f Finding) {
+	width := 2
+	for _, step := range f.Chain {
+		if step.Location != nil {
+			width = max(width, len(strconv.Itoa(step.Location.Line)))
+		}
+	}
+	margin, title := strings.Repeat(" ", width), Inert(f.Message)
+	if t.report.isOld(f) {
+		title += " (was so before this plan)"
+	}
+	t.line(t.paint(severityStyles[f.Severity], string(f.Severity)+"["+Inert(f.Rule)+"]") + t.paint(bold, ": "+title))
+	if where := t.where(f); where != "" {
+		t.line(margin + t.paint(gutter, "--> ") + Inert(where))
+	}
+	if len(f.Chain) == 0 && f.Location != nil && f.Location.Text != "" {
+		t.excerpt(f.Location, width, f.Severity, "")
+	}
+	file := ""
+	if f.Location != nil {
+		file = f.Location.File
+	}
+	var last Location
+	for _, step := range f.Chain {
+		at, sentence := step.Location, Inert(step.sentence(f))
+		switch {
+		case at == nil || *at == last:
+			t.line(margin + t.paint(gutter, " - ") + sentence)
+		case at.Text == "":
+			t.line(margin + t.paint(gutter, " - ") + Inert(at.String()) + ": " + sentence)
+		default:
+			if at.File != file {
+				t.line(margin + t.paint(gutter, "... ") + Inert(at.String()))
+			}
+			t.excerpt(at, width, f.Severity, sentence)
+			file, last = at.File, *at
+		}
+	}
+	for _, remark := range f.remarks() {
+		t.line(margin + t.paint(gutter, " = ") + t.paint(bold, remark[0]) + ": " + Inert(remark[1]))
+	}
+	for line := range strings.Lines(f.HCL) {
+		t.line(strings.TrimRight(margin+"        "+inertLine(line), " "))
+	}
+	if t.report.Blocks(f) {
+		t.line(margin + t.paint(gutter, " = ") + t.paint(dim, "fingerprint: "+f.Fingerprint))
+	}
+	t.line("")
+}
+
+func (t *textWriter) where(f Finding) string {
+	if f.Location != nil && len(t.report.Plans) <= 1 {
+		return f.Location.String()
+	}
+	if f.Location != nil {
+		return f.Location.String() + " (" + f.Plan + ")"
+	}
+	if f.Plan != "" && f.Address != "" {
+		return f.Plan + ": " + f.Address
+	}
+	return cmp.Or(f.Plan, f.Address)
+}
+
+// excerpt shows a line of source with the cause marked.
+func (t *textWriter) excerpt(at *Location, width int, severity Severity, label string) {
+	columns := func(text string) int { return utf8.RuneCountInString(inertLine(text)) }
+	marks := strings.Repeat("^", max(1, columns(at.Text[at.Start:at.End])))
+	t.line(t.paint(gutter, fmt.Sprintf("%*d | ", width, at.Line)) + inertLine(at.Text))
+	t.line(t.paint(gutter, strings.Repeat(" ", width)+" | ") + strings.Repeat(" ", columns(at.Text[:at.Start])) +
+		t.paint(severityStyles[severity], strings.TrimSpace(marks+" "+label)))
+}
+
+func (t *textWriter) access() {
+	rows := t.report.shownAccess()
+	if len(rows) == 0 {
+		return
+	}
+	var table strings.Builder
+	cells := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(cells, "CLUSTER\tPRINCIPAL\t"+map[bool]string{false: "BEFORE\tAFTER", true: "ACCESS"}[t.report.Audit])
+	for _, row := range rows {
+		before := string(row.Before) + route(row.BeforeVia, "") + "\t"
+		if t.report.Audit {
+			before = ""
+		}
+		fmt.Fprintf(cells, "%s\t%s\t%s%s\n", inertLine(row.Cluster), Inert(principalName(row)), before, string(row.After)+route(row.AfterVia, row.Obstacle))
+	}
+	_ = cells.Flush() // a strings.Builder does not fail
+	for i, line := range strings.Split(table.String(), "\n") {
+		switch {
+		case i == 0:
+			line = t.paint(bold, line)
+		case i <= len(rows) && isLoss(rows[i-1]):
+			line = t.paint("31", line)
+		}
+		t.line(line)
+	}
+}

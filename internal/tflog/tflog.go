@@ -1,0 +1,235 @@
+// Package tflog finds the errors in the output of a Terraform or OpenTofu run: plain, coloured, box-drawn,
+// -json, or behind the line prefixes of Terragrunt or a CI system. It knows nothing of EKS.
+package tflog
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+)
+
+// maxErrors bounds the errors taken from one log. A failed provider repeats itself for every object.
+const maxErrors = 200
+
+// Diagnostic is one error, with its white space folded.
+type Diagnostic struct {
+	Summary, Detail, Address, File string
+	Line                           int
+}
+
+// Log is what the output of a run says.
+type Log struct {
+	Errors []Diagnostic
+	// Finished is true when the output shows a plan or an apply that came to its end.
+	Finished bool
+}
+
+var (
+	colour   = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
+	finished = regexp.MustCompile(`Plan: \d+ to |No changes\.|(Apply|Destroy) complete!|Changes to Outputs:`)
+	// wrapperError is what a CI system or a wrapper adds after the real error.
+	wrapperError = regexp.MustCompile(`^(Process completed with exit code|(Terraform|OpenTofu) exited with code|exit status \d+$)`)
+)
+
+// Parse reads a run's output.
+func Parse(text string) Log {
+	p := &parser{open: map[string]*draft{}}
+	for line := range strings.Lines(text) {
+		p.read(line, true)
+	}
+	var log Log
+	log.Finished = p.finished
+	for _, d := range p.drafts {
+		if diagnostic := d.finish(); d.isError && !slices.Contains(log.Errors, diagnostic) {
+			log.Errors = append(log.Errors, diagnostic)
+		}
+	}
+	if real := slices.DeleteFunc(slices.Clone(log.Errors), func(d Diagnostic) bool { return wrapperError.MatchString(d.Summary) }); len(real) > 0 {
+		log.Errors = real
+	}
+	return log
+}
+
+type parser struct {
+	drafts []*draft
+	errors int
+	// open holds the diagnostics still being read, by the shape of their prefix: parallel units interleave.
+	open     map[string]*draft
+	finished bool
+}
+
+func (p *parser) read(line string, mayBeRecord bool) {
+	if strings.Contains(line, "\x1b") {
+		line = colour.ReplaceAllString(line, "")
+	}
+	line = strings.TrimRight(line, "\r\n")
+	if mayBeRecord && p.readRecord(line) {
+		return
+	}
+	if !p.finished && (strings.Contains(line, "Plan: ") || strings.Contains(line, "hanges") || strings.Contains(line, "complete!")) {
+		p.finished = finished.MatchString(line)
+	}
+	if prefix, _, ok := strings.Cut(line, "╵"); ok {
+		delete(p.open, shape(prefix))
+	} else if prefix, body, ok := strings.Cut(line, "│"); ok && !p.continuesPlain(line) {
+		p.readBoxed(shape(prefix), strings.TrimPrefix(body, " "))
+	} else {
+		p.readPlain(line)
+	}
+}
+
+// readRecord reads a line of `terraform plan -json`, or of Terragrunt's JSON log.
+func (p *parser) readRecord(line string) bool {
+	start := strings.Index(line, `{"`)
+	if start < 0 || !strings.HasSuffix(line, "}") {
+		return false
+	}
+	var record struct {
+		Message    string `json:"@message"`
+		Wrapped    string `json:"msg"`
+		Diagnostic *struct {
+			tfjson.Diagnostic
+			Address string `json:"address"`
+		} `json:"diagnostic"`
+	}
+	if json.Unmarshal([]byte(line[start:]), &record) != nil || record.Message+record.Wrapped == "" {
+		return false
+	}
+	p.finished = p.finished || finished.MatchString(record.Message)
+	for inner := range strings.Lines(record.Wrapped) {
+		p.read(inner, strings.Contains(inner, `"@message"`))
+	}
+	if d := record.Diagnostic; d != nil && d.Severity == tfjson.DiagnosticSeverityError {
+		added := p.begin("Error: " + d.Summary)
+		added.Detail, added.Address = d.Detail, d.Address
+		if d.Range != nil {
+			added.File, added.Line = d.Range.Filename, d.Range.Start.Line
+		}
+	}
+	return true
+}
+
+func (p *parser) begin(heading string) *draft {
+	summary, isError := strings.CutPrefix(heading, "Error: ")
+	d := &draft{Diagnostic: Diagnostic{Summary: summary}, isError: isError}
+	if isError && p.errors < maxErrors {
+		p.drafts, p.errors = append(p.drafts, d), p.errors+1
+	}
+	return d
+}
+
+func (p *parser) readBoxed(key, body string) {
+	if d := p.open[key]; d != nil && d.boxed {
+		d.add(body)
+	} else if isHeading(body) && len(p.open) < maxErrors {
+		p.open[key] = p.begin(body)
+		p.open[key].boxed = true
+	}
+}
+
+func isHeading(text string) bool {
+	return strings.HasPrefix(text, "Error: ") || strings.HasPrefix(text, "Warning: ")
+}
+
+var (
+	heading = regexp.MustCompile(`(Error|Warning): `)
+	// logPrefix fits what a log puts before a line, and not the indented text of a readable plan.
+	logPrefix = regexp.MustCompile(`^ {0,2}$|^[^\s"+~#-][^"]*?([\]|>:=\t]|\dZ?) {0,2}$|^(##\[error\]|#\d+ [\d.]+ )$`)
+	digits    = regexp.MustCompile(`\d+`)
+)
+
+// shape makes the prefixes of one stream alike, whatever their times.
+func shape(prefix string) string { return digits.ReplaceAllString(strings.TrimSpace(prefix), "0") }
+
+// continuesPlain reports whether a line with a bar in it is a value that an unboxed diagnostic shows.
+func (p *parser) continuesPlain(line string) bool {
+	d := p.open[""]
+	return d != nil && !d.boxed && strings.HasPrefix(line, "    ")
+}
+
+func (p *parser) readPlain(line string) {
+	if strings.Contains(line, "Error: ") || strings.Contains(line, "Warning: ") {
+		if at := heading.FindStringIndex(line)[0]; logPrefix.MatchString(line[:at]) && !strings.HasPrefix(line, "::debug") && !p.quotes(line, at) {
+			d := p.begin(line[at:])
+			d.prefix = regexp.MustCompile("^" + digits.ReplaceAllString(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimRight(line[:min(at, 500)], " "), "")), `\d+`) + " ?")
+			if len(p.open) < maxErrors {
+				p.open[shape(line[:at])] = d
+			}
+			return
+		}
+	}
+	// The longest prefix that fits is the line's own.
+	var owner *draft
+	end := -1
+	for _, d := range p.open {
+		if d.boxed {
+			continue
+		}
+		if match := d.prefix.FindStringIndex(line); match != nil && match[1] > end {
+			owner, end = d, match[1]
+		}
+	}
+	if owner != nil {
+		owner.add(line[end:])
+	}
+	for key, d := range p.open {
+		if !d.boxed && d.lines > maxLines {
+			delete(p.open, key)
+		}
+	}
+}
+
+// quotes reports whether a heading in the middle of a line is just part of an open diagnostic's own text.
+func (p *parser) quotes(line string, at int) bool {
+	d := p.open[""]
+	return at > 2 && d != nil && !d.boxed && !strings.ContainsAny(line[:at], "[\t")
+}
+
+// maxLines bounds a diagnostic whose end nothing marks.
+const maxLines = 40
+
+// draft is a diagnostic that is being read.
+type draft struct {
+	Diagnostic
+	isError, boxed, pastSummary bool
+	prefix                      *regexp.Regexp
+	lines                       int
+}
+
+var (
+	withLine = regexp.MustCompile(`^with (.+),$`)
+	onLine   = regexp.MustCompile(`^on (.+?) line (\d+)`)
+	// quotedSource is a line of the configuration, or a value in it.
+	quotedSource = regexp.MustCompile(`^(\d+: |[├│])`)
+)
+
+func (d *draft) add(line string) {
+	line = strings.TrimSpace(line)
+	if d.lines++; d.lines > maxLines {
+		return
+	}
+	with, on := withLine.FindStringSubmatch(line), onLine.FindStringSubmatch(line)
+	switch {
+	case line == "":
+		d.pastSummary = true
+	case with != nil && d.Address == "":
+		d.Address, d.pastSummary = with[1], true
+	case on != nil && d.File == "":
+		d.File, d.pastSummary = on[1], true
+		d.Line, _ = strconv.Atoi(on[2]) // an absurd number is no line
+	case !d.pastSummary:
+		d.Summary += " " + line
+	case !quotedSource.MatchString(line):
+		d.Detail += " " + line
+	}
+}
+
+func (d *draft) finish() Diagnostic {
+	fold := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	d.Summary, d.Detail = fold(d.Summary), fold(d.Detail)
+	return d.Diagnostic
+}

@@ -1,0 +1,139 @@
+# METADATA
+# title: EKS will refuse an access entry
+# description: >-
+#   An entry or a policy association breaks one of EKS's rules, so the apply stops.
+# custom:
+#   family: access-entries
+#   level: error
+#   supersedes:
+#   - access-entry-shadows-aws-auth
+#   - access-entry-conflict
+#   - last-admin-removed
+#   - runner-locked-out
+#   - node-access-lost
+package eksgate.rules.access_entry_invalid
+
+import data.eksgate.lib
+
+changed contains [c, p, entry] if {
+	some c in input.eks.clusters
+	some p in c.principals
+	some entry in p.grants
+	entry.action in {"create", "replace", "update"}
+	entry.kind == "entry"
+	entry.address != ""
+}
+
+deny contains finding(c, p, entry, fault(c, p, entry)) if {
+	some [c, p, entry] in changed
+	c.after.mode != "CONFIG_MAP"
+}
+
+# One finding for the cluster: the mode is the one cause.
+deny contains lib.on_cluster(c, entries[0], "", {
+	"msg": $"the apply will stop: cluster {c.name} is in CONFIG_MAP mode, where EKS refuses access entries",
+	"chain": [shown |
+some entry in entries
+shown := lib.step(entry, "", $"{entry.address} is created")
+],
+	"fix": "change the mode first, in an apply of its own. That step is one-way",
+	"hcl": $"# in access_config of {lib.label(c, c.name)}\nauthentication_mode = \"API_AND_CONFIG_MAP\"",
+}) if {
+	some c in input.eks.clusters
+	c.after.mode == "CONFIG_MAP"
+	entries := [entry | some p in c.principals; entry := lib.grant(p, "entry"); entry.action in lib.adds]
+	count(entries) > 0
+}
+
+deny contains finding(c, p, association, policy_fault(c, p, association)) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	some association in p.associations
+	association.action in lib.adds
+	c.after.mode != "CONFIG_MAP"
+	not entry_refused(c, p)
+}
+
+entry_refused(c, p) if {
+	[c, p, lib.grant(p, "entry")] in changed
+	fault(c, p, lib.grant(p, "entry"))
+}
+
+fault(c, p, entry) := ["principal_arn", "names an STS session, not a role", "name the role: aws_iam_session_context gives it as issuer_arn"] if {
+	p.kind == "session"
+} else := ["principal_arn", "names no IAM role or user", "give the full ARN of a role or user"] if {
+	p.kind == "other"
+} else := ["principal_arn", "names a service-linked role", "remove the entry. EKS makes those that its services need"] if {
+	startswith(p.name, "role/aws-service-role/")
+	entry.action != "update"
+} else := ["principal_arn", "names an SSO role without its path", "give the full ARN, with /aws-reserved/sso.amazonaws.com/"] if {
+	startswith(p.name, "role/AWSReservedSSO_")
+} else := ["principal_arn", "names the principal under the wrong path", $"give the full ARN: {p.namesake}"] if {
+	p.namesake != ""
+	entry.action != "update"
+} else := ["principal_arn", $"names a {p.kind} that will not exist", $"create the {p.kind} first, or remove the entry"] if {
+	not p.after.exists
+	entry.action != "update"
+} else := node_fault(c, p, entry) if {
+	entry.after.type != "STANDARD"
+} else := [
+	"kubernetes_groups", $"asks for the reserved group {group}",
+	"drop the group. For system:masters, associate AmazonEKSClusterAdminPolicy with the scope cluster",
+] if {
+	entry.after.type == "STANDARD"
+	group := [g | some g in entry.after.groups; startswith(g, "system:")][0]
+} else := ["user_name", "asks for a reserved username", "choose one that does not begin with system:, eks:, aws:, amazon: or iam:"] if {
+	entry.after.type == "STANDARD"
+	entry.after.username != entry.before.username
+	regex.match(`^(system|eks|aws|amazon|iam):`, entry.after.username)
+}
+
+node_fault(c, p, entry) := ["type", $"is of type {entry.after.type}, which takes only a role", "use the type STANDARD, or a role"] if {
+	p.kind in {"user", "root"}
+} else := ["type", $"is of type {entry.after.type}, which takes no role of another account", "use a role of the cluster's account"] if {
+	c.account != ""
+	not p.account in {c.account, "*", ""}
+} else := ["kubernetes_groups", $"sets groups or a username, which type {entry.after.type} does not take", "leave kubernetes_groups and user_name unset"] if {
+	sets_identity(entry)
+}
+
+sets_identity(entry) if {
+	entry.action in lib.adds
+	[entry.after.groups, entry.after.username] != [[], ""]
+}
+
+sets_identity(entry) if {
+	entry.action == "update"
+	entry.after.groups != entry.before.groups
+}
+
+policy_fault(c, p, association) := [
+	"policy_arn", $"names {association.policy.arn}, which is no EKS access policy",
+	"use an ARN of the form arn:aws:eks::aws:cluster-access-policy/NAME",
+] if {
+	not regex.match(`^(unknown|\(sensitive.*|arn:[\w-]+:eks::aws:cluster-access-policy/\w+)$`, association.policy.arn)
+} else := ["policy_arn", $"gives a policy to an entry of type {entry.after.type}", "remove the association. Such an entry needs none"] if {
+	entry := lib.grant(p, "entry")
+	not entry.after.type in {"STANDARD", "EC2", ""}
+} else := ["access_scope", "has the scope namespace and lists none", "list the namespaces, or use the scope cluster"] if {
+	association.policy.scope == "namespace"
+	association.policy.namespaces == []
+} else := ["principal_arn", "names a principal that has no access entry", "add the entry, and refer to it from the association"] if {
+	not association.after
+	not association.create_first
+	p.kind != "unknown"
+	not may_have_entry(c, p)
+}
+
+may_have_entry(c, p) if {
+	c.after.hidden_admin
+	not "entry" in {g.kind | some g in p.grants}
+}
+
+may_have_entry(c, _) if "unknown" in {other.kind | some other in c.principals}
+
+finding(c, p, resource, problem) := lib.on_principal(c, p, resource, problem[0], {
+	"msg": $"the apply will stop: EKS will refuse {resource.address} on cluster {c.name}",
+	"chain": [lib.step(resource, problem[0], $"{resource.address} {problem[1]}")],
+	"fix": problem[2],
+})

@@ -1,0 +1,34 @@
+# METADATA
+# title: Access cannot be checked
+# description: >-
+#   Something that decides access is unknown until the apply, and no reference names it, or a live read of it
+#   failed.
+# custom:
+#   family: who-is-left
+#   level: warning
+package eksgate.rules.access_unknown
+
+import data.eksgate.lib
+
+warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute, {
+	"msg": $"{unknown.attribute} of {unknown.address} is unknown until the apply, so the access that it decides was not checked",
+	"chain": lib.trace_steps(unknown.plan, unknown.trace),
+	"fix": fix(unknown),
+}) if {
+	some unknown in input.eks.unknowns
+	unknown.error == ""
+	count(unknown.candidates) == 0
+}
+
+warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute, {
+	"msg": $"{unknown.attribute} could not be read, and was not checked",
+	"chain": [lib.step({"plan": "", "address": "", "origin": "live"}, "", unknown.error)],
+	"fix": "give the caller the read rights in docs/live.md, and a route to the cluster's endpoint",
+}) if {
+	some unknown in input.eks.unknowns
+	unknown.error != ""
+}
+
+fix(unknown) := $"remove depends_on from {link.address}, so that its data sources are read while planning" if {
+	link := [l | some l in unknown.trace; l.kind == "depends_on"][0]
+} else := "pass --source, so that the value can be worked out, or apply what it depends on first"

@@ -1,0 +1,26 @@
+# METADATA
+# title: Cluster admin moves to whoever ran the plan
+# description: >-
+#   An admin entry takes its principal from the caller, so each identity that plans takes it from the last.
+# custom:
+#   family: who-is-left
+#   level: warning
+package eksgate.rules.admin_follows_caller
+
+import data.eksgate.lib
+
+warn contains lib.on_principal(c, p, entry, "principal_arn", {
+	"msg": $"the admin entry of {p.name} on cluster {c.name} moves to {caller.name}, who ran this plan",
+	"chain": [lib.step(entry, "principal_arn", $"{entry.address} takes its principal from the caller's identity")],
+	"fix": "list the admins by ARN. In terraform-aws-modules/eks, turn enable_cluster_creator_admin_permissions off and use access_entries",
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	some entry in p.grants
+	entry.successor != ""
+	entry.before.level == "admin"
+	some caller in c.principals
+	caller.arn == entry.successor
+	caller.runner
+	lib.grant(caller, "entry").from_caller
+}

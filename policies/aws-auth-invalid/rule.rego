@@ -1,0 +1,86 @@
+# METADATA
+# title: aws-auth applies cleanly and does not work
+# description: >-
+#   Nothing checks aws-auth when it is written, so unreadable YAML or a malformed row silently refuses its
+#   principals.
+# custom:
+#   family: aws-auth
+#   level: error
+#   supersedes:
+#   - last-admin-removed
+#   - runner-locked-out
+#   - node-access-lost
+#   - fargate-auth-migration
+package eksgate.rules.aws_auth_invalid
+
+import data.eksgate.lib
+
+writers contains [c, writer] if {
+	some c in input.eks.clusters
+	some writer in c.aws_auth
+	c.after.mode != "API"
+}
+
+deny contains lib.on_cluster(c, writer, $"data.{problem.key}", {
+	"msg": $"EKS cannot read {problem.key} of cluster {c.name}, and drops all its rows",
+	"existing": problem in writer.before.errors,
+	"chain": array.concat(
+		[lib.step(writer, $"data.{problem.key}", $"{problem.key} in {lib.label(writer, "aws-auth")} {problem.problem}")],
+		[lib.step(writer, "", $"that locks out {lib.listed(refused)}") | count(refused) > 0],
+	),
+	"fix": "write it as a flat list of rows. Building it with yamlencode rules out a slip in the indentation",
+}) if {
+	some [c, writer] in writers
+	some problem in writer.after.errors
+	refused := [p.name | some p in c.principals; p.before.via == "aws-auth"; p.after.via == "none"]
+}
+
+deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
+	"msg": $"a row of {row.key} on cluster {c.name} does not work: {problem[0]}",
+	"principal": principal(row),
+	"existing": row in writer.before.rows,
+	"chain": [lib.step(writer, $"data.{row.key}", $"{lib.label(writer, "aws-auth")} holds the row, and nothing checks it")],
+	"fix": problem[1],
+}) if {
+	some [c, writer] in writers
+	some row in writer.after.rows
+	row.key != "mapAccounts"
+	problem := fault(row, writer.after.rows)
+	not has_entry(c, row)
+}
+
+arn_key := {"mapRoles": "rolearn", "mapUsers": "userarn"}
+
+kinds := {"mapRoles": {"role"}, "mapUsers": {"user", "root"}}
+
+fault(row, rows) := [
+	$"it has no {arn_key[row.key]}{instead(row)}",
+	$"spell the keys {arn_key[row.key]}, username and groups",
+] if {
+	row.arn == ""
+} else := [$"{row.arn} is not the ARN of an IAM {trim_suffix(arn_key[row.key], "arn")}", "put roles in mapRoles and users in mapUsers, each by its own ARN"] if {
+	not row.kind in kinds[row.key]
+} else := [$"{row.arn} has a path, and aws-auth matches only ARNs without one", $"write {row.without_path}"] if {
+	row.arn != row.without_path
+	not lower(row.without_path) in {lower(other.arn) | some other in rows}
+} else := [$"{row.arn} has no groups{instead(row)}", "spell the key groups"] if {
+	count(row.groups) == 0
+	count(row.other_keys) > 0
+} else := [$"{row.arn} is a node without the group {group}", "give it system:bootstrappers and system:nodes"] if {
+	startswith(row.username, "system:node:")
+	group := [g | some g in ["system:nodes", "system:bootstrappers"]; not g in row.groups][0]
+}
+
+instead(row) := $", only {lib.listed(row.other_keys)}" if count(row.other_keys) > 0
+
+else := ""
+
+principal(row) := row.arn if row.kind in {"role", "user"}
+
+else := ""
+
+has_entry(c, row) if {
+	some p in c.principals
+	p.arn == row.arn
+	p.after.via == "entry"
+}

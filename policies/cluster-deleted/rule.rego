@@ -1,0 +1,38 @@
+# METADATA
+# title: The cluster is destroyed
+# description: >-
+#   The cluster and everything in it is destroyed.
+# custom:
+#   family: cluster
+#   level: error
+#   supersedes:
+#   - identity
+#   - who-is-left
+#   - access-entries
+#   - aws-auth
+#   - authentication-mode
+#   - endpoint-unreachable
+#   - kms-key-lost
+#   - irsa-provider-removed
+#   - identity-provider-change
+#   - identity-provider-invalid
+#   - provider-from-cluster-output
+#   - provider-token-expires
+#   - provider-ambient-kubeconfig
+package eksgate.rules.cluster_deleted
+
+import data.eksgate.lib
+
+deny contains lib.on_cluster(c, c, "", {
+	"msg": $"cluster {c.name} will be destroyed with everything in it",
+	"chain": array.concat(
+		[lib.step(c, "", $"{c.address} is destroyed")],
+		[lib.step(c, "", "deletion protection will stop that, but only after the node groups have gone") | c.before.deletion_protection],
+	),
+	"fix": "if this is a teardown, accept the finding. Otherwise restore the resource, or let go of it without destroying it",
+	"hcl": lib.removed(c),
+}) if {
+	some c in input.eks.clusters
+	c.action == "delete"
+	c.successor == ""
+}

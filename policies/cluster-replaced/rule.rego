@@ -1,0 +1,70 @@
+# METADATA
+# title: The cluster is replaced
+# description: >-
+#   An attribute that cannot change in place makes Terraform destroy the cluster, with everything in it.
+# custom:
+#   family: cluster
+#   level: error
+#   supersedes:
+#   - identity
+#   - who-is-left
+#   - access-entries
+#   - aws-auth
+#   - authentication-mode
+#   - endpoint-unreachable
+#   - kms-key-lost
+#   - irsa-provider-removed
+#   - identity-provider-change
+#   - identity-provider-invalid
+#   - provider-from-cluster-output
+#   - provider-token-expires
+package eksgate.rules.cluster_replaced
+
+import data.eksgate.lib
+
+deny contains lib.on_cluster(c, c, attribute(c), object.union(fix(c), {
+	"msg": $"cluster {c.name} {outcome(c)}",
+	"chain": array.concat(lib.trace_steps(c.plan, c.trace), [lib.step(c, attribute(c), cause(c))]),
+})) if {
+	some c in input.eks.clusters
+	replaced(c)
+}
+
+replaced(c) if c.action == "replace"
+
+replaced(c) if c.successor != ""
+
+attribute(c) := c.replace_paths[0] if count(c.replace_paths) > 0
+
+else := ""
+
+outcome(c) := "is to be replaced create-first, so the apply will stop on its name, half done" if {
+	c.create_first
+	c.successor == ""
+} else := "will be destroyed with everything in it, and created anew"
+
+cause(c) := $"{c.address} is replaced because of {lib.listed(c.replace_paths)}" if {
+	count(c.replace_paths) > 0
+} else := $"{c.address} is created while {lib.readdressing(c)[0].address}, of the same name, is destroyed" if {
+	lib.readdressing(c)
+} else := $"{c.address} is tainted, or replaced on request or by a trigger"
+
+# Attributes that count only when a cluster is created, and so are safe to ignore.
+bootstrap := {
+	"access_config.bootstrap_cluster_creator_admin_permissions": "access_config[0].bootstrap_cluster_creator_admin_permissions",
+	"bootstrap_self_managed_addons": "bootstrap_self_managed_addons",
+}
+
+fix(c) := {"fix": "move the cluster in the state", "hcl": lib.moved(old, new)} if {
+	[old, new] := lib.readdressing(c)
+} else := {"fix": "drop the -replace or the trigger, or run terraform untaint"} if {
+	count(c.replace_paths) == 0
+} else := {
+	"fix": "ignore that one attribute, which counts only at creation, or move to a release of the module that does",
+	"hcl": lib.edit(c, $"lifecycle \{\n  ignore_changes = [{concat(", ", ignored)}]\n}"),
+} if {
+	ignored := [bootstrap[path] | some path in c.replace_paths]
+	count(ignored) == count(c.replace_paths)
+} else := {"fix": $"keep role_arn at {c.before.role}: leave that role's name as it is, and use a moved block if its address changes"} if {
+	"role_arn" in c.replace_paths
+} else := {"fix": $"keep {lib.listed(c.replace_paths)} as it is, and known while planning. To change it, build a second cluster beside this one"}

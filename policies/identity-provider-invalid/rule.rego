@@ -1,0 +1,60 @@
+# METADATA
+# title: EKS will refuse an OIDC identity provider
+# description: >-
+#   The issuer is the cluster's own or is not HTTPS, or the cluster has an identity provider already.
+# custom:
+#   family: cluster
+#   level: error
+#   supersedes:
+#   - identity-provider-change
+package eksgate.rules.identity_provider_invalid
+
+import data.eksgate.lib
+
+providers contains [c, provider] if {
+	some c in input.eks.clusters
+	some provider in c.dependencies
+	provider.kind == "identity-provider"
+	provider.after.exists
+}
+
+deny contains lib.on_cluster(c, provider, "oidc.issuer_url", {
+	"msg": $"the apply will stop: EKS will refuse {provider.address} on cluster {c.name}",
+	"chain": [lib.step(provider, "oidc.issuer_url", problem[0])],
+	"fix": problem[1],
+}) if {
+	some [c, provider] in providers
+	provider.action in lib.adds
+	problem := fault(c, provider)
+}
+
+deny contains lib.on_cluster(c, c, "version", {
+	"msg": $"the apply will stop: EKS will not upgrade cluster {c.name} to {c.after.version}",
+	"chain": [lib.step(provider, "oidc.issuer_url", $"{lib.label(provider, provider.name)} uses the cluster's own issuer")],
+	"fix": "remove the identity provider first. IRSA does not need it",
+}) if {
+	some [c, provider] in providers
+	not provider.action in lib.adds
+	c.before.version != c.after.version
+	own_issuer(c, provider)
+}
+
+fault(c, provider) := ["its issuer is the cluster's own", "name your identity provider's issuer, or remove the resource. IRSA does not need it"] if {
+	own_issuer(c, provider)
+} else := ["its issuer is not an HTTPS URL", "give an issuer_url that begins with https://"] if {
+	provider.after.issuer != ""
+	not startswith(provider.after.issuer, "https://")
+} else := [$"the cluster has {lib.label(other, other.name)} too, and takes only one", "remove the other one first, in an apply of its own"] if {
+	other := [o | some [cluster, o] in providers; cluster.id == c.id; comes_first(o, provider)][0]
+}
+
+comes_first(other, _) if not other.action in lib.adds
+
+comes_first(other, provider) if other.address < provider.address
+
+# Kubernetes allowed it before 1.30.
+own_issuer(c, provider) if {
+	provider.after.issuer != ""
+	trim_suffix(provider.after.issuer, "/") == c.after.issuer
+	not regex.match(`^1\.[12]\d$`, c.after.version)
+}

@@ -1,0 +1,68 @@
+# METADATA
+# description: What the built-in rules share. It is not part of the public API.
+package eksgate.lib
+
+# A finding about a cluster, placed at an attribute of a resource.
+on_cluster(cluster, resource, attribute, finding) := object.union(
+	{"cluster": cluster.id, "plan": resource.plan, "address": resource.address, "attribute": attribute},
+	finding,
+)
+
+on_principal(cluster, principal, resource, attribute, finding) := object.union(
+	on_cluster(cluster, resource, attribute, finding),
+	{"principal": principal.arn},
+)
+
+on_provider(provider, attribute, finding) := on_cluster({"id": provider.cluster}, provider, attribute, finding)
+
+# One link of a finding's chain. Without an address, the resource's origin says who is meant.
+step(resource, attribute, text) := {
+	"plan": resource.plan,
+	"address": resource.address,
+	"attribute": attribute,
+	"origin": object.get(resource, "origin", "plan"),
+	"text": text,
+}
+
+# The resource's address, or else a description of what stands in its place.
+label(resource, otherwise) := otherwise if resource.address == ""
+
+else := resource.address
+
+# Words a trace, cause first.
+trace_steps(plan, trace) := [step({"plan": plan, "address": link.address}, _attribute(link), _link_text(link)) |
+	some link in array.reverse(trace)
+]
+
+_attribute(link) := link.changes[0] if count(link.changes) > 0
+
+else := link.attribute
+
+_link_text(link) := $"{link.address} has a depends_on, so its data sources wait for that change" if {
+	link.kind == "depends_on"
+	not contains(link.address, "data.")
+} else := $"{link.address} waits for that change through depends_on" if {
+	link.kind == "depends_on"
+} else := $"{link.address} takes the value as {link.attribute}" if {
+	link.kind == "variable"
+} else := $"{link.address} passes the value on" if {
+	link.kind in {"local", "output"}
+} else := $"{link.address} {done[link.action]} because of {listed(link.changes)}" if {
+	count(link.changes) > 0
+} else := $"{link.address} {done[link.action]}"
+
+done := {
+	"none": "stays as it is",
+	"create": "is created",
+	"read": "is not read until the apply",
+	"update": "is updated",
+	"replace": "is replaced",
+	"delete": "is destroyed",
+	"forget": "is removed from the state",
+	"unknown": "changes in an unknown way",
+}
+
+# Joins up to five names, and counts the rest.
+listed(names) := concat(", ", names) if count(names) <= 5
+
+else := $"{concat(", ", array.slice([name | some name in names], 0, 5))} and {count(names) - 5} more"

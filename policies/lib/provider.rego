@@ -1,0 +1,32 @@
+package eksgate.lib
+
+setting(provider, name) := [s | some s in provider.settings; s.name == name][0]
+
+# The objects that the provider has read from its cluster while planning.
+refreshed(provider) := [o | some o in provider.objects; o.exists; o.planned]
+
+changing(provider) := [o | some o in provider.objects; o.action in {"create", "update", "replace", "delete"}]
+
+addresses(items) := listed([item.address | some item in items])
+
+# The plan failed, or comes from an engine that does not say and looks as if it did.
+may_have_failed contains plan.path if {
+	some plan in input.eks.plans
+	plan.errored
+}
+
+may_have_failed contains plan.path if {
+	some plan in input.eks.plans
+	not plan.reports_errors
+	not plan.complete
+}
+
+exec_block(cluster_name) := $`exec \{
+  api_version = "client.authentication.k8s.io/v1beta1"
+  command     = "aws"
+  args        = ["eks", "get-token", "--cluster-name", {quoted(cluster_name)}]
+}`
+
+provider_cluster_name(provider) := regex.replace(provider.cluster, `^.*:cluster/`, "") if provider.cluster != ""
+
+else := "NAME"

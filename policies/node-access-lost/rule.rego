@@ -1,0 +1,167 @@
+# METADATA
+# title: Nodes cannot join or stay
+# description: >-
+#   A role that nodes or Fargate pods still use loses its grant, never gets one, or gets one of the wrong type.
+# custom:
+#   family: who-is-left
+#   level: error
+package eksgate.rules.node_access_lost
+
+import data.eksgate.lib
+
+ec2 := ["EC2_LINUX", "EC2_WINDOWS", "EC2", "HYBRID_LINUX", "HYPERPOD_LINUX"]
+
+# The types of grant that work for each use, the usual one first.
+types := {
+	"node-group": ec2,
+	"self-managed": ec2,
+	"karpenter": ec2,
+	"fargate": ["FARGATE_LINUX"],
+	"auto-mode": ["EC2"],
+	"node-class": ["EC2"],
+}
+
+types_for(p, use) := ["EC2_WINDOWS"] if {
+	use.windows
+} else := ["EC2_WINDOWS"] if {
+	p.before.type == "EC2_WINDOWS"
+	use.kind in {"self-managed", "karpenter"}
+	use.before
+} else := types[use.kind]
+
+unserved contains [c, p, users] if {
+	some c in input.eks.clusters
+	some p in c.principals
+	users := [use |
+		some use in p.uses
+		use.after
+		use.kind in lib.node_kinds
+		not serves(p, use)
+	]
+	count(users) > 0
+	c.after.exists
+	p.after.exists
+}
+
+serves(p, _) if p.after.level == "unknown"
+
+serves(p, use) if {
+	"system:masters" in p.after.groups
+	"system:nodes" in p.after.groups
+	not use.windows
+}
+
+serves(p, use) if {
+	p.after.level == "node"
+	p.after.type in types_for(p, use)
+}
+
+# One role has one grant, so a role that serves two kinds of node is left as it is.
+serves(p, use) if {
+	p.after.level == "node"
+	p.after.type == p.before.type
+	use.before
+}
+
+deny contains finding(c, p, users, $"nodes that run as {p.name} will be refused by cluster {c.name}", false) if {
+	some [c, p, users] in unserved
+	by_this_plan(p, users)
+	in_sight(c, p)
+}
+
+warn contains finding(c, p, users, $"nodes that run as {p.name} have no known grant on cluster {c.name}", false) if {
+	some [c, p, users] in unserved
+	by_this_plan(p, users)
+	not in_sight(c, p)
+}
+
+deny contains finding(c, p, users, $"nodes that run as {p.name} are refused by cluster {c.name}", true) if {
+	some [c, p, users] in unserved
+	not by_this_plan(p, users)
+	in_sight(c, p)
+}
+
+warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
+	"msg": $"any node that still runs as {p.name} will be refused by cluster {c.name}",
+	"chain": [lib.loss_step(p)],
+	"fix": "check that no node uses the role, such as one that Karpenter or another state launched",
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	p.before.level == "node"
+	not p.after.level in {"node", "unknown"}
+	p.after.exists
+	count(p.uses) == 0
+}
+
+warn contains lib.on_principal(c, p, group, "", {
+	"msg": $"EKS will remove the row of {p.name} from aws-auth on cluster {c.name}, though other nodes use it",
+	"chain": [lib.step(group, "", $"{group.address}, the last managed node group with that role, is destroyed")],
+	"fix": "apply a second time at once to write the row again, or give the other nodes a role of their own first",
+}) if {
+	some c in input.eks.clusters
+	c.after.mode == "CONFIG_MAP"
+	some p in c.principals
+	p.after.level == "node"
+	group := lib.uses(p, {"node-group"}, "before")[0]
+	count(lib.uses(p, {"node-group"}, "after")) == 0
+	count(lib.uses(p, lib.node_kinds, "after")) > 0
+}
+
+by_this_plan(p, _) if p.before.level == "node"
+
+by_this_plan(_, users) if {
+	some use in users
+	not use.before
+}
+
+by_this_plan(p, _) if {
+	some g in p.grants
+	g.before != g.after
+}
+
+# A grant that was never in sight may be kept in another state, or by hand.
+in_sight(_, p) if count(p.grants) > 0
+
+in_sight(c, _) if {
+	c.action == "create"
+	not "script" in {w.writes | some w in c.aws_auth}
+}
+
+in_sight(c, _) if {
+	c.live.entries
+	c.live.aws_auth
+}
+
+in_sight(c, _) if {
+	c.after.mode == "CONFIG_MAP"
+	some writer in c.aws_auth
+	"mapRoles" in writer.after.keys
+}
+
+finding(c, p, users, msg, existing) := lib.on_principal(c, p, place(p, users), "", object.union(fix(c, p, wanted), {
+	"msg": msg,
+	"existing": existing,
+	"chain": array.concat(
+		[lib.loss_step(p) | count(p.grants) > 0],
+		[shown |
+some use in users
+shown := lib.step(use, "", $"{lib.use_label(use)} needs a grant of type {types_for(p, use)[0]} for it")
+],
+	),
+})) if {
+	wanted := types_for(p, users[0])[0]
+}
+
+place(p, users) := changed if {
+	changed := [g | some g in p.grants; g.address != ""; g.action != "none"][0]
+} else := users[0]
+
+fix(c, p, wanted) := {"fix": $"set the entry's type to {wanted}", "hcl": lib.edit(entry, $"type = {lib.quoted(wanted)}")} if {
+	p.after.via == "entry"
+	entry := lib.grant(p, "entry")
+	entry.address != ""
+} else := {
+	"fix": "keep the role's grant, or give it one",
+	"hcl": lib.grant_blocks(c, p, {"level": "node", "type": wanted, "groups": []}),
+}

@@ -1,0 +1,67 @@
+# METADATA
+# title: A protected principal loses access
+# description: >-
+#   A principal that the config file lists under protected loses any of its access.
+# custom:
+#   family: who-is-left
+#   level: error
+package eksgate.rules.protected_access_lost
+
+import data.eksgate.lib
+
+deny contains lib.on_principal(c, p, lib.former_grant(p), "", {
+	"msg": $"{p.name} is protected, and {lib.fate(p)} cluster {c.name}",
+	"chain": [lib.loss_step(p)],
+	"fix": "keep its access, or take it off the protected list in an earlier change",
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	p.protected
+	loses(c, p)
+}
+
+warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
+	"msg": $"{p.name} is protected, and its access to cluster {c.name} is unknown until the apply",
+	"fix": "make its grant known while planning, or pass --source",
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	p.protected
+	p.after.level == "unknown"
+	not p.before.level in {"none", "unknown"}
+}
+
+loses(c, p) if lib.weaker(c, p.before, p.after)
+
+loses(c, p) if {
+	[p.before.level, p.after.level] == ["limited", "limited"]
+	not lib.is_admin(c, p.after, "after")
+	gives_up(p.before, p.after)
+}
+
+gives_up(before, after) if count(lib.lost_groups(before, after)) > 0
+
+gives_up(before, after) if {
+	some policy in before.policies
+	not kept(policy, after.policies)
+}
+
+kept(policy, policies) if {
+	some other in policies
+	other.name in object.get(at_least, policy.name, {policy.name})
+	covers(other, policy)
+}
+
+at_least := {
+	"AmazonEKSViewPolicy": {"AmazonEKSViewPolicy", "AmazonEKSAdminViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSAdminPolicy"},
+	"AmazonEKSEditPolicy": {"AmazonEKSEditPolicy", "AmazonEKSAdminPolicy"},
+}
+
+covers(wider, _) if wider.scope == "cluster"
+
+covers(wider, policy) if {
+	policy.scope == "namespace"
+	every namespace in policy.namespaces {
+		namespace in wider.namespaces
+	}
+}

@@ -1,0 +1,137 @@
+# METADATA
+# title: A provider has no cluster to talk to
+# description: >-
+#   A provider whose host or credentials are unknown or absent falls back to localhost, or to the service account
+#   of the runner's pod.
+# custom:
+#   family: providers
+#   level: error
+#   supersedes:
+#   - plan-failed
+#   - plan-partial
+#   - provider-from-cluster-output
+#   - provider-ambient-kubeconfig
+#   - aws-auth-overwritten
+package eksgate.rules.provider_config_unknown
+
+import data.eksgate.lib
+
+connection := {"host", "token", "cluster_ca_certificate", "client_certificate", "exec.args"}
+
+# An opaque setting with a trace reads a local, and an unknown cluster is within that local's reach.
+unknown contains [provider, setting] if {
+	some provider in input.eks.providers
+	setting := [s | some s in provider.settings; s.name in connection; count(s.trace) > 0][0]
+}
+
+deny contains finding(provider, setting, harm(provider)) if {
+	some [provider, setting] in unknown
+}
+
+# The refresh worked all the same: it was turned off, or the provider fell back to a kubeconfig.
+warn contains finding(provider, setting, $"cannot have refreshed {lib.addresses(lib.refreshed(provider))} as configured") if {
+	some [provider, setting] in unknown
+	setting.state == "unknown"
+	not harm(provider)
+	count(lib.refreshed(provider)) > 0
+}
+
+deny contains lib.on_provider(provider, "", {
+	"msg": $"{provider.address} is not configured, so it dials localhost for {lib.addresses(stranded)}",
+	"address": stranded[0].address,
+	"chain": [shown |
+some o in array.slice(stranded, 0, 3)
+shown := lib.step({"plan": provider.plan, "address": o.address}, "", $"{o.address} {need(o)}")
+],
+	"fix": absent_fix(provider, stranded[0]),
+	"hcl": concat("", [passed(provider, other, stranded[0]) | other := siblings(provider)[0]]),
+}) if {
+	some provider in input.eks.providers
+	provider.type != "kubectl"
+	not configured(provider)
+	count(lib.refreshed(provider)) == 0
+	stranded := [o | some o in provider.objects; is_stranded(provider, o)]
+	count(stranded) > 0
+}
+
+configured(provider) if {
+	some setting in provider.settings
+	setting.name in {"host", "config_path", "config_paths"}
+}
+
+# An empty block, which only the source shows, says that the environment configures the provider.
+is_stranded(provider, o) if {
+	o.action == "create"
+	not relies_on_environment(provider)
+}
+
+is_stranded(provider, o) if unreached(provider, o)
+
+relies_on_environment(provider) if {
+	provider.declared
+	count(siblings(provider)) == 0
+}
+
+unreached(provider, o) if {
+	provider.plan in lib.may_have_failed
+	not o.planned
+	read_while_planning(o)
+}
+
+read_while_planning(o) if o.exists
+
+read_while_planning(o) if o.type == "kubernetes_manifest"
+
+read_while_planning(o) if o.action == "read"
+
+harm(provider) := $"dials localhost for {lib.addresses(objects)}, and the plan fails" if {
+	objects := [o | some o in provider.objects; unreached(provider, o)]
+	count(objects) > 0
+} else := $"takes {lib.addresses(objects)} for deleted, and the apply will fail to create what exists" if {
+	objects := [o | some o in provider.objects; o.vanished]
+	count(objects) > 0
+}
+
+finding(provider, setting, effect) := lib.on_provider(provider, attribute(provider, setting), {
+	"msg": $"{provider.address} has no {setting.name} while planning, so it {effect}",
+	"chain": array.concat(
+		lib.trace_steps(provider.plan, setting.trace),
+		[lib.step(provider, attribute(provider, setting), $"{provider.address} takes its {setting.name} from there")],
+	),
+	"fix": fix(setting.trace[count(setting.trace) - 1]),
+	"hcl": concat("", [line |
+setting.trace[count(setting.trace) - 1].action == "update"
+		link := [l | some l in setting.trace; l.kind == "data"][0]
+line := lib.edit(link, $"name = {lib.quoted(lib.provider_cluster_name(provider))} # and no depends_on")
+]),
+})
+
+attribute(provider, setting) := $"kubernetes.{setting.name}" if provider.type == "helm"
+
+else := setting.name
+
+fix(cause) := $"apply {cause.address} first, with -target or from a state of its own" if {
+	cause.action == "create"
+} else := $"stop the replacement of {cause.address}, which is the real change here" if {
+	cause.action == "replace"
+} else := "feed the provider from the cluster's own attributes or its module's outputs, or give each of its data sources a literal name and no depends_on"
+
+need(o) := "is in the state, and has to be read" if o.exists
+
+else := "is created through it"
+
+siblings(provider) := [other |
+	some other in input.eks.providers
+	[other.plan, other.type] == [provider.plan, provider.type]
+	configured(other)
+]
+
+absent_fix(provider, o) := $"give {o.address} the configured {other.address}" if {
+	other := siblings(provider)[0]
+} else := "put the provider block back until its objects have left the state. To leave them in the cluster, use a removed block" if {
+	o.exists
+} else := "give the provider a host and credentials. If the environment does that, declare an empty block and pass --source"
+
+passed(provider, other, o) := $"# in {concat(".", array.slice(split(o.address, "."), 0, 2))}\nproviders = \{ {provider.type} = {trim_prefix(other.address, "provider.")} }" if {
+	startswith(o.address, "module.")
+} else := lib.edit(o, $"provider = {trim_prefix(other.address, "provider.")}")

@@ -1,0 +1,55 @@
+# METADATA
+# title: A role is created while its namesake still exists
+# description: >-
+#   A role with a fixed name is replaced create-first, or at another address, so IAM refuses the name and the apply
+#   stops.
+# custom:
+#   family: identity
+#   level: error
+#   supersedes:
+#   - stale-access-entry
+#   - role-policy-detached
+#   - last-admin-removed
+#   - runner-locked-out
+#   - node-access-lost
+package eksgate.rules.replacement_collides
+
+import data.eksgate.lib
+
+deny contains lib.on_principal(c, p, p, "name", {
+	"msg": $"the apply will stop: {p.name}, which cluster {c.name} uses, cannot be created while it exists",
+	"chain": [lib.step(p, "name", $"{p.address} is replaced create-first, perhaps inherited, and its name is fixed")],
+	"fix": "give the role a name prefix, so that the old and the new one can exist side by side",
+	"hcl": lib.edit(p, $"name_prefix = {lib.quoted($"{substring(lib.bare_name(p), 0, 36)}-")} # in place of name"),
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	p.create_first
+	keeps_name(p)
+}
+
+# Where the entry stays, stale-access-entry gives the same fix and names the worse harm.
+deny contains lib.on_principal(c, p, new, "name", {
+	"msg": $"the apply may stop with {p.name}, which cluster {c.name} uses, deleted",
+	"chain": [lib.step(new, "name", $"{new.address} is created while {old.address} is destroyed, in no fixed order")],
+	"fix": $"move the {p.kind} in the state, so that it is not recreated",
+	"hcl": lib.moved(old, new),
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	p.action == "replace"
+	[old, new] := lib.readdressing(p)
+	not "stale" in {g.after.status | some g in p.grants}
+}
+
+keeps_name(p) if {
+	p.action == "replace"
+	not lib.readdressing(p)
+}
+
+# A name is unique in its account whatever its path.
+keeps_name(p) if {
+	p.action == "delete"
+	p.successor != ""
+	p.namesake == p.successor
+}

@@ -1,0 +1,133 @@
+# METADATA
+# title: A role in use loses a policy that it needs
+# description: >-
+#   A cluster, node or Fargate role loses an AWS-managed policy that EKS needs, often through a needless
+#   replacement.
+# custom:
+#   family: identity
+#   level: error
+package eksgate.rules.role_policy_detached
+
+import data.eksgate.lib
+
+cluster_policies := {"AmazonEKSClusterPolicy", "AmazonEKSLocalOutpostClusterPolicy"}
+
+worker := {"AmazonEKSWorkerNodePolicy", "AmazonEKSWorkerNodeMinimalPolicy"}
+
+cni := {"AmazonEKS_CNI_Policy"}
+
+ecr := {
+	"AmazonEC2ContainerRegistryReadOnly", "AmazonEC2ContainerRegistryPullOnly",
+	"AmazonEC2ContainerRegistryPowerUser", "AmazonEC2ContainerRegistryFullAccess",
+}
+
+# For each use, the sets of policies of which a role needs one each.
+needs := {
+	"cluster": [cluster_policies],
+	"node-group": [worker, cni, ecr],
+	"self-managed": [worker, cni, ecr],
+	"karpenter": [worker, cni, ecr],
+	"auto-mode": [worker, ecr],
+	"node-class": [worker, ecr],
+	"fargate": [{"AmazonEKSFargatePodExecutionRolePolicy"}],
+	"cni": [cni],
+}
+
+losses contains [c, p, lost] if {
+	some c in input.eks.clusters
+	some p in c.principals
+	p.after.exists
+	lost := [policy |
+		some policy in p.iam_policies
+		policy.before
+		interrupted(p, policy)
+		needed(c, p, policy)
+	]
+	count(lost) > 0
+}
+
+deny contains finding(c, p, lost, "will") if {
+	some [c, p, lost] in losses
+	not doubtful(p, lost)
+}
+
+warn contains finding(c, p, lost, "may") if {
+	some [c, p, lost] in losses
+	doubtful(p, lost)
+}
+
+interrupted(_, policy) if not policy.after
+
+# Even destroy-first, the role is bare until the new attachment is made.
+interrupted(p, policy) if {
+	policy.action == "replace"
+	not policy.vanished
+	not p.action in lib.adds
+}
+
+needed(c, p, policy) if {
+	some use in p.uses
+	use.after
+	some family in needs[use.kind]
+	policy.name in family
+	not replaced_by_equivalent(p, family)
+	not moved_to_cni_role(c, use, policy)
+}
+
+replaced_by_equivalent(p, family) if {
+	some other in p.iam_policies
+	other.name in family
+	not interrupted(p, other)
+}
+
+moved_to_cni_role(c, use, policy) if {
+	policy.name in cni
+	use.kind != "cni"
+	some other in c.principals
+	count(lib.uses(other, {"cni"}, "after")) > 0
+}
+
+# A customer's own policy that arrives as another is detached may well be its equivalent.
+doubtful(p, lost) if {
+	every policy in lost {
+		policy.action == "delete"
+	}
+	some other in p.iam_policies
+	not other.aws_managed
+	not other.before
+}
+
+finding(c, p, lost, verb) := lib.on_principal(c, p, lost[0], "policy_arn", object.union(fix(p, lost), {
+	"msg": $"{p.name}, which cluster {c.name} needs, {verb} lose {lib.listed([policy.name | some policy in lost])}",
+	"chain": array.concat(cause(p, lost[0]), [lib.step(policy, "", fate(p, policy)) | some policy in lost]),
+}))
+
+cause(p, policy) := [lib.step(p, "", $"{p.address} is recreated, and a new role has no policies")] if {
+	p.action in lib.adds
+} else := lib.trace_steps(policy.plan, policy.trace)
+
+fate(p, policy) := $"{policy.address} drops {policy.name}" if {
+	policy.action == "delete"
+} else := $"{policy.address} is replaced by an identical attachment, create-first, so the last step detaches it" if {
+	policy.create_first
+} else := $"{policy.address} is detached and attached again" if {
+	policy.action == "replace"
+} else := $"{policy.name} was attached outside this state" if {
+	policy.address == p.address
+} else := $"{policy.address} is not recreated"
+
+fix(p, lost) := {"fix": "move the attachment in the state", "hcl": lib.moved(old, new)} if {
+	[old, new] := lib.readdressing(lost[0])
+} else := {
+	"fix": "name the role by its id, which is unknown while it is recreated, so that the attachments are recreated too",
+	"hcl": concat("\n", sort({$"# in {lib.block_address(policy)}\nrole = {lib.local_address(p)}.id" |
+		some policy in lost
+		policy.address != p.address
+	})),
+} if {
+	p.action in lib.adds
+} else := {"fix": $"remove depends_on from {link.address}, and order it through references instead"} if {
+	link := [l | some l in lost[0].trace; l.kind == "depends_on"][0]
+} else := {"fix": "keep policy_arn and role known while planning, so that the attachment is not replaced"} if {
+	lost[0].action == "replace"
+} else := {"fix": "keep the attachment, or attach an equivalent policy first"}

@@ -1,0 +1,127 @@
+# METADATA
+# title: Terraform itself cannot get in
+# description: >-
+#   The identity that runs Terraform loses or lacks access while it has objects to manage in the cluster.
+# custom:
+#   family: who-is-left
+#   level: error
+#   supersedes:
+#   - last-admin-removed
+package eksgate.rules.runner_locked_out
+
+import data.eksgate.lib
+
+objects_by_cluster[provider.cluster] contains object.union(o, {"plan": provider.plan}) if {
+	some provider in input.eks.providers
+	some o in provider.objects
+	o.action != "forget"
+}
+
+runners contains [c, p, objects] if {
+	some c in input.eks.clusters
+	objects := objects_by_cluster[c.id]
+	c.after.exists
+	some p in c.principals
+	p.runner
+}
+
+deny contains lost(c, p, objects, "will") if {
+	some [c, p, objects] in runners
+	lib.weaker(c, p.before, p.after)
+	cannot_write(p.after)
+	not tidies_up_first(p, objects)
+}
+
+warn contains lost(c, p, objects, "may") if {
+	some [c, p, objects] in runners
+	lib.weaker(c, p.before, p.after)
+	not cannot_write(p.after)
+}
+
+# It may be the creator, whose right nothing lists.
+warn contains lost(c, p, objects, "may") if {
+	some [c, p, objects] in runners
+	not p.before.level in {"none", "unknown"}
+	[p.after.level, p.after.via] == ["unknown", "none"]
+}
+
+deny contains lacking(c, p, objects, "has no") if {
+	some [c, p, objects] in runners
+	never_admitted(p, objects)
+	all_grants_in_sight(c, objects)
+}
+
+warn contains lacking(c, p, objects, "has no known") if {
+	some [c, p, objects] in runners
+	never_admitted(p, objects)
+	not all_grants_in_sight(c, objects)
+}
+
+cannot_write(rights) if {
+	count(rights.groups) == 0
+	every policy in rights.policies {
+		endswith(policy.name, "ViewPolicy")
+	}
+}
+
+# Every object is destroyed, and before the grant that it depends on.
+tidies_up_first(p, objects) if {
+	blocks := {lib.block_address(r) | some r in array.concat(p.grants, p.associations)}
+	every o in objects {
+		o.action == "delete"
+		some block in o.depends_on
+		block in blocks
+	}
+}
+
+never_admitted(p, objects) if {
+	[p.before.level, p.after.level] == ["none", "none"]
+	not proved_by_refresh(p, objects)
+}
+
+# The plan's own caller has just read objects, so it has a grant that is kept elsewhere.
+proved_by_refresh(p, objects) if {
+	p.runner_sources != ["configured"]
+	refreshed(objects)
+}
+
+refreshed(objects) if {
+	some o in objects
+	o.exists
+	o.planned
+}
+
+all_grants_in_sight(c, _) if c.action == "create"
+
+all_grants_in_sight(c, _) if {
+	c.live.entries
+	c.live.aws_auth
+}
+
+all_grants_in_sight(c, objects) if {
+	c.after.mode == "API"
+	not refreshed(objects)
+}
+
+lost(c, p, objects, verb) := lib.on_principal(c, p, lib.former_grant(p), "", {
+	"msg": $"{p.name}, which runs Terraform, {verb} lose the access to cluster {c.name} that it needs",
+	"chain": [lib.loss_step(p), needs(objects)],
+	"fix": "keep its grant until another identity has taken over, or the in-cluster objects are gone",
+	"hcl": regrant(c, p),
+})
+
+lacking(c, p, objects, lack) := lib.on_principal(c, p, first(objects), "", {
+	"msg": $"{p.name}, which runs Terraform, {lack} access to cluster {c.name}",
+	"existing": {o.action | some o in objects} == {"none"},
+	"chain": [lib.step(c, "access_config", $"{lib.label(c, c.name)} gives its creator nothing, and no grant names {p.name}"), needs(objects)],
+	"fix": "give it an admin grant, and make the in-cluster objects depend on that",
+	"hcl": regrant(c, p),
+})
+
+regrant(c, p) := "" if "entry" in {g.kind | some g in p.grants}
+
+else := lib.grant_blocks(c, p, lib.admin)
+
+first(objects) := [o | some o in objects][0]
+
+needs(objects) := lib.step(first(objects), "", $"Terraform has to reach the cluster for {lib.addresses(objects)}")

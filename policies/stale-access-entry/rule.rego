@@ -1,0 +1,160 @@
+# METADATA
+# title: A principal is recreated and its access entry is not
+# description: >-
+#   An access entry is bound to the ID of its role or user, so one that is recreated under the same ARN is refused.
+# custom:
+#   family: identity
+#   level: error
+#   supersedes:
+#   - last-admin-removed
+#   - runner-locked-out
+#   - node-access-lost
+#   - role-in-use-deleted
+package eksgate.rules.stale_access_entry
+
+import data.eksgate.lib
+
+stale contains [c, p, entry] if {
+	some c in input.eks.clusters
+	some p in c.principals
+	some entry in p.grants
+	entry.after.status == "stale"
+}
+
+deny contains finding(c, p, entry, $"{p.name} {lib.fate(p)} cluster {c.name}") if {
+	some [c, p, entry] in stale
+	p.action in lib.adds
+	harmed(c, p, entry)
+}
+
+warn contains finding(c, p, entry, $"the access entry of {p.name} on cluster {c.name} will stop working") if {
+	some [c, p, entry] in stale
+	p.action in lib.adds
+	not harmed(c, p, entry)
+}
+
+# Where the mode is in no plan, EKS may have made an entry or a row, and only an entry goes stale.
+warn contains finding(c, p, entry, $"{p.name} may be locked out of cluster {c.name}, unless that is in CONFIG_MAP mode") if {
+	some c in input.eks.clusters
+	c.before.mode == "unknown"
+	some p in c.principals
+	entry := lib.grant(p, "entry")
+	[entry.origin, entry.after.status] == ["eks", "unknown"]
+}
+
+deny contains old_finding(c, p, entry, $"{p.name} is locked out of cluster {c.name}") if {
+	some [c, p, entry] in stale
+	stale_already(p)
+	harmed(c, p, entry)
+}
+
+warn contains old_finding(c, p, entry, $"the access entry of {p.name} on cluster {c.name} does not work") if {
+	some [c, p, entry] in stale
+	stale_already(p)
+	not harmed(c, p, entry)
+}
+
+warn contains lib.on_principal(c, p, p, "", {
+	"msg": $"a later role named like {p.name} would be locked out of cluster {c.name}",
+	"chain": [
+		lib.step(p, "", $"{p.address} is deleted, and its name is fixed"),
+		lib.step(entry, "", $"{lib.grant_label(entry)} stays behind, bound to the deleted role"),
+	],
+	"fix": $"after the apply, run: {delete_entry(c, p)}",
+}) if {
+	some [c, p, entry] in stale
+	p.action == "delete"
+	p.fixed_name
+	entry.after.level == "node"
+	count(lib.uses(p, lib.node_kinds, "after")) == 0
+}
+
+stale_already(p) if {
+	p.after.exists
+	not p.action in lib.adds
+}
+
+# A row of aws-auth may take over, though AWS does not promise that.
+harmed(c, p, entry) if {
+	lib.remains(p)
+	not covered(c, p, entry)
+}
+
+covered(c, p, entry) if {
+	p.after.via == "aws-auth"
+	not lib.weaker(c, entry.after, p.after)
+}
+
+finding(c, p, entry, msg) := lib.on_principal(c, p, place(p, entry), attribute(entry), object.union(fix(c, p, entry), {
+	"msg": msg,
+	"chain": [
+		lib.step(p, "", $"{p.address} {recreation(p)}, so it gets a new {p.kind} ID"),
+		lib.step(entry, "principal_arn", $"{lib.grant_label(entry)} is not recreated and stays bound to the old one"),
+	],
+}))
+
+old_finding(c, p, entry, msg) := lib.on_principal(c, p, entry, "principal_arn", {
+	"msg": msg,
+	"existing": true,
+	"chain": [
+		lib.step(p, "", $"{lib.label(p, p.name)} is younger than its access entry, so it has been recreated"),
+		lib.step(entry, "principal_arn", $"{lib.grant_label(entry)} is still bound to the earlier {p.kind}"),
+	],
+	"fix": $"recreate the entry and its policies: {recreate(c, p, entry)}",
+})
+
+place(p, entry) := p if entry.address == ""
+
+else := entry
+
+attribute(entry) := "name" if entry.address == ""
+
+else := "principal_arn"
+
+recreation(p) := "was deleted outside Terraform and is created again" if {
+	p.vanished
+} else := $"is created while {lib.readdressing(p)[0].address}, of the same name, is destroyed" if {
+	lib.readdressing(p)
+} else := "is created under an ARN that has had an entry" if {
+	p.action == "create"
+} else := "is recreated under the same name"
+
+fix(c, p, entry) := {
+	"fix": $"move the {p.kind} in the state, so that it is not recreated",
+	"hcl": lib.moved(old, new),
+} if {
+	[old, new] := lib.readdressing(p)
+	old.plan == new.plan
+} else := {
+	"fix": $"give the role a name prefix, so that it gets a new ARN and EKS makes a new entry. To keep the name, first run: {delete_entry(c, p)}",
+	"hcl": lib.edit(p, $"name_prefix = {lib.quoted($"{substring(lib.bare_name(p), 0, 36)}-")} # in place of name"),
+} if {
+	entry.address == ""
+} else := {"fix": $"once {p.plan} is applied, recreate the entry and its policies in the other state: {recreate(c, p, entry)}"} if {
+	entry.plan != p.plan
+} else := {"fix": $"-target leaves the entry out. Drop it, or add {lib.flags("target", held(p, entry))}"} if {
+	entry.address in input.eks.plans[_].unplanned
+} else := {
+	"fix": $"take the ARN from the {p.kind}, so that the entry and its policies are recreated with it",
+	"hcl": concat("\n", [line |
+some r in held(p, entry)
+line := lib.edit(r, $"principal_arn = {source(p, entry, r)}")
+]),
+} if {
+	lib.in_reach(p, entry)
+} else := {
+	"fix": $"give the entry the arn attribute of {p.address}, not a literal or assembled ARN, so that it is recreated with the {p.kind}",
+	"hcl": $"# where {lib.block_address(entry)} gets its principal\nprincipal_arn = {lib.local_address(p)}.arn",
+}
+
+source(p, entry, resource) := lib.reference(p, "arn", entry) if resource == entry
+
+else := $"{lib.local_address(entry)}.principal_arn"
+
+delete_entry(c, p) := $"aws eks delete-access-entry --cluster-name {lib.shell(c.name)} --principal-arn {lib.shell(p.arn)}"
+
+recreate(c, p, entry) := $"{delete_entry(c, p)}, then create it again" if entry.address == ""
+
+else := $"terraform apply {lib.flags("replace", held(p, entry))}"
+
+held(p, entry) := array.concat([entry], [a | some a in p.associations; a.address != ""; a.after])
