@@ -1,0 +1,26 @@
+module "k8s" {
+  source = "./modules/control-plane"
+
+  name = "hazel"
+}
+
+module "break_glass" {
+  source = "./modules/grant"
+
+  cluster   = module.k8s.name
+  principal = "arn:aws:iam::123456789012:role/break-glass"
+}
+
+locals {
+  node_policies = {
+    base  = ["AmazonEKSWorkerNodePolicy", "AmazonEKS_CNI_Policy", "AmazonEC2ContainerRegistryReadOnly"]
+    extra = ["AmazonSSMManagedInstanceCore"]
+  }
+}
+
+module "apps" {
+  source = "./modules/inline-pool"
+
+  cluster     = module.k8s.name
+  policy_arns = [for name in flatten(values(local.node_policies)) : "arn:aws:iam::aws:policy/${name}"]
+}

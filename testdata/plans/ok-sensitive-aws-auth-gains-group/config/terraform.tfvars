@@ -1,0 +1,1 @@
+partner_username = "CANARY-partner-Lm42vRw8"

@@ -1,0 +1,13 @@
+module "k8s" {
+  source = "../modules/control-plane"
+
+  name          = "umber"
+  mode          = "API_AND_CONFIG_MAP"
+  creator_admin = true
+}
+
+module "workers" {
+  source = "../modules/workers"
+
+  name = "umber-workers"
+}

@@ -1,0 +1,1 @@
+vendor_username = "CANARY-vendor-Qx71kTz9"
