@@ -16,3 +16,12 @@ rules:
     # eksgate finds the deny, warn and note rules itself.
     no-defined-entrypoint:
       level: ignore
+  imports:
+    unresolved-reference:
+      # Loaded from plan-failed/failures.yaml.
+      except-paths:
+        - data.failures
+  style:
+    # A message reads better, and is easier to search for, in one piece.
+    line-length:
+      max-line-length: 150

@@ -7,7 +7,10 @@ import (
 	"github.com/eksgate/eksgate/internal/planparse"
 )
 
-var clusterTypes = []string{"aws_eks_cluster"}
+var (
+	clusterTypes = []string{"aws_eks_cluster"}
+	subnetTypes  = []string{"aws_subnet"}
+)
 
 func (rd *reader) readClusters() {
 	// A postponed data source reveals nothing but the name.
@@ -19,11 +22,11 @@ func (s side) cluster() *Cluster {
 	c := &Cluster{
 		ClusterRef:         s.ownClusterRef(),
 		Partition:          s.place().partition,
-		VPC:                s.text("vpc_config", "vpc_id"),
+		VPC:                s.vpc(),
 		Mode:               s.mode(),
 		Version:            s.text("version"),
 		CreatorAdmin:       s.IsData() || s.planned("access_config", "bootstrap_cluster_creator_admin_permissions").Data != false,
-		Role:               s.role("role_arn"),
+		Role:               s.role("role_arn", "eks"),
 		KMSKey:             s.text("encryption_config", "provider", "key_arn"),
 		Issuer:             s.issuer(),
 		PublicAccess:       s.planned("vpc_config", "endpoint_public_access").Data != false,
@@ -49,6 +52,16 @@ func (s side) cluster() *Cluster {
 		s.noteUnknown(c.ClusterRef, nil, "access_config", "authentication_mode")
 	}
 	return c
+}
+
+// vpc takes the VPC from the cluster's subnets where it can, because that is how a NAT gateway's is found.
+func (s side) vpc() string {
+	if len(s.rd.byType["aws_nat_gateway"]) > 0 {
+		if subnet := s.link(subnetTypes, "vpc_config", "subnet_ids", "0"); subnet != nil {
+			return s.like(subnet).text("vpc_id")
+		}
+	}
+	return s.text("vpc_config", "vpc_id")
 }
 
 func (s side) mode() string {

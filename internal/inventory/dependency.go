@@ -27,6 +27,8 @@ type IdentityProvider struct {
 	Name, Issuer, Status string
 	// Since is when it took that status, if a live read found out.
 	Since time.Time
+	// Failure says why the update behind that status failed, if it did.
+	Failure string
 }
 
 func (rd *reader) readDependencies() {
@@ -65,7 +67,7 @@ func (rd *reader) readNATAddresses() {
 		if eip := s.link([]string{"aws_eip"}, "allocation_id"); address == "" && eip != nil {
 			address = s.like(eip).text("public_ip")
 		}
-		if subnet := s.link([]string{"aws_subnet"}, "subnet_id"); subnet != nil {
+		if subnet := s.link(subnetTypes, "subnet_id"); subnet != nil {
 			vpc = s.like(subnet).text("vpc_id")
 		}
 		if address != "" {

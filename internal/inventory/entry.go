@@ -21,6 +21,8 @@ type Entry struct {
 	CreatedAt                      time.Time
 	// FromCaller is true when the principal may be taken from whoever runs Terraform.
 	FromCaller bool
+	// Unordered is true for a new entry that does not wait for the update of its cluster in the same plan.
+	Unordered bool
 }
 
 // Association ties an access policy to an access entry.
@@ -57,9 +59,17 @@ func IsUnknownPrincipal(arn string) bool { return strings.HasPrefix(arn, unknown
 var entryTypes = []string{"aws_eks_access_entry"}
 
 func (rd *reader) readEntries() {
-	principals := map[*planparse.Resource]string{}
+	principals, guessed := map[*planparse.Resource]string{}, map[[2]string]int{}
+	for _, r := range rd.managed(entryTypes...) {
+		if s := rd.after(r); r.Action.Adds() {
+			if arn, candidates := s.entryPrincipal(); arn != "" && len(candidates) == 1 && candidates[0].Candidate {
+				guessed[[2]string{r.Module + s.planned("cluster_name").Text(), arn}]++
+			}
+		}
+	}
 	rd.Entries = changes(rd, rd.managed(entryTypes...), func(s side) *Entry {
-		entry := s.entry()
+		// One candidate is no answer when it would be that of two entries.
+		entry := s.entry(func(arn string) bool { return guessed[[2]string{s.Module + s.planned("cluster_name").Text(), arn}] > 1 })
 		principals[s.Resource] = entry.Principal
 		return entry
 	})
@@ -82,23 +92,28 @@ func (rd *reader) readEntries() {
 	})
 }
 
-func (s side) entry() *Entry {
+func (s side) entryPrincipal() (string, []resolve.Origin) {
+	forNodes := cmp.Or(s.text("type"), StandardEntry) != StandardEntry
+	return s.principalAt("principal_arn", func(r *planparse.Resource) bool {
+		if forNodes {
+			return isForService(r, "ec2", "eks-fargate-pods", "ssm")
+		}
+		return !isForService(r, "eks", "eks-fargate-pods", "ec2")
+	})
+}
+
+func (s side) entry(ambiguous func(arn string) bool) *Entry {
 	entry := &Entry{
 		ClusterRef: s.clusterRef("cluster_name"), Type: cmp.Or(s.text("type"), StandardEntry),
 		Username: s.text("user_name"), Groups: s.texts("kubernetes_groups"),
 	}
 	entry.CreatedAt, _ = time.Parse(time.RFC3339, s.planned("created_at").Text()) // absent for a new entry
 	var candidates []resolve.Origin
-	entry.Principal, candidates = s.principalAt("principal_arn", func(r *planparse.Resource) bool {
-		if entry.Type == StandardEntry {
-			return !isForService(r, "eks", "eks-fargate-pods", "ec2")
-		}
-		return isForService(r, "ec2", "eks-fargate-pods", "ssm")
-	})
-	if !s.isAfter {
+	if entry.Principal, candidates = s.entryPrincipal(); !s.isAfter {
 		return entry
 	}
-	if entry.Principal == "" {
+	entry.Unordered = s.Action.Adds() && s.racesWithCluster(entry.Name)
+	if entry.Principal == "" || len(candidates) > 0 && ambiguous(entry.Principal) {
 		entry.Principal = unknownPrincipal + s.Address + ")"
 		s.noteUnknown(entry.ClusterRef, candidates, "principal_arn")
 	}
@@ -111,6 +126,16 @@ func (s side) entry() *Entry {
 		s.noteUnknown(entry.ClusterRef, nil, "kubernetes_groups")
 	}
 	return entry
+}
+
+func (s side) racesWithCluster(name string) bool {
+	for _, cluster := range s.rd.managed(clusterTypes...) {
+		if cluster.Action == planparse.Update && cluster.Before.Get("name").Text() == name && slices.Contains(cluster.Changed(), "access_config") {
+			before, exact := s.rd.resolver.Prerequisites(s.Resource)
+			return exact && !slices.Contains(before, cluster)
+		}
+	}
+	return false
 }
 
 func isDirectUnknown(origin resolve.Origin) bool { return origin.Unknown && len(origin.Trace) == 1 }

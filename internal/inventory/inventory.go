@@ -45,6 +45,8 @@ type Plan struct {
 	ReportsErrors bool `json:"reports_errors"`
 	// Unplanned lists the resources that the plan says nothing about.
 	Unplanned []string `json:"unplanned"`
+	// FirstUnplanned lists those in the state that depend on no other of them. A failed plan failed at these.
+	FirstUnplanned []string `json:"first_unplanned"`
 	// Unrecognized lists the resources whose action eksgate does not know.
 	Unrecognized []string `json:"unrecognized"`
 	// Errors holds the errors in the run's output, if that was given.

@@ -183,6 +183,12 @@ func (rd *reader) readCallers() {
 	}
 }
 
+// assumesRole reports whether the AWS provider with the given key assumes a role, revealed or not.
+func (rd *reader) assumesRole(key string) bool {
+	provider := rd.plan.Config.ProviderConfigs[key]
+	return provider != nil && rd.resolver.Setting(provider, "assume_role", "role_arn").Written
+}
+
 // callerOf returns the identity of the AWS provider with the given key, if the plan reveals it.
 func (rd *reader) callerOf(provider string) (Caller, bool) {
 	i := slices.IndexFunc(rd.Callers, func(caller Caller) bool { return caller.Provider == provider })

@@ -133,9 +133,11 @@ func (s side) principalAt(attribute string, fits func(*planparse.Resource) bool)
 	return origin.ownARN(), found
 }
 
-// role resolves an argument that holds a role's ARN, or returns "".
-func (s side) role(attribute string) string {
-	arn, _ := s.principalAt(attribute, func(r *planparse.Resource) bool { return r.Type == "aws_iam_role" })
+// role resolves an argument that holds the ARN of a role for a service, or returns "".
+func (s side) role(attribute, service string) string {
+	arn, _ := s.principalAt(attribute, func(r *planparse.Resource) bool {
+		return r.Type == "aws_iam_role" && (isForService(r, service) || r.After.Get("assume_role_policy").Text() == "")
+	})
 	if arn == "" && s.isAfter && s.readsOnlyData(attribute) {
 		return s.rd.before(s.Resource).text(attribute)
 	}

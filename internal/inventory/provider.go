@@ -26,7 +26,7 @@ type Provider struct {
 	Declared bool `json:"declared"`
 	// Settings holds the arguments that are set.
 	Settings []Setting `json:"settings"`
-	// AssumedRole is the role that the AWS provider of its cluster assumes, or empty.
+	// AssumedRole is the role that the AWS provider of its cluster assumes: an ARN, "unknown", or empty.
 	AssumedRole string   `json:"assumed_role"`
 	Objects     []Object `json:"objects"`
 

@@ -57,10 +57,17 @@ func (rd *reader) readPlan(path string) {
 	plan.Errored = plan.ReportsErrors && *rd.plan.Errored
 	// An engine that says "complete" is believed: a refresh-only plan lists no change either.
 	complete := rd.plan.Complete != nil && *rd.plan.Complete
-	for _, r := range rd.plan.Resources {
-		if !r.Planned && !r.IsData() && !complete {
-			plan.Unplanned = append(plan.Unplanned, r.Address)
+	unplanned := slices.DeleteFunc(slices.Clone(rd.plan.Resources), func(r *planparse.Resource) bool { return complete || r.Planned || r.IsData() })
+	blocks := map[string]bool{}
+	for _, r := range unplanned {
+		plan.Unplanned, blocks[planparse.WithoutKeys(r.Address)] = append(plan.Unplanned, r.Address), true
+	}
+	for _, r := range unplanned {
+		if !slices.ContainsFunc(r.DependsOn, func(block string) bool { return blocks[block] }) {
+			plan.FirstUnplanned = append(plan.FirstUnplanned, r.Address)
 		}
+	}
+	for _, r := range rd.plan.Resources {
 		if r.Action == planparse.Unrecognized {
 			plan.Unrecognized = append(plan.Unrecognized, r.Address)
 		}

@@ -85,7 +85,9 @@ func (rd *reader) setting(name string, answer resolve.Answer) Setting {
 	setting := Setting{Name: name, State: "known"}
 	for _, origin := range answer.Origins {
 		r := origin.Resource
-		if !origin.Candidate && typeAmong(r, sourceTypes) && !slices.ContainsFunc(setting.Sources, func(s Source) bool { return s.Address == r.Address }) {
+		// A token behind a local can hardly be another than the one that the configuration reads.
+		likely := name == "token" && !answer.Pooled && r.Type == "aws_eks_cluster_auth"
+		if (!origin.Candidate || likely) && typeAmong(r, sourceTypes) && !slices.ContainsFunc(setting.Sources, func(s Source) bool { return s.Address == r.Address }) {
 			setting.Sources = append(setting.Sources, Source{r.Address, r.Type, r.IsData(), r.IsData() && rd.waitsForResources(r), origin.Trace})
 		}
 	}
@@ -175,8 +177,8 @@ func (rd *reader) findCluster(p *Provider, answers map[string]resolve.Answer) {
 // findRunner works out who signs in. exec does not inherit the role that the AWS provider assumes.
 func (rd *reader) findRunner(p *Provider, answers map[string]resolve.Answer) {
 	caller, _ := rd.callerOf(p.awsProvider)
-	if caller.Source == "assume_role" {
-		p.AssumedRole = caller.ARN
+	if rd.assumesRole(p.awsProvider) {
+		p.AssumedRole = cmp.Or(caller.ARN, "unknown")
 	}
 	switch role := p.setting("exec.role"); {
 	case role != nil && isRoleARN(role.Value):

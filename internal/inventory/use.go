@@ -30,15 +30,19 @@ const (
 // Use is something that runs as a role. Its cluster is empty when nothing ties it to one.
 type Use struct {
 	ClusterRef
-	Kind    UseKind
-	Name    string
-	Role    string
+	Kind UseKind
+	Name string
+	Role string
+	// ByName is true when it gives the role by name, so that the ARN lacks any path.
+	ByName  bool
 	Windows bool
 }
 
 var (
 	profileTypes  = []string{"aws_iam_instance_profile"}
 	templateTypes = []string{"aws_launch_template", "aws_launch_configuration"}
+	// services gives the service that assumes the role of each managed use.
+	services = map[UseKind]string{NodeGroup: "ec2", Fargate: "eks-fargate-pods", CNI: "pods"}
 )
 
 func (rd *reader) readUses() {
@@ -51,7 +55,7 @@ func (rd *reader) readUses() {
 		})...)
 	}
 	add(rd.managed(clusterTypes...), func(s side) Use {
-		return Use{ClusterRef: s.ownClusterRef(), Kind: ControlPlane, Name: s.name(), Role: s.role("role_arn")}
+		return Use{ClusterRef: s.ownClusterRef(), Kind: ControlPlane, Name: s.name(), Role: s.role("role_arn", "eks")}
 	})
 	add(rd.managed(clusterTypes...), side.autoModeUse)
 	add(rd.managed("aws_eks_node_group"), func(s side) Use {
@@ -69,7 +73,7 @@ func (rd *reader) readUses() {
 }
 
 func (s side) managedUse(kind UseKind, name, roleAttribute string) Use {
-	return Use{ClusterRef: s.clusterRef("cluster_name"), Kind: kind, Name: name, Role: s.role(roleAttribute)}
+	return Use{ClusterRef: s.clusterRef("cluster_name"), Kind: kind, Name: name, Role: s.role(roleAttribute, services[kind])}
 }
 
 func (s side) autoModeUse() Use {
@@ -114,7 +118,7 @@ func (rd *reader) profileUses() func(side) Use {
 	return func(s side) Use {
 		use := Use{Kind: SelfManaged, Name: s.name(), Role: s.text("role_arn")}
 		if !s.IsData() {
-			use.Role = s.roleNamed("role")
+			use.Role, use.ByName = s.roleNamed("role"), true
 		}
 		for _, launcher := range launchers[s.Resource] {
 			if name := launcher.taggedCluster(); name != "" {
@@ -161,7 +165,7 @@ func (s side) nodeClassUse() Use {
 		return Use{}
 	}
 	return Use{
-		ClusterRef: s.rd.providerOf(s.Resource).ClusterRef, Kind: kind, Name: s.rd.text(object.Get("metadata", "name")),
+		ClusterRef: s.rd.providerOf(s.Resource).ClusterRef, Kind: kind, Name: s.rd.text(object.Get("metadata", "name")), ByName: true,
 		Role: s.rd.derived(iam.ARN{Account: iam.AnyAccount, Partition: "aws", Kind: iam.Role, Path: "/", Name: role.Text()}.String(), role),
 	}
 }

@@ -129,6 +129,9 @@ func describeWriters(changes []writerChange) []Writer {
 		if change.Action == planparse.Delete && last.Keeps {
 			change.Action, change.After = planparse.Forget, change.Before
 		}
+		if isLive(change) && change.After != nil {
+			change.After = leftAlone(change.After, changes)
+		}
 		writers = append(writers, Writer{
 			Resource: change.Resource, Writes: last.Writes, Method: last.Method, InCluster: last.InCluster, Force: last.Force, Order: last.Order,
 			Before: content(change.Before), After: content(change.After),

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -23,16 +22,25 @@ func (b *builder) describe(c *cluster) Cluster {
 		described.Live = *live.Before.Survey
 	}
 	described.Before, described.After = c.states(described.Live)
+	c.uses = withoutEchoes(c.uses)
 	if c.history.removal() != nil {
 		c.keepOnlyRecreated()
 	}
-	if c.home != nil {
-		described.NATAddresses = slices.Sorted(slices.Values(slices.Concat(c.home.NATAddresses[""], c.home.NATAddresses[cmp.Or(described.Before.VPC, "none")])))
-	}
+	described.NATAddresses = b.natAddresses(c, described.Before.VPC)
 	described.AWSAuth, described.Bindings = describeWriters(c.writers), describeBindings(c.bindings)
 	described.Dependencies = b.dependencies(c, described)
 	described.Principals = newRoster(b, c, described).principals()
 	return described
+}
+
+// natAddresses returns those of the cluster's VPC, from any plan. Failing that, the cluster's own plan may
+// hold the way out, as with a VPC for egress.
+func (b *builder) natAddresses(c *cluster, vpc string) []string {
+	addresses := b.iam.natAddresses[vpc]
+	if (vpc == "" || len(addresses) == 0) && c.home != nil {
+		addresses = slices.Concat(slices.Collect(maps.Values(c.home.NATAddresses))...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(addresses)))
 }
 
 func (c *cluster) states(live inventory.Survey) (before, after ClusterState) {
@@ -51,8 +59,9 @@ func (c *cluster) states(live inventory.Survey) (before, after ClusterState) {
 		return ClusterState{Exists: true, HiddenAdmin: cluster.CreatorAdmin || cluster.Mode == inventory.ConfigMapMode, Cluster: *cluster}
 	}
 	before, after = state(managed.before()), state(managed.after())
-	if live.Entries && before.Mode != inventory.ConfigMapMode {
-		before.HiddenAdmin = false // the creator's entry would have been listed
+	c.settleMode(&before, &after)
+	if live.Entries && live.AWSAuth && before.Mode != inventory.ConfigMapMode {
+		before.HiddenAdmin = false // the creator's entry, and any other admin, would have been listed
 	}
 	if before.Exists && after.Exists && !managed.renewed() {
 		after.HiddenAdmin = before.HiddenAdmin

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/inventory"
@@ -78,3 +79,6 @@ func replaceStrings(value reflect.Value, aliases map[string]string) {
 		}
 	}
 }
+
+// IsAlias reports whether a string of the model stands in for a sensitive one.
+func IsAlias(text string) bool { return strings.Contains(text, "(sensitive-") }

@@ -20,10 +20,11 @@ type directory struct {
 	attachments map[string][]inventory.Change[inventory.Attachment] // by the role's identity
 	looseUses   map[string][]inventory.Change[inventory.Use]        // likewise
 	// trusting lists, by the host of an OIDC provider, the roles that trust it on either side.
-	trusting map[string][]string
-	keys     histories[string, inventory.Key]
-	issuers  histories[string, inventory.Issuer]
-	callers  map[string][]inventory.Caller // by plan; those of a live read are under ""
+	trusting     map[string][]string
+	keys         histories[string, inventory.Key]
+	issuers      histories[string, inventory.Issuer]
+	callers      map[string][]inventory.Caller // by plan; those of a live read are under ""
+	natAddresses map[string][]string           // by VPC
 }
 
 func newDirectory(inventories []*inventory.Inventory) *directory {
@@ -31,10 +32,13 @@ func newDirectory(inventories []*inventory.Inventory) *directory {
 		principals: histories[string, inventory.Principal]{}, successors: map[string]string{}, spellings: map[string][]string{},
 		attachments: map[string][]inventory.Change[inventory.Attachment]{}, looseUses: map[string][]inventory.Change[inventory.Use]{},
 		trusting: map[string][]string{}, keys: histories[string, inventory.Key]{}, issuers: histories[string, inventory.Issuer]{},
-		callers: map[string][]inventory.Caller{},
+		callers: map[string][]inventory.Caller{}, natAddresses: map[string][]string{},
 	}
 	for _, inv := range inventories {
 		d.callers[inv.Plan.Path] = inv.Callers
+		for vpc, addresses := range inv.NATAddresses {
+			d.natAddresses[vpc] = append(d.natAddresses[vpc], addresses...)
+		}
 		for _, change := range inv.Principals {
 			d.addPrincipal(change)
 		}
@@ -67,6 +71,9 @@ func addOnce(lists map[string][]string, key, item string) {
 }
 
 func (d *directory) addPrincipal(change inventory.Change[inventory.Principal]) {
+	if isLive(change) && change.Before.Missing && d.principals[change.Before.ARN].addition() != nil {
+		return // a plan creates it, so its absence is no news
+	}
 	if isLookup(change.Resource) {
 		change.Address = ""
 	}

@@ -60,7 +60,7 @@ func (r *roster) entryGrant(p *Principal) Grant {
 		}
 		return g
 	}
-	g.After, g.FromCaller = entryState(after, r.policies(p.ARN, h, true)), after.FromCaller
+	g.After, g.FromCaller, g.Unordered = entryState(after, r.policies(p.ARN, h, true)), after.FromCaller, after.Unordered
 	switch {
 	case r.cluster.After.Mode == inventory.ConfigMapMode:
 		g.After.Status = Ignored

@@ -14,7 +14,11 @@ var (
 
 // grant lists a principal's grants in EKS's order of precedence, and resolves its access from them.
 func (r *roster) grant(p *Principal, identity string) {
-	for _, g := range []Grant{r.entryGrant(p), r.rowGrant(p, identity), r.creatorGrant(p, identity)} {
+	entry, row := r.entryGrant(p), r.rowGrant(p, identity)
+	if entry.Before.Status == Absent && entry.After.Status == Absent && r.mayHaveUnreadEntry(row) {
+		entry.Holding, entry.Before, entry.After = row.Holding, unknownGrant, unknownGrant
+	}
+	for _, g := range []Grant{entry, row, r.creatorGrant(p, identity)} {
 		if g.Before.Status != Absent || g.After.Status != Absent {
 			p.Grants = append(p.Grants, g)
 		}

@@ -47,8 +47,11 @@ func newClusterIndex(inventories []*inventory.Inventory) *clusterIndex {
 			split(change, func(state *inventory.Cluster) *cluster { return index.place(state, change.Resource) },
 				func(c *cluster, half inventory.Change[inventory.Cluster]) { index.record(c, half, change, inv) })
 		}
+		// A live read, which comes last, must not unsettle which cluster is the plans' only one.
+		if inv.Plan.Path != "" || index.described == 0 {
+			index.described = len(index.all)
+		}
 	}
-	index.described = len(index.all)
 	return index
 }
 
@@ -169,7 +172,7 @@ func nameOf(ref inventory.ClusterRef, from inventory.Resource) string {
 	if ref.Name != "" {
 		return ref.Name
 	}
-	return "(cluster of " + cmp.Or(ref.Provider, "resources") + " in " + from.Plan + ")"
+	return "(unnamed, " + strings.TrimPrefix(ref.Provider+" in ", " ") + from.Plan + ")"
 }
 
 func (index *clusterIndex) sorted() []*cluster {

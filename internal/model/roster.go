@@ -46,8 +46,8 @@ func newRoster(b *builder, c *cluster, described Cluster) *roster {
 	for _, arn := range slices.Concat(slices.Sorted(maps.Keys(r.entries)), slices.Sorted(maps.Keys(r.associations))) {
 		addOnce(r.spellings, identityOf(arn), arn)
 	}
-	r.enrolUses()
 	r.enrolRows()
+	r.enrolUses()
 	r.enrolRunners()
 	return r
 }
@@ -74,11 +74,21 @@ func (r *roster) enrol(arn string) string {
 	return identity
 }
 
-// inOwnAccount fills in the cluster's account, and partition, where an ARN leaves them open.
+// inOwnAccount fills in the account where an ARN leaves it open: the cluster's or, on a first apply,
+// where no plan shows that either, the one under which a grant names the principal.
 func (r *roster) inOwnAccount(arn string) string {
-	if parsed := iam.Parse(arn); parsed.Account == iam.AnyAccount && r.cluster.Account != "" && r.iam.principals[arn] == nil {
+	parsed := iam.Parse(arn)
+	if parsed.Account != iam.AnyAccount || r.spellings[iam.Identity(arn)] != nil {
+		return arn
+	}
+	if r.cluster.Account != "" && r.iam.principals[arn] == nil {
 		parsed.Partition, parsed.Account = r.facts.partition, r.cluster.Account
 		return parsed.String()
+	}
+	for _, identity := range slices.Sorted(maps.Keys(r.spellings)) {
+		if granted := iam.Parse(identity); granted.Kind == parsed.Kind && strings.EqualFold(granted.Name, parsed.Name) {
+			return r.spellings[identity][0]
+		}
 	}
 	return arn
 }
@@ -190,10 +200,10 @@ func (r *roster) principal(identity, arn string) Principal {
 	if !exists.After {
 		p.Namesake = r.iam.namesake(arn)
 	}
-	p.Uses = describeUses(r.uses[identity], arn, p.Namesake)
+	p.Uses = r.describeUses(r.uses[identity], arn)
 	r.grant(&p, identity)
 	if r.runsNodes(p) {
-		p.Uses = append(p.Uses, describeUses(r.iam.looseUses[identity], arn, p.Namesake)...)
+		p.Uses = append(p.Uses, r.describeUses(r.iam.looseUses[identity], arn)...)
 	}
 	return p
 }
@@ -204,14 +214,20 @@ func (r *roster) runsNodes(p Principal) bool {
 		len(p.Grants) > 0 && slices.ContainsFunc(p.IAMPolicies, func(policy IAMPolicy) bool { return strings.HasPrefix(policy.Name, "AmazonEKSWorkerNode") })
 }
 
-func describeUses(changes []inventory.Change[inventory.Use], arn, namesake string) []Use {
-	// A role whose path changes is two principals. A use belongs to the one whose path it spells, if it spells any.
+func (r *roster) describeUses(changes []inventory.Change[inventory.Use], arn string) []Use {
+	// A role whose path changes is two principals. A use that gives only a name means the one that exists.
+	var other Presence
+	for _, spelling := range r.iam.spellings[iam.Identity(arn)] {
+		if exists := r.iam.exists(spelling); spelling != arn {
+			other = Presence{other.Before || exists.Before, other.After || exists.After}
+		}
+	}
 	names := func(use *inventory.Use, otherExists bool) bool {
-		return use != nil && (use.Role == arn || iam.Parse(use.Role).Path == "/" && !otherExists)
+		return use != nil && (!otherExists || use.Role == arn && !use.ByName)
 	}
 	var uses []Use
 	for _, change := range changes {
-		last, presence := cmp.Or(change.After, change.Before), Presence{names(change.Before, false), names(change.After, namesake != "")}
+		last, presence := cmp.Or(change.After, change.Before), Presence{names(change.Before, other.Before), names(change.After, other.After)}
 		if presence.Before || presence.After {
 			uses = append(uses, Use{Kind: last.Kind, Name: last.Name, Resource: change.Resource, Windows: last.Windows, Presence: presence})
 		}

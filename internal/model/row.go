@@ -13,6 +13,7 @@ func (r *roster) rowGrant(p *Principal, identity string) Grant {
 	if p.Kind != iam.Role {
 		key = r.users
 	}
+	key.seen = key.seen || r.cluster.Live.AWSAuth // a ConfigMap that is not there has been seen too
 	g := Grant{Kind: AWSAuth, Holding: heldBy(key.writer.Resource)}
 	g.Before, g.After = rowState(key.before, identity), rowState(key.after, identity)
 	if _, listed := key.after.rows[identity]; key.after.unknown && !listed && g.Before.Status == Absent && !r.mayBeListed(p) {

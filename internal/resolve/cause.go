@@ -27,8 +27,12 @@ func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []
 	if resource.Action == planparse.Read {
 		paths = [][]string{nil}
 	}
+	var postponed *planparse.Resource
 	for _, path := range paths {
 		for _, origin := range r.Argument(resource, path...).Origins {
+			if postponed == nil && origin.Candidate && origin.Resource.Action == planparse.Read && origin.Resource.Module == resource.Module {
+				postponed = origin.Resource
+			}
 			// A data source also waits for a changing resource that it names directly.
 			waits := resource.IsData() && len(origin.Trace) == 1 && pending(origin.Resource)
 			if !origin.Candidate && (origin.Unknown || waits) {
@@ -38,6 +42,12 @@ func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []
 	}
 	if resource.Action == planparse.Read {
 		return r.awaited(resource)
+	}
+	// A local hides which data source is read. A depends_on on the module postpones them all alike.
+	if postponed != nil {
+		if cause, steps := r.awaited(postponed); cause != nil && steps[0].Address != postponed.Address {
+			return cause, steps
+		}
 	}
 	return nil, nil
 }

@@ -33,15 +33,26 @@ deny contains finding(c, p, entry, fault(c, p, entry)) if {
 deny contains lib.on_cluster(c, entries[0], "", {
 	"msg": $"the apply will stop: cluster {c.name} is in CONFIG_MAP mode, where EKS refuses access entries",
 	"chain": [shown |
-some entry in entries
-shown := lib.step(entry, "", $"{entry.address} is created")
-],
+		some entry in entries
+		shown := lib.step(entry, "", $"{entry.address} is created")
+	],
 	"fix": "change the mode first, in an apply of its own. That step is one-way",
 	"hcl": $"# in access_config of {lib.label(c, c.name)}\nauthentication_mode = \"API_AND_CONFIG_MAP\"",
 }) if {
 	some c in input.eks.clusters
 	c.after.mode == "CONFIG_MAP"
 	entries := [entry | some p in c.principals; entry := lib.grant(p, "entry"); entry.action in lib.adds]
+	count(entries) > 0
+}
+
+deny contains lib.on_cluster(c, entries[0], "cluster_name", {
+	"msg": $"the apply will stop: {lib.addresses(entries)} will reach cluster {c.name} while it is in CONFIG_MAP mode",
+	"chain": [lib.mode_step(c), lib.step(entries[0], "cluster_name", "nothing makes the entry wait for that")],
+	"fix": "take cluster_name from the cluster or its module, or change the mode in an apply of its own",
+}) if {
+	some c in input.eks.clusters
+	[c.before.mode, c.after.mode] == ["CONFIG_MAP", "API_AND_CONFIG_MAP"]
+	entries := [entry | some p in c.principals; some entry in p.grants; entry.unordered]
 	count(entries) > 0
 }
 
@@ -93,7 +104,10 @@ node_fault(c, p, entry) := ["type", $"is of type {entry.after.type}, which takes
 } else := ["type", $"is of type {entry.after.type}, which takes no role of another account", "use a role of the cluster's account"] if {
 	c.account != ""
 	not p.account in {c.account, "*", ""}
-} else := ["kubernetes_groups", $"sets groups or a username, which type {entry.after.type} does not take", "leave kubernetes_groups and user_name unset"] if {
+} else := [
+	"kubernetes_groups", $"sets groups or a username, which type {entry.after.type} does not take",
+	"leave kubernetes_groups and user_name unset",
+] if {
 	sets_identity(entry)
 }
 
@@ -130,7 +144,7 @@ may_have_entry(c, p) if {
 	not "entry" in {g.kind | some g in p.grants}
 }
 
-may_have_entry(c, _) if "unknown" in {other.kind | some other in c.principals}
+may_have_entry(c, _) if lib.has_unknown_principal(c)
 
 finding(c, p, resource, problem) := lib.on_principal(c, p, resource, problem[0], {
 	"msg": $"the apply will stop: EKS will refuse {resource.address} on cluster {c.name}",

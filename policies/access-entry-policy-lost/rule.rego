@@ -20,9 +20,9 @@ deny contains lib.on_principal(c, p, lost[0], "principal_arn", object.union(fix(
 	"chain": array.concat(
 		[lib.step(entry, "", $"{entry.address} is recreated, and EKS deletes the old entry's policies with it")],
 		[shown |
-some a in lost
-shown := lib.step(a, "principal_arn", $"{lib.label(a, a.policy.name)} is not recreated")
-],
+			some a in lost
+			shown := lib.step(a, "principal_arn", $"{lib.label(a, a.policy.name)} is not recreated")
+		],
 	),
 })) if {
 	some c in input.eks.clusters
@@ -64,6 +64,9 @@ replaced contains [c, p, a] if {
 
 fix(entry, lost) := {"fix": "move the entry in the state, so that it is not recreated", "hcl": lib.moved(old, new)} if {
 	[old, new] := lib.readdressing(entry)
+} else := {"fix": $"declare {lib.listed(undeclared)} beside the entry, so that Terraform associates it again"} if {
+	undeclared := [a.policy.name | some a in lost; a.address == ""]
+	count(undeclared) > 0
 } else := {
 	"fix": $"have the policies recreated with the entry, or plan with {lib.flags("replace", lost)}",
 	"hcl": concat("\n", [triggered(a, entry) | some a in lost; lib.in_reach(entry, a)]),

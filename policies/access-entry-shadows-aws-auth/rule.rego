@@ -41,6 +41,18 @@ warn contains object.union(finding(c, p, entry, row, $"the aws-auth row of {p.na
 	p.before.via != "aws-auth"
 	lib.weaker(c, row.after, entry.after)
 	unchanged := row.before == row.after
+	not long_locked_out(p, row)
+}
+
+deny contains object.union(finding(c, p, entry, row, $"{p.name} is locked out of cluster {c.name}"), {"existing": true}) if {
+	some [c, p, entry, row] in shadowed
+	long_locked_out(p, row)
+}
+
+long_locked_out(p, row) if {
+	[p.before.via, p.before.level, p.after.level] == ["entry", "none", "none"]
+	row.before == row.after
+	row.after.level != "none"
 }
 
 finding(c, p, entry, row, msg) := lib.on_principal(c, p, entry, "", {

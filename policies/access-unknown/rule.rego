@@ -22,7 +22,7 @@ warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute
 
 warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute, {
 	"msg": $"{unknown.attribute} could not be read, and was not checked",
-	"chain": [lib.step({"plan": "", "address": "", "origin": "live"}, "", unknown.error)],
+	"chain": [lib.live_step(unknown.error)],
 	"fix": "give the caller the read rights in docs/live.md, and a route to the cluster's endpoint",
 }) if {
 	some unknown in input.eks.unknowns

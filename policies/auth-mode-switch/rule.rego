@@ -25,8 +25,6 @@ harmed contains [c, p] if {
 	lib.weaker(c, p.before, p.after)
 }
 
-dropped_on_purpose(row) if [row.action, row.after.status] == ["update", "absent"]
-
 # A row that is dropped in favour of an entry is no offboarding.
 harmed contains [c, p] if {
 	some c in input.eks.clusters
@@ -37,12 +35,14 @@ harmed contains [c, p] if {
 	lib.weaker(c, p.before, p.after)
 }
 
+dropped_on_purpose(row) if [row.action, row.after.status] == ["update", "absent"]
+
 deny contains lib.on_principal(c, p, c, "access_config.authentication_mode", {
 	"msg": $"{p.name} {lib.fate(p)} cluster {c.name}",
 	"chain": [
 		lib.mode_step(c),
 		lib.step(row, "data", $"{lib.grant_label(row)} gives it {lib.rights_text(p.before)}, and is ignored from then on"),
-		entry_step(p),
+		entry_step(c, p),
 	],
 	"fix": "give it an equal access entry before the switch, which cannot be undone. eksgate migrate writes them all",
 	"hcl": remedy(c, p),
@@ -53,7 +53,7 @@ deny contains lib.on_principal(c, p, c, "access_config.authentication_mode", {
 
 warn contains lib.on_cluster(c, c, "access_config.authentication_mode", {
 	"msg": $"cluster {c.name} moves to {c.after.mode} mode, and cannot move back",
-	"chain": [lib.mode_step(c)],
+	"chain": array.concat([lib.mode_step(c)], lib.if_surveyed(c, "no row of aws-auth is stranded by it")),
 	"fix": advice(c),
 }) if {
 	some c in input.eks.clusters
@@ -61,9 +61,11 @@ warn contains lib.on_cluster(c, c, "access_config.authentication_mode", {
 	not c.id in {cluster.id | some [cluster, _] in harmed}
 }
 
-entry_step(p) := lib.step(entry, "", $"{lib.grant_label(entry)} gives it {lib.rights_text(p.after)}") if {
+entry_step(c, p) := lib.step(entry, "", $"{lib.grant_label(entry)} gives it {lib.rights_text(p.after)}") if {
 	p.after.via == "entry"
 	entry := lib.grant(p, "entry")
+} else := lib.live_step("it has no working access entry") if {
+	c.live.entries
 } else := lib.step({"plan": "", "address": ""}, "", "it has no working access entry")
 
 remedy(c, p) := lib.top_up(c, lib.grant(p, "entry"), p.before) if p.after.via == "entry"
@@ -74,4 +76,7 @@ advice(c) := "aws-auth keeps working. Next, run eksgate migrate to write an entr
 	c.after.mode != "API"
 } else := "every row in the live aws-auth has an entry, so only make sure that the step is wanted" if {
 	c.live.aws_auth
+	c.live.entries
+} else := "the live read left out aws-auth or the entries: compare them before taking this step" if {
+	c.live.status != ""
 } else := "rows that were added to aws-auth by hand are in no plan: check with --live, or run eksgate migrate --live"

@@ -22,7 +22,7 @@ deny contains lib.on_principal(c, p, writer, "", object.union(fix(writer), {
 	"msg": $"{p.name} {outcome(p)} cluster {c.name}",
 	"chain": array.concat(lib.trace_steps(writer.plan, writer.trace), [
 		lib.step(writer, "", $"{writer.address} {lib.done[writer.action]}, which {effect[writer.writes]}"),
-		lib.step(row, "", $"{p.name} gets {lib.rights_text(row.before)} from a row there, and has no access entry"),
+		lib.step(row, "", $"{p.name} gets {lib.rights_text(row.before)} from a row there, and has no equal access entry"),
 	]),
 })) if {
 	some c in input.eks.clusters
@@ -30,12 +30,17 @@ deny contains lib.on_principal(c, p, writer, "", object.union(fix(writer), {
 	writer.action in lib.removes
 	some p in c.principals
 	p.before.via == "aws-auth"
-	not p.after.via == "entry"
+	not covered(c, p)
 	p.before.level != "none"
 	lib.remains(p)
-	row := lib.grant(p, "aws-auth")
 	key(p) in writer.before.keys
 	not may_be_creator(p)
+	row := lib.grant(p, "aws-auth")
+}
+
+covered(c, p) if {
+	p.after.via == "entry"
+	not lib.weaker(c, p.before, p.after)
 }
 
 key(p) := "mapRoles" if p.kind == "role"
@@ -46,13 +51,13 @@ may_be_creator(p) if [p.after.level, p.after.via] == ["unknown", "none"]
 
 effect := {"object": "deletes the aws-auth ConfigMap", "data": "erases the keys that it wrote in aws-auth"}
 
-outcome(p) := "will be locked out of" if p.after.level == "none"
+outcome(p) := "may be locked out of" if p.after.via == "aws-auth"
 
-else := "may be locked out, for a while or for good, of"
+else := lib.fate(p)
 
 fix(writer) := {"fix": "update the ConfigMap in place: find what forces the replacement, and undo it"} if {
 	writer.action == "replace"
 } else := {
-	"fix": "let go of aws-auth without destroying it (before Terraform 1.7, with terraform state rm), or first give everyone an entry with eksgate migrate",
+	"fix": "forget aws-auth rather than destroy it (before Terraform 1.7, with state rm), or first add entries with eksgate migrate",
 	"hcl": lib.removed(writer),
 }

@@ -54,8 +54,8 @@ likely(c, writer) := $"nothing orders it before {lib.addresses(racing)}, for whi
 }
 
 finding(c, writer, verb, why) := lib.on_cluster(c, writer, "", object.union(fix(c, writer), {
-	"msg": $"the apply {verb} stop: {writer.address} creates aws-auth, which cluster {c.name} {verb} have already",
-	"chain": [lib.step(writer, "", why)],
+	"msg": $"the apply {verb} stop: {writer.address} creates aws-auth, which {verb} be there already on cluster {c.name}",
+	"chain": array.concat([lib.step(writer, "", why)], [lib.live_step("kube-system/aws-auth is there") | "live" in {w.origin | some w in c.aws_auth}]),
 }))
 
 fix(c, writer) := {"fix": $"make the node groups and Fargate profiles depend on {lib.block_address(writer)}, and not the reverse"} if {

@@ -45,21 +45,21 @@ deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
 	some [c, writer] in writers
 	some row in writer.after.rows
 	row.key != "mapAccounts"
-	problem := fault(row, writer.after.rows)
 	not has_entry(c, row)
+	problem := fault(row, writer.after.rows)
 }
 
-arn_key := {"mapRoles": "rolearn", "mapUsers": "userarn"}
+kind(row) := "role" if row.key == "mapRoles"
 
-kinds := {"mapRoles": {"role"}, "mapUsers": {"user", "root"}}
+else := "user"
 
 fault(row, rows) := [
-	$"it has no {arn_key[row.key]}{instead(row)}",
-	$"spell the keys {arn_key[row.key]}, username and groups",
+	$"it has no {kind(row)}arn{instead(row)}",
+	$"spell the keys {kind(row)}arn, username and groups",
 ] if {
 	row.arn == ""
-} else := [$"{row.arn} is not the ARN of an IAM {trim_suffix(arn_key[row.key], "arn")}", "put roles in mapRoles and users in mapUsers, each by its own ARN"] if {
-	not row.kind in kinds[row.key]
+} else := [$"{row.arn} is not the ARN of an IAM {kind(row)}", "put roles in mapRoles and users in mapUsers, each by its own ARN"] if {
+	not [row.key, row.kind] in {["mapRoles", "role"], ["mapUsers", "user"], ["mapUsers", "root"]}
 } else := [$"{row.arn} has a path, and aws-auth matches only ARNs without one", $"write {row.without_path}"] if {
 	row.arn != row.without_path
 	not lower(row.without_path) in {lower(other.arn) | some other in rows}

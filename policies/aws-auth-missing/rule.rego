@@ -19,7 +19,7 @@ import data.eksgate.lib
 
 deny contains lib.on_cluster(c, writer, "", {
 	"msg": $"the apply will stop: {writer.address} {problem[0]} cluster {c.name}",
-	"chain": [lib.step(writer, "", problem[1])],
+	"chain": array.concat([lib.live_step("the cluster has no aws-auth") | c.live.aws_auth], [lib.step(writer, "", problem[1])]),
 	"fix": problem[2],
 }) if {
 	some c in input.eks.clusters

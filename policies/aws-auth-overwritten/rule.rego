@@ -24,11 +24,12 @@ warn contains finding(c, writer, "overwrites rows that the plan cannot show") if
 	not c.live.aws_auth
 }
 
-warn contains finding(c, writer, $"erases the rows of {lib.listed(erased)}") if {
+warn contains object.union(found, {"chain": array.concat(found.chain, [lib.live_step("aws-auth holds those rows today")])}) if {
 	some [c, writer] in takeovers
 	c.live.aws_auth
 	erased := [p.name | some p in c.principals; p.before.via == "aws-auth"; p.after.via == "none"]
 	count(erased) > 0
+	found := finding(c, writer, $"erases the rows of {lib.listed(erased)}")
 }
 
 finding(c, writer, effect) := lib.on_cluster(c, writer, "data", {

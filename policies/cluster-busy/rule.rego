@@ -29,9 +29,9 @@ busy[c.id] contains $"identity provider {provider.name} is {provider.before.stat
 deny contains lib.on_cluster(c, updates(c)[0], "", {
 	"msg": $"the apply will stop: cluster {c.name} is busy, as {concat(", and ", busy[c.id])}",
 	"chain": array.concat(reasons(c), [shown |
-some r in updates(c)
-shown := lib.step(r, "", $"{r.address} needs an update of its own")
-]),
+		some r in updates(c)
+		shown := lib.step(r, "", $"{r.address} needs an update of its own")
+	]),
 	"fix": $"wait, then plan again. aws eks list-updates --name {lib.shell(c.name)} shows what is running",
 }) if {
 	some c in input.eks.clusters
@@ -50,7 +50,7 @@ updates(c) := array.concat([c | c.action == "update"], [provider |
 	provider.action in {"create", "replace", "delete"}
 ])
 
-reasons(c) := [lib.step({"plan": "", "address": "", "origin": "live"}, "", reason) | some reason in busy[c.id]]
+reasons(c) := [lib.live_step(reason) | some reason in busy[c.id]]
 
 since(provider) := $" since {provider.before.since}" if provider.before.since != ""
 

@@ -63,7 +63,7 @@ fix(c) := {"fix": "move the cluster in the state", "hcl": lib.moved(old, new)} i
 	"fix": "ignore that one attribute, which counts only at creation, or move to a release of the module that does",
 	"hcl": lib.edit(c, $"lifecycle \{\n  ignore_changes = [{concat(", ", ignored)}]\n}"),
 } if {
-	ignored := [bootstrap[path] | some path in c.replace_paths]
+	ignored := [spelling | some path, spelling in bootstrap; path in c.replace_paths]
 	count(ignored) == count(c.replace_paths)
 } else := {"fix": $"keep role_arn at {c.before.role}: leave that role's name as it is, and use a moved block if its address changes"} if {
 	"role_arn" in c.replace_paths

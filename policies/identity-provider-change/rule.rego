@@ -13,9 +13,9 @@ import data.eksgate.lib
 warn contains lib.on_cluster(c, changes[0], "", {
 	"msg": $"the OIDC identity provider of cluster {c.name} changes, which is slow and interrupts sign-in through it",
 	"chain": [shown |
-some provider in changes
-shown := lib.step(provider, "", $"{provider.address} {lib.done[provider.action]}")
-],
+		some provider in changes
+		shown := lib.step(provider, "", $"{provider.address} {lib.done[provider.action]}")
+	],
 	"fix": "apply it apart from other updates of the cluster, and keep an admin who signs in through IAM",
 }) if {
 	some c in input.eks.clusters

@@ -11,7 +11,7 @@ package eksgate.rules.identity_provider_invalid
 
 import data.eksgate.lib
 
-providers contains [c, provider] if {
+associated contains [c, provider] if {
 	some c in input.eks.clusters
 	some provider in c.dependencies
 	provider.kind == "identity-provider"
@@ -23,7 +23,7 @@ deny contains lib.on_cluster(c, provider, "oidc.issuer_url", {
 	"chain": [lib.step(provider, "oidc.issuer_url", problem[0])],
 	"fix": problem[1],
 }) if {
-	some [c, provider] in providers
+	some [c, provider] in associated
 	provider.action in lib.adds
 	problem := fault(c, provider)
 }
@@ -33,7 +33,7 @@ deny contains lib.on_cluster(c, c, "version", {
 	"chain": [lib.step(provider, "oidc.issuer_url", $"{lib.label(provider, provider.name)} uses the cluster's own issuer")],
 	"fix": "remove the identity provider first. IRSA does not need it",
 }) if {
-	some [c, provider] in providers
+	some [c, provider] in associated
 	not provider.action in lib.adds
 	c.before.version != c.after.version
 	own_issuer(c, provider)
@@ -44,8 +44,10 @@ fault(c, provider) := ["its issuer is the cluster's own", "name your identity pr
 } else := ["its issuer is not an HTTPS URL", "give an issuer_url that begins with https://"] if {
 	provider.after.issuer != ""
 	not startswith(provider.after.issuer, "https://")
+} else := ["it is created while the old one is still there", "take create_before_destroy off it"] if {
+	provider.create_first
 } else := [$"the cluster has {lib.label(other, other.name)} too, and takes only one", "remove the other one first, in an apply of its own"] if {
-	other := [o | some [cluster, o] in providers; cluster.id == c.id; comes_first(o, provider)][0]
+	other := [o | some [cluster, o] in associated; cluster.id == c.id; comes_first(o, provider)][0]
 }
 
 comes_first(other, _) if not other.action in lib.adds

@@ -26,7 +26,7 @@ deny contains lib.on_cluster(c, key, "", object.union(fix(key), {
 deny contains lib.on_cluster(c, c, "encryption_config", {
 	"msg": $"cluster {c.name} cannot use the key that encrypts its secrets",
 	"existing": true,
-	"chain": [lib.step({"plan": "", "address": "", "origin": "live"}, "", $"EKS reports {code}")],
+	"chain": [lib.live_step($"EKS reports {code}")],
 	"fix": "cancel the key's deletion and enable it, at once: aws kms cancel-key-deletion, then aws kms enable-key",
 }) if {
 	some c in input.eks.clusters

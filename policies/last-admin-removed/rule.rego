@@ -31,8 +31,8 @@ may_be_admin(_, p) if {
 
 deny contains lib.on_principal(c, former[0], place(former[0]), "", {
 	"msg": $"no admin will remain on cluster {c.name}",
-	"chain": [lib.loss_step(p) | some p in former],
-	"fix": "keep an admin, or declare another in the same change. If one was made outside Terraform, --live will find it",
+	"chain": array.concat([lib.loss_step(p) | some p in former], lib.if_surveyed(c, "the cluster has no other admin")),
+	"fix": $"keep an admin, or declare another in the same change{live_hint(c)}",
 }) if {
 	some [c, former] in unadministered
 	not c.after.hidden_admin
@@ -46,6 +46,10 @@ warn contains lib.on_cluster(c, place(former[0]), "", {
 	some [c, former] in unadministered
 	c.after.hidden_admin
 }
+
+live_hint(c) := ". If one was made outside Terraform, --live will find it" if c.live.status == ""
+
+else := ""
 
 # The policy that is taken away, or else the grant.
 place(p) := association if {

@@ -56,7 +56,10 @@ is_admin(cluster, rights, side) if {
 	_binds(binding, rights)
 }
 
-_binds(binding, rights) if binding.groups[_] in rights.groups
+_binds(binding, rights) if {
+	some group in binding.groups
+	group in rights.groups
+}
 
 _binds(binding, rights) if rights.username in binding.users
 
@@ -129,6 +132,9 @@ _loss(principal, g) := $"names {principal.name}, which is deleted" if {
 } else := $"no longer works for {principal.name}: it is {g.after.status}" if {
 	g.after.status != "active"
 } else := $"leaves {principal.name} with {rights_text(g.after)}"
+
+# An entry whose principal is unknown until the apply may be anyone's.
+has_unknown_principal(cluster) if "unknown" in {principal.kind | some principal in cluster.principals}
 
 # Every node group and Fargate profile of a cluster. EKS creates aws-auth for the first of them.
 managed_compute(cluster, side) := [use |

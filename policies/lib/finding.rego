@@ -24,14 +24,25 @@ step(resource, attribute, text) := {
 	"text": text,
 }
 
+# A link that no resource stands behind, read from the account.
+live_step(text) := step({"plan": "", "address": "", "origin": "live"}, "", text)
+
+# An object, as the source of a fact that a live read gave or confirmed.
+as_seen(held) := object.union(held, {"origin": "live"}) if "live" in {r.origin | some r in held.resources}
+
+else := held
+
+# A live link, where every grant of the cluster was read live. Otherwise, none.
+if_surveyed(cluster, text) := [live_step(text) | cluster.live.entries; cluster.live.aws_auth]
+
 # The resource's address, or else a description of what stands in its place.
 label(resource, otherwise) := otherwise if resource.address == ""
 
 else := resource.address
 
 # Words a trace, cause first.
-trace_steps(plan, trace) := [step({"plan": plan, "address": link.address}, _attribute(link), _link_text(link)) |
-	some link in array.reverse(trace)
+trace_steps(plan, links) := [step({"plan": plan, "address": link.address}, _attribute(link), _link_text(link)) |
+	some link in array.reverse(links)
 ]
 
 _attribute(link) := link.changes[0] if count(link.changes) > 0
@@ -47,6 +58,9 @@ _link_text(link) := $"{link.address} has a depends_on, so its data sources wait 
 	link.kind == "variable"
 } else := $"{link.address} passes the value on" if {
 	link.kind in {"local", "output"}
+} else := $"{link.address} changes {listed(link.changes)}" if {
+	link.action == "update"
+	count(link.changes) > 0
 } else := $"{link.address} {done[link.action]} because of {listed(link.changes)}" if {
 	count(link.changes) > 0
 } else := $"{link.address} {done[link.action]}"

@@ -3,7 +3,7 @@ package eksgate.lib
 setting(provider, name) := [s | some s in provider.settings; s.name == name][0]
 
 # The objects that the provider has read from its cluster while planning.
-refreshed(provider) := [o | some o in provider.objects; o.exists; o.planned]
+refreshed(provider) := [o | some o in provider.objects; o.exists; o.planned; o.action != "forget"]
 
 changing(provider) := [o | some o in provider.objects; o.action in {"create", "update", "replace", "delete"}]
 
@@ -19,6 +19,12 @@ may_have_failed contains plan.path if {
 	some plan in input.eks.plans
 	not plan.reports_errors
 	not plan.complete
+
+	# A provider's failure holds back only its objects, and what depends on them. -target leaves out more.
+	objects := {o.address | some provider in input.eks.providers; provider.plan == plan.path; some o in provider.objects}
+	every address in plan.first_unplanned {
+		address in objects
+	}
 }
 
 exec_block(cluster_name) := $`exec \{

@@ -69,16 +69,17 @@ deny contains finding(c, p, users, $"nodes that run as {p.name} will be refused 
 	in_sight(c, p)
 }
 
-warn contains finding(c, p, users, $"nodes that run as {p.name} have no known grant on cluster {c.name}", false) if {
-	some [c, p, users] in unserved
-	by_this_plan(p, users)
-	not in_sight(c, p)
-}
-
 deny contains finding(c, p, users, $"nodes that run as {p.name} are refused by cluster {c.name}", true) if {
 	some [c, p, users] in unserved
 	not by_this_plan(p, users)
 	in_sight(c, p)
+}
+
+warn contains finding(c, p, users, $"nodes that run as {p.name} have no known grant on cluster {c.name}", false) if {
+	some [c, p, users] in unserved
+	by_this_plan(p, users)
+	not in_sight(c, p)
+	not lib.has_unknown_principal(c)
 }
 
 warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
@@ -103,9 +104,9 @@ warn contains lib.on_principal(c, p, group, "", {
 	c.after.mode == "CONFIG_MAP"
 	some p in c.principals
 	p.after.level == "node"
-	group := lib.uses(p, {"node-group"}, "before")[0]
 	count(lib.uses(p, {"node-group"}, "after")) == 0
 	count(lib.uses(p, lib.node_kinds, "after")) > 0
+	group := lib.uses(p, {"node-group"}, "before")[0]
 }
 
 by_this_plan(p, _) if p.before.level == "node"
@@ -125,6 +126,7 @@ in_sight(_, p) if count(p.grants) > 0
 
 in_sight(c, _) if {
 	c.action == "create"
+	not lib.has_unknown_principal(c)
 	not "script" in {w.writes | some w in c.aws_auth}
 }
 
@@ -143,15 +145,19 @@ finding(c, p, users, msg, existing) := lib.on_principal(c, p, place(p, users), "
 	"msg": msg,
 	"existing": existing,
 	"chain": array.concat(
-		[lib.loss_step(p) | count(p.grants) > 0],
+		grant_steps(c, p),
 		[shown |
-some use in users
-shown := lib.step(use, "", $"{lib.use_label(use)} needs a grant of type {types_for(p, use)[0]} for it")
-],
+			some use in users
+			shown := lib.step(use, "", $"{lib.use_label(use)} uses the role, which needs a grant of type {types_for(p, use)[0]}")
+		],
 	),
 })) if {
 	wanted := types_for(p, users[0])[0]
 }
+
+grant_steps(_, p) := [lib.loss_step(p)] if count(p.grants) > 0
+
+grant_steps(c, p) := lib.if_surveyed(c, $"no access entry and no row of aws-auth names {p.name}") if count(p.grants) == 0
 
 place(p, users) := changed if {
 	changed := [g | some g in p.grants; g.address != ""; g.action != "none"][0]

@@ -15,9 +15,9 @@ deny contains {
 	"msg": "the plan failed, so what it would have done was not checked in full",
 	"plan": plan.path,
 	"chain": [shown |
-some address in array.slice(plan.unplanned, 0, 3)
-shown := lib.step({"plan": plan.path, "address": address}, "", $"{address} was never planned")
-],
+		some address in array.slice(plan.unplanned, 0, 3)
+		shown := lib.step({"plan": plan.path, "address": address}, "", $"{address} was never planned")
+	],
 	"fix": "give eksgate the output of terraform plan too, to have the error explained",
 } if {
 	some plan in input.eks.plans

@@ -34,7 +34,8 @@ warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 loses(c, p) if lib.weaker(c, p.before, p.after)
 
 loses(c, p) if {
-	[p.before.level, p.after.level] == ["limited", "limited"]
+	p.before.level == "limited"
+	p.after.level in {"limited", "node"}
 	not lib.is_admin(c, p.after, "after")
 	gives_up(p.before, p.after)
 }

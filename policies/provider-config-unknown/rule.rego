@@ -24,25 +24,17 @@ unknown contains [provider, setting] if {
 	setting := [s | some s in provider.settings; s.name in connection; count(s.trace) > 0][0]
 }
 
-deny contains finding(provider, setting, harm(provider)) if {
+deny contains finding(provider, setting, harm(provider, setting)) if {
 	some [provider, setting] in unknown
-}
-
-# The refresh worked all the same: it was turned off, or the provider fell back to a kubeconfig.
-warn contains finding(provider, setting, $"cannot have refreshed {lib.addresses(lib.refreshed(provider))} as configured") if {
-	some [provider, setting] in unknown
-	setting.state == "unknown"
-	not harm(provider)
-	count(lib.refreshed(provider)) > 0
 }
 
 deny contains lib.on_provider(provider, "", {
 	"msg": $"{provider.address} is not configured, so it dials localhost for {lib.addresses(stranded)}",
 	"address": stranded[0].address,
 	"chain": [shown |
-some o in array.slice(stranded, 0, 3)
-shown := lib.step({"plan": provider.plan, "address": o.address}, "", $"{o.address} {need(o)}")
-],
+		some o in array.slice(stranded, 0, 3)
+		shown := lib.step({"plan": provider.plan, "address": o.address}, "", $"{o.address} {need(o)}")
+	],
 	"fix": absent_fix(provider, stranded[0]),
 	"hcl": concat("", [passed(provider, other, stranded[0]) | other := siblings(provider)[0]]),
 }) if {
@@ -52,6 +44,14 @@ shown := lib.step({"plan": provider.plan, "address": o.address}, "", $"{o.addres
 	count(lib.refreshed(provider)) == 0
 	stranded := [o | some o in provider.objects; is_stranded(provider, o)]
 	count(stranded) > 0
+}
+
+# The refresh worked all the same: it was turned off, or the provider fell back to a kubeconfig.
+warn contains finding(provider, setting, $"cannot have refreshed {lib.addresses(lib.refreshed(provider))} as configured") if {
+	some [provider, setting] in unknown
+	setting.state == "unknown"
+	not harm(provider, setting)
+	count(lib.refreshed(provider)) > 0
 }
 
 configured(provider) if {
@@ -84,13 +84,22 @@ read_while_planning(o) if o.type == "kubernetes_manifest"
 
 read_while_planning(o) if o.action == "read"
 
-harm(provider) := $"dials localhost for {lib.addresses(objects)}, and the plan fails" if {
+harm(provider, setting) := $"dials localhost for {lib.addresses(objects)}, and the plan fails" if {
 	objects := [o | some o in provider.objects; unreached(provider, o)]
 	count(objects) > 0
 } else := $"takes {lib.addresses(objects)} for deleted, and the apply will fail to create what exists" if {
+	cause(setting).action != "create"
 	objects := [o | some o in provider.objects; o.vanished]
 	count(objects) > 0
+	hides_objects(provider, setting)
 }
+
+# Behind a local, only Helm is known to answer that way. Another provider's object may really be gone.
+hides_objects(provider, _) if provider.type == "helm"
+
+hides_objects(_, setting) if setting.state == "unknown"
+
+cause(setting) := array.reverse(setting.trace)[0]
 
 finding(provider, setting, effect) := lib.on_provider(provider, attribute(provider, setting), {
 	"msg": $"{provider.address} has no {setting.name} while planning, so it {effect}",
@@ -98,23 +107,23 @@ finding(provider, setting, effect) := lib.on_provider(provider, attribute(provid
 		lib.trace_steps(provider.plan, setting.trace),
 		[lib.step(provider, attribute(provider, setting), $"{provider.address} takes its {setting.name} from there")],
 	),
-	"fix": fix(setting.trace[count(setting.trace) - 1]),
+	"fix": fix(cause(setting)),
 	"hcl": concat("", [line |
-setting.trace[count(setting.trace) - 1].action == "update"
+		cause(setting).action == "update"
 		link := [l | some l in setting.trace; l.kind == "data"][0]
-line := lib.edit(link, $"name = {lib.quoted(lib.provider_cluster_name(provider))} # and no depends_on")
-]),
+		line := lib.edit(link, $"name = {lib.quoted(lib.provider_cluster_name(provider))} # and no depends_on")
+	]),
 })
 
 attribute(provider, setting) := $"kubernetes.{setting.name}" if provider.type == "helm"
 
 else := setting.name
 
-fix(cause) := $"apply {cause.address} first, with -target or from a state of its own" if {
-	cause.action == "create"
-} else := $"stop the replacement of {cause.address}, which is the real change here" if {
-	cause.action == "replace"
-} else := "feed the provider from the cluster's own attributes or its module's outputs, or give each of its data sources a literal name and no depends_on"
+fix(root) := $"apply {root.address} first, with -target or from a state of its own" if {
+	root.action == "create"
+} else := $"stop the replacement of {root.address}, which is the real change here" if {
+	root.action == "replace"
+} else := "feed the provider from the cluster or its module's outputs, or give each of its data sources a literal name and no depends_on"
 
 need(o) := "is in the state, and has to be read" if o.exists
 
@@ -132,6 +141,6 @@ absent_fix(provider, o) := $"give {o.address} the configured {other.address}" if
 	o.exists
 } else := "give the provider a host and credentials. If the environment does that, declare an empty block and pass --source"
 
-passed(provider, other, o) := $"# in {concat(".", array.slice(split(o.address, "."), 0, 2))}\nproviders = \{ {provider.type} = {trim_prefix(other.address, "provider.")} }" if {
-	startswith(o.address, "module.")
+passed(provider, other, o) := lib.edit(call, $"providers = \{ {provider.type} = {trim_prefix(other.address, "provider.")} }") if {
+	call := {"address": regex.find_n(`^module\.[\w-]+`, o.address, 1)[0]}
 } else := lib.edit(o, $"provider = {trim_prefix(other.address, "provider.")}")

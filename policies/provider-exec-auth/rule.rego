@@ -26,10 +26,10 @@ deny contains lib.on_provider(provider, "exec.api_version", {
 }
 
 warn contains lib.on_provider(provider, "exec.args", {
-	"msg": $"{provider.address} signs in as {identity}, while the AWS provider acts as {provider.assumed_role}",
+	"msg": $"{provider.address} signs in as {identity}, while the AWS provider acts as {assumed(provider)}",
 	"existing": count(lib.refreshed(provider)) > 0,
 	"chain": [lib.step(provider, "exec.args", "aws eks get-token does not inherit assume_role")],
-	"fix": $"add \"--role-arn\", {lib.quoted(provider.assumed_role)} to args, or give that other identity a grant",
+	"fix": $"add --role-arn with {assumed(provider)} to args, or give that other identity a grant",
 }) if {
 	some provider in input.eks.providers
 	provider.assumed_role != ""
@@ -38,6 +38,10 @@ warn contains lib.on_provider(provider, "exec.args", {
 	identity := other_identity(provider)
 }
 
+assumed(provider) := "the role in assume_role" if provider.assumed_role == "unknown"
+
+else := provider.assumed_role
+
 other_identity(provider) := "whoever runs Terraform" if {
 	every setting in provider.settings {
 		not setting.name in {"exec.role", "exec.profile", "exec.env"}
@@ -45,4 +49,5 @@ other_identity(provider) := "whoever runs Terraform" if {
 } else := role.value if {
 	role := lib.setting(provider, "exec.role")
 	not role.value in {"", "unknown", provider.assumed_role}
+	provider.assumed_role != "unknown"
 }

@@ -21,14 +21,15 @@ gone contains [c, p] if {
 
 deny contains lib.on_principal(c, p, users[0], "", object.union(fix(p), {
 	"msg": $"{p.name} {tense(p)} while cluster {c.name} still needs it",
-	"existing": not_by_this_plan(p),
+	"existing": p.action != "delete",
 	"chain": array.concat([cause(p)], [shown |
-some use in users
-shown := lib.step(use, "", $"{lib.use_label(use)} still names it")
-]),
+		some use in users
+		shown := lib.step(use, "", $"{lib.use_label(use)} still names it")
+	]),
 })) if {
 	some [c, p] in gone
-	p.before.exists == (p.action == "delete")
+	deleted := p.action == "delete"
+	p.before.exists == deleted
 	users := [use | some use in p.uses; use.after]
 	count(users) > 0
 }
@@ -36,7 +37,7 @@ shown := lib.step(use, "", $"{lib.use_label(use)} still names it")
 # A new entry for a missing principal is refused, which is access-entry-invalid.
 warn contains lib.on_principal(c, p, g, "", {
 	"msg": $"{p.name} {tense(p)} while it still has a grant on cluster {c.name}",
-	"existing": not_by_this_plan(p),
+	"existing": p.action != "delete",
 	"chain": [cause(p), lib.step(g, "", $"{lib.grant_label(g)} still names it")],
 	"fix": dangling_fix(p),
 }) if {
@@ -55,7 +56,7 @@ follows_by_name(p, g) if {
 	p.namesake != ""
 }
 
-not_by_this_plan(p) := p.action != "delete"
+not_by_this_plan(p) if p.action != "delete"
 
 tense(p) := "does not exist" if not_by_this_plan(p)
 

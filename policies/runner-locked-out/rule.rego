@@ -32,6 +32,13 @@ deny contains lost(c, p, objects, "will") if {
 	not tidies_up_first(p, objects)
 }
 
+deny contains lacking(c, p, objects, "has no") if {
+	some [c, p, objects] in runners
+	never_admitted(p, objects)
+	not lib.has_unknown_principal(c)
+	all_grants_in_sight(c, objects)
+}
+
 warn contains lost(c, p, objects, "may") if {
 	some [c, p, objects] in runners
 	lib.weaker(c, p.before, p.after)
@@ -45,16 +52,23 @@ warn contains lost(c, p, objects, "may") if {
 	[p.after.level, p.after.via] == ["unknown", "none"]
 }
 
-deny contains lacking(c, p, objects, "has no") if {
-	some [c, p, objects] in runners
-	never_admitted(p, objects)
-	all_grants_in_sight(c, objects)
-}
-
 warn contains lacking(c, p, objects, "has no known") if {
 	some [c, p, objects] in runners
 	never_admitted(p, objects)
 	not all_grants_in_sight(c, objects)
+}
+
+# Terraform assumes a role that a local hides, so any admin that leaves may be it.
+warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
+	"msg": $"{p.name} {lib.fate(p)} cluster {c.name}, and may be the role that Terraform assumes",
+	"chain": [lib.loss_step(p), needs(objects_by_cluster[c.id])],
+	"fix": "pass --source or --runner, so that eksgate knows who runs Terraform",
+}) if {
+	some c in input.eks.clusters
+	c.id in {provider.cluster | some provider in input.eks.providers; provider.assumed_role == "unknown"}
+	not true in {other.runner | some other in c.principals}
+	some p in c.principals
+	[p.before.level, p.after.level] == ["admin", "none"]
 }
 
 cannot_write(rights) if {
@@ -113,7 +127,12 @@ lost(c, p, objects, verb) := lib.on_principal(c, p, lib.former_grant(p), "", {
 lacking(c, p, objects, lack) := lib.on_principal(c, p, first(objects), "", {
 	"msg": $"{p.name}, which runs Terraform, {lack} access to cluster {c.name}",
 	"existing": {o.action | some o in objects} == {"none"},
-	"chain": [lib.step(c, "access_config", $"{lib.label(c, c.name)} gives its creator nothing, and no grant names {p.name}"), needs(objects)],
+	"chain": array.flatten([
+		[lib.live_step($"the AWS credentials are those of {p.name}") | p.runner_sources == ["live"]],
+		lib.step(c, "access_config", $"{lib.label(c, c.name)} gives its creator nothing, and no grant names {p.name}"),
+		lib.if_surveyed(c, "no grant outside the plan admits it"),
+		needs(objects),
+	]),
 	"fix": "give it an admin grant, and make the in-cluster objects depend on that",
 	"hcl": regrant(c, p),
 })

@@ -27,6 +27,12 @@ deny contains finding(c, p, entry, $"{p.name} {lib.fate(p)} cluster {c.name}") i
 	harmed(c, p, entry)
 }
 
+deny contains old_finding(c, p, entry, $"{p.name} is locked out of cluster {c.name}") if {
+	some [c, p, entry] in stale
+	stale_already(p)
+	harmed(c, p, entry)
+}
+
 warn contains finding(c, p, entry, $"the access entry of {p.name} on cluster {c.name} will stop working") if {
 	some [c, p, entry] in stale
 	p.action in lib.adds
@@ -40,12 +46,6 @@ warn contains finding(c, p, entry, $"{p.name} may be locked out of cluster {c.na
 	some p in c.principals
 	entry := lib.grant(p, "entry")
 	[entry.origin, entry.after.status] == ["eks", "unknown"]
-}
-
-deny contains old_finding(c, p, entry, $"{p.name} is locked out of cluster {c.name}") if {
-	some [c, p, entry] in stale
-	stale_already(p)
-	harmed(c, p, entry)
 }
 
 warn contains old_finding(c, p, entry, $"the access entry of {p.name} on cluster {c.name} does not work") if {
@@ -97,8 +97,8 @@ old_finding(c, p, entry, msg) := lib.on_principal(c, p, entry, "principal_arn", 
 	"msg": msg,
 	"existing": true,
 	"chain": [
-		lib.step(p, "", $"{lib.label(p, p.name)} is younger than its access entry, so it has been recreated"),
-		lib.step(entry, "principal_arn", $"{lib.grant_label(entry)} is still bound to the earlier {p.kind}"),
+		lib.step(lib.as_seen(p), "", $"{lib.label(p, p.name)} is younger than its access entry, so it has been recreated"),
+		lib.step(lib.as_seen(entry), "principal_arn", $"{lib.grant_label(entry)} is still bound to the earlier {p.kind}"),
 	],
 	"fix": $"recreate the entry and its policies: {recreate(c, p, entry)}",
 })
@@ -137,9 +137,9 @@ fix(c, p, entry) := {
 } else := {
 	"fix": $"take the ARN from the {p.kind}, so that the entry and its policies are recreated with it",
 	"hcl": concat("\n", [line |
-some r in held(p, entry)
-line := lib.edit(r, $"principal_arn = {source(p, entry, r)}")
-]),
+		some r in held(p, entry)
+		line := lib.edit(r, $"principal_arn = {source(p, entry, r)}")
+	]),
 } if {
 	lib.in_reach(p, entry)
 } else := {

@@ -1,0 +1,60 @@
+package resolve
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// Exposed returns an expression by which the root module can refer to an attribute of a resource.
+func (r *Resolver) Exposed(resource *planparse.Resource, attribute string) (string, bool) {
+	s := r.scope(resource.Module)
+	if s.parent == nil {
+		return planparse.Join(resource.Address, attribute), true
+	}
+	for s.parent.parent != nil {
+		s = s.parent
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.config.Outputs)) {
+		at := s.outputSpot(name).at("value")
+		origins := r.answer(at).Origins
+		// An ARN that is assembled from the role's name has the right value, and would not follow a new role.
+		if !slices.ContainsFunc(origins, func(o Origin) bool {
+			return o.Resource == resource && !o.Candidate && (o.Attribute == attribute || o.Attribute == "")
+		}) {
+			continue
+		}
+		if value := r.asPlanned.Evaluate(at.source()); value.Data != nil {
+			if path, ok := pathTo(value, resource.After.Get(attribute).Text()); ok {
+				return planparse.Join(s.address, name) + path, true
+			}
+		} else if origins[0].Resource == resource && origins[0].Attribute == attribute && isAlone(origins) && strings.HasSuffix(name, attribute) {
+			// The plan does not show what an output makes of its one reference. Its name is the only sign.
+			return planparse.Join(s.address, name), true
+		}
+	}
+	return "", false
+}
+
+// isAlone reports whether the other origins merely lie behind the first.
+func isAlone(origins []Origin) bool {
+	return !slices.ContainsFunc(origins[1:], func(o Origin) bool {
+		return !slices.ContainsFunc(o.Trace, func(step Step) bool { return step.Address == origins[0].Resource.Address })
+	})
+}
+
+// pathTo spells the way to a string within a value, by keys only: a position may come to mean another element.
+func pathTo(value planparse.Value, text string) (string, bool) {
+	if text != "" && value.Text() == text {
+		return "", true
+	}
+	for _, key := range value.Keys() {
+		if rest, ok := pathTo(value.Get(key), text); ok {
+			return "[" + strconv.Quote(key) + "]" + rest, true
+		}
+	}
+	return "", false
+}
