@@ -59,6 +59,8 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(
 		newCheck(),
+		newAudit(),
+		newMigrate(),
 		newRules(),
 		newExplain(),
 		newModel(),

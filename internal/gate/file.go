@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/migrate"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/source"
@@ -33,6 +34,8 @@ type unit struct {
 	raw     map[string]jsontext.Value
 	secrets []string
 	isLog   bool
+	// rootModule is set for a migration only.
+	rootModule migrate.Root
 }
 
 func (u *unit) path() string { return u.inventory.Plan.Path }
@@ -62,7 +65,7 @@ func (r *run) readFile(ctx context.Context, in input) (result fileResult) {
 		if len(file.Plans) > 1 {
 			name = fmt.Sprintf("%s#%d", name, i+1)
 		}
-		err = errors.Join(err, result.addPlan(name, plan, sourceDir))
+		err = errors.Join(err, result.addPlan(name, plan, sourceDir, r.surveyRoots))
 	}
 	if err == nil {
 		err = result.addText(in, file, sourceDir)
@@ -122,7 +125,7 @@ func (r *run) sourceDir(in input) string {
 	return ""
 }
 
-func (f *fileResult) addPlan(name string, plan *planparse.Plan, sourceDir string) (err error) {
+func (f *fileResult) addPlan(name string, plan *planparse.Plan, sourceDir string, surveyRoot bool) (err error) {
 	u := &unit{raw: plan.Raw, secrets: plan.Secrets}
 	var tree *source.Tree
 	if sourceDir != "" {
@@ -132,6 +135,9 @@ func (f *fileResult) addPlan(name string, plan *planparse.Plan, sourceDir string
 	}
 	if u.inventory, err = inventory.Read(name, plan, tree); err != nil {
 		return err
+	}
+	if surveyRoot {
+		u.rootModule = migrate.ReadRoot(plan, tree)
 	}
 	if tree != nil {
 		u.root, f.notes = new(tree.Root), append(f.notes, tree.Notes...)

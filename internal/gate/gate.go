@@ -3,6 +3,7 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"io"
 	"time"
 
@@ -38,9 +39,15 @@ type Options struct {
 	// Live adds what the AWS account shows. CABundle is trusted for the clusters' endpoints, besides their own CAs.
 	Live     bool
 	CABundle string
+	// Clusters lists the names or ARNs of clusters to read, besides those of the plans. Timeout bounds the read.
+	Clusters []string
+	Timeout  time.Duration
 
 	// Progress, if set, is told of each step, from any goroutine.
 	Progress func(task string, done, total int)
+
+	// surveyRoots keeps what is needed to write code for each plan's root module.
+	surveyRoots bool
 }
 
 // Acceptance waives the finding with one fingerprint.
@@ -90,9 +97,12 @@ func Model(ctx context.Context, options Options) (*model.EKS, []string) {
 func gather(ctx context.Context, options Options) *run {
 	r := newRun(options)
 	r.loadSettings()
+	r.noteUnmerged(ctx)
 	r.readInputs(ctx)
 	if r.Live {
 		r.readLive(ctx)
+	} else if len(r.Clusters) > 0 {
+		r.ok(errors.New("--cluster names a cluster to read live. Add --live"))
 	}
 	return r
 }

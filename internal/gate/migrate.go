@@ -1,0 +1,41 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/migrate"
+)
+
+// Migrate works out what the clusters of the plans need in order to leave aws-auth, or only those that the
+// options name. It also returns each plan's root module, and whatever kept an input from being read.
+func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[string]migrate.Root, []string) {
+	picked := options.Clusters
+	if options.surveyRoots = true; !options.Live {
+		options.Clusters = nil
+	}
+	r := gather(ctx, options)
+	roots := map[string]migrate.Root{}
+	for _, u := range r.units {
+		if roots[u.path()] = u.rootModule; u.isLog {
+			r.ok(fmt.Errorf("%s is the output of a failed run. %s", u.path(), howToPlan))
+		}
+	}
+	var migrations []*migrate.Migration
+	var names []string
+	for _, cluster := range r.model().Clusters {
+		names = append(names, cluster.Name)
+		if len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool { return config.MatchesCluster(name, cluster.Name, cluster.ARN) }) {
+			migrations = append(migrations, migrate.Of(cluster))
+		}
+	}
+	for _, name := range picked {
+		if !slices.ContainsFunc(migrations, func(m *migrate.Migration) bool { return config.MatchesCluster(name, m.Cluster.Name, m.Cluster.ARN) }) {
+			r.ok(fmt.Errorf("no plan has the cluster %s. They have: %s", name, strings.Join(names, ", ")))
+		}
+	}
+	return migrations, roots, r.report.Problems
+}

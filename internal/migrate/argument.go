@@ -1,0 +1,55 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// argument writes the grants as the access_entries argument of terraform-aws-modules/eks 20 and later.
+func (w writer) argument() {
+	module := cmp.Or(w.Cluster.Module, "module.eks")
+	for _, p := range w.Cluster.Principals {
+		if parts := planparse.Split(grantOf(p, model.Entry).Address); len(parts) > 0 {
+			w.labels[planparse.Unkey(parts[len(parts)-1])] = true // the keys that the argument has already
+		}
+	}
+	var entries []hclwrite.ObjectAttrTokens
+	for _, g := range w.grants {
+		key, held := w.label(iam.Parse(g.principal.ARN).Name), grantOf(g.principal, model.Entry)
+		// A module's argument cannot read that module's outputs, and the root's names mean nothing further down.
+		calls, _ := planparse.CutModule(module)
+		principal, remarks := w.principal(g.principal, len(calls) == 1 && !strings.HasPrefix(g.principal.Address, module+"."))
+		arguments := []hclwrite.ObjectAttrTokens{attribute("principal_arn", principal)}
+		if g.entry != nil {
+			arguments = append(arguments, entryArguments(g.entry)...)
+		} else {
+			remarks = []string{"Do not add this item: move its policy_associations to where " + cmp.Or(held.Address, "its entry") + " is declared."}
+		}
+		if g.exists {
+			remarks = append(remarks, fmt.Sprintf("Import %s.%s.this[%q] with the ID %s", module, entryType, key, w.entryID(g)))
+		}
+		var associations []hclwrite.ObjectAttrTokens
+		for _, p := range g.policies {
+			associations = append(associations, attribute(unfitForLabel.ReplaceAllString(strings.ToLower(shortName(p)), "_"), hclwrite.TokensForObject([]hclwrite.ObjectAttrTokens{
+				attribute("policy_arn", text(p.ARN)), attribute("access_scope", hclwrite.TokensForObject(scopeArguments(p))),
+			})))
+		}
+		if len(associations) > 0 {
+			arguments = append(arguments, attribute("policy_associations", hclwrite.TokensForObject(associations)))
+		}
+		entries = append(entries, hclwrite.ObjectAttrTokens{
+			Name:  append(comments(append(g.remarks, remarks...)...), hclwrite.TokensForIdentifier(key)...),
+			Value: hclwrite.TokensForObject(arguments),
+		})
+	}
+	w.AppendNewline()
+	w.AppendUnstructuredTokens(comments("Put this in " + module + ", merged with the access_entries that it has."))
+	w.SetAttributeRaw("access_entries", hclwrite.TokensForObject(entries))
+}

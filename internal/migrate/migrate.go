@@ -1,0 +1,245 @@
+// Package migrate writes the Terraform that moves clusters from aws-auth to access entries. It changes nothing.
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// Migration is what one cluster needs.
+type Migration struct {
+	Cluster model.Cluster
+	// Plan is the one in whose root module the code belongs.
+	Plan   string
+	grants []grant
+	// Obstacles lists what cannot become an entry, each with the way forward. Skipped lists what needs none.
+	Obstacles, Skipped []string
+}
+
+// grant is the code to write for one principal.
+type grant struct {
+	principal model.Principal
+	// entry is nil when the configuration has the entry already.
+	entry    *model.Rights
+	policies []policy
+	// exists is true when the entry is in the cluster, and has to be imported.
+	exists  bool
+	remarks []string
+}
+
+type policy struct {
+	inventory.AccessPolicy
+	exists bool
+}
+
+// Of works out what a cluster needs, from who has access before its plan.
+func Of(cluster model.Cluster) *Migration {
+	m := &Migration{Cluster: cluster, Plan: cluster.Plan}
+	if i := slices.IndexFunc(cluster.AWSAuth, func(w model.Writer) bool { return w.Plan != "" }); cluster.Address == "" && i >= 0 {
+		m.Plan = cluster.AWSAuth[i].Plan
+	}
+	if m.isDone() {
+		return m
+	}
+	m.checkConfigMap()
+	for _, principal := range cluster.Principals {
+		m.add(principal)
+	}
+	return m
+}
+
+// isDone reports whether aws-auth has no say in the cluster, or the cluster no future.
+func (m *Migration) isDone() bool {
+	return !m.Cluster.Before.Exists || !m.Cluster.After.Exists || m.Cluster.Before.Mode == inventory.APIMode
+}
+
+func (m *Migration) checkConfigMap() {
+	seen := m.Cluster.Live.AWSAuth
+	for _, writer := range m.Cluster.AWSAuth {
+		seen = seen || writer.Before.Exists
+		for _, unreadable := range writer.Before.Errors {
+			m.obstruct(unreadable.Key, "it "+unreadable.Problem+", so its rows do not work today. Mend it, or give its principals entries yourself")
+		}
+		for _, row := range writer.Before.Rows {
+			switch {
+			case row.Key == inventory.MapAccounts:
+				m.obstruct("account "+row.ARN+" in mapAccounts", "an entry names one principal. Add one for each role or user of that account that needs in, then drop the row")
+			case row.Kind != iam.Role && row.Kind != iam.User && row.Kind != iam.Root:
+				m.skip(cmp.Or(row.ARN, "a row of "+row.Key), "it names no role or user, and admits nobody today")
+			}
+		}
+	}
+	if !seen {
+		m.obstruct("aws-auth", "its rows are in none of these plans. Add the plan that holds it, or run with --live")
+	}
+}
+
+func (m *Migration) obstruct(subject, reason string) {
+	if line := subject + ": " + reason; !slices.Contains(m.Obstacles, line) {
+		m.Obstacles = append(m.Obstacles, line)
+	}
+}
+
+func (m *Migration) skip(subject, reason string) {
+	if line := subject + ": " + reason; !slices.Contains(m.Skipped, line) {
+		m.Skipped = append(m.Skipped, line)
+	}
+}
+
+func grantOf(p model.Principal, kind model.Route) model.Grant {
+	if i := slices.IndexFunc(p.Grants, func(g model.Grant) bool { return g.Kind == kind }); i >= 0 {
+		return p.Grants[i]
+	}
+	return model.Grant{Before: model.GrantState{Status: model.Absent}, After: model.GrantState{Status: model.Absent}}
+}
+
+func (m *Migration) add(p model.Principal) {
+	row, entry := grantOf(p, model.AWSAuth), grantOf(p, model.Entry)
+	managed := slices.IndexFunc(p.Uses, func(use model.Use) bool {
+		return use.After && (use.Kind == inventory.NodeGroup || use.Kind == inventory.Fargate)
+	})
+	switch status := row.Before.Status; {
+	case status == model.Absent || status == model.UnknownStatus:
+	case status == model.Ignored:
+		m.skip(p.Name, "its row has a path, and admits nobody today")
+	case !p.Before.Exists || !p.After.Exists:
+		m.skip(p.Name, "it does not exist, or the plan deletes it")
+	case entry.After.Status == model.Stale:
+		m.obstruct(p.Name, "its access entry is stale. Delete that entry and create it again, then run this again")
+	case managed >= 0 && (m.Cluster.Before.Mode == inventory.ConfigMapMode || entry.After.Status != model.Absent || !m.Cluster.Live.Entries):
+		m.skip(p.Name, "EKS keeps the entry of a managed node group or Fargate profile itself")
+	case entry.After.Status == model.Absent:
+		m.addEntry(p, row.Before.Rights)
+	default:
+		m.complete(p, row.Before.Rights, entry)
+	}
+}
+
+func (m *Migration) addEntry(p model.Principal, row model.Rights) {
+	if reason := m.refusal(p, row); reason != "" {
+		m.obstruct(p.Name, reason)
+		return
+	}
+	g := grant{principal: p, entry: &model.Rights{Type: row.Type}}
+	if row.Level != model.Node {
+		g.entry.Groups, g.entry.Username = ownGroups(row), row.Username
+	}
+	if before, _, templated := strings.Cut(g.entry.Username, "{{SessionName"); templated && !strings.Contains(before, ":") {
+		g.entry.Username = ""
+		g.remarks = append(g.remarks, fmt.Sprintf("Its username %s is left to EKS, which wants a colon before the session's name.", row.Username))
+	}
+	if row.Level == model.Admin {
+		g.policies = []policy{{AccessPolicy: m.clusterAdmin()}}
+	}
+	if p.Runner && m.Cluster.Before.HiddenAdmin {
+		g.remarks = append(g.remarks, "If it created the cluster, EKS makes its entry. Run with --live, once the mode allows entries, to import that.")
+	}
+	m.grants = append(m.grants, g)
+}
+
+// complete adds what an entry lacks of the row's rights, and adopts it if only the live cluster has it.
+func (m *Migration) complete(p model.Principal, row model.Rights, entry model.Grant) {
+	has, g := entry.After.Rights, grant{principal: p, exists: entry.Address == "" && entry.Origin == inventory.FromLive}
+	lacking := slices.DeleteFunc(ownGroups(row), func(group string) bool {
+		return has.Level == model.Admin || row.Level == model.Admin || slices.Contains(has.Groups, group)
+	})
+	switch {
+	case has.Level == model.UnknownLevel:
+		m.obstruct(p.Name, "the rights of its entry are not known. Apply the plan first, or mend the live read")
+		return
+	case (row.Level == model.Node) != (has.Level == model.Node) || row.Type == "EC2_WINDOWS" && has.Type != row.Type:
+		m.obstruct(p.Name, fmt.Sprintf("its entry is of type %s, and its row amounts to %s. Change the entry's type", has.Type, row.Type))
+		return
+	case has.Level != model.Admin && m.refusal(p, row) != "":
+		m.obstruct(p.Name, m.refusal(p, row))
+		return
+	case len(lacking) > 0 && !g.exists:
+		m.obstruct(p.Name, fmt.Sprintf("a principal has only one entry, and %s lacks groups of its row. Add to its kubernetes_groups: %s",
+			cmp.Or(entry.Address, "the one that it has"), strings.Join(lacking, ", ")))
+		return
+	}
+	if g.exists {
+		g.entry = &model.Rights{Type: has.Type}
+		if has.Level != model.Node {
+			g.entry.Groups = slices.Concat(has.Groups, lacking)
+		}
+		for _, association := range p.Associations {
+			if association.Address == "" && (row.Level != model.Admin || has.Level == model.Admin || association.Policy.ARN != m.clusterAdmin().ARN) {
+				g.policies = append(g.policies, policy{association.Policy, true})
+			}
+		}
+	}
+	if row.Level == model.Admin && has.Level != model.Admin {
+		if i := slices.IndexFunc(p.Associations, func(a model.Association) bool {
+			return a.After && a.Address != "" && a.Policy.ARN == m.clusterAdmin().ARN
+		}); i >= 0 {
+			m.obstruct(p.Name, "its row makes it an admin, and "+p.Associations[i].Address+" only within namespaces. Give that the scope cluster")
+			return
+		}
+		g.policies = append(g.policies, policy{AccessPolicy: m.clusterAdmin()})
+		g.remarks = append(g.remarks, "Its entry is weaker than its row, which makes it an admin. Leave the admin policy out if that is meant.")
+	}
+	if g.entry == nil && len(g.policies) == 0 {
+		m.skip(p.Name, "it has an equal entry, or the plan adds one")
+		return
+	}
+	m.grants = append(m.grants, g)
+}
+
+func (m *Migration) clusterAdmin() inventory.AccessPolicy {
+	partition := strings.Split(m.Cluster.ID, ":")[1]
+	return inventory.NewAccessPolicy("arn:"+partition+":eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy", "cluster", nil)
+}
+
+// convertedGroups are those that an entry gives in another way: by its policy, its type, or to everyone.
+func convertedGroups(row model.Rights) []string {
+	if row.Level == model.Node {
+		return []string{"system:authenticated", "system:bootstrappers", "system:nodes", "system:node-proxier", "eks:kube-proxy-windows"}
+	}
+	return []string{"system:authenticated", "system:masters"}
+}
+
+func ownGroups(row model.Rights) []string {
+	return slices.DeleteFunc(slices.Clone(row.Groups), func(group string) bool { return slices.Contains(convertedGroups(row), group) })
+}
+
+// refusal says why no entry can give a principal the rights of its row, or returns "".
+func (m *Migration) refusal(p model.Principal, row model.Rights) string {
+	groups := ownGroups(row)
+	reserved := slices.IndexFunc(groups, func(group string) bool { return strings.HasPrefix(group, "system:") })
+	prefix, _, hasPrefix := strings.Cut(row.Username, ":")
+	switch {
+	case model.IsAlias(p.ARN) || model.IsAlias(row.Username) || slices.ContainsFunc(groups, model.IsAlias):
+		return "its row is sensitive, and is not printed. Write its entry yourself, from the same variable"
+	case strings.HasPrefix(p.Name, "role/aws-service-role/") || strings.HasPrefix(p.Name, "role/AWSServiceRoleFor"):
+		return "a service-linked role cannot be given an entry. Check that its service makes one, then drop the row"
+	case strings.HasPrefix(p.Name, "role/AWSReservedSSO_"):
+		return "an entry needs the path of an SSO role, which aws-auth omits. Run with --live, or look it up with the aws_iam_roles data source"
+	case reserved >= 0:
+		return "an entry cannot have the group " + groups[reserved] + ". Bind a group of your own to the same role, and put that in the row"
+	case row.Level == model.Node && len(groups) > 0:
+		return "an entry for nodes takes no groups. Move the rights of " + strings.Join(groups, ", ") + " to another role, and take that out of the row"
+	case row.Level == model.Node && (p.Kind != iam.Role || m.Cluster.Account != "" && p.Account != m.Cluster.Account):
+		return "an entry for nodes takes only a role of the cluster's own account. Run the nodes as one"
+	case row.Level != model.Node && hasPrefix && slices.Contains([]string{"system", "eks", "aws", "amazon", "iam"}, prefix):
+		return "an entry cannot have the reserved username " + row.Username + ". Change it in the row, and in any binding that names it"
+	}
+	return ""
+}
+
+// held returns the resources that still hold aws-auth after the plan.
+func (m *Migration) held() []model.Writer {
+	return slices.DeleteFunc(slices.Clone(m.Cluster.AWSAuth), func(w model.Writer) bool {
+		return w.Address == "" || w.Writes == inventory.WritesScript || w.Action == planparse.Forget
+	})
+}
+
+// Empty reports whether there is no code to write.
+func (m *Migration) Empty() bool { return len(m.grants) == 0 }
