@@ -31,7 +31,9 @@ Exit status: 0 passed, 1 blocked, 2 could not check.`,
 		},
 	}
 	addModelFlags(command, &options)
+	addLiveFlags(command, &options)
 	verdict.add(command, &options)
+	addTrustFlag(command, &options)
 	command.Flags().IntVar(&expect, "expect", 0, "exit 2 unless there are exactly `N` plans")
 	return command
 }

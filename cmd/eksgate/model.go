@@ -22,5 +22,6 @@ func newModel() *cobra.Command {
 		},
 	}
 	addModelFlags(command, &options)
+	addLiveFlags(command, &options)
 	return command
 }

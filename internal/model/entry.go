@@ -75,8 +75,8 @@ func (r *roster) entryGrant(p *Principal) Grant {
 
 // youngerThan reports whether a principal was made after its entry, which is then bound to an earlier one.
 func youngerThan(principal *history[inventory.Principal], entry *history[inventory.Entry]) bool {
-	born := principal.find(func(c inventory.Change[inventory.Principal]) bool { return !valueOr(c.Before).CreatedAt.IsZero() })
-	made := entry.find(func(c inventory.Change[inventory.Entry]) bool { return !valueOr(c.Before).CreatedAt.IsZero() })
+	born := principal.freshest(func(c inventory.Change[inventory.Principal]) bool { return !valueOr(c.Before).CreatedAt.IsZero() })
+	made := entry.freshest(func(c inventory.Change[inventory.Entry]) bool { return !valueOr(c.Before).CreatedAt.IsZero() })
 	return born != nil && made != nil && born.Before.CreatedAt.Truncate(time.Second).After(made.Before.CreatedAt)
 }
 

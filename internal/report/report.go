@@ -33,6 +33,8 @@ type Report struct {
 
 	// Audit is true when live clusters were checked with no plan.
 	Audit bool `json:"-"`
+	// Audited holds the clusters of an audit, to be drawn.
+	Audited []model.Cluster `json:"-"`
 	// FailOn is the least severity that blocks.
 	FailOn Severity `json:"-"`
 	// Rules describes the rules, by ID.

@@ -22,6 +22,13 @@ changed contains [c, p, entry] if {
 	entry.action in {"create", "replace", "update"}
 	entry.kind == "entry"
 	entry.address != ""
+	not second(entry)
+}
+
+# The grant then shows the entry that is there already. That is access-entry-conflict.
+second(entry) if {
+	entry.action == "create"
+	entry.before.status != "absent"
 }
 
 deny contains finding(c, p, entry, fault(c, p, entry)) if {
@@ -32,10 +39,10 @@ deny contains finding(c, p, entry, fault(c, p, entry)) if {
 # One finding for the cluster: the mode is the one cause.
 deny contains lib.on_cluster(c, entries[0], "", {
 	"msg": $"the apply will stop: cluster {c.name} is in CONFIG_MAP mode, where EKS refuses access entries",
-	"chain": [shown |
+	"chain": array.concat([lib.live_step("its mode is CONFIG_MAP") | c.live.status != ""], [shown |
 		some entry in entries
 		shown := lib.step(entry, "", $"{entry.address} is created")
-	],
+	]),
 	"fix": "change the mode first, in an apply of its own. That step is one-way",
 	"hcl": $"# in access_config of {lib.label(c, c.name)}\nauthentication_mode = \"API_AND_CONFIG_MAP\"",
 }) if {
@@ -148,6 +155,9 @@ may_have_entry(c, _) if lib.has_unknown_principal(c)
 
 finding(c, p, resource, problem) := lib.on_principal(c, p, resource, problem[0], {
 	"msg": $"the apply will stop: EKS will refuse {resource.address} on cluster {c.name}",
-	"chain": [lib.step(resource, problem[0], $"{resource.address} {problem[1]}")],
+	"chain": array.concat(
+		[lib.step(p, "", $"IAM has no {p.name}") | p.origin == "live"; not p.after.exists],
+		[lib.step(resource, problem[0], $"{resource.address} {problem[1]}")],
+	),
 	"fix": problem[2],
 })

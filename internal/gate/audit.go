@@ -1,0 +1,75 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+// Audit judges live clusters as they are, with no plan: those that the options name, or else all in the region.
+func Audit(ctx context.Context, options Options) *report.Report {
+	policy.Warm()
+	r := newRun(options)
+	r.report.Audit = true
+	r.loadSettings()
+	r.readLive(ctx)
+	eks := r.model()
+	r.report.Audited = eks.Clusters
+	for _, cluster := range eks.Clusters {
+		r.report.Notes = append(r.report.Notes, standingOf(cluster)...)
+	}
+	if r.live != nil {
+		for _, provider := range r.live.IdentityProviders {
+			r.report.Notes = append(r.report.Notes, statusOf(*provider.Before, time.Now()))
+		}
+	}
+	return r.judge(ctx, eks)
+}
+
+// standingOf gives the facts about a cluster that are no fault, and that an audit is asked for.
+func standingOf(c model.Cluster) []string {
+	var notes, dependents []string
+	for _, p := range c.Principals {
+		if p.After.Via == model.AWSAuth && c.Live.AWSAuth {
+			dependents = append(dependents, p.Name)
+		}
+	}
+	if len(dependents) > 0 {
+		notes = append(notes, fmt.Sprintf("cluster %s still depends on aws-auth for %s", c.Name, abridged(dependents)))
+	}
+	if len(c.Live.Health) > 0 {
+		notes = append(notes, fmt.Sprintf("cluster %s has health issues: %s", c.Name, strings.Join(c.Live.Health, ", ")))
+	}
+	return notes
+}
+
+func statusOf(p inventory.IdentityProvider, now time.Time) string {
+	note := fmt.Sprintf("identity provider %s of cluster %s is %s", p.Name, p.ClusterRef.Name, p.Status)
+	if p.Since.IsZero() {
+		return note + ", and no update record says since when"
+	}
+	note += fmt.Sprintf(", and has been for %s, since %s", roughly(now.Sub(p.Since)), p.Since.UTC().Format(time.RFC3339))
+	if p.Failure != "" {
+		note += ". Its update has failed: " + p.Failure
+	}
+	return note
+}
+
+func roughly(age time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case age >= 2*day:
+		return fmt.Sprintf("%d days", age/day)
+	case age >= 2*time.Hour:
+		return fmt.Sprintf("%d hours", age/time.Hour)
+	case age >= 2*time.Minute:
+		return fmt.Sprintf("%d minutes", age/time.Minute)
+	}
+	return "under 2 minutes"
+}

@@ -1,0 +1,117 @@
+package live
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+)
+
+const (
+	// maxInFlight bounds the calls of a whole read, however many clusters it covers.
+	maxInFlight = 20
+	// callTimeout covers a call with its retries, so that one that hangs leaves time for the others.
+	callTimeout = 30 * time.Second
+)
+
+// pacer bounds the calls in flight, and counts them.
+type pacer struct {
+	slots    chan struct{}
+	progress func(done, total int)
+
+	lock        sync.Mutex
+	done, total int
+}
+
+func newPacer(progress func(done, total int)) *pacer {
+	// The total counts the read itself, as any answer may lead to more calls.
+	return &pacer{slots: make(chan struct{}, maxInFlight), progress: progress, total: 1}
+}
+
+func (p *pacer) count(done, total int) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	p.done, p.total = p.done+done, p.total+total
+	if done > 0 && p.progress != nil {
+		p.progress(p.done, p.total)
+	}
+}
+
+func (p *pacer) finish() { p.count(1, 0) }
+
+// paced makes one call, once there is room for it.
+func paced[Out any](ctx context.Context, p *pacer, do func(context.Context) (Out, error)) (Out, error) {
+	p.count(0, 1)
+	defer p.count(1, 0)
+	p.slots <- struct{}{} // every holder gives up when ctx ends
+	defer func() { <-p.slots }()
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	return do(ctx)
+}
+
+// call is paced for an operation of the SDK.
+func call[In, Out, Option any](ctx context.Context, p *pacer, operation func(context.Context, In, ...Option) (Out, error), input In) (Out, error) {
+	return paced(ctx, p, func(ctx context.Context) (Out, error) { return operation(ctx, input) })
+}
+
+type paginator[Page any] interface {
+	HasMorePages() bool
+	NextPage(context.Context, ...func(*eks.Options)) (Page, error)
+}
+
+// list returns the items of every page. With an error, it returns those of the pages before it.
+func list[Page, Item any](ctx context.Context, p *pacer, pages paginator[Page], itemsOf func(Page) []Item) ([]Item, error) {
+	var items []Item
+	for pages.HasMorePages() {
+		page, err := paced(ctx, p, func(ctx context.Context) (Page, error) { return pages.NextPage(ctx) })
+		if err != nil {
+			return items, err
+		}
+		items = append(items, itemsOf(page)...)
+	}
+	return items, nil
+}
+
+// listNames is list in a fixed order, which EKS does not promise.
+func listNames[Page any](ctx context.Context, p *pacer, pages paginator[Page], namesOf func(Page) []string) ([]string, error) {
+	names, err := list(ctx, p, pages, namesOf)
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
+
+type result[T any] struct {
+	value T
+	err   error
+}
+
+// inParallel reads every item at once, and keeps their order. The pacer is what bounds the calls.
+func inParallel[Item, Out any](items []Item, read func(Item) (Out, error)) []result[Out] {
+	results := make([]result[Out], len(items))
+	var group sync.WaitGroup
+	for i, item := range items {
+		group.Go(func() { results[i].value, results[i].err = read(item) })
+	}
+	group.Wait()
+	return results
+}
+
+// describeAll lists names and describes each. It leaves out one that was deleted in between, and returns
+// what it could read with the first failure.
+func describeAll[Page, Out any](ctx context.Context, p *pacer, pages paginator[Page], namesOf func(Page) []string, describe func(name string) (*Out, error)) ([]*Out, error) {
+	names, err := listNames(ctx, p, pages, namesOf)
+	var described []*Out
+	for _, r := range inParallel(names, describe) {
+		if r.err == nil && r.value == nil {
+			r.err = errEmptyAnswer
+		}
+		if r.err == nil {
+			described = append(described, r.value)
+		} else if err == nil && !isNotFound(r.err) {
+			err = r.err
+		}
+	}
+	return described, err
+}

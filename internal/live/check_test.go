@@ -1,0 +1,127 @@
+package live_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/eksgate/eksgate/internal/gate"
+	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/live/livetest"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+func check(t *testing.T, scenario string, options gate.Options) *report.Report {
+	t.Helper()
+	options.Inputs = []string{"../../testdata/plans/" + scenario + "/plan.json"}
+	return gate.Check(t.Context(), options)
+}
+
+// accountOf serves a cluster named prod, and the roles that the plans in the test data name.
+func accountOf(t *testing.T, prod livetest.Cluster, faults map[string]livetest.Fault) *livetest.Cloud {
+	t.Helper()
+	prod.Name, prod.Role = "prod", role("prod-cluster")
+	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{prod}, Faults: faults}
+	for _, name := range strings.Fields("prod-cluster prod-node platform-admin developers ops oncall break-glass team-payments team-web ci") {
+		cloud.Add(role(name))
+	}
+	cloud.Start(t)
+	return cloud
+}
+
+func TestLiveFactsSettleAPlan(t *testing.T) {
+	admins := func(names ...string) (entries []livetest.Entry) {
+		for _, name := range names {
+			entries = append(entries, livetest.Entry{Principal: role(name), Policies: admin})
+		}
+		return entries
+	}
+	handAdded := livetest.Cluster{Mode: inventory.MixedMode, AWSAuth: map[string]string{"mapRoles": row(role("oncall"), "system:masters")}}
+	for name, test := range map[string]struct {
+		scenario string
+		prod     livetest.Cluster
+		denied   string
+		want     []string
+		liveFact string
+	}{
+		"API mode strands a hand-added row": {
+			scenario: "auth-mode-api-strands-hand-added-row", prod: handAdded,
+			want: []string{"error auth-mode-switch role/oncall"}, liveFact: "it has no working access entry (read live)",
+		},
+		"unread entries may cover that row": {
+			scenario: "auth-mode-api-strands-hand-added-row", prod: handAdded, denied: "eks:ListAccessEntries",
+			want: []string{"warning access-unknown", "warning auth-mode-switch"},
+		},
+		"a live admin remains": {
+			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: inventory.APIMode, Entries: admins("platform-admin", "break-glass")},
+		},
+		"unread entries clear nothing": {
+			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: inventory.APIMode, Entries: admins("platform-admin", "break-glass")},
+			denied: "eks:ListAccessEntries", want: []string{"error last-admin-removed role/platform-admin", "warning access-unknown"},
+		},
+		"the creator turns out to be gone": {
+			scenario: "last-admin-removed-creator-may-remain", prod: livetest.Cluster{Mode: inventory.APIMode, Entries: admins("platform-admin")},
+			want: []string{"error last-admin-removed role/platform-admin"}, liveFact: "the cluster has no other admin (read live)",
+		},
+		"EKS has made the entry already": {
+			scenario: "entry-collides-with-node-group-elsewhere",
+			prod:     livetest.Cluster{Mode: inventory.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node"), Type: "EC2_LINUX", Groups: []string{"system:nodes"}}}},
+			want:     []string{"error access-entry-conflict role/prod-node"}, liveFact: "has an entry for it already (read live)",
+		},
+		"an update is running": {
+			scenario: "upgrade-while-identity-provider-creating",
+			prod:     livetest.Cluster{Mode: inventory.APIMode, Updates: []livetest.Update{{Type: "LoggingUpdate", Status: "InProgress"}}},
+			want:     []string{"error cluster-busy"}, liveFact: "LoggingUpdate is in progress (read live)",
+		},
+		"a node group goes with its role, though it is still there": {
+			scenario: "ok-node-row-leaves-with-its-group",
+			prod: livetest.Cluster{Mode: inventory.ConfigMapMode, NodeGroups: map[string]string{"batch": role("prod-batch")}, AWSAuth: map[string]string{
+				"mapRoles": row(role("prod-batch"), "system:bootstrappers", "system:nodes"),
+			}},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			accountOf(t, test.prod, map[string]livetest.Fault{test.denied: livetest.Deny})
+			r := check(t, test.scenario, gate.Options{Live: true})
+			equal(t, "verdicts", verdicts(r), test.want)
+			if test.liveFact != "" && len(r.Findings) > 0 {
+				contains(t, r.Findings[0].Details(), test.liveFact)
+			}
+		})
+	}
+}
+
+func TestMakesNoCallUnlessAsked(t *testing.T) {
+	cloud := accountOf(t, livetest.Cluster{Mode: inventory.APIMode}, nil)
+	equal(t, "exit status", check(t, "ok-version-bump", gate.Options{}).ExitCode(), 0)
+	equal(t, "problems", check(t, "ok-version-bump", gate.Options{Clusters: []string{"prod"}}).Problems, []string{"--cluster names a cluster to read live. Add --live"})
+	equal(t, "calls", cloud.Calls(""), nil)
+}
+
+func TestOnlyAClusterThatShouldExistHasTo(t *testing.T) {
+	accountOf(t, livetest.Cluster{}, map[string]livetest.Fault{"eks:DescribeCluster": livetest.Vanish})
+	equal(t, "a new cluster", check(t, "ok-new-cluster", gate.Options{Live: true}).ExitCode(), 0)
+	equal(t, "an old cluster", check(t, "ok-version-bump", gate.Options{Live: true}).ExitCode(), 2)
+}
+
+func TestSaysWhereItReadAClusterThatAPlanOnlyNames(t *testing.T) {
+	accountOf(t, livetest.Cluster{Mode: inventory.ConfigMapMode}, nil)
+	r := check(t, "ok-entries-for-cluster-elsewhere", gate.Options{Live: true})
+	equal(t, "verdicts", verdicts(r), []string{"error access-entry-invalid"})
+	equal(t, "marked as read live", r.Findings[0].Live, true)
+	equal(t, "clusters", len(r.Clusters), 1)
+}
+
+func TestModelNeedsNoPlan(t *testing.T) {
+	healthy().Start(t)
+	eks, problems := gate.Model(t.Context(), gate.Options{Live: true, Clusters: []string{"prod"}})
+	equal(t, "problems", problems, nil)
+	equal(t, "plans", len(eks.Plans), 0)
+	var runners []string
+	for _, p := range eks.Clusters[0].Principals {
+		if slices.Contains(p.RunnerSources, "live") {
+			runners = append(runners, p.ARN)
+		}
+	}
+	equal(t, "runners", runners, []string{role(livetest.Caller)})
+}

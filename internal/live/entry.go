@@ -1,0 +1,74 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"github.com/eksgate/eksgate/internal/inventory"
+)
+
+// entryWithPolicies is an access entry. The read of its policies can fail by itself.
+type entryWithPolicies struct {
+	inventory.Entry
+	policies    []types.AssociatedAccessPolicy
+	policiesErr error
+}
+
+func (s *surveyor) readEntries(ctx context.Context, found *inventory.Inventory) {
+	pages := eks.NewListAccessEntriesPaginator(s.eks, &eks.ListAccessEntriesInput{ClusterName: &s.ref.Name})
+	principals, err := listNames(ctx, s.calls, pages, func(page *eks.ListAccessEntriesOutput) []string { return page.AccessEntries })
+	var undescribed, withoutPolicies misses
+	for i, read := range inParallel(principals, func(arn string) (entryWithPolicies, error) { return s.readEntry(ctx, arn) }) {
+		arn, entry := principals[i], read.value
+		switch {
+		case isNotFound(read.err) || isNotFound(entry.policiesErr):
+			continue // deleted since it was listed
+		case read.err != nil:
+			undescribed.add(arn, read.err)
+			entry.Entry = inventory.Entry{ClusterRef: s.ref, Principal: arn, Type: inventory.StandardEntry, GroupsUnknown: true, PoliciesUnknown: true}
+		case entry.policiesErr != nil:
+			withoutPolicies.add(arn, entry.policiesErr)
+			entry.PoliciesUnknown = true
+		}
+		found.Entries = append(found.Entries, seen(entry.Entry))
+		for _, policy := range entry.policies {
+			scope := valueOf(policy.AccessScope)
+			found.Associations = append(found.Associations, seen(inventory.Association{
+				ClusterRef: s.ref, Principal: arn,
+				Policy: inventory.NewAccessPolicy(aws.ToString(policy.PolicyArn), string(scope.Type), slices.Sorted(slices.Values(scope.Namespaces))),
+			}))
+		}
+	}
+	s.survey.Entries = err == nil && undescribed.first == nil
+	noteUnread(found, s.ref, "the list of access entries", err)
+	noteUnread(found, s.ref, "the access entry of "+undescribed.String(), undescribed.first)
+	noteUnread(found, s.ref, "the list of access policies of "+withoutPolicies.String(), withoutPolicies.first)
+}
+
+func (s *surveyor) readEntry(ctx context.Context, arn string) (entry entryWithPolicies, err error) {
+	out, err := call(ctx, s.calls, s.eks.DescribeAccessEntry, &eks.DescribeAccessEntryInput{ClusterName: &s.ref.Name, PrincipalArn: &arn})
+	if err != nil {
+		return entry, err
+	}
+	described := out.AccessEntry
+	if described == nil {
+		return entry, errEmptyAnswer
+	}
+	entry.Entry = inventory.Entry{
+		ClusterRef: s.ref, Principal: arn, Type: cmp.Or(aws.ToString(described.Type), inventory.StandardEntry),
+		Username: aws.ToString(described.Username), Groups: slices.Sorted(slices.Values(described.KubernetesGroups)),
+		CreatedAt: aws.ToTime(described.CreatedAt),
+	}
+	if takesPolicies := entry.Type == inventory.StandardEntry || entry.Type == "EC2"; takesPolicies {
+		pages := eks.NewListAssociatedAccessPoliciesPaginator(s.eks, &eks.ListAssociatedAccessPoliciesInput{ClusterName: &s.ref.Name, PrincipalArn: &arn})
+		entry.policies, entry.policiesErr = list(ctx, s.calls, pages, func(page *eks.ListAssociatedAccessPoliciesOutput) []types.AssociatedAccessPolicy {
+			return page.AssociatedAccessPolicies
+		})
+	}
+	return entry, nil
+}

@@ -1,0 +1,70 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+
+	"github.com/aws/smithy-go"
+
+	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/inventory"
+)
+
+var errEmptyAnswer = errors.New("the answer was empty")
+
+// isNotFound goes by the error's code, as the SDK has types only for the errors that an operation declares.
+func isNotFound(err error) bool {
+	api, ok := errors.AsType[smithy.APIError](err)
+	return ok && (api.ErrorCode() == "ResourceNotFoundException" || api.ErrorCode() == "NoSuchEntity" ||
+		api.ErrorCode() == "ClientException" && strings.Contains(api.ErrorMessage(), "No cluster found"))
+}
+
+// reason words a failure by the IAM action behind it, without the request IDs that differ on every run.
+func reason(err error) string {
+	text := err.Error()
+	if api, ok := errors.AsType[smithy.APIError](err); ok {
+		text = strings.TrimSuffix(api.ErrorCode()+": "+api.ErrorMessage(), ": ")
+	} else if network, ok := errors.AsType[net.Error](err); ok && network.Timeout() {
+		text = "no answer in time"
+	} else if request, ok := errors.AsType[*url.Error](err); ok {
+		text = request.Err.Error()
+	}
+	if operation, ok := errors.AsType[*smithy.OperationError](err); ok {
+		return strings.ToLower(operation.ServiceID) + ":" + operation.OperationName + " failed: " + text
+	}
+	return text
+}
+
+// misses gathers the principals for which one kind of read failed, so that one denial gives one warning.
+type misses struct {
+	names []string
+	first error
+}
+
+func (m *misses) add(arn string, err error) {
+	if m.names = append(m.names, iam.Short(arn)); m.first == nil {
+		m.first = err
+	}
+}
+
+func (m *misses) String() string {
+	const shown = 3
+	if len(m.names) <= shown {
+		return strings.Join(m.names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(m.names[:shown], ", "), len(m.names)-shown)
+}
+
+// noteUnread records what went unread, if there is an error.
+func noteUnread(found *inventory.Inventory, cluster inventory.ClusterRef, what string, err error) {
+	if err == nil {
+		return
+	}
+	if cluster.Name != "" {
+		what += " on cluster " + cluster.Name
+	}
+	found.Unknowns = append(found.Unknowns, inventory.Unknown{ClusterRef: cluster, Attribute: what, Error: reason(err)})
+}

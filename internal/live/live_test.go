@@ -1,0 +1,293 @@
+package live_test
+
+import (
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/live"
+	"github.com/eksgate/eksgate/internal/live/livetest"
+)
+
+var (
+	role  = livetest.Role
+	admin = []string{"AmazonEKSClusterAdminPolicy"}
+)
+
+func row(arn string, groups ...string) string {
+	return "- {rolearn: '" + arn + "', username: someone, groups: ['" + strings.Join(groups, "', '") + "']}\n"
+}
+
+// healthy is an account whose one cluster has a little of everything, and no fault.
+func healthy() *livetest.Cloud {
+	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{{
+		Name: "prod", Mode: inventory.MixedMode, Role: role("prod-cluster"),
+		Entries: []livetest.Entry{
+			{Principal: role("teams/ops"), Policies: []string{"AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy"}},
+			{Principal: livetest.User("auditor"), Groups: []string{"readers"}},
+			{Principal: role("node"), Type: "EC2_LINUX"},
+			{Principal: role("pods"), Type: "FARGATE_LINUX"},
+			{Principal: role("auto"), Type: "EC2", Policies: []string{"AmazonEKSAutoNodePolicy"}},
+		},
+		AWSAuth:           map[string]string{"mapRoles": row(role("oncall"), "system:masters") + row(role("ops"), "system:masters")},
+		NodeGroups:        map[string]string{"a": role("node"), "b": role("node"), "c": role("node")},
+		FargateProfiles:   map[string]string{"jobs": role("pods")},
+		IdentityProviders: map[string]string{"sso": "ACTIVE"},
+		Updates:           []livetest.Update{{Type: "AssociateIdentityProviderConfig", Status: "Successful", Started: livetest.EntriesMade}},
+		Fields:            map[string]any{"computeConfig": map[string]any{"enabled": true, "nodeRoleArn": role("auto")}},
+	}}}
+	cloud.Add(role("prod-cluster"), role("teams/ops"), role("oncall"), role("node"), role("pods"), role("auto"), role(livetest.Caller), livetest.User("auditor"))
+	return cloud
+}
+
+func read(t *testing.T, request live.Request) *live.Snapshot {
+	t.Helper()
+	request.EveryCluster = len(request.Clusters) == 0
+	snapshot, err := live.Read(t.Context(), request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snapshot
+}
+
+func facts[T, Out any](changes []inventory.Change[T], pick func(*T) Out) []Out {
+	var picked []Out
+	for _, change := range changes {
+		picked = append(picked, pick(change.Before))
+	}
+	return picked
+}
+
+func equal[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
+}
+
+func TestReadsEveryPageOfEverything(t *testing.T) {
+	healthy().Start(t)
+	got := read(t, live.Request{Caller: true})
+	equal(t, "survey", *got.Clusters[0].Before.Survey, inventory.Survey{Entries: true, AWSAuth: true, Status: "ACTIVE"})
+	equal(t, "entries", facts(got.Entries, func(e *inventory.Entry) string { return e.Principal }),
+		[]string{role("auto"), role("node"), role("pods"), role("teams/ops"), livetest.User("auditor")})
+	equal(t, "policies", facts(got.Associations, func(a *inventory.Association) string { return a.Policy.Name }),
+		[]string{"AmazonEKSAutoNodePolicy", "AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy"})
+	equal(t, "uses", facts(got.Uses, func(u *inventory.Use) string { return string(u.Kind) + " " + u.Name }),
+		[]string{"cluster prod", "auto-mode prod", "node-group a", "node-group b", "node-group c", "fargate jobs"})
+	equal(t, "rows", len(got.Writers[0].Before.Sections[inventory.MapRoles].Rows), 2)
+	equal(t, "since", got.IdentityProviders[0].Before.Since, livetest.EntriesMade)
+	equal(t, "callers", got.Callers, []inventory.Caller{{ARN: role(livetest.Caller), Source: "live"}})
+	equal(t, "unknowns", got.Unknowns, nil)
+}
+
+func TestEmptyListsAreAnswers(t *testing.T) {
+	(&livetest.Cloud{Clusters: []livetest.Cluster{{Name: "bare", Mode: inventory.MixedMode}}}).Start(t)
+	got := read(t, live.Request{})
+	equal(t, "survey", *got.Clusters[0].Before.Survey, inventory.Survey{Entries: true, AWSAuth: true, Status: "ACTIVE"})
+	equal(t, "facts", len(got.Entries)+len(got.Uses)+len(got.Writers)+len(got.Unknowns), 0)
+}
+
+func TestSkipsWhatTheModeIgnores(t *testing.T) {
+	for mode, skipped := range map[string]string{inventory.ConfigMapMode: "eks:ListAccessEntries", inventory.APIMode: livetest.GetAWSAuth} {
+		t.Run(mode, func(t *testing.T) {
+			cloud := healthy()
+			cloud.Clusters[0].Mode = mode
+			cloud.Start(t)
+			survey := read(t, live.Request{}).Clusters[0].Before.Survey
+			equal(t, "settled", survey.Entries && survey.AWSAuth, true)
+			equal(t, skipped, cloud.Calls(skipped), nil)
+		})
+	}
+}
+
+func TestFetchesEachPrincipalOnceAndOnlyInItsOwnAccount(t *testing.T) {
+	const foreign = "arn:aws:iam::210987654321:role/vendor"
+	cloud := healthy()
+	second := cloud.Clusters[0]
+	second.Name, second.Entries = "staging", []livetest.Entry{{Principal: role("teams/ops")}, {Principal: foreign}, {Principal: role("gone")}}
+	cloud.Clusters = append(cloud.Clusters, second)
+	cloud.Start(t)
+	got := read(t, live.Request{Principals: []string{role("OPS"), role("node-(new)")}})
+	var asked []string
+	for _, call := range cloud.Calls("iam:GetRole") {
+		asked = append(asked, strings.ToLower(strings.TrimPrefix(call.Resource, role(""))))
+	}
+	equal(t, "roles asked for", slices.Sorted(slices.Values(asked)), []string{"auto", "gone", "node", "oncall", "ops", "pods", "prod-cluster"})
+	equal(t, "foreign", got.Foreign, []string{foreign})
+	missing := map[string]bool{}
+	for _, principal := range got.Principals {
+		missing[principal.Before.ARN] = principal.Before.Missing
+	}
+	equal(t, "missing", missing, map[string]bool{
+		role("auto"): false, role("gone"): true, role("node"): false, role("oncall"): false, role("teams/ops"): false,
+		role("pods"): false, role("prod-cluster"): false, livetest.User("auditor"): false,
+	})
+}
+
+func TestRetriesWhenThrottled(t *testing.T) {
+	cloud := healthy()
+	cloud.Faults = map[string]livetest.Fault{"eks:DescribeAccessEntry": livetest.ThrottleOnce()}
+	cloud.Start(t)
+	got := read(t, live.Request{})
+	equal(t, "unknowns", got.Unknowns, nil)
+	equal(t, "calls", len(cloud.Calls("eks:DescribeAccessEntry")), len(got.Entries)+1)
+}
+
+func TestLeavesOutWhatIsDeletedMeanwhile(t *testing.T) {
+	cloud := healthy()
+	cloud.Faults = map[string]livetest.Fault{"eks:DescribeAccessEntry": livetest.Vanish, "eks:DescribeNodegroup": livetest.Vanish}
+	cloud.Start(t)
+	got := read(t, live.Request{})
+	equal(t, "entries and unknowns", len(got.Entries)+len(got.Unknowns), 0)
+	equal(t, "uses", facts(got.Uses, func(u *inventory.Use) string { return u.Name }), []string{"prod", "prod", "jobs"})
+}
+
+func TestGivesUpOnAHang(t *testing.T) {
+	for _, action := range []string{"sts:GetCallerIdentity", "eks:DescribeAccessEntry", livetest.GetAWSAuth} {
+		t.Run(action, func(t *testing.T) {
+			cloud := healthy()
+			cloud.Faults = map[string]livetest.Fault{action: livetest.Hang}
+			cloud.Start(t)
+			snapshot, err := live.Read(t.Context(), live.Request{EveryCluster: true, Timeout: 200 * time.Millisecond})
+			if snapshot != nil || err == nil {
+				t.Fatalf("got %v and %v, want an error only", snapshot, err)
+			}
+			contains(t, err.Error(), "more than 200ms", "--timeout")
+		})
+	}
+}
+
+func TestSaysHowToSignIn(t *testing.T) {
+	for name, test := range map[string]struct{ unset, denied, want string }{
+		"no credentials":      {unset: "AWS_ACCESS_KEY_ID", want: "found no AWS credentials. Set AWS_PROFILE"},
+		"no region":           {unset: "AWS_REGION", want: "Set AWS_REGION"},
+		"refused credentials": {denied: "sts:GetCallerIdentity", want: "Renew the credentials"},
+		"no right to list":    {denied: "eks:ListClusters", want: "name one with --cluster"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			cloud := healthy()
+			cloud.Faults = map[string]livetest.Fault{test.denied: livetest.Deny}
+			cloud.Start(t)
+			os.Unsetenv(test.unset)
+			_, err := live.Read(t.Context(), live.Request{EveryCluster: true})
+			if err == nil {
+				t.Fatal("no error")
+			}
+			contains(t, err.Error(), test.want)
+		})
+	}
+}
+
+func TestNeverTakesANamesake(t *testing.T) {
+	for name, test := range map[string]struct {
+		ref       inventory.ClusterRef
+		want      string
+		askedOfIn []string
+	}{
+		"another account":     {inventory.ClusterRef{Name: "prod", Account: "210987654321"}, "it is in account 210987654321", nil},
+		"another region":      {inventory.ClusterRef{Name: "prod", Region: "eu-west-1"}, "not in account 123456789012, region eu-west-1", []string{"eu-west-1"}},
+		"a host for a region": {inventory.ClusterRef{Name: "prod", Region: "localhost/"}, "not an AWS region", nil},
+		"another endpoint":    {inventory.ClusterRef{Name: "prod", Endpoint: "https://localhost"}, "another endpoint", []string{livetest.Region}},
+		"no such cluster":     {inventory.ClusterRef{Name: "gone"}, "no such cluster in account 123456789012, region us-east-1", []string{livetest.Region}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			cloud := healthy()
+			cloud.Start(t)
+			got := read(t, live.Request{Clusters: []live.Target{{ClusterRef: test.ref}}})
+			if len(got.Problems) != 1 || len(got.Clusters) > 0 {
+				t.Fatalf("got problems %v and %d clusters, want one problem only", got.Problems, len(got.Clusters))
+			}
+			contains(t, got.Problems[0].Error(), test.want)
+			var regions []string
+			for _, call := range cloud.Calls("eks:DescribeCluster") {
+				regions = append(regions, call.Region)
+			}
+			equal(t, "regions asked", regions, test.askedOfIn)
+			equal(t, "tokens sent", cloud.Calls(livetest.GetAWSAuth), nil)
+		})
+	}
+}
+
+func TestOnlyKubernetesCanSayThatAWSAuthIsAbsent(t *testing.T) {
+	redirect := func(w http.ResponseWriter, r *http.Request) bool {
+		http.Redirect(w, r, "/elsewhere", http.StatusFound)
+		return true
+	}
+	for want, fault := range map[string]livetest.Fault{
+		"does not admit":    livetest.Answer(http.StatusUnauthorized, ""),
+		"RBAC does not let": livetest.Answer(http.StatusForbidden, `{"kind": "Status", "reason": "Forbidden"}`),
+		"status 404":        livetest.Answer(http.StatusNotFound, "<html>no route</html>"),
+		"status 200":        livetest.Answer(http.StatusOK, "<html>sign in</html>"),
+		"status 302":        redirect,
+	} {
+		t.Run(want, func(t *testing.T) {
+			cloud := healthy()
+			cloud.Faults = map[string]livetest.Fault{livetest.GetAWSAuth: fault}
+			cloud.Start(t)
+			got := read(t, live.Request{})
+			equal(t, "read", got.Clusters[0].Before.Survey.AWSAuth, false)
+			equal(t, "requests", len(cloud.Calls(livetest.GetAWSAuth)), 1)
+			contains(t, got.Unknowns[0].Error, want)
+		})
+	}
+}
+
+func TestSendsTheTokenOnlyOverTrustedTLS(t *testing.T) {
+	cloud := healthy()
+	cloud.Start(t)
+	fields := cloud.Clusters[0].Fields
+
+	fields["certificateAuthority"] = nil
+	contains(t, read(t, live.Request{}).Unknowns[0].Error, "--ca-bundle")
+	equal(t, "requests without trust", cloud.Calls(livetest.GetAWSAuth), nil)
+
+	bundle := writeFile(t, "proxy.pem", string(cloud.CA()))
+	equal(t, "unknowns with a bundle", read(t, live.Request{CABundle: bundle}).Unknowns, nil)
+
+	fields["endpoint"] = os.Getenv("AWS_ENDPOINT_URL")
+	contains(t, read(t, live.Request{}).Unknowns[0].Error, "no HTTPS endpoint")
+
+	if _, err := live.Read(t.Context(), live.Request{CABundle: writeFile(t, "empty.pem", "text")}); err == nil {
+		t.Error("a bundle with no certificate was accepted")
+	}
+}
+
+func writeFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := t.TempDir() + "/" + name
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestBoundsCallsAndReportsProgress(t *testing.T) {
+	cloud := large(60, 5*time.Millisecond)
+	cloud.Start(t)
+	var endings []int
+	read(t, live.Request{Progress: func(done, total int) {
+		if done == total {
+			endings = append(endings, done)
+		}
+	}})
+	if peak := cloud.Peak(); peak < 2 || peak > 20 {
+		t.Errorf("%d calls were in flight at once, want 2 to 20", peak)
+	}
+	equal(t, "times that progress was complete", endings, []int{len(cloud.Calls("")) + 1})
+}

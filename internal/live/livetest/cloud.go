@@ -1,0 +1,151 @@
+// Package livetest serves an AWS account and its clusters on loopback, for tests that drive the real SDK.
+package livetest
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// The place of the account, and the role that the credentials belong to.
+const (
+	Account = "123456789012"
+	Region  = "us-east-1"
+	Caller  = "ci"
+)
+
+// GetAWSAuth stands among the IAM actions for the one request to Kubernetes.
+const GetAWSAuth = "kubernetes:GetAWSAuth"
+
+// EntriesMade is when every entry was created. A principal created later has been recreated.
+var EntriesMade = time.Date(2025, 3, 1, 12, 0, 0, 0, time.UTC)
+
+// Role returns the ARN of a role in the account. The name may follow a path.
+func Role(name string) string { return "arn:aws:iam::" + Account + ":role/" + name }
+
+// User returns the ARN of a user in the account.
+func User(name string) string { return "arn:aws:iam::" + Account + ":user/" + name }
+
+// Cloud is an account. Set it up, then Start it.
+type Cloud struct {
+	Clusters []Cluster
+	// Created holds each principal's creation date, by ARN.
+	Created map[string]time.Time
+	// Faults answer in place of an IAM action. One that returns false lets the call through.
+	Faults   map[string]Fault
+	PageSize int
+	Latency  time.Duration
+
+	kubernetes *httptest.Server
+	lock       sync.Mutex
+	calls      []Call
+	inFlight   int
+	peak       int
+}
+
+// Cluster is an EKS cluster in the account.
+type Cluster struct {
+	Name, Mode, Role string
+	Entries          []Entry
+	// AWSAuth is the ConfigMap's data, or nil if there is none.
+	AWSAuth map[string]string
+	// NodeGroups and FargateProfiles hold roles, by name. IdentityProviders holds statuses.
+	NodeGroups, FargateProfiles, IdentityProviders map[string]string
+	Updates                                        []Update
+	// Fields overrides parts of the answer to DescribeCluster.
+	Fields map[string]any
+}
+
+// Entry is an access entry. Its policies are named without their ARNs' prefix, and cover the whole cluster.
+type Entry struct {
+	Principal, Type  string
+	Groups, Policies []string
+}
+
+// Update is the record of a cluster's update.
+type Update struct {
+	Type, Status, Error string
+	Started             time.Time
+}
+
+// Call is a request, as IAM would authorize it.
+type Call struct{ Action, Resource, Region string }
+
+// Fault answers a request, or reports that it did not.
+type Fault func(http.ResponseWriter, *http.Request) bool
+
+// Start serves the account, and points the SDK at it and at nothing else, until the test ends.
+func (c *Cloud) Start(t testing.TB) {
+	api := httptest.NewServer(c.routes())
+	c.kubernetes = httptest.NewUnstartedServer(http.HandlerFunc(c.serveKubernetes))
+	c.kubernetes.Config.ErrorLog = quiet
+	c.kubernetes.StartTLS()
+	t.Cleanup(api.Close)
+	t.Cleanup(c.kubernetes.Close)
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
+			t.Setenv(name, "") // restores it afterwards
+			os.Unsetenv(name)
+		}
+	}
+	absent := filepath.Join(t.TempDir(), "absent")
+	for name, value := range map[string]string{
+		"AWS_ENDPOINT_URL": api.URL, "AWS_EC2_METADATA_DISABLED": "true", "AWS_REGION": Region,
+		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_CONFIG_FILE": absent, "AWS_SHARED_CREDENTIALS_FILE": absent,
+	} {
+		t.Setenv(name, value)
+	}
+}
+
+// Add creates principals, before any entry.
+func (c *Cloud) Add(arns ...string) {
+	if c.Created == nil {
+		c.Created = map[string]time.Time{}
+	}
+	for _, arn := range arns {
+		c.Created[arn] = EntriesMade.Add(-time.Hour)
+	}
+}
+
+// Calls returns the calls of an action so far, or all of them for "".
+func (c *Cloud) Calls(action string) []Call {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	var calls []Call
+	for _, call := range c.calls {
+		if action == "" || call.Action == action {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+// Peak returns the most calls that were ever in flight at once.
+func (c *Cloud) Peak() int {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	return c.peak
+}
+
+// intercept records a call, and reports whether a fault has answered it.
+func (c *Cloud) intercept(w http.ResponseWriter, r *http.Request, action, resource string) bool {
+	call := Call{Action: action, Resource: resource}
+	if scope := strings.Split(r.Header.Get("Authorization"), "/"); len(scope) > 2 {
+		call.Region = scope[2]
+	}
+	c.lock.Lock()
+	c.calls = append(c.calls, call)
+	c.inFlight++
+	c.peak = max(c.peak, c.inFlight)
+	c.lock.Unlock()
+	time.Sleep(c.Latency)
+	c.lock.Lock()
+	c.inFlight--
+	c.lock.Unlock()
+	return c.Faults[action] != nil && c.Faults[action](w, r)
+}
