@@ -7,3 +7,9 @@ import "embed"
 //
 //go:embed */rule.rego */README.md lib/*.rego plan-failed/failures.yaml
 var FS embed.FS
+
+// Compiled holds the rules as OPA's compiler leaves them. It is generated, and only saves time.
+//
+//go:generate go test ../internal/policy -run TestCompiledForm -count=1 -update
+//go:embed compiled.jsonl
+var Compiled []byte

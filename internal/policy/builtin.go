@@ -7,9 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"golang.org/x/sync/errgroup"
@@ -19,23 +17,7 @@ import (
 	"github.com/eksgate/eksgate/internal/report"
 )
 
-// builtinCompiler compiles the built-in rules, once. The checks that cannot change the result are left to the tests.
-var builtinCompiler = sync.OnceValues(func() (*ast.Compiler, error) {
-	modules, err := builtinModules()
-	if err != nil {
-		return nil, err
-	}
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithSkipStages(
-		ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins,
-		ast.StageBuildRequiredCapabilities,
-	)
-	if compiler.Compile(modules); compiler.Failed() {
-		return nil, compiler.Errors
-	}
-	return compiler, nil
-})
-
-// Warm compiles the built-in rules in the background, so that this overlaps with reading the plans.
+// Warm loads the built-in rules in the background, so that this overlaps with reading the plans.
 func Warm() { go builtinCompiler() } //nolint:errcheck // Judge gets the same error
 
 const builtinQuery = `results := [[name, kind, result] |

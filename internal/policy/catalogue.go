@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/policies"
@@ -37,24 +36,17 @@ var builtinModules = sync.OnceValues(func() (map[string]*ast.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed := make([]*ast.Module, len(paths))
-	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: capabilities()}
-	var group errgroup.Group
-	for i, path := range paths {
-		group.Go(func() error {
-			text, err := fs.ReadFile(policies.FS, path)
-			if err == nil {
-				parsed[i], err = ast.ParseModuleWithOpts(path, string(text), options)
-			}
-			return err
-		})
-	}
 	modules := map[string]*ast.Module{}
-	err = group.Wait()
-	for i, path := range paths {
-		modules[path] = parsed[i]
+	for _, path := range paths {
+		text, err := fs.ReadFile(policies.FS, path)
+		if err == nil {
+			modules[path], err = ast.ParseModuleWithOpts(path, string(text), ast.ParserOptions{ProcessAnnotation: true})
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return modules, err
+	return modules, nil
 })
 
 // ruleID returns the ID of the rule that a package under eksgate.rules holds, or "".
@@ -67,7 +59,14 @@ func ruleID(pkg ast.Ref) string {
 }
 
 // Catalogue returns the built-in rules, by family and then by ID.
-var Catalogue = sync.OnceValues(func() ([]Rule, error) {
+func Catalogue() ([]Rule, error) {
+	if stored, _ := precompiled(); stored != nil {
+		return stored.Rules, nil
+	}
+	return catalogueFromSource()
+}
+
+func catalogueFromSource() ([]Rule, error) {
 	modules, err := builtinModules()
 	if err != nil {
 		return nil, err
@@ -85,7 +84,7 @@ var Catalogue = sync.OnceValues(func() ([]Rule, error) {
 		return strings.Compare(a.ID, b.ID)
 	})
 	return rules, nil
-})
+}
 
 // describe reads a rule's metadata, which a custom rule may lack.
 func describe(id string, module *ast.Module) Rule {

@@ -1,0 +1,120 @@
+// Package compiled stores Rego modules as OPA's compiler leaves them, so that a run need not parse and
+// compile them again. That would cost several times more than all the rest of a check on a usual plan.
+//
+// The form is JSON, one rule a line. "$x" is a variable, "'x" a string, and every other node a list that begins with its kind.
+package compiled
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+type node = []any
+
+// Encode writes compiled modules. It refuses a construct that Decode would not restore.
+func Encode(modules map[string]*ast.Module) ([]byte, error) {
+	var out bytes.Buffer
+	e, lines := &encoder{}, json.NewEncoder(&out)
+	lines.SetEscapeHTML(false)
+	for _, file := range slices.Sorted(maps.Keys(modules)) {
+		nodes := []node{{"module", "'" + file, e.value(modules[file].Package.Path)}}
+		for _, rule := range modules[file].Rules {
+			nodes = append(nodes, e.rule(rule))
+		}
+		for _, line := range nodes {
+			if err := lines.Encode(line); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return out.Bytes(), e.err
+}
+
+type encoder struct{ err error }
+
+func (e *encoder) rule(rule *ast.Rule) node {
+	if rule == nil {
+		return nil
+	}
+	head := rule.Head
+	return node{
+		"rule", rule.Location.Row, rule.Default, e.value(head.Ref()), e.terms("list", head.Args...),
+		e.term(head.Key), e.term(head.Value), e.body(rule.Body), e.rule(rule.Else),
+	}
+}
+
+func (e *encoder) body(body ast.Body) node {
+	encoded := node{"body"}
+	for _, expr := range body {
+		var content any
+		switch terms := expr.Terms.(type) {
+		case *ast.Term:
+			content = e.term(terms)
+		case []*ast.Term:
+			content = e.terms("list", terms...)
+		case *ast.Every:
+			content = node{"every", e.term(terms.Key), e.term(terms.Value), e.term(terms.Domain), e.body(terms.Body)}
+		}
+		if content == nil || len(expr.With) > 0 {
+			e.err = fmt.Errorf("cannot store the expression %s", expr)
+		}
+		encoded = append(encoded, node{"expr", expr.Negated, content})
+	}
+	return encoded
+}
+
+func (e *encoder) terms(kind string, terms ...*ast.Term) node {
+	encoded := node{kind}
+	for _, term := range terms {
+		encoded = append(encoded, e.term(term))
+	}
+	return encoded
+}
+
+func (e *encoder) term(term *ast.Term) any {
+	if term == nil {
+		return nil
+	}
+	return e.value(term.Value)
+}
+
+func (e *encoder) value(value ast.Value) any {
+	var items []*ast.Term
+	switch value := value.(type) {
+	case ast.Var:
+		return "$" + string(value)
+	case ast.String:
+		return "'" + string(value)
+	case ast.Number:
+		return node{"number", "'" + string(value)}
+	case ast.Boolean:
+		return node{"boolean", bool(value)}
+	case ast.Null:
+		return node{"null"}
+	case ast.Ref:
+		return e.terms("ref", value...)
+	case ast.Call:
+		return e.terms("call", value...)
+	case ast.Set:
+		return e.terms("set", value.Slice()...)
+	case *ast.Array:
+		value.Foreach(func(item *ast.Term) { items = append(items, item) })
+		return e.terms("array", items...)
+	case ast.Object:
+		value.Foreach(func(key, item *ast.Term) { items = append(items, key, item) })
+		return e.terms("object", items...)
+	case *ast.ArrayComprehension:
+		return node{"array of", e.term(value.Term), e.body(value.Body)}
+	case *ast.SetComprehension:
+		return node{"set of", e.term(value.Term), e.body(value.Body)}
+	case *ast.ObjectComprehension:
+		return node{"object of", e.term(value.Key), e.term(value.Value), e.body(value.Body)}
+	}
+	e.err = fmt.Errorf("cannot store the value %s", value)
+	return nil
+}
