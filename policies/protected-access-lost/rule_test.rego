@@ -1,0 +1,103 @@
+package eksgate.rules.protected_access_lost_test
+
+import data.eksgate.rules.protected_access_lost as rule
+import data.eksgate.testing as t
+
+# regal ignore:with-outside-test-context
+judge(eks) := found if found := t.findings(rule) with input.eks as eks
+
+test_entry_removed if {
+	eks := t.edited("ok-one-admin-offboarded", {"role/contractor-admin": {"protected": true}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/contractor-admin", `aws_eks_access_entry.admin["contractor-admin"]`]])
+	t.mention(found, "locked out")
+}
+
+test_entry_goes_stale if {
+	eks := t.edited("stale-entry-literal-arn", {"role/ops": {"protected": true}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/ops", "aws_eks_access_entry.ops"]])
+	t.mention(found, "stale")
+}
+
+test_admin_demoted if {
+	eks := t.edited("last-admin-given-weaker-policy", {"role/platform-admin": {"protected": true}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/platform-admin", "aws_eks_access_entry.platform"]])
+	t.mention(found, "AmazonEKSAdminPolicy")
+}
+
+test_policy_weakened if {
+	eks := t.edited("last-visible-admin-removed", {"role/developers": {
+		"protected": true,
+		"before.policies": [t.access_policy("AmazonEKSEditPolicy", [])],
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/developers", "aws_eks_access_entry.developers"]])
+}
+
+test_namespace_dropped if {
+	eks := t.edited("last-visible-admin-removed", {"role/developers": {
+		"protected": true,
+		"before.policies": [t.access_policy("AmazonEKSViewPolicy", ["web", "api"])],
+		"after.policies": [t.access_policy("AmazonEKSViewPolicy", ["web"])],
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/developers", "aws_eks_access_entry.developers"]])
+}
+
+test_group_dropped if {
+	eks := t.edited("last-visible-admin-removed", {"role/developers": {
+		"protected": true,
+		"before.groups": ["auditors"],
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/developers", "aws_eks_access_entry.developers"]])
+}
+
+test_policy_given_up_for_a_node_type if {
+	eks := t.edited("last-visible-admin-removed", {"role/developers": {
+		"protected": true,
+		"after.level": "node",
+		"after.policies": [],
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/developers", "aws_eks_access_entry.developers"]])
+}
+
+test_warns_when_the_outcome_is_unknown if {
+	eks := t.edited("last-visible-admin-removed", {"role/developers": {"protected": true, "after.level": "unknown"}})
+	found := judge(eks)
+	t.are(found, [["warn", "role/developers", "aws_eks_access_entry.developers"]])
+	t.mention(found, "unknown")
+}
+
+test_quiet_on_a_stronger_policy if {
+	eks := t.edited("last-visible-admin-removed", {"role/developers": {
+		"protected": true,
+		"after.policies": [t.access_policy("AmazonEKSEditPolicy", [])],
+	}})
+	judge(eks) == set()
+}
+
+test_quiet_on_a_wider_scope if {
+	eks := t.edited("last-visible-admin-removed", {"role/developers": {
+		"protected": true,
+		"before.policies": [t.access_policy("AmazonEKSViewPolicy", ["web"])],
+		"after.policies": [t.access_policy("AmazonEKSViewPolicy", [])],
+	}})
+	judge(eks) == set()
+}
+
+test_quiet_on_a_move_to_an_equal_entry if {
+	eks := t.edited("ok-admin-entry-matches-admin-row", {
+		"role/ops": {"protected": true},
+		"role/developers": {"protected": true},
+	})
+	judge(eks) == set()
+}
+
+test_quiet_when_someone_else_leaves if {
+	eks := t.edited("ok-one-admin-offboarded", {"role/platform-admin": {"protected": true}})
+	judge(eks) == set()
+}

@@ -1,0 +1,100 @@
+package eksgate.rules.role_policy_detached_test
+
+import data.eksgate.rules.role_policy_detached as rule
+import data.eksgate.testing as t
+
+# regal ignore:with-outside-test-context
+judge(eks) := found if found := t.findings(rule) with input.eks as eks
+
+test_replaced_through_depends_on if {
+	found := judge(t.plan("node-policies-reattached-by-depends-on"))
+	t.are(found, [[
+		"deny",
+		"role/prod-node-20261225081259344400000001",
+		`module.general_nodes.aws_iam_role_policy_attachment.node["AmazonEC2ContainerRegistryReadOnly"]`,
+	]])
+	t.mention(found, "depends_on from module.general_nodes")
+	t.mention(found, "AmazonEKS_CNI_Policy")
+	every finding in found {
+		not contains(finding.fix, "create_before_destroy")
+	}
+}
+
+test_role_recreated_without_its_attachments if {
+	found := judge(t.plan("node-role-recreated-attachments-stay"))
+	t.are(found, [[
+		"deny",
+		"role/prod-node",
+		`aws_iam_role_policy_attachment.node["AmazonEC2ContainerRegistryReadOnly"]`,
+	]])
+	t.mention(found, "role = aws_iam_role.node.id")
+}
+
+test_cluster_policy_detached if {
+	eks := t.edited("ok-no-changes", {"role/prod-cluster": {
+		"iam_policies.0.action": "delete",
+		"iam_policies.0.after": false,
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
+	t.mention(found, "AmazonEKSClusterPolicy")
+}
+
+test_attachment_replaced_destroy_first if {
+	eks := t.edited("ok-no-changes", {"role/prod-cluster": {"iam_policies.0.action": "replace"}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
+	t.mention(found, "attached again")
+}
+
+test_attachment_at_a_new_address if {
+	eks := t.edited("ok-no-changes", {"role/prod-cluster": {
+		"iam_policies.0.action": "replace",
+		"iam_policies.0.resources": t.readdressed("aws_iam_role_policy_attachment"),
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
+	t.mention(found, "moved {")
+}
+
+test_warns_when_an_own_policy_arrives_instead if {
+	eks := t.edited("ok-no-changes", {"role/prod-cluster": {
+		"iam_policies.0.action": "delete",
+		"iam_policies.0.after": false,
+		"iam_policies.-": t.iam_policy("control-plane", "create"),
+	}})
+	found := judge(eks)
+	t.are(found, [["warn", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
+}
+
+test_cni_policy_leaves_the_node_role if {
+	eks := t.edited(
+		"ok-node-ecr-policy-swapped",
+		{"role/prod-node": {"iam_policies": [t.iam_policy("AmazonEKS_CNI_Policy", "delete")]}},
+	)
+	found := judge(eks)
+	t.are(found, [["deny", "role/prod-node", "aws_iam_role_policy_attachment.extra"]])
+	t.mention(found, "AmazonEKS_CNI_Policy")
+}
+
+test_quiet_when_the_cni_has_its_own_role if {
+	eks := t.edited("ok-node-ecr-policy-swapped", {
+		"role/prod-node": {"iam_policies": [t.iam_policy("AmazonEKS_CNI_Policy", "delete")]},
+		"role/platform-admin": {"uses.-": t.use("cni", "aws_eks_addon.cni", "create")},
+	})
+	judge(eks) == set()
+}
+
+test_quiet_on_a_policy_that_eks_does_not_need if {
+	eks := t.edited(
+		"ok-node-ecr-policy-swapped",
+		{"role/prod-node": {"iam_policies.-": t.iam_policy("AmazonSSMManagedInstanceCore", "delete")}},
+	)
+	judge(eks) == set()
+}
+
+test_quiet_on_an_equivalent_policy if judge(t.plan("ok-node-ecr-policy-swapped")) == set()
+
+test_quiet_when_recreated_with_the_role if judge(t.plan("ok-node-role-recreated-config-map")) == set()
+
+test_quiet_when_the_role_leaves if judge(t.plan("ok-karpenter-retired")) == set()

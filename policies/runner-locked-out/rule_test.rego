@@ -1,0 +1,104 @@
+package eksgate.rules.runner_locked_out_test
+
+import data.eksgate.rules.runner_locked_out as rule
+import data.eksgate.testing as t
+
+# regal ignore:with-outside-test-context
+judge(eks) := found if found := t.findings(rule) with input.eks as eks
+
+test_row_dropped if {
+	found := judge(t.plan("aws-auth-update-drops-runner-row"))
+	t.are(found, [["deny", "role/atlantis", "kubernetes_config_map_v1.aws_auth"]])
+	t.mention(found, `resource "aws_eks_access_entry"`)
+}
+
+test_no_grant_on_a_new_cluster if {
+	found := judge(t.plan("runner-has-no-grant-on-new-cluster"))
+	t.are(found, [["deny", "role/ci-deployer", "kubernetes_namespace_v1.payments"]])
+	t.mention(found, "AmazonEKSClusterAdminPolicy")
+}
+
+test_left_with_a_view_policy if {
+	eks := t.edited("aws-auth-update-drops-runner-row", {"role/atlantis": {
+		"after.level": "limited",
+		"after.policies": [t.access_policy("AmazonEKSViewPolicy", [])],
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/atlantis", "kubernetes_config_map_v1.aws_auth"]])
+}
+
+test_warns_when_left_with_a_group if {
+	eks := t.edited("aws-auth-update-drops-runner-row", {"role/atlantis": {
+		"after.level": "limited",
+		"after.groups": ["deployers"],
+	}})
+	found := judge(eks)
+	t.are(found, [["warn", "role/atlantis", "kubernetes_config_map_v1.aws_auth"]])
+}
+
+test_warns_when_it_may_be_the_creator if {
+	eks := t.edited("aws-auth-update-drops-runner-row", {"role/atlantis": {"after.level": "unknown"}})
+	found := judge(eks)
+	t.are(found, [["warn", "role/atlantis", "kubernetes_config_map_v1.aws_auth"]])
+}
+
+test_warns_when_a_grant_may_be_out_of_sight if {
+	eks := t.edited("runner-has-no-grant-on-new-cluster", {"cluster": {
+		"action": "none",
+		"after.mode": "API_AND_CONFIG_MAP",
+	}})
+	found := judge(eks)
+	t.are(found, [["warn", "role/ci-deployer", "kubernetes_namespace_v1.payments"]])
+	t.mention(found, "no known")
+}
+
+test_a_live_read_leaves_no_doubt if {
+	eks := t.edited("runner-has-no-grant-on-new-cluster", {"cluster": {
+		"action": "none",
+		"after.mode": "API_AND_CONFIG_MAP",
+		"live.entries": true,
+		"live.aws_auth": true,
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/ci-deployer", "kubernetes_namespace_v1.payments"]])
+}
+
+test_warns_when_an_admin_who_leaves_may_be_the_assumed_role if {
+	eks := t.edited("aws-auth-update-drops-runner-row", {
+		"provider": {"assumed_role": "unknown"},
+		"role/atlantis": {"runner": false},
+	})
+	found := judge(eks)
+	t.are(found, [["warn", "role/atlantis", "kubernetes_config_map_v1.aws_auth"]])
+	t.mention(found, "--runner")
+}
+
+test_quiet_when_a_refresh_has_proved_its_access if {
+	eks := t.edited("runner-has-no-grant-on-new-cluster", {
+		"cluster": {"action": "none", "after.mode": "API_AND_CONFIG_MAP"},
+		"provider": {"objects.0.exists": true},
+	})
+	judge(eks) == set()
+}
+
+test_quiet_when_the_objects_are_destroyed_first if {
+	eks := t.edited("aws-auth-update-drops-runner-row", {
+		"provider": {
+			"objects.0.action": "delete",
+			"objects.0.depends_on": ["aws_eks_access_entry.runner"],
+			"objects.1.action": "delete",
+			"objects.1.depends_on": ["aws_eks_access_entry.runner"],
+		},
+		"role/atlantis": {"grants.0.address": "aws_eks_access_entry.runner"},
+	})
+	judge(eks) == set()
+}
+
+test_quiet_without_objects_in_the_cluster if {
+	eks := t.edited("aws-auth-update-drops-runner-row", {"provider": {"objects": []}})
+	judge(eks) == set()
+}
+
+test_quiet_when_a_new_runner_may_be_the_creator if judge(t.plan("ok-provider-exec-passes-assumed-role")) == set()
+
+test_quiet_when_someone_else_leaves if judge(t.plan("ok-aws-auth-leaver-row-removed")) == set()
