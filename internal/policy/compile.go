@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/types"
 	"github.com/open-policy-agent/opa/v1/util"
 
 	"github.com/eksgate/eksgate/internal/planparse"
@@ -93,12 +94,19 @@ func explain(err error) error {
 		if name, ok := strings.CutPrefix(message, "undefined function "); ok && ast.BuiltinMap[name] != nil {
 			message = name + " is not allowed: policies get no network, environment, files or randomness"
 		}
-		if detail, ok := e.Details.(*ast.RefErrInvalidDetail); ok && detail.Have != nil && len(detail.OneOf) > 0 {
+		switch detail := e.Details.(type) {
+		case *ast.RefErrInvalidDetail:
 			var choices []string
 			for _, choice := range detail.OneOf {
 				choices = append(choices, strings.Trim(choice.String(), `"`))
 			}
-			message += fmt.Sprintf(". Did you mean %q?", suggest.Nearest(strings.Trim(detail.Have.String(), `"`), choices))
+			if len(choices) > 0 && detail.Pos < len(detail.Ref) {
+				message += fmt.Sprintf(". Did you mean %q?", suggest.Nearest(textOf(detail.Ref[detail.Pos]), choices))
+			}
+		case *ast.UnificationErrDetail:
+			message += fmt.Sprintf(": %.80s cannot equal %.80s", types.Sprint(detail.Left), types.Sprint(detail.Right))
+		case *ast.ArgErrDetail:
+			message += fmt.Sprintf(": it takes %.160s", detail.Want)
 		}
 		lines = append(lines, at(e.Location)+message)
 	}
@@ -131,7 +139,7 @@ func checkFieldNames(rules []*ast.Rule, modules map[string]*ast.Module, data map
 				return false
 			}
 			for _, step := range ref[1:] {
-				if name, ok := step.Value.(ast.String); ok && err == nil && !own[string(name)] && !slices.Contains(fields, string(name)) {
+				if name, ok := step.Value.(ast.String); ok && err == nil && isDotted(step) && !own[string(name)] && !slices.Contains(fields, string(name)) {
 					err = fmt.Errorf("%sinput.eks has no field %s. Did you mean %q?", at(step.Location), name, suggest.Nearest(string(name), fields))
 				}
 			}
@@ -139,6 +147,11 @@ func checkFieldNames(rules []*ast.Rule, modules map[string]*ast.Module, data map
 		})
 	}
 	return err
+}
+
+// isDotted tells x.name from x["name"], which is how a policy looks up a key that is a value, such as a cluster's name.
+func isDotted(step *ast.Term) bool {
+	return step.Location != nil && !strings.ContainsAny(string(step.Location.Text), "\"`")
 }
 
 // ownNames gathers the keys of the objects that policies and their data spell out.

@@ -44,6 +44,9 @@ func (r reach) needsPlan() bool {
 	return r.file || len(r.sections) > 1 || len(r.sections) == 1 && !r.sections["eks"]
 }
 
+// needsBarePlan is true for a rule such as one that walks the input, which must find there only what conftest gives.
+func (r reach) needsBarePlan() bool { return r.sections["*"] && !r.sections["eks"] }
+
 var (
 	entryName    = regexp.MustCompile(`^(deny|violation|warn|note)((?:_[a-zA-Z0-9]+)*)$`)
 	conftestData = ast.MustParseRef("data.conftest")
@@ -56,7 +59,7 @@ func Load(sources Sources) (*Custom, error) {
 		return nil, err
 	}
 	c := &Custom{Rules: map[string]Rule{}}
-	if c.data, err = sources.data(); err != nil {
+	if c.data, err = sources.data(modules); err != nil {
 		return nil, err
 	}
 	if c.compiler, err = compile(modules); err != nil {
@@ -136,7 +139,20 @@ func (c *Custom) reachOf(rules []*ast.Rule) reach {
 			}
 		}
 	}
+	// A rule that takes the input whole can still pick the model out of it, but not without naming it.
+	if r.sections["*"] && slices.ContainsFunc(r.rules, namesEKS) {
+		r.sections["eks"] = true
+	}
 	return r
+}
+
+func namesEKS(rule *ast.Rule) (named bool) {
+	key := ast.StringTerm("eks")
+	ast.WalkTerms(rule, func(term *ast.Term) bool {
+		named = named || term.Equal(key)
+		return named
+	})
+	return named
 }
 
 // checkEntries refuses rules that would pass for the wrong reason, or that read files.
@@ -148,11 +164,12 @@ func (c *Custom) checkEntries(modules map[string]*ast.Module) (err error) {
 		parses := false
 		for _, rule := range e.rules {
 			ast.WalkExprs(rule, func(expr *ast.Expr) bool {
-				name := expr.Operator().String()
-				if expr.IsCall() && slices.Contains(testOnly, name) {
-					err = fmt.Errorf("%s%s is not allowed outside tests: policies get no files", at(expr.Location), name)
+				for _, name := range functionsOf(expr) {
+					if slices.Contains(testOnly, name) {
+						err = fmt.Errorf("%s%s is not allowed outside tests: policies get no files", at(expr.Location), name)
+					}
+					parses = parses || makesObjects.MatchString(name)
 				}
-				parses = parses || expr.IsCall() && makesObjects.MatchString(name)
 				return false
 			})
 		}
@@ -164,6 +181,18 @@ func (c *Custom) checkEntries(modules map[string]*ast.Module) (err error) {
 		}
 	}
 	return nil
+}
+
+// functionsOf names the function that an expression calls, and whatever "with" puts in the place of another.
+func functionsOf(expr *ast.Expr) []string {
+	var names []string
+	if expr.IsCall() {
+		names = append(names, expr.Operator().String())
+	}
+	for _, with := range expr.With {
+		names = append(names, with.Value.String())
+	}
+	return names
 }
 
 // makesObjects fits the functions whose results have keys that no policy spells out.

@@ -30,7 +30,7 @@ type RawPlan struct {
 // Judge evaluates the user's rules: once for each plan where they read it, and otherwise once for the run.
 func (c *Custom) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]report.Finding, error) {
 	shared := ast.InternedEmptyObject
-	if c.ReadsSection("eks") {
+	if slices.ContainsFunc(c.entries, func(e entry) bool { return e.sections["eks"] }) {
 		var err error
 		if shared, err = termOf(eks); err != nil {
 			return nil, err
@@ -39,8 +39,7 @@ func (c *Custom) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]
 	if len(plans) == 0 {
 		plans = []RawPlan{{}} // an audit
 	}
-	perPlan := slices.DeleteFunc(slices.Clone(c.entries), func(e entry) bool { return !e.needsPlan() })
-	perRun := slices.DeleteFunc(slices.Clone(c.entries), func(e entry) bool { return e.needsPlan() })
+	perPlan, perRun := only(c.entries, entry.needsPlan, true), only(c.entries, entry.needsPlan, false)
 	found := make([][]report.Finding, len(plans)+1)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -62,21 +61,48 @@ func (c *Custom) evaluate(ctx context.Context, entries []entry, eks *ast.Term, p
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	input := ast.NewObject()
+	bare, extended := ast.NewObject(), ast.NewObject()
 	for name, section := range plan.Sections {
 		term, err := parseTerm(section)
 		if err != nil {
 			return nil, err
 		}
-		input.Insert(ast.StringTerm(name), term)
+		bare.Insert(ast.StringTerm(name), term)
+		extended.Insert(ast.StringTerm(name), term)
 	}
-	input.Insert(ast.StringTerm("eks"), eks)
+	extended.Insert(ast.StringTerm("eks"), eks)
 	data := maps.Clone(c.data)
 	dir, _ := filepath.Abs(filepath.Dir(plan.Path)) // informative only
 	data["conftest"] = map[string]any{"file": map[string]any{"name": filepath.Base(plan.Path), "dir": dir}}
 
 	ctx, cancel := context.WithTimeout(ctx, Deadline)
 	defer cancel()
+	findings, err := c.query(ctx, only(entries, entry.needsBarePlan, true), bare, data)
+	if err != nil {
+		return nil, err
+	}
+	more, err := c.query(ctx, only(entries, entry.needsBarePlan, false), extended, data)
+	if err != nil {
+		return nil, err
+	}
+	findings = append(findings, more...)
+	for i := range findings {
+		if findings[i].Plan == "" {
+			findings[i].Plan = plan.Path
+		}
+	}
+	return findings, nil
+}
+
+// only returns the entries for which a test gives the answer.
+func only(entries []entry, test func(entry) bool, answer bool) []entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return test(e) != answer })
+}
+
+func (c *Custom) query(ctx context.Context, entries []entry, input ast.Value, data map[string]any) ([]report.Finding, error) {
+	if len(entries) == 0 {
+		return nil, nil
+	}
 	var slips []topdown.Error
 	results, err := rego.New(
 		rego.Compiler(c.compiler), rego.Capabilities(capabilities()), rego.Query(queryFor(entries)), rego.ParsedInput(input), parseConfigOption,
@@ -98,13 +124,7 @@ func (c *Custom) evaluate(ctx context.Context, entries []entry, eks *ast.Term, p
 		}
 		findings = append(findings, found...)
 	}
-	findings = append(findings, slipNotes(slips, entries)...)
-	for i := range findings {
-		if findings[i].Plan == "" {
-			findings[i].Plan = plan.Path
-		}
-	}
-	return findings, nil
+	return append(findings, slipNotes(slips, entries)...), nil
 }
 
 // queryFor asks for every rule at once, so that they share the helpers that they evaluate.

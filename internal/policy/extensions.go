@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,13 +14,14 @@ import (
 	"github.com/open-policy-agent/opa/v1/util"
 )
 
-// The functions that eksgate adds to Rego. The first two are conftest's.
+// The functions that eksgate adds to Rego. The first three are conftest's.
 var (
 	parseConfig     = &rego.Function{Name: "parse_config", Decl: types.NewFunction(types.Args(types.S, types.S), types.A)}
 	parseConfigFile = &rego.Function{Name: "parse_config_file", Decl: types.NewFunction(types.Args(types.S), types.A)}
+	parseCombined   = &rego.Function{Name: "parse_combined_config_files", Decl: types.NewFunction(types.Args(types.NewArray(nil, types.S)), types.A)}
 	modelOfPlan     = &rego.Function{Name: "eksgate.model", Decl: types.NewFunction(types.Args(types.S), types.A), Memoize: true}
 	// testOnly lists those that read files.
-	testOnly = []string{parseConfigFile.Name, modelOfPlan.Name}
+	testOnly = []string{parseConfigFile.Name, parseCombined.Name, modelOfPlan.Name}
 )
 
 func declaration(function *rego.Function) *ast.Builtin {
@@ -28,7 +30,7 @@ func declaration(function *rego.Function) *ast.Builtin {
 
 func extensionDeclarations() map[string]*ast.Builtin {
 	declarations := map[string]*ast.Builtin{}
-	for _, function := range []*rego.Function{parseConfig, parseConfigFile, modelOfPlan} {
+	for _, function := range []*rego.Function{parseConfig, parseConfigFile, parseCombined, modelOfPlan} {
 		declarations[function.Name] = declaration(function)
 	}
 	return declarations
@@ -65,6 +67,32 @@ func fileFunction(function *rego.Function, read func(path string) (*ast.Term, er
 		return read(path)
 	})
 }
+
+// parseCombinedOption lists files as conftest's --combine does: each as {path, contents}, in the order of their paths.
+var parseCombinedOption = rego.Function1(parseCombined, func(call rego.BuiltinContext, names *ast.Term) (*ast.Term, error) {
+	list, ok := names.Value.(*ast.Array)
+	if !ok {
+		return nil, errors.New("the argument must be an array of paths")
+	}
+	var files []*ast.Term
+	err := list.Sorted().Iter(func(name *ast.Term) error {
+		folder := filepath.Dir(call.Location.File)
+		path, err := confined(folder, textOf(name))
+		if err != nil {
+			return err
+		}
+		contents, err := readDocument(path)
+		if err != nil {
+			return err
+		}
+		files = append(files, ast.ObjectTerm(
+			ast.Item(ast.StringTerm("path"), ast.StringTerm(filepath.Join(folder, textOf(name)))),
+			ast.Item(ast.StringTerm("contents"), contents),
+		))
+		return nil
+	})
+	return ast.ArrayTerm(files...), err
+})
 
 // confined resolves a test's file, which must lie under the test's folder or the working directory.
 func confined(folder, name string) (string, error) {

@@ -73,17 +73,20 @@ func (s Sources) modules() (map[string]*ast.Module, error) {
 // parseEither reads a file as Rego v1, or else as v0.
 func parseEither(path, text string) (*ast.Module, error) {
 	options := ast.ParserOptions{ProcessAnnotation: true, RegoVersion: ast.RegoV1}
-	module, v1Err := ast.ParseModuleWithOpts(path, text, options)
-	if v1Err == nil {
-		return module, nil
+	v1, v1Err := ast.ParseModuleWithOpts(path, text, options)
+	// The parser lets through some of what only v0 allows, which the compiler would then refuse.
+	strict := ast.RegoCheckOptions{NoDuplicateImports: true, NoRootDocumentOverrides: true, NoDeprecatedBuiltins: true}
+	if v1Err == nil && len(ast.CheckRegoV1WithOptions(v1, strict)) == 0 {
+		return v1, nil
 	}
 	options.RegoVersion = ast.RegoV0
-	module, v0Err := ast.ParseModuleWithOpts(path, text, options)
-	if v0Err == nil {
-		return module, nil
-	}
-	// The version that gets further is the one that was meant.
-	if firstRow(v0Err) > firstRow(v1Err) {
+	v0, v0Err := ast.ParseModuleWithOpts(path, text, options)
+	switch {
+	case v0Err == nil:
+		return v0, nil
+	case v1Err == nil:
+		return v1, nil
+	case firstRow(v0Err) > firstRow(v1Err): // the version that gets further is the one that was meant
 		return nil, explain(v0Err)
 	}
 	return nil, explain(v1Err)
@@ -97,7 +100,7 @@ func firstRow(err error) int {
 }
 
 // data loads JSON and YAML as OPA does: a file's keys merge into data, under the names of its subfolders.
-func (s Sources) data() (map[string]any, error) {
+func (s Sources) data(modules map[string]*ast.Module) (map[string]any, error) {
 	data := map[string]any{}
 	err := s.each(s.Data, MaxDataSize, []string{".json", ".yaml", ".yml"}, func(root, path string, text []byte) error {
 		var document any
@@ -114,7 +117,17 @@ func (s Sources) data() (map[string]any, error) {
 		}
 		return nil
 	})
+	if _, taken := data["failures"]; err == nil && !taken && replacesPlanFailed(modules) {
+		data["failures"], err = knownFailures()
+	}
 	return data, err
+}
+
+// replacesPlanFailed reports whether a module stands in for the one built-in rule that reads data.
+func replacesPlanFailed(modules map[string]*ast.Module) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(modules)), func(module *ast.Module) bool {
+		return ruleID(module.Package.Path) == "plan-failed"
+	})
 }
 
 func merge(into, from map[string]any) bool {

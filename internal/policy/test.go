@@ -1,11 +1,13 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
@@ -33,31 +35,28 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*mode
 	if err != nil {
 		return nil, err
 	}
-	data, err := sources.data()
+	data, err := sources.data(modules)
 	if err != nil {
 		return nil, err
-	}
-	if _, taken := data["failures"]; !taken {
-		if data["failures"], err = knownFailures(); err != nil { // for a copy of plan-failed
-			return nil, err
-		}
 	}
 	compiler, err := newCompiler(modules)
 	if err != nil {
 		return nil, err
 	}
-	readModel := func(path string) (*ast.Term, error) {
+	readModel := cached(func(path string) (*ast.Term, error) {
 		eks, err := modelOf(path)
 		if err != nil {
 			return nil, err
 		}
 		return termOf(eks)
-	}
+	})
+	failures := &failureLog{seen: map[*ast.Location]bool{}}
 	outcomes, err := tester.NewRunner().SetCompiler(compiler.WithEnablePrintStatements(true)).SetStore(inmem.NewFromObject(data)).
-		SetModules(modules).SetTimeout(Deadline).CapturePrintOutput(true).EnableTracing(true).RaiseBuiltinErrors(true).
+		SetModules(modules).SetTimeout(Deadline).CapturePrintOutput(true).SetCoverageQueryTracer(failures).RaiseBuiltinErrors(true).
 		AddCustomBuiltins([]*tester.Builtin{
 			{Decl: declaration(parseConfig), Func: parseConfigOption},
 			{Decl: declaration(parseConfigFile), Func: fileFunction(parseConfigFile, readDocument)},
+			{Decl: declaration(parseCombined), Func: parseCombinedOption},
 			{Decl: declaration(modelOfPlan), Func: fileFunction(modelOfPlan, readModel)},
 		}).RunTests(ctx, nil)
 	if err != nil {
@@ -65,13 +64,27 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*mode
 	}
 	var results []TestResult
 	for outcome := range outcomes {
-		results = append(results, testResult(outcome))
+		results = append(results, testResult(outcome, failures))
 	}
 	slices.SortFunc(results, func(a, b TestResult) int { return strings.Compare(a.Name, b.Name) })
 	return results, ctx.Err()
 }
 
-func testResult(outcome *tester.Result) TestResult {
+// cached reads each file once, however many tests ask for it.
+func cached(read func(path string) (*ast.Term, error)) func(path string) (*ast.Term, error) {
+	var mu sync.Mutex
+	terms := map[string]*ast.Term{}
+	return func(path string) (term *ast.Term, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if terms[path] == nil {
+			terms[path], err = read(path)
+		}
+		return terms[path], err
+	}
+}
+
+func testResult(outcome *tester.Result, failures *failureLog) TestResult {
 	result := TestResult{
 		Name: strings.TrimPrefix(outcome.Package, "data.") + "." + outcome.Name, Where: at(outcome.Location),
 		Skipped: outcome.Skip, Output: string(outcome.Output),
@@ -81,7 +94,7 @@ func testResult(outcome *tester.Result) TestResult {
 		result.Failure = outcome.Error.Error()
 	case outcome.Fail:
 		result.Failure = "the test is not true"
-		if failed := lastFailure(outcome); failed != nil {
+		if failed := failures.furthestIn(outcome.Location); failed != nil {
 			result.Where, result.Failure = at(failed), fmt.Sprintf("not true: %s", failed.Text)
 		}
 		for _, name := range slices.Sorted(maps.Keys(outcome.SubResults)) {
@@ -93,18 +106,36 @@ func testResult(outcome *tester.Result) TestResult {
 	return result
 }
 
-// lastFailure finds the furthest expression of the test's own body that failed.
-func lastFailure(outcome *tester.Result) *ast.Location {
-	var furthest *ast.Location
-	test := outcome.Location
-	for _, event := range outcome.Trace {
-		where := event.Location
-		if event.Op != topdown.FailOp || where == nil || where.File != test.File || where.Offset < test.Offset || where.Offset >= test.Offset+len(test.Text) {
-			continue
-		}
-		if furthest == nil || where.Row > furthest.Row || where.Row == furthest.Row && len(where.Text) > len(furthest.Text) {
-			furthest = where
-		}
+// failureLog notes each expression that has failed. A full trace keeps every step with its variables,
+// which is slow, and fills the memory when a test loops.
+type failureLog struct {
+	mu   sync.Mutex
+	seen map[*ast.Location]bool
+}
+
+func (*failureLog) Enabled() bool { return true }
+
+func (*failureLog) Config() topdown.TraceConfig { return topdown.TraceConfig{} }
+
+func (l *failureLog) TraceEvent(event topdown.Event) {
+	if event.Op == topdown.FailOp && event.Location != nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.seen[event.Location] = true
 	}
-	return furthest
+}
+
+// furthestIn finds the furthest expression of a test's own body that failed.
+func (l *failureLog) furthestIn(test *ast.Location) *ast.Location {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	inside := slices.DeleteFunc(slices.Collect(maps.Keys(l.seen)), func(where *ast.Location) bool {
+		return where.File != test.File || where.Offset < test.Offset || where.Offset >= test.Offset+len(test.Text)
+	})
+	if len(inside) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(inside, func(a, b *ast.Location) int {
+		return cmp.Or(a.Row-b.Row, len(a.Text)-len(b.Text), a.Col-b.Col)
+	})
 }
