@@ -2,6 +2,7 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/trust"
 )
 
 // settings is what the team has set up: its config and its own rules.
@@ -50,6 +52,8 @@ func (r *run) loadConfig() (*config.Config, error) {
 	path := cmp.Or(r.Config, config.DefaultPath)
 	text, err := r.Files.Read(path, config.MaxSize)
 	switch {
+	case errors.Is(err, trust.ErrUnmerged):
+		return config.Default(), nil
 	case errors.Is(err, fs.ErrNotExist) && r.Config == "":
 		if _, err := r.Files.Read(".eksgate.yml", config.MaxSize); err == nil {
 			return nil, errors.New(".eksgate.yml would be ignored. Rename it to .eksgate.yaml")
@@ -65,7 +69,24 @@ func (r *run) loadConfig() (*config.Config, error) {
 
 func (r *run) policySources() policy.Sources {
 	configured := r.settings.config.Policy
-	return policy.Sources{Files: r.Files, Paths: slices.Concat(configured.Paths, r.Policies), Data: configured.Data, Namespaces: configured.Namespaces}
+	return policy.Sources{Files: r.Files, Paths: r.merged(slices.Concat(configured.Paths, r.Policies)), Data: r.merged(configured.Data), Namespaces: configured.Namespaces}
+}
+
+// merged drops the paths that only a pull request has.
+func (r *run) merged(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, err := r.Files.List(path)
+		return errors.Is(err, trust.ErrUnmerged)
+	})
+}
+
+// noteUnmerged lists the edits to the config and the policies that do not count yet.
+func (r *run) noteUnmerged(ctx context.Context) {
+	if revision, ok := r.Files.(*trust.Revision); ok {
+		changes, err := revision.Changes(ctx)
+		r.ok(err)
+		r.report.Notes = append(r.report.Notes, changes...)
+	}
 }
 
 // listRules lays the custom rules over the built-in ones, and holds the config's rule IDs against them.
