@@ -1,0 +1,87 @@
+package github
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cenkalti/backoff/v5"
+	"github.com/google/go-github/v93/github"
+
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+// maxCommentSize is GitHub's limit in characters, applied to bytes.
+const maxCommentSize = 65536
+
+// plainKey fits a key that cannot break out of an HTML comment.
+var plainKey = regexp.MustCompile(`^\w+([-./]\w+)*$`)
+
+// marker is the hidden first line by which a later run finds its comment.
+func marker(key string) string {
+	if !plainKey.MatchString(key) || len(key) > 100 {
+		key = fmt.Sprintf("%.8x", sha256.Sum256([]byte(key)))
+	}
+	return "<!-- eksgate:" + key + " -->"
+}
+
+// comment keeps one comment for the key up to date. A clean run edits it, and starts none.
+func (a *action) comment(ctx context.Context, result *report.Report) error {
+	pull, err := a.api.pullRequest(ctx, a.event.pullRequest)
+	if err != nil {
+		return err
+	}
+	if head := pull.GetHead().GetSHA(); head != a.event.commit {
+		a.notice("the comment is left alone: this run checked %.7s, and the pull request is at %.7s", a.event.commit, head)
+		return nil
+	}
+	mark := marker(a.inputs.commentKey)
+	text := fmt.Sprintf("### eksgate: %s <sub>commit %.7s</sub>\n", result.Headline(), a.event.commit)
+	if result.Noteworthy() || len(result.Waived) > 0 {
+		text = a.markdown(result, maxCommentSize-len(mark)-1)
+	}
+	request := github.IssueCommentRequest{Body: mark + "\n" + text}
+	// Each try looks first, because a post that failed may still have arrived.
+	_, err = retry(ctx, func() (none struct{}, err error) {
+		own, err := a.api.ownComments(ctx, a.event.pullRequest, mark)
+		if err == nil && len(own) == 0 && result.Noteworthy() {
+			return none, a.api.post(ctx, a.event.pullRequest, request)
+		}
+		for _, comment := range own { // more than one only if two runs raced
+			if comment.GetBody() != request.Body {
+				_, _, editErr := a.api.Issues.UpdateComment(ctx, a.api.owner, a.api.repo, comment.GetID(), request)
+				err = errors.Join(err, editErr)
+			}
+		}
+		return none, err
+	})
+	return err
+}
+
+func (c *api) post(ctx context.Context, number int, request github.IssueCommentRequest) error {
+	_, _, err := c.Issues.CreateComment(ctx, c.owner, c.repo, number, request)
+	if err != nil && headerOf(err) == nil {
+		return backoff.Permanent(err) // with no answer it may be under way yet, where no look would find it
+	}
+	return err
+}
+
+// ownComments returns the comments that begin with the marker and that the token's owner wrote. Anyone can paste a marker.
+func (c *api) ownComments(ctx context.Context, number int, mark string) ([]*github.IssueComment, error) {
+	comments, err := c.comments(ctx, number)
+	comments = slices.DeleteFunc(comments, func(comment *github.IssueComment) bool { return !strings.HasPrefix(comment.GetBody(), mark) })
+	if len(comments) == 0 {
+		return nil, err
+	}
+	login, err := c.login(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(comments, func(comment *github.IssueComment) bool {
+		return !strings.EqualFold(comment.GetUser().GetLogin(), login)
+	}), nil
+}
