@@ -1,0 +1,64 @@
+# Several root modules, planned apart and judged together. Require the job eksgate.
+name: Plan
+
+on:
+  pull_request:
+  merge_group:
+
+permissions:
+  contents: read
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write # for AWS
+    strategy:
+      fail-fast: false
+      matrix:
+        root: [iam, eks, addons]
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+      - uses: aws-actions/configure-aws-credentials@e6de054238d6b7531b4efff3b6587d9aade6a06c # v6.2.3
+        with:
+          role-to-assume: ${{ vars.PLAN_ROLE_ARN }}
+          aws-region: ${{ vars.AWS_REGION }}
+      - uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
+        with:
+          terraform_wrapper: false
+      - name: Plan
+        env:
+          ROOT: ${{ matrix.root }}
+        run: |
+          mkdir -p "plans/$ROOT"
+          terraform -chdir="infra/$ROOT" init -input=false
+          terraform -chdir="infra/$ROOT" plan -input=false -out=tfplan
+          terraform -chdir="infra/$ROOT" show -json tfplan > "plans/$ROOT/plan.json"
+      # Plan JSON holds secrets, and whoever can read the repository can download its artifacts.
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: plan-${{ strategy.job-index }}
+          path: plans
+          overwrite: true # on a re-run
+          retention-days: 1
+
+  eksgate:
+    needs: plan
+    if: always() # a required job that is skipped counts as passed
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write # for the comment
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: plan-*
+          merge-multiple: true
+          path: plans
+      - uses: eksgate/eksgate@main
+        with:
+          plan: plans
+          source: infra # plans/eks is the plan of infra/eks
+          expect: 3
