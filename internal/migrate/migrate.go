@@ -19,6 +19,8 @@ type Migration struct {
 	// Plan is the one in whose root module the code belongs.
 	Plan   string
 	grants []grant
+	// pending is true when someone is covered only by what the plan has yet to apply.
+	pending bool
 	// Obstacles lists what cannot become an entry, each with the way forward. Skipped lists what needs none.
 	Obstacles, Skipped []string
 }
@@ -73,6 +75,8 @@ func (m *Migration) checkConfigMap() {
 				m.obstruct("account "+row.ARN+" in mapAccounts", "an entry names one principal. Add one for each role or user of that account that needs in, then drop the row")
 			case row.Kind != iam.Role && row.Kind != iam.User && row.Kind != iam.Root:
 				m.skip(cmp.Or(row.ARN, "a row of "+row.Key), "it names no role or user, and admits nobody today")
+			case (row.Kind == iam.Role) != (row.Key == inventory.MapRoles):
+				m.skip(row.ARN, "it does not belong in "+row.Key+", and admits nobody today")
 			}
 		}
 	}
@@ -102,10 +106,12 @@ func grantOf(p model.Principal, kind model.Route) model.Grant {
 
 func (m *Migration) add(p model.Principal) {
 	row, entry := grantOf(p, model.AWSAuth), grantOf(p, model.Entry)
-	managed := slices.IndexFunc(p.Uses, func(use model.Use) bool {
+	managed := slices.ContainsFunc(p.Uses, func(use model.Use) bool {
 		return use.After && (use.Kind == inventory.NodeGroup || use.Kind == inventory.Fargate)
 	})
 	switch status := row.Before.Status; {
+	case status == model.Absent && (row.After.Status == model.Active || row.After.Status == model.Ignored) && entry.After.Status == model.Absent && !managed:
+		m.obstruct(p.Name, "the plan adds its row. Apply that first, then run this again")
 	case status == model.Absent || status == model.UnknownStatus:
 	case status == model.Ignored:
 		m.skip(p.Name, "its row has a path, and admits nobody today")
@@ -113,7 +119,9 @@ func (m *Migration) add(p model.Principal) {
 		m.skip(p.Name, "it does not exist, or the plan deletes it")
 	case entry.After.Status == model.Stale:
 		m.obstruct(p.Name, "its access entry is stale. Delete that entry and create it again, then run this again")
-	case managed >= 0 && (m.Cluster.Before.Mode == inventory.ConfigMapMode || entry.After.Status != model.Absent || !m.Cluster.Live.Entries):
+	case managed && m.Cluster.Before.Mode == inventory.ConfigMapMode && len(ownGroups(row.Before.Rights)) > 0:
+		m.obstruct(p.Name, "EKS will make its entry, with a node's rights alone. Move the rights of its other groups to another role, and take them out of the row")
+	case managed && (m.Cluster.Before.Mode == inventory.ConfigMapMode || entry.After.Status != model.Absent || !m.Cluster.Live.Entries):
 		m.skip(p.Name, "EKS keeps the entry of a managed node group or Fargate profile itself")
 	case entry.After.Status == model.Absent:
 		m.addEntry(p, row.Before.Rights)
@@ -138,6 +146,9 @@ func (m *Migration) addEntry(p model.Principal, row model.Rights) {
 	if row.Level == model.Admin {
 		g.policies = []policy{{AccessPolicy: m.clusterAdmin()}}
 	}
+	if held := grantOf(p, model.AWSAuth); held.Action == planparse.Update && held.After.Status == model.Absent {
+		g.remarks = append(g.remarks, "The plan drops its row. Leave this out if it is meant to lose its access.")
+	}
 	if p.Runner && m.Cluster.Before.HiddenAdmin {
 		g.remarks = append(g.remarks, "If it created the cluster, EKS makes its entry. Run with --live, once the mode allows entries, to import that.")
 	}
@@ -159,6 +170,10 @@ func (m *Migration) complete(p model.Principal, row model.Rights, entry model.Gr
 		return
 	case has.Level != model.Admin && m.refusal(p, row) != "":
 		m.obstruct(p.Name, m.refusal(p, row))
+		return
+	case has.Level != model.Admin && has.Username != row.Username && m.binds(row.Username):
+		m.obstruct(p.Name, fmt.Sprintf("a binding names the user %s, and %s has another name. Set its user_name",
+			row.Username, cmp.Or(entry.Address, "its entry")))
 		return
 	case len(lacking) > 0 && !g.exists:
 		m.obstruct(p.Name, fmt.Sprintf("a principal has only one entry, and %s lacks groups of its row. Add to its kubernetes_groups: %s",
@@ -187,10 +202,15 @@ func (m *Migration) complete(p model.Principal, row model.Rights, entry model.Gr
 		g.remarks = append(g.remarks, "Its entry is weaker than its row, which makes it an admin. Leave the admin policy out if that is meant.")
 	}
 	if g.entry == nil && len(g.policies) == 0 {
+		m.pending = m.pending || entry.Before.Status != model.Active || entry.Before.Level != has.Level
 		m.skip(p.Name, "it has an equal entry, or the plan adds one")
 		return
 	}
 	m.grants = append(m.grants, g)
+}
+
+func (m *Migration) binds(username string) bool {
+	return slices.ContainsFunc(m.Cluster.Bindings, func(b model.Binding) bool { return b.After && slices.Contains(b.Users, username) })
 }
 
 func (m *Migration) clusterAdmin() inventory.AccessPolicy {

@@ -57,6 +57,9 @@ func (w writer) resource(resourceType, label string, cluster, principal hclwrite
 	if provider := reference(w.root.providers[w.Cluster.Address]); provider != nil {
 		body.SetAttributeRaw("provider", provider)
 	}
+	if region := w.root.regions[w.Cluster.Address]; region != "" {
+		body.SetAttributeRaw("region", text(region))
+	}
 	body.SetAttributeRaw("cluster_name", cluster)
 	body.SetAttributeRaw("principal_arn", principal)
 	return body
@@ -67,6 +70,9 @@ func (w writer) importIf(exists bool, address, id string) {
 		w.AppendNewline()
 		body := w.AppendNewBlock("import", nil).Body()
 		body.SetAttributeRaw("to", reference(address))
+		if region := w.root.regions[w.Cluster.Address]; region != "" {
+			id += "@" + region
+		}
 		body.SetAttributeRaw("id", text(id))
 	}
 }

@@ -14,6 +14,8 @@ type Root struct {
 	references map[string]string
 	// providers gives, by a cluster's address, its AWS provider where that has an alias.
 	providers map[string]string
+	// regions gives, by a cluster's address, the region that its own block sets.
+	regions map[string]string
 	// labels holds the labels that access entries and associations have taken.
 	labels map[string]bool
 }
@@ -22,7 +24,7 @@ var referable = map[string]string{"aws_iam_role": "arn", "aws_iam_user": "arn", 
 
 // ReadRoot surveys a plan's root module. The tree is nil when there is no source.
 func ReadRoot(plan *planparse.Plan, tree *source.Tree) Root {
-	root := Root{references: map[string]string{}, providers: map[string]string{}, labels: map[string]bool{}}
+	root := Root{references: map[string]string{}, providers: map[string]string{}, regions: map[string]string{}, labels: map[string]bool{}}
 	resolver := resolve.New(plan, tree, func(*planparse.Resource, string) (string, bool) { return "", false })
 	for _, r := range plan.Resources {
 		config := resolver.Config(r)
@@ -34,6 +36,9 @@ func ReadRoot(plan *planparse.Plan, tree *source.Tree) Root {
 		}
 		if strings.HasPrefix(config.ProviderConfigKey, "aws.") {
 			root.providers[r.Address] = config.ProviderConfigKey
+		}
+		if config.Expressions["region"] != nil {
+			root.regions[r.Address] = r.After.Get("region").Text()
 		}
 	}
 	for _, r := range plan.Resources {

@@ -50,13 +50,13 @@ func (m *Migration) Guide() []string {
 
 func (m *Migration) steps() []step {
 	mode, inAPI := m.Cluster.Before.Mode, m.Cluster.Before.Mode == inventory.APIMode
-	entries := step{inAPI || m.Empty() && len(m.Obstacles) == 0 && mode != inventory.ConfigMapMode, "Apply the access entries."}
+	entries := step{inAPI || m.Empty() && len(m.Obstacles) == 0 && !m.pending && mode != inventory.ConfigMapMode, "Apply the access entries."}
 	switch {
 	case inAPI:
-	case m.Empty() && len(m.Obstacles) == 0:
+	case m.Empty() && len(m.Obstacles) == 0 && !m.pending:
 		entries.text = "Add access entries: there is nothing to migrate, as every row in sight is covered."
 	case m.Cluster.After.Mode == inventory.APIMode:
-		entries.text = "Apply the access entries, with the mode put back to API_AND_CONFIG_MAP for now."
+		entries.text = "Apply the access entries, with the mode at API_AND_CONFIG_MAP for now."
 	}
 	if !m.Cluster.Live.AWSAuth && !inAPI {
 		entries.text += " Rows that were added by hand show only with --live."
