@@ -77,16 +77,22 @@ entry_refused(c, p) if {
 	fault(c, p, lib.grant(p, "entry"))
 }
 
-fault(c, p, entry) := ["principal_arn", "names an STS session, not a role", "name the role: aws_iam_session_context gives it as issuer_arn"] if {
+fault(c, p, entry) := ["principal_arn", "names an STS session, not a role", "name the role", looked_up(p, entry)] if {
 	p.kind == "session"
 } else := ["principal_arn", "names no IAM role or user", "give the full ARN of a role or user"] if {
 	p.kind == "other"
 } else := ["principal_arn", "names a service-linked role", "remove the entry. EKS makes those that its services need"] if {
 	startswith(p.name, "role/aws-service-role/")
 	entry.action != "update"
-} else := ["principal_arn", "names an SSO role without its path", "give the full ARN, with /aws-reserved/sso.amazonaws.com/"] if {
+} else := [
+	"principal_arn", "names an SSO role without its path", "give the full ARN, with /aws-reserved/sso.amazonaws.com/",
+	looked_up(p, entry),
+] if {
 	startswith(p.name, "role/AWSReservedSSO_")
-} else := ["principal_arn", "names the principal under the wrong path", $"give the full ARN: {p.namesake}"] if {
+} else := [
+	"principal_arn", "names the principal under the wrong path", $"give the full ARN: {p.namesake}",
+	lib.edit(entry, $"principal_arn = {lib.quoted(p.namesake)}"),
+] if {
 	p.namesake != ""
 	entry.action != "update"
 } else := ["principal_arn", $"names a {p.kind} that will not exist", $"create the {p.kind} first, or remove the entry"] if {
@@ -94,17 +100,35 @@ fault(c, p, entry) := ["principal_arn", "names an STS session, not a role", "nam
 	entry.action != "update"
 } else := node_fault(c, p, entry) if {
 	entry.after.type != "STANDARD"
-} else := [
+} else := reserved(c, entry) if {
+	entry.after.type == "STANDARD"
+}
+
+reserved(c, entry) := [
 	"kubernetes_groups", $"asks for the reserved group {group}",
 	"drop the group. For system:masters, associate AmazonEKSClusterAdminPolicy with the scope cluster",
+	without_reserved_groups(c, entry),
 ] if {
-	entry.after.type == "STANDARD"
 	group := [g | some g in entry.after.groups; startswith(g, "system:")][0]
-} else := ["user_name", "asks for a reserved username", "choose one that does not begin with system:, eks:, aws:, amazon: or iam:"] if {
-	entry.after.type == "STANDARD"
+} else := [
+	"user_name", "asks for a reserved username", "leave it to EKS, or choose one that does not begin with system:, eks:, aws:, amazon: or iam:",
+	lib.edit(entry, "user_name = null"),
+] if {
 	entry.after.username != entry.before.username
 	regex.match(`^(system|eks|aws|amazon|iam):`, entry.after.username)
 }
+
+# IAM knows the path that a session's ARN, or a short one, leaves out.
+looked_up(p, entry) := $"data \"aws_iam_role\" \"{label}\" \{\n  name = {lib.quoted(name)}\n}\n\n{edit}" if {
+	name := split(p.name, "/")[1]
+	label := regex.replace(name, `^[^A-Za-z_]|[^\w-]`, "_")
+	edit := lib.edit(entry, $"principal_arn = data.aws_iam_role.{label}.arn")
+} else := ""
+
+without_reserved_groups(c, entry) := concat("\n\n", array.concat(
+	[lib.edit(entry, $"kubernetes_groups = [{concat(", ", [lib.quoted(g) | some g in entry.after.groups; not startswith(g, "system:")])}]")],
+	[lib.top_up(c, entry, lib.admin) | "system:masters" in entry.after.groups],
+))
 
 node_fault(c, p, entry) := ["type", $"is of type {entry.after.type}, which takes only a role", "use the type STANDARD, or a role"] if {
 	p.kind in {"user", "root"}
@@ -113,7 +137,7 @@ node_fault(c, p, entry) := ["type", $"is of type {entry.after.type}, which takes
 	not p.account in {c.account, "*", ""}
 } else := [
 	"kubernetes_groups", $"sets groups or a username, which type {entry.after.type} does not take",
-	"leave kubernetes_groups and user_name unset",
+	"leave kubernetes_groups and user_name unset", lib.edit(entry, "kubernetes_groups = null\nuser_name         = null"),
 ] if {
 	sets_identity(entry)
 }
@@ -160,4 +184,5 @@ finding(c, p, resource, problem) := lib.on_principal(c, p, resource, problem[0],
 		[lib.step(resource, problem[0], $"{resource.address} {problem[1]}")],
 	),
 	"fix": problem[2],
+	"hcl": concat("", array.slice(problem, 3, 4)),
 })

@@ -59,7 +59,7 @@ test_sso_role_without_its_path if {
 	)
 	found := judge(eks)
 	t.are(found, [["deny", "role/sre-oncall", "aws_eks_access_entry.sre"]])
-	t.mention(found, "/aws-reserved/sso.amazonaws.com/")
+	t.mention(found, "SSO")
 }
 
 test_wrong_path if {
@@ -138,6 +138,32 @@ test_association_without_an_entry if {
 	t.mention(found, "no access entry")
 }
 
+test_groups_change_on_a_node_entry if {
+	eks := t.edited("entry-collides-with-node-group-elsewhere", {"role/prod-node": {
+		"grants.0.action": "update",
+		"grants.0.before.groups": ["system:nodes"],
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/prod-node", "aws_eks_access_entry.karpenter_node"]])
+	t.mention(found, "kubernetes_groups")
+}
+
+test_quiet_on_an_association_when_an_entry_may_be_anyones if {
+	eks := t.edited("ok-only-admin-handed-over", {
+		"role/platform-admin": {"kind": "unknown"},
+		"role/sre-oncall": {"grants": [], "associations.0.after": false},
+	})
+	judge(eks) == set()
+}
+
+test_quiet_on_a_second_entry_which_is_a_conflict if {
+	eks := t.edited("entry-collides-with-node-group-elsewhere", {"role/prod-node": {
+		"grants.0.before.status": "active",
+		"grants.0.after.groups": ["system:nodes"],
+	}})
+	judge(eks) == set()
+}
+
 test_quiet_on_an_association_for_a_possible_creator if {
 	eks := t.edited("ok-only-admin-handed-over", {
 		"cluster": {"after.hidden_admin": true},
@@ -156,3 +182,15 @@ test_quiet_on_sso_and_auto_mode_entries if judge(t.plan("ok-sso-and-auto-mode-en
 test_quiet_on_a_cluster_in_no_plan if judge(t.plan("ok-entries-for-cluster-elsewhere")) == set()
 
 test_quiet_on_a_plain_node_entry if judge(t.plan("entry-collides-with-node-group-elsewhere")) == set()
+
+test_fix_swaps_system_masters_for_the_admin_policy if {
+	found := judge(t.plan("entry-with-system-masters"))
+	t.mention(found, "kubernetes_groups = []")
+	t.mention(found, "principal_arn = aws_eks_access_entry.oncall.principal_arn")
+}
+
+test_fix_looks_up_the_role_of_a_session if {
+	found := judge(t.plan("entry-for-session-arn"))
+	t.mention(found, `name = "ci-deployer"`)
+	t.mention(found, "principal_arn = data.aws_iam_role.ci-deployer.arn")
+}

@@ -41,6 +41,7 @@ deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
 	"existing": row in writer.before.rows,
 	"chain": [lib.step(writer, $"data.{row.key}", $"{lib.label(writer, "aws-auth")} holds the row, and nothing checks it")],
 	"fix": problem[1],
+	"hcl": concat("", [$"# in that row of {lib.label(writer, "aws-auth")}\n{problem[2]}" | problem[2]]),
 }) if {
 	some [c, writer] in writers
 	some row in writer.after.rows
@@ -60,13 +61,21 @@ fault(row, rows) := [
 	row.arn == ""
 } else := [$"{row.arn} is not the ARN of an IAM {kind(row)}", "put roles in mapRoles and users in mapUsers, each by its own ARN"] if {
 	not [row.key, row.kind] in {["mapRoles", "role"], ["mapUsers", "user"], ["mapUsers", "root"]}
-} else := [$"{row.arn} has a path, and aws-auth matches only ARNs without one", $"write {row.without_path}"] if {
+} else := [
+	$"{row.arn} has a path, and aws-auth matches only ARNs without one",
+	$"write {row.without_path}",
+	$"{kind(row)}arn = {lib.quoted(row.without_path)}",
+] if {
 	row.arn != row.without_path
 	not lower(row.without_path) in {lower(other.arn) | some other in rows}
 } else := [$"{row.arn} has no groups{instead(row)}", "spell the key groups"] if {
 	count(row.groups) == 0
 	count(row.other_keys) > 0
-} else := [$"{row.arn} is a node without the group {group}", "give it system:bootstrappers and system:nodes"] if {
+} else := [
+	$"{row.arn} is a node without the group {group}",
+	"give it system:bootstrappers and system:nodes",
+	$"groups = [{concat(", ", {lib.quoted(g) | some g in array.concat(row.groups, ["system:bootstrappers", "system:nodes"])})}]",
+] if {
 	startswith(row.username, "system:node:")
 	group := [g | some g in ["system:nodes", "system:bootstrappers"]; not g in row.groups][0]
 }

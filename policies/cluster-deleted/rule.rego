@@ -29,10 +29,15 @@ deny contains lib.on_cluster(c, c, "", {
 		[lib.step(c, "", $"{c.address} is destroyed")],
 		[lib.step(c, "", "deletion protection will stop that, but only after the node groups have gone") | c.before.deletion_protection],
 	),
-	"fix": "if this is a teardown, accept the finding. Otherwise restore the resource, or let go of it without destroying it",
-	"hcl": lib.removed(c),
+	"fix": "if this is a teardown, accept the finding. Otherwise restore it, or let go of it with its roles, entries, nodes and network",
+	"hcl": $"# once nothing declares {holder(c).address}\n{lib.removed(holder(c))}",
 }) if {
 	some c in input.eks.clusters
 	c.action == "delete"
 	c.successor == ""
 }
+
+# A module takes with it what the cluster needs.
+holder(c) := c if c.module == ""
+
+else := {"address": c.module, "module": ""}

@@ -30,3 +30,9 @@ test_quiet_when_renamed if {
 }
 
 test_quiet_when_replaced if judge(t.plan("cluster-replaced-by-role-rename")) == set()
+
+test_fix_releases_one_instance_of_the_module if {
+	found := judge(t.plan("cluster-dropped-from-for-each"))
+	t.mention(found, `from = module.cluster["prod"]`)
+	t.mention(found, "removed {\n  from = module.released_cluster_prod\n")
+}

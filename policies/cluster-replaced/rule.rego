@@ -65,6 +65,31 @@ fix(c) := {"fix": "move the cluster in the state", "hcl": lib.moved(old, new)} i
 } if {
 	ignored := [spelling | some path, spelling in bootstrap; path in c.replace_paths]
 	count(ignored) == count(c.replace_paths)
-} else := {"fix": $"keep role_arn at {c.before.role}: leave that role's name as it is, and use a moved block if its address changes"} if {
+} else := role_fix(c) if {
+	role_fix(c)
+} else := {
+	"fix": $"keep {lib.listed(c.replace_paths)} as it is, and known while planning. To change it, build a second cluster beside this one",
+	"hcl": concat("", [lib.edit(c, $"name = {lib.quoted(c.name)}") | "name" in c.replace_paths]),
+}
+
+role_fix(c) := {"fix": $"keep the name of {role.name}: a cluster cannot move to another role", "hcl": lib.keep_name(role)} if {
+	role := [p |
+		some p in c.principals
+		p.successor != ""
+		some use in p.uses
+		use.before
+		{"cluster": "role_arn", "auto-mode": "compute_config.node_role_arn"}[use.kind] in c.replace_paths
+	][0]
+} else := {
+	"fix": $"keep role_arn at {c.before.role}: move the role in the state, and keep its name. A module may take that as iam_role_name",
+	"hcl": concat("\n\n", [lib.moved(old, new), lib.keep_name(object.union(old, object.filter(new, {"address", "fixed_name"})))]),
+} if {
 	"role_arn" in c.replace_paths
-} else := {"fix": $"keep {lib.listed(c.replace_paths)} as it is, and known while planning. To change it, build a second cluster beside this one"}
+	old := [p | some p in c.principals; p.arn == c.before.role; p.action == "delete"][0]
+	new := [p | some p in c.principals; p.action == "create"; count(lib.uses(p, {"cluster"}, "after")) > 0][0]
+} else := {
+	"fix": $"keep role_arn at {c.before.role}, and keep that role",
+	"hcl": lib.edit(c, $"role_arn = {lib.quoted(c.before.role)}"),
+} if {
+	"role_arn" in c.replace_paths
+}

@@ -68,6 +68,19 @@ test_renamed if {
 	t.mention(found, "keep name")
 }
 
+test_another_role if {
+	eks := t.edited("ok-no-changes", {"cluster": {"action": "replace", "replace_paths": ["role_arn"]}})
+	found := judge(eks)
+	t.are(found, [["deny", "", "aws_eks_cluster.this"]])
+	t.mention(found, `role_arn = "arn:aws:iam::123456789012:role/prod-cluster"`)
+}
+
 test_quiet_on_an_update if judge(t.plan("ok-version-bump")) == set()
 
 test_quiet_on_a_plain_destroy if judge(t.plan("cluster-dropped-from-for-each")) == set()
+
+test_fix_gives_the_role_its_name_back if {
+	found := judge(t.plan("cluster-replaced-by-role-rename"))
+	t.mention(found, "# in aws_iam_role.cluster")
+	t.mention(found, `name = "prod-cluster"`)
+}

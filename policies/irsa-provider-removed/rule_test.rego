@@ -21,3 +21,9 @@ test_warns_when_no_role_is_in_sight if {
 test_quiet_on_another_issuer if judge(t.plan("ok-unrelated-oidc-provider-removed")) == set()
 
 test_quiet_when_it_is_updated if judge(t.plan("ok-version-bump")) == set()
+
+test_fix_moves_an_instance_aside_before_it_is_forgotten if {
+	found := judge(t.plan("irsa-provider-switched-off"))
+	t.mention(found, "from = aws_iam_openid_connect_provider.cluster[0]")
+	t.mention(found, "removed {\n  from = aws_iam_openid_connect_provider.released_cluster_0\n")
+}

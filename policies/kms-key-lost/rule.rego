@@ -9,7 +9,7 @@ package eksgate.rules.kms_key_lost
 
 import data.eksgate.lib
 
-deny contains lib.on_cluster(c, key, "", object.union(fix(key), {
+deny contains lib.on_cluster(c, key, "", object.union(fix(c, key), {
 	"msg": $"cluster {c.name} will lose the key that encrypts its secrets",
 	"existing": key.before == key.after,
 	"chain": [
@@ -38,6 +38,9 @@ fate(key) := "is disabled" if key.after.exists
 
 else := "is scheduled for deletion, and is unusable from that moment"
 
-fix(key) := {"fix": "keep the key enabled", "hcl": lib.edit(key, "is_enabled = true")} if {
+fix(c, key) := {"fix": "keep the key enabled", "hcl": lib.edit(key, "is_enabled = true")} if {
 	key.after.exists
-} else := {"fix": $"keep the key, and keep key_arn at {key.name}. To stop managing it, remove it from the state", "hcl": lib.removed(key)}
+} else := {
+	"fix": $"keep the key, and keep key_arn at {key.name}. To stop managing it, remove it from the state",
+	"hcl": $"{lib.removed(key)}\n\n# in encryption_config of {lib.label(c, c.name)}\nkey_arn = {lib.quoted(key.name)}",
+}

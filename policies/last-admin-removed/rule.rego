@@ -31,8 +31,9 @@ may_be_admin(_, p) if {
 
 deny contains lib.on_principal(c, former[0], place(former[0]), "", {
 	"msg": $"no admin will remain on cluster {c.name}",
-	"chain": array.concat([lib.loss_step(p) | some p in former], lib.if_surveyed(c, "the cluster has no other admin")),
+	"chain": array.concat([lib.loss_step(p) | some p in former], lib.if_surveyed(c, "no other entry or row makes an admin")),
 	"fix": $"keep an admin, or declare another in the same change{live_hint(c)}",
+	"hcl": concat("", [restore(c, kept) | kept := [p | some p in former; p.after.exists][0]]),
 }) if {
 	some [c, former] in unadministered
 	not c.after.hidden_admin
@@ -46,6 +47,15 @@ warn contains lib.on_cluster(c, place(former[0]), "", {
 	some [c, former] in unadministered
 	c.after.hidden_admin
 }
+
+restore(c, p) := lib.edit(changed, $"policy_arn = {lib.quoted(old.policy.arn)}\naccess_scope \{\n  type = \"cluster\"\n}") if {
+	old := [a | some a in p.associations; a.before; a.policy.name == "AmazonEKSClusterAdminPolicy"][0]
+	changed := [a | some a in p.associations; a.after; a.address == old.address][0]
+} else := lib.associated(c, p, entry, "AmazonEKSClusterAdminPolicy") if {
+	p.after.via == "entry"
+	entry := lib.grant(p, "entry")
+	entry.address != ""
+} else := lib.regrant(c, p, lib.admin)
 
 live_hint(c) := ". If one was made outside Terraform, --live will find it" if c.live.status == ""
 

@@ -28,12 +28,31 @@ reference(resource, attribute, from) := $"{local_address(resource)}.{attribute}"
 
 else := quoted(resource[attribute])
 
+# What a depends_on in one block has to name, to wait for a resource: its own block, or the module call above it.
+dependency(resource, from) := regex.find_n(`^[\w-]+\.[\w-]+`, trim_prefix(resource.address, $"{from.module}."), 1)[0]
+
 # An edit to a block that the user has already.
 edit(resource, lines) := $"# in {resource.address}\n{lines}"
 
 moved(from, to) := $"moved \{\n  from = {from.address}\n  to   = {to.address}\n}"
 
-removed(resource) := $"removed \{\n  from = {block_address(resource)}\n  lifecycle \{\n    destroy = false\n  }\n}"
+# A removed block cannot name an instance, nor a block that is still declared. So an instance is first moved aside.
+removed(resource) := _removed(resource.address) if {
+	resource.address == block_address(resource)
+} else := $"{moved(resource, {"address": aside})}\n\n{_removed(aside)}" if {
+	type := regex.find_n(`[\w-]+`, local_address(resource), 1)[0]
+	aside := $"{type}.released_{trim_right(_label(replace(resource.address, $"{type}.", "")), "_")}"
+}
+
+_removed(address) := $"removed \{\n  from = {address}\n  lifecycle \{\n    destroy = false\n  }\n}"
+
+_label(text) := regex.replace(text, `[^\w-]+`, "_")
+
+# The edit that undoes the renaming of a role.
+keep_name(role) := edit(role, concat("\n", array.concat(
+	[$"name = {quoted(bare_name(role))}{{true: "", false: " # in place of name_prefix"}[role.fixed_name]}"],
+	[line | role.namesake != ""; line := $"path = {quoted(regex.replace(role.name, `^role|[^/]*$`, ""))}"],
+)))
 
 # The resource that is destroyed and the one that is created, when one object changes its address.
 readdressing(holding) := [old, new] if {
@@ -43,7 +62,7 @@ readdressing(holding) := [old, new] if {
 }
 
 # The blocks, for the root module, that give a principal the rights through an access entry.
-entry_blocks(cluster, principal, rights) := concat("\n\n", array.concat([entry], association)) if {
+entry_blocks(cluster, principal, rights) := concat("\n\n", array.flatten([entry, association, kept])) if {
 	root := {"plan": cluster.plan, "module": ""}
 	name := regex.replace($"{cluster.name}_{bare_name(principal)}", `^[^A-Za-z_]|[^\w-]`, "_")
 	entry := concat("\n", array.flatten([
@@ -51,12 +70,33 @@ entry_blocks(cluster, principal, rights) := concat("\n\n", array.concat([entry],
 		$"  cluster_name  = {reference(cluster, "name", root)}",
 		$"  principal_arn = {reference(principal, "arn", root)}",
 		_entry_arguments(rights),
+		_username(rights),
+		[line | old := grant(principal, "entry"); old.successor != ""; line := $"\n  depends_on = [{dependency(old, root)}]"],
 		"}",
 	]))
-	association := [association_block(cluster, {"address": $"aws_eks_access_entry.{name}", "module": ""}, policy) |
-		policy := _policy_for(rights)
+	new := {"address": $"aws_eks_access_entry.{name}", "module": ""}
+	association := [associated(cluster, principal, new, policy) | policy := _policy_for(rights)]
+	kept := [moved(old, new) |
+		some old in principal.grants
+		[old.kind, old.action, old.successor, old.plan] == ["entry", "delete", "", cluster.plan]
+		not old.address in {"", new.address}
 	]
 }
+
+# A binding may name the user. EKS wants a colon before a session's name, and reserves some prefixes.
+_username(rights) := [$"\n  user_name = {quoted(rights.username)}" |
+	regex.match(`^[\w.@-]+(:|$)`, rights.username)
+	not regex.match(`^(system|eks|aws|amazon|iam|arn):`, rights.username)
+]
+
+# An association, which takes over from one that the plan destroys: the two would race otherwise.
+associated(cluster, principal, entry, policy) := concat("\n\n", array.concat([association_block(cluster, entry, policy)], [moved(old, new) |
+	some old in principal.associations
+	[old.action, old.policy.name, old.plan, entry.module] == ["delete", policy, cluster.plan, ""]
+	grant(principal, "entry").successor == ""
+	new := {"address": $"aws_eks_access_policy_association.{_name_after(entry)}_access"}
+	not old.address in {"", new.address}
+]))
 
 _entry_arguments(rights) := [$"  type          = {quoted(rights.type)}"] if {
 	rights.level == "node"
@@ -69,7 +109,7 @@ _policy_for(rights) := "AmazonEKSClusterAdminPolicy" if rights.level == "admin"
 
 _policy_for(rights) := "AmazonEKSAutoNodePolicy" if rights.type == "EC2"
 
-_name_after(entry) := regex.replace(trim_prefix(local_address(entry), "aws_eks_access_entry."), `[^\w-]+`, "_")
+_name_after(entry) := trim_right(_label(trim_prefix(local_address(entry), "aws_eks_access_entry.")), "_")
 
 association_block(cluster, entry, policy) := $`resource "aws_eks_access_policy_association" "{_name_after(entry)}_access" \{
   cluster_name  = {local_address(entry)}.cluster_name
@@ -93,6 +133,11 @@ grant_blocks(cluster, principal, rights) := entry_blocks(cluster, principal, rig
 }` if {
 	row := object.get(_rows, rights.type, [bare_name(principal), ["system:masters"]])
 }
+
+# Likewise, unless it keeps an entry, beside which there can be no second.
+regrant(cluster, principal, rights) := "" if grant(principal, "entry").after.status != "absent"
+
+else := grant_blocks(cluster, principal, rights)
 
 _rows := {
 	"EC2_LINUX": ["system:node:{{EC2PrivateDNSName}}", ["system:bootstrappers", "system:nodes"]],

@@ -13,6 +13,7 @@ deny contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} is protected, and {lib.fate(p)} cluster {c.name}",
 	"chain": [lib.loss_step(p)],
 	"fix": "keep its access, or take it off the protected list in an earlier change",
+	"hcl": concat("", [lib.regrant(c, p, p.before) | p.after.exists; p.before.level in {"admin", "node"}]),
 }) if {
 	some c in input.eks.clusters
 	some p in c.principals

@@ -44,10 +44,18 @@ warn contains lib.on_principal(c, p, g, "", {
 	some [c, p] in gone
 	not true in {use.after | some use in p.uses}
 	some g in p.grants
-	g.origin != "eks"
+	not left_by_eks(p, g)
 	g.after.status in {"active", "stale"}
 	not g.action in lib.adds
 	not follows_by_name(p, g)
+}
+
+left_by_eks(_, g) if g.origin == "eks"
+
+# A live read shows the grant that EKS made for a node group or profile which leaves in this plan.
+left_by_eks(p, g) if {
+	g.origin == "live"
+	count(lib.uses(p, lib.managed_kinds, "before")) > 0
 }
 
 # aws-auth knows no paths, so its row serves the role under its new one.
@@ -70,7 +78,10 @@ cause(p) := lib.step(p, "", $"IAM has no {p.name}") if {
 
 fix(p) := {"fix": "create the role again under the same name, with its policies"} if {
 	not_by_this_plan(p)
-} else := {"fix": "keep the role's name, or add the new role beside it and delete the old one once nothing names it"} if {
+} else := {
+	"fix": "keep the role's name, or add the new role beside it and delete the old one once nothing names it",
+	"hcl": lib.keep_name(p),
+} if {
 	p.successor != ""
 } else := {
 	"fix": "keep the role. To stop managing it, remove it and its attachments from the state without destroying them",

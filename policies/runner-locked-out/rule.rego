@@ -59,7 +59,7 @@ warn contains lacking(c, p, objects, "has no known") if {
 }
 
 # Terraform assumes a role that a local hides, so any admin that leaves may be it.
-warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
+note contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} {lib.fate(p)} cluster {c.name}, and may be the role that Terraform assumes",
 	"chain": [lib.loss_step(p), needs(objects_by_cluster[c.id])],
 	"fix": "pass --source or --runner, so that eksgate knows who runs Terraform",
@@ -134,12 +134,18 @@ lacking(c, p, objects, lack) := lib.on_principal(c, p, first(objects), "", {
 		needs(objects),
 	]),
 	"fix": "give it an admin grant, and make the in-cluster objects depend on that",
-	"hcl": regrant(c, p),
+	"hcl": concat("\n\n", array.concat([regrant(c, p)], waits(regrant(c, p), objects))),
 })
 
-regrant(c, p) := "" if "entry" in {g.kind | some g in p.grants}
+regrant(c, p) := lib.regrant(c, p, lib.admin)
 
-else := lib.grant_blocks(c, p, lib.admin)
+# Without these, the objects race the new grant.
+waits(blocks, objects) := sort({lib.edit({"address": lib.dependency(o, {"module": ""})}, line) |
+	label := regex.find_all_string_submatch_n(`"(aws_eks_access_policy_association)" "(.+)"`, blocks, 1)[0]
+	line := $"depends_on = [{label[1]}.{label[2]}]"
+	some o in objects
+	o.action == "create"
+})
 
 first(objects) := [o | some o in objects][0]
 

@@ -73,6 +73,17 @@ test_warns_when_an_admin_who_leaves_may_be_the_assumed_role if {
 	t.mention(found, "--runner")
 }
 
+test_no_grant_in_api_mode if {
+	eks := t.edited("runner-has-no-grant-on-new-cluster", {"cluster": {"action": "none"}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/ci-deployer", "kubernetes_namespace_v1.payments"]])
+}
+
+test_quiet_when_a_principal_is_unknown if {
+	eks := t.edited("runner-has-no-grant-on-new-cluster", {"role/ops": {"kind": "unknown"}})
+	judge(eks) == set()
+}
+
 test_quiet_when_a_refresh_has_proved_its_access if {
 	eks := t.edited("runner-has-no-grant-on-new-cluster", {
 		"cluster": {"action": "none", "after.mode": "API_AND_CONFIG_MAP"},
@@ -102,3 +113,9 @@ test_quiet_without_objects_in_the_cluster if {
 test_quiet_when_a_new_runner_may_be_the_creator if judge(t.plan("ok-provider-exec-passes-assumed-role")) == set()
 
 test_quiet_when_someone_else_leaves if judge(t.plan("ok-aws-auth-leaver-row-removed")) == set()
+
+test_fix_orders_the_objects_after_the_grant if {
+	found := judge(t.plan("runner-has-no-grant-on-new-cluster"))
+	t.mention(found, "# in kubernetes_namespace_v1.payments")
+	t.mention(found, "depends_on = [aws_eks_access_policy_association.prod_ci-deployer_access]")
+}
