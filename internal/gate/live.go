@@ -23,8 +23,8 @@ func (r *run) readLive(ctx context.Context) {
 	planned := r.unconcealedModel()
 	request := r.liveRequest(planned)
 	snapshot, err := live.Read(ctx, request)
-	// What is said about a read may quote a name that a plan keeps secret.
-	mask := r.masker()
+	hidden := r.hiddenPrincipals()
+	mask := r.liveMasker(hidden)
 	if err != nil {
 		r.ok(errors.New(mask(err.Error())))
 		return
@@ -33,6 +33,7 @@ func (r *run) readLive(ctx context.Context) {
 		r.ok(errors.New(mask(problem.Error())))
 	}
 	r.live = &snapshot.Inventory
+	hideSpellings(r.live, hidden)
 	r.live.Unknowns = append(r.live.Unknowns, unnamedClusters(planned)...)
 	for i, unknown := range r.live.Unknowns {
 		r.live.Unknowns[i].Attribute, r.live.Unknowns[i].Error = mask(unknown.Attribute), mask(unknown.Error)

@@ -7,12 +7,9 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
-	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/eks"
@@ -21,12 +18,6 @@ import (
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/inventory"
-)
-
-const (
-	attemptTimeout = 10 * time.Second
-	maxAttempts    = 8
-	maxBackoff     = 3 * time.Second
 )
 
 // regionName keeps a plan from steering a request: a region becomes part of a host name.
@@ -85,13 +76,7 @@ func loadConfig(ctx context.Context, targets []Target) (aws.Config, error) {
 	if cfg.Region == "" {
 		return cfg, errNoRegion
 	}
-	attempts := cmp.Or(cfg.RetryMaxAttempts, maxAttempts)
-	cfg.Retryer = func() aws.Retryer {
-		return retry.NewStandard(func(o *retry.StandardOptions) {
-			// The default quota on retries is spent by the first hundred throttled calls of a large cluster.
-			o.MaxAttempts, o.MaxBackoff, o.RateLimiter = attempts, maxBackoff, ratelimit.None
-		})
-	}
+	cfg.Retryer = func() aws.Retryer { return newRetryer(cfg.RetryMaxAttempts) }
 	return cfg, nil
 }
 

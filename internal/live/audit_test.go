@@ -35,7 +35,9 @@ func TestAuditPassesAHealthyCluster(t *testing.T) {
 
 func TestAuditFindsWhatIsBrokenToday(t *testing.T) {
 	recreate := func(arn string) func(*livetest.Cloud, *livetest.Cluster) {
-		return func(cloud *livetest.Cloud, _ *livetest.Cluster) { cloud.Created[arn] = livetest.EntriesMade.Add(time.Second) }
+		return func(cloud *livetest.Cloud, _ *livetest.Cluster) {
+			cloud.Created[arn] = livetest.EntriesMade.Add(time.Second)
+		}
 	}
 	remove := func(arn string) func(*livetest.Cloud, *livetest.Cluster) {
 		return func(cloud *livetest.Cloud, _ *livetest.Cluster) { delete(cloud.Created, arn) }

@@ -49,10 +49,10 @@ func (s *surveyor) readAWSAuth(ctx context.Context, found *inventory.Inventory) 
 
 // getAWSAuth returns nil, and no error, only when Kubernetes itself says that there is no such ConfigMap.
 func (s *surveyor) getAWSAuth(ctx context.Context) (*kubernetesAnswer, error) {
-	if !strings.HasPrefix(s.ref.Endpoint, "https://") {
+	if !strings.HasPrefix(s.endpoint, "https://") {
 		return nil, errors.New("EKS reports no HTTPS endpoint for the cluster")
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(s.ref.Endpoint, "/")+awsAuthPath, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(s.endpoint, "/")+awsAuthPath, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (s *surveyor) getAWSAuth(ctx context.Context) (*kubernetesAnswer, error) {
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return nil, errors.New("the endpoint's certificate does not verify against the cluster's CA. Behind a proxy, give the proxy's CA with --ca-bundle")
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot reach %s: %s. A private endpoint needs a runner in its VPC", s.ref.Endpoint, reason(err))
+		return nil, fmt.Errorf("cannot reach %s: %s. A private endpoint needs a runner in its VPC", s.endpoint, reason(err))
 	}
 	defer response.Body.Close()
 	return s.decodeAWSAuth(response)
@@ -85,7 +85,7 @@ func (s *surveyor) decodeAWSAuth(response *http.Response) (*kubernetesAnswer, er
 	case status == http.StatusForbidden:
 		return nil, fmt.Errorf("RBAC does not let %s get the ConfigMap (403). Bind it to a Role that does", s.caller)
 	}
-	return nil, fmt.Errorf("%s answered with status %d, and no ConfigMap", s.ref.Endpoint, response.StatusCode)
+	return nil, fmt.Errorf("%s answered with status %d, and no ConfigMap", s.endpoint, response.StatusCode)
 }
 
 // token makes the bearer token of aws-iam-authenticator: a presigned call to STS, bound to the cluster's name.

@@ -4,17 +4,12 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/eks"
 )
 
-const (
-	// maxInFlight bounds the calls of a whole read, however many clusters it covers.
-	maxInFlight = 20
-	// callTimeout covers a call with its retries, so that one that hangs leaves time for the others.
-	callTimeout = 30 * time.Second
-)
+// maxInFlight bounds the calls of a whole read, however many clusters it covers.
+const maxInFlight = 20
 
 // pacer bounds the calls in flight, and counts them.
 type pacer struct {
@@ -47,8 +42,6 @@ func paced[Out any](ctx context.Context, p *pacer, do func(context.Context) (Out
 	defer p.count(1, 0)
 	p.slots <- struct{}{} // every holder gives up when ctx ends
 	defer func() { <-p.slots }()
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	return do(ctx)
 }
 

@@ -22,7 +22,7 @@ func accountOf(t *testing.T, prod livetest.Cluster, faults map[string]livetest.F
 	t.Helper()
 	prod.Name, prod.Role = "prod", role("prod-cluster")
 	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{prod}, Faults: faults}
-	for _, name := range strings.Fields("prod-cluster prod-node platform-admin developers ops oncall break-glass team-payments team-web ci") {
+	for _, name := range strings.Fields("prod-cluster prod-node platform-admin developers ops oncall break-glass team-payments team-web ci prod-node-20261225081910089400000001") {
 		cloud.Add(role(name))
 	}
 	cloud.Start(t)
@@ -61,7 +61,7 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 		},
 		"the creator turns out to be gone": {
 			scenario: "last-admin-removed-creator-may-remain", prod: livetest.Cluster{Mode: inventory.APIMode, Entries: admins("platform-admin")},
-			want: []string{"error last-admin-removed role/platform-admin"}, liveFact: "the cluster has no other admin (read live)",
+			want: []string{"error last-admin-removed role/platform-admin"}, liveFact: "no other entry or row makes an admin (read live)",
 		},
 		"EKS has made the entry already": {
 			scenario: "entry-collides-with-node-group-elsewhere",
@@ -72,6 +72,10 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 			scenario: "upgrade-while-identity-provider-creating",
 			prod:     livetest.Cluster{Mode: inventory.APIMode, Updates: []livetest.Update{{Type: "LoggingUpdate", Status: "InProgress"}}},
 			want:     []string{"error cluster-busy"}, liveFact: "LoggingUpdate is in progress (read live)",
+		},
+		"the entry that EKS made is left behind": {
+			scenario: "ok-node-role-name-prefix",
+			prod:     livetest.Cluster{Mode: inventory.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node-20261225081910089400000001"), Type: "EC2_LINUX"}}},
 		},
 		"a node group goes with its role, though it is still there": {
 			scenario: "ok-node-row-leaves-with-its-group",
@@ -86,6 +90,41 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 			equal(t, "verdicts", verdicts(r), test.want)
 			if test.liveFact != "" && len(r.Findings) > 0 {
 				contains(t, r.Findings[0].Details(), test.liveFact)
+			}
+		})
+	}
+}
+
+func TestAFaultThatThePlanShowsIsNotReportedTwice(t *testing.T) {
+	accountOf(t, livetest.Cluster{Mode: inventory.ConfigMapMode, AWSAuth: map[string]string{"mapRoles": "- rolearn: ["}}, nil)
+	found := verdicts(check(t, "aws-auth-heredoc-misindented", gate.Options{Live: true}))
+	equal(t, "findings", len(slices.DeleteFunc(found, func(line string) bool { return !strings.Contains(line, "aws-auth-invalid") })), 1)
+}
+
+func TestAPlanForIAMAloneIsHeldAgainstANamedCluster(t *testing.T) {
+	accountOf(t, livetest.Cluster{Mode: inventory.APIMode, Entries: []livetest.Entry{{Principal: role("ops"), Policies: admin}}}, nil)
+	options := gate.Options{Live: true, Inputs: []string{"../../testdata/plans/units-role-replaced-in-another-state/plans/iam"}}
+	contains(t, strings.Join(gate.Check(t.Context(), options).Notes, "\n"), "Name one with --cluster")
+	options.Clusters = []string{"prod"}
+	equal(t, "verdicts", verdicts(gate.Check(t.Context(), options)), []string{"error stale-access-entry role/ops"})
+}
+
+func TestKeepsThePlansSecrets(t *testing.T) {
+	for name, denied := range map[string]string{"a principal that is read": "", "a principal that is not": "iam:GetRole"} {
+		t.Run(name, func(t *testing.T) {
+			rows := map[string]string{"mapRoles": row(role("partner"), "partners") + row(role("break-glass"), "system:masters")}
+			cloud := &livetest.Cloud{
+				Clusters: []livetest.Cluster{{Name: "quince", Mode: inventory.ConfigMapMode, AWSAuth: rows}},
+				Faults:   map[string]livetest.Fault{denied: livetest.Deny},
+			}
+			cloud.Add(role("external/partner"), role("break-glass"))
+			cloud.Start(t)
+			r := check(t, "ok-sensitive-aws-auth-gains-group", gate.Options{Live: true})
+			equal(t, "problems", r.Problems, nil)
+			var out strings.Builder
+			equal(t, "error", report.WriteJSON(&out, r), nil)
+			if text := out.String(); !strings.Contains(text, "(sensitive") || strings.Contains(text, "/partner") || strings.Contains(text, "/break-glass") {
+				t.Errorf("a sensitive role is named:\n%s", text)
 			}
 		})
 	}

@@ -20,10 +20,11 @@ var errNoCluster = errors.New("there is no such cluster")
 // surveyor reads one cluster. Each of its parts fills in its own fields of the survey.
 type surveyor struct {
 	*account
-	eks     *eks.Client
-	ref     inventory.ClusterRef
-	cluster *types.Cluster
-	survey  inventory.Survey
+	eks      *eks.Client
+	ref      inventory.ClusterRef
+	endpoint string
+	cluster  *types.Cluster
+	survey   inventory.Survey
 }
 
 func (a *account) readCluster(ctx context.Context, target Target) (*inventory.Inventory, error) {
@@ -71,14 +72,14 @@ func (a *account) findCluster(ctx context.Context, ref inventory.ClusterRef) (*s
 	case out.Cluster == nil:
 		return nil, fmt.Errorf("%w. Check AWS_ENDPOINT_URL and any proxy", errEmptyAnswer)
 	}
-	found := inventory.ClusterRef{Name: ref.Name, Account: a.caller.Account, Region: region, Endpoint: aws.ToString(out.Cluster.Endpoint)}
+	found, endpoint := inventory.ClusterRef{Name: ref.Name, Account: a.caller.Account, Region: region}, aws.ToString(out.Cluster.Endpoint)
 	if arn := aws.ToString(out.Cluster.Arn); !strings.HasSuffix(arn, ":"+region+":"+found.Account+":cluster/"+ref.Name) {
 		return nil, fmt.Errorf("EKS answered with %q, which is not in account %s, region %s. Check AWS_ENDPOINT_URL", arn, found.Account, region)
 	}
-	if isGuess := ref.Account == "" || ref.Region == ""; isGuess && ref.Endpoint != "" && !strings.EqualFold(ref.Endpoint, found.Endpoint) {
+	if isGuess := ref.Account == "" || ref.Region == ""; isGuess && ref.Endpoint != "" && !strings.EqualFold(ref.Endpoint, endpoint) {
 		return nil, fmt.Errorf("the one in account %s, region %s has another endpoint than the plan's. Check the credentials and AWS_REGION", found.Account, region)
 	}
-	return &surveyor{account: a, eks: client, ref: found, cluster: out.Cluster, survey: inventory.Survey{
+	return &surveyor{account: a, eks: client, ref: found, endpoint: endpoint, cluster: out.Cluster, survey: inventory.Survey{
 		Status: string(out.Cluster.Status), Health: healthCodes(out.Cluster),
 	}}, nil
 }
@@ -98,6 +99,7 @@ func (s *surveyor) state() inventory.Cluster {
 		PublicCIDRs:        slices.Sorted(slices.Values(network.PublicAccessCidrs)),
 		DeletionProtection: aws.ToBool(c.DeletionProtection),
 	}
+	state.Endpoint = s.endpoint
 	for _, encryption := range c.EncryptionConfig {
 		state.KMSKey = aws.ToString(valueOf(encryption.Provider).KeyArn)
 	}

@@ -16,6 +16,9 @@ const (
 	nameWidth   = 48
 )
 
+// layout keeps each name on a line of its own, and the boxes close.
+const layout = "---\nconfig: {flowchart: {wrappingWidth: 500, nodeSpacing: 16}}\n---\n"
+
 // condition says how a route fares. Boxes are drawn in this order.
 type condition int
 
@@ -115,7 +118,7 @@ func outcomeOf(cluster model.Cluster, p model.Principal, grant model.Grant) (con
 func flowchart(cluster model.Cluster, boxes []box) string {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, "  "+format+"\n", args...) }
-	out.WriteString("flowchart LR\n")
+	out.WriteString(layout + "flowchart LR\n")
 	line(`eks(["<b>%s</b><br/>%s"])`, label(cluster.Name), label(cluster.After.Mode))
 	targets := map[model.Route]string{}
 	for i, b := range boxes {

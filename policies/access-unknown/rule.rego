@@ -23,7 +23,7 @@ warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute
 warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute, {
 	"msg": $"{unknown.attribute} could not be read, and was not checked",
 	"chain": [lib.live_step(unknown.error)],
-	"fix": "give the caller the read rights in docs/live.md, and a route to the cluster's endpoint",
+	"fix": "give the caller the read rights in docs/live.md and a route to the cluster's endpoint, then run again",
 }) if {
 	some unknown in input.eks.unknowns
 	unknown.error != ""
