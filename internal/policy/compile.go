@@ -18,7 +18,7 @@ import (
 
 // newCompiler returns a sandboxed compiler that checks input.eks against its schema, and leaves the plan untyped.
 func newCompiler(modules map[string]*ast.Module) (*ast.Compiler, error) {
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithBuiltins(extensionDeclarations())
+	compiler := ast.NewCompiler().WithCapabilities(extendedCapabilities())
 	keys := map[string]any{}
 	for _, module := range modules {
 		ast.WalkRefs(module, func(ref ast.Ref) bool {

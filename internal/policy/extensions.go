@@ -28,12 +28,14 @@ func declaration(function *rego.Function) *ast.Builtin {
 	return &ast.Builtin{Name: function.Name, Decl: function.Decl}
 }
 
-func extensionDeclarations() map[string]*ast.Builtin {
-	declarations := map[string]*ast.Builtin{}
+// extendedCapabilities is the sandbox with eksgate's own functions.
+func extendedCapabilities() *ast.Capabilities {
+	extended := *capabilities()
+	extended.Builtins = slices.Clone(extended.Builtins)
 	for _, function := range []*rego.Function{parseConfig, parseConfigFile, parseCombined, modelOfPlan} {
-		declarations[function.Name] = declaration(function)
+		extended.Builtins = append(extended.Builtins, declaration(function))
 	}
-	return declarations
+	return &extended
 }
 
 func textOf(term *ast.Term) string {

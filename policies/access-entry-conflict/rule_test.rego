@@ -75,6 +75,13 @@ test_warns_when_the_runner_may_be_the_creator if {
 	t.mention(found, "import {")
 }
 
+test_eks_makes_it_for_the_creator if {
+	eks := t.edited("ok-new-cluster", {"role/ops": {"grants.-": {"kind": "creator"}}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/ops", "aws_eks_access_entry.ops"]])
+	t.mention(found, "with the cluster")
+}
+
 test_quiet_when_imported if judge(t.plan("ok-creator-entry-imported")) == set()
 
 test_quiet_when_moved if judge(t.plan("ok-entries-rekeyed-with-moved")) == set()

@@ -45,6 +45,13 @@ test_warns_of_an_association_at_a_new_address if {
 	t.mention(found, "moved {")
 }
 
+test_policy_that_no_resource_declares if {
+	eks := t.edited("entry-replaced-policy-stays", {"role/developers": {"associations.0.address": ""}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/developers", ""]])
+	t.mention(found, "declare")
+}
+
 test_quiet_when_both_are_recreated if judge(t.plan("ok-entry-recreated-with-role")) == set()
 
 test_quiet_when_both_are_moved if judge(t.plan("ok-entries-rekeyed-with-moved")) == set()

@@ -39,6 +39,19 @@ test_row_shadowed_already if {
 	t.mention(found, "no effect")
 }
 
+test_locked_out_by_a_bare_entry_already if {
+	eks := t.edited("view-entry-overrides-admin-row", {"role/sre": {
+		"before.via": "entry",
+		"before.level": "none",
+		"after.level": "none",
+		"grants.0.after.level": "none",
+		"grants.1.before.status": "shadowed",
+	}})
+	found := judge(eks)
+	t.are(found, [["deny existing", "role/sre", `aws_eks_access_entry.viewer["sre"]`]])
+	t.mention(found, "locked out")
+}
+
 test_quiet_on_equal_entries if judge(t.plan("ok-admin-entry-matches-admin-row")) == set()
 
 test_quiet_when_a_bound_group_keeps_it_admin if {

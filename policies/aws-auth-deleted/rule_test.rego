@@ -66,6 +66,21 @@ test_spares_a_possible_creator if {
 	t.are(found, [["deny", "role/prod-node", "kubernetes_config_map_v1_data.aws_auth"]])
 }
 
+test_user_depends_on_map_users if {
+	eks := t.edited("aws-auth-data-resource-deleted", {
+		"cluster": {"aws_auth.0.before.keys": ["mapUsers"]},
+		"role/ops": {"kind": "user"},
+	})
+	found := judge(eks)
+	t.are(found, [["deny", "role/ops", "kubernetes_config_map_v1_data.aws_auth"]])
+}
+
+test_spares_nodes_that_leave_too if {
+	eks := t.edited("aws-auth-data-resource-deleted", {"role/prod-node": {"uses.0.after": false}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/ops", "kubernetes_config_map_v1_data.aws_auth"]])
+}
+
 test_quiet_when_it_owned_other_keys if {
 	eks := t.edited("aws-auth-data-resource-deleted", {"cluster": {"aws_auth.0.before.keys": ["mapUsers"]}})
 	judge(eks) == set()

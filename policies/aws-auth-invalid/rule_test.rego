@@ -73,6 +73,13 @@ broken_row := {
 	"username": "ops", "groups": [], "other_keys": ["role_arn"],
 }
 
+test_role_among_the_users if {
+	eks := t.edited("ok-aws-auth-leaver-row-removed", {"cluster": {"aws_auth.0.after.rows.0.key": "mapUsers"}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/ops", "kubernetes_config_map_v1.aws_auth"]])
+	t.mention(found, "IAM user")
+}
+
 test_quiet_when_an_entry_serves_the_principal if {
 	eks := t.edited("ok-aws-auth-leaver-row-removed", {
 		"cluster": {"aws_auth.0.after.rows.0.groups": [], "aws_auth.0.after.rows.0.other_keys": ["group"]},

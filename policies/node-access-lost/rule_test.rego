@@ -84,6 +84,50 @@ test_warns_when_the_last_managed_group_of_a_shared_role_goes if {
 	t.are(found, [["warn", "role/prod-node", "aws_eks_node_group.general"]])
 }
 
+test_windows_entry_turned_into_a_linux_one if {
+	eks := t.edited("ok-aws-auth-deleted-every-row-has-entry", {"role/prod-worker": {
+		"before.type": "EC2_WINDOWS",
+		"after.type": "EC2_LINUX",
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "role/prod-worker", "kubernetes_config_map_v1.aws_auth"]])
+	t.mention(found, "EC2_WINDOWS")
+}
+
+test_new_nodes_left_out_of_a_managed_aws_auth if {
+	eks := t.edited(
+		"ok-aws-auth-leaver-row-removed",
+		{"role/prod-cluster": {"uses": [t.use("self-managed", "aws_iam_instance_profile.new", "create")]}},
+	)
+	found := judge(eks)
+	t.are(found, [["deny", "role/prod-cluster", "aws_iam_instance_profile.new"]])
+	t.mention(found, "system:nodes")
+}
+
+test_quiet_when_a_principal_is_unknown if {
+	eks := t.edited("ok-new-cluster", {
+		"role/prod-cluster": {"uses": [t.use("self-managed", "aws_iam_instance_profile.new", "create")]},
+		"role/ops": {"kind": "unknown"},
+	})
+	judge(eks) == set()
+}
+
+test_quiet_on_nodes_that_are_admins_too if {
+	eks := t.edited("ok-aws-auth-deleted-every-row-has-entry", {"role/prod-worker": {
+		"after.level": "admin",
+		"after.groups": ["system:masters", "system:nodes"],
+	}})
+	judge(eks) == set()
+}
+
+test_quiet_on_a_role_that_has_served_two_kinds_of_node if {
+	eks := t.edited(
+		"ok-aws-auth-deleted-every-row-has-entry",
+		{"role/prod-worker": {"uses.-": t.use("fargate", "aws_eks_fargate_profile.batch", "none")}},
+	)
+	judge(eks) == set()
+}
+
 test_quiet_when_the_nodes_leave_too if judge(t.plan("ok-karpenter-retired")) == set()
 
 test_quiet_when_a_row_leaves_with_its_group if judge(t.plan("ok-node-row-leaves-with-its-group")) == set()

@@ -72,6 +72,15 @@ test_warns_when_the_outcome_is_unknown if {
 	t.mention(found, "unknown")
 }
 
+test_quiet_on_one_more_namespace if {
+	eks := t.edited("last-visible-admin-removed", {"role/developers": {
+		"protected": true,
+		"before.policies": [t.access_policy("AmazonEKSViewPolicy", ["web"])],
+		"after.policies": [t.access_policy("AmazonEKSViewPolicy", ["web", "api"])],
+	}})
+	judge(eks) == set()
+}
+
 test_quiet_on_a_stronger_policy if {
 	eks := t.edited("last-visible-admin-removed", {"role/developers": {
 		"protected": true,

@@ -73,6 +73,16 @@ test_warns_when_the_refresh_worked_all_the_same if {
 	t.mention(found, "kubernetes_namespace_v1.payments")
 }
 
+test_data_source_that_cannot_be_read if {
+	eks := t.edited("provider-data-source-version-bump", {"provider": {
+		"objects.0.action": "read",
+		"objects.0.exists": false,
+	}})
+	found := judge(eks)
+	t.are(found, [["deny", "", "provider.kubernetes"]])
+	t.mention(found, "kubernetes_namespace_v1.payments")
+}
+
 test_quiet_on_an_empty_block if {
 	eks := t.edited("ok-provider-exec-passes-assumed-role", {"provider": {"settings": []}})
 	judge(eks) == set()

@@ -36,6 +36,13 @@ test_existing_when_a_refresh_has_worked if {
 	t.are(found, [["warn existing", "", "provider.kubernetes"]])
 }
 
+test_assumed_role_hidden_by_a_local if {
+	eks := t.edited("provider-exec-ignores-assumed-role", {"provider": {"assumed_role": "unknown"}})
+	found := judge(eks)
+	t.are(found, [["warn", "", "provider.kubernetes"]])
+	t.mention(found, "assume_role")
+}
+
 test_quiet_with_a_profile if {
 	eks := t.edited("provider-exec-ignores-assumed-role", {"provider": {"settings.-": t.setting("exec.profile", "")}})
 	judge(eks) == set()

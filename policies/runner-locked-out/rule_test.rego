@@ -63,13 +63,13 @@ test_a_live_read_leaves_no_doubt if {
 	t.are(found, [["deny", "role/ci-deployer", "kubernetes_namespace_v1.payments"]])
 }
 
-test_warns_when_an_admin_who_leaves_may_be_the_assumed_role if {
+test_notes_when_an_admin_who_leaves_may_be_the_assumed_role if {
 	eks := t.edited("aws-auth-update-drops-runner-row", {
 		"provider": {"assumed_role": "unknown"},
 		"role/atlantis": {"runner": false},
 	})
 	found := judge(eks)
-	t.are(found, [["warn", "role/atlantis", "kubernetes_config_map_v1.aws_auth"]])
+	t.are(found, [["note", "role/atlantis", "kubernetes_config_map_v1.aws_auth"]])
 	t.mention(found, "--runner")
 }
 

@@ -113,6 +113,13 @@ test_warns_when_a_node_role_of_fixed_name_leaves_its_entry if {
 	t.mention(found, "delete-access-entry")
 }
 
+test_entry_that_eks_made_was_stale_before if {
+	eks := t.edited("stale-entry-node-group-role", {"role/prod-node": {"action": "none"}})
+	found := judge(eks)
+	t.are(found, [["deny existing", "role/prod-node", ""]])
+	t.mention(found, "delete-access-entry")
+}
+
 test_quiet_when_the_entry_is_recreated_too if judge(t.plan("ok-entry-recreated-with-role")) == set()
 
 test_quiet_with_replace_triggered_by if judge(t.plan("ok-literal-arn-replace-triggered-by")) == set()
