@@ -18,7 +18,8 @@ type Key struct {
 // Issuer is an IAM OIDC provider.
 type Issuer struct {
 	// Host is its URL without the scheme, as trust policies spell it.
-	Host string
+	Host    string
+	Account string
 }
 
 // IdentityProvider is an OIDC identity provider associated with a cluster.
@@ -37,7 +38,7 @@ func (rd *reader) readDependencies() {
 	})
 	rd.Issuers = changes(rd, rd.managed("aws_iam_openid_connect_provider"), func(s side) *Issuer {
 		url := cmp.Or(s.issuerAt("url"), rd.before(s.Resource).text("url"))
-		return &Issuer{Host: strings.TrimPrefix(url, "https://")}
+		return &Issuer{Host: strings.TrimPrefix(url, "https://"), Account: s.place().account}
 	})
 	rd.IdentityProviders = changes(rd, rd.managed("aws_eks_identity_provider_config"), func(s side) *IdentityProvider {
 		return &IdentityProvider{

@@ -160,11 +160,10 @@ func (rd *reader) assumedRole(provider *tfjson.ProviderConfig) string {
 }
 
 func (rd *reader) readCallers() {
+	seen := map[[2]string]bool{}
 	add := func(caller Caller) {
-		if caller.ARN != "" && !slices.ContainsFunc(rd.Callers, func(known Caller) bool {
-			return known.Provider == caller.Provider && iam.Identity(known.ARN) == iam.Identity(caller.ARN)
-		}) {
-			rd.Callers = append(rd.Callers, caller)
+		if key := [2]string{caller.Provider, iam.Identity(caller.ARN)}; caller.ARN != "" && !seen[key] {
+			rd.Callers, seen[key] = append(rd.Callers, caller), true
 		}
 	}
 	for key, provider := range rd.providerConfigs("aws") {

@@ -107,13 +107,15 @@ func (b *builder) dependencies(c *cluster, described Cluster) []Dependency {
 			return DependencyState{Status: map[bool]string{true: "ENABLED", false: "DISABLED"}[key.Enabled]}
 		}))
 	}
-	if host := strings.TrimPrefix(described.Before.Issuer, "https://"); host != "" && b.iam.issuers[host] != nil {
-		irsa := dependency("irsa", host, b.iam.issuers[host], func(inventory.Issuer, bool) DependencyState {
-			return DependencyState{Issuer: described.Before.Issuer}
-		})
-		irsa.Before.TrustedBy = b.iam.trustedBy(host, (*history[inventory.Principal]).before)
-		irsa.After.TrustedBy = b.iam.trustedBy(host, (*history[inventory.Principal]).after)
-		dependencies = append(dependencies, irsa)
+	own := described.issuer()
+	// Other accounts can register the issuer too. Theirs matter only when they go.
+	for _, issuer := range slices.Concat([]inventory.Issuer{own}, slices.DeleteFunc(slices.Clone(b.iam.leavingIssuers[own.Host]), func(i inventory.Issuer) bool { return i == own })) {
+		if h := b.iam.issuers[issuer]; h != nil && issuer.Host != "" {
+			irsa := dependency("irsa", issuer.Host, h, func(inventory.Issuer, bool) DependencyState { return DependencyState{Issuer: described.Before.Issuer} })
+			irsa.Before.TrustedBy = b.iam.trustedBy(issuer, (*history[inventory.Principal]).before)
+			irsa.After.TrustedBy = b.iam.trustedBy(issuer, (*history[inventory.Principal]).after)
+			dependencies = append(dependencies, irsa)
+		}
 	}
 	providers := historiesOf(c.identityProviders, func(p *inventory.IdentityProvider) string { return p.Name })
 	for _, name := range slices.Sorted(maps.Keys(providers)) {
@@ -134,6 +136,11 @@ func (b *builder) dependencies(c *cluster, described Cluster) []Dependency {
 	return dependencies
 }
 
+// issuer is the IAM OIDC provider that the cluster's own account would have for it.
+func (c Cluster) issuer() inventory.Issuer {
+	return inventory.Issuer{Host: strings.TrimPrefix(c.Before.Issuer, "https://"), Account: c.Account}
+}
+
 func dependency[T any](kind, name string, h *history[T], state func(fact T, isAfter bool) DependencyState) Dependency {
 	d := Dependency{Kind: kind, Name: name, Holding: h.holding()}
 	if before := h.before(); before != nil {
@@ -147,8 +154,8 @@ func dependency[T any](kind, name string, h *history[T], state func(fact T, isAf
 	return d
 }
 
-func (d *directory) trustedBy(host string, side func(*history[inventory.Principal]) *inventory.Principal) []string {
-	return slices.DeleteFunc(slices.Sorted(slices.Values(d.trusting[host])), func(arn string) bool {
-		return !slices.ContainsFunc(valueOr(side(d.principals[arn])).Trusts, func(party string) bool { return strings.HasSuffix(party, "/"+host) })
+func (d *directory) trustedBy(issuer inventory.Issuer, side func(*history[inventory.Principal]) *inventory.Principal) []string {
+	return slices.DeleteFunc(slices.Sorted(slices.Values(d.trusting[issuer])), func(arn string) bool {
+		return !slices.ContainsFunc(valueOr(side(d.principals[arn])).Trusts, func(party string) bool { return strings.HasSuffix(party, "/"+issuer.Host) })
 	})
 }

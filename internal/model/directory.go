@@ -19,19 +19,21 @@ type directory struct {
 	spellings   map[string][]string
 	attachments map[string][]inventory.Change[inventory.Attachment] // by the role's identity
 	looseUses   map[string][]inventory.Change[inventory.Use]        // likewise
-	// trusting lists, by the host of an OIDC provider, the roles that trust it on either side.
-	trusting     map[string][]string
-	keys         histories[string, inventory.Key]
-	issuers      histories[string, inventory.Issuer]
-	callers      map[string][]inventory.Caller // by plan; those of a live read are under ""
-	natAddresses map[string][]string           // by VPC
+	// trusting lists, by IAM OIDC provider, the roles that trust it on either side.
+	trusting map[inventory.Issuer][]string
+	// leavingIssuers lists, by host, the IAM OIDC providers that are destroyed.
+	leavingIssuers map[string][]inventory.Issuer
+	keys           histories[string, inventory.Key]
+	issuers        histories[inventory.Issuer, inventory.Issuer]
+	callers        map[string][]inventory.Caller // by plan; those of a live read are under ""
+	natAddresses   map[string][]string           // by VPC
 }
 
 func newDirectory(inventories []*inventory.Inventory) *directory {
 	d := &directory{
 		principals: histories[string, inventory.Principal]{}, successors: map[string]string{}, spellings: map[string][]string{},
 		attachments: map[string][]inventory.Change[inventory.Attachment]{}, looseUses: map[string][]inventory.Change[inventory.Use]{},
-		trusting: map[string][]string{}, keys: histories[string, inventory.Key]{}, issuers: histories[string, inventory.Issuer]{},
+		trusting: map[inventory.Issuer][]string{}, leavingIssuers: map[string][]inventory.Issuer{}, keys: histories[string, inventory.Key]{}, issuers: histories[inventory.Issuer, inventory.Issuer]{},
 		callers: map[string][]inventory.Caller{}, natAddresses: map[string][]string{},
 	}
 	for _, inv := range inventories {
@@ -54,7 +56,10 @@ func newDirectory(inventories []*inventory.Inventory) *directory {
 			split(change, func(k *inventory.Key) string { return k.ARN }, d.keys.file)
 		}
 		for _, change := range inv.Issuers {
-			split(change, func(i *inventory.Issuer) string { return i.Host }, d.issuers.file)
+			split(change, func(i *inventory.Issuer) inventory.Issuer { return *i }, d.issuers.file)
+			if change.Action.Removes() {
+				addOnce(d.leavingIssuers, change.Before.Host, *change.Before)
+			}
 		}
 	}
 	return d
@@ -64,7 +69,7 @@ func appendTo[T any](lists map[string][]T) func(string, T) {
 	return func(key string, item T) { lists[key] = append(lists[key], item) }
 }
 
-func addOnce(lists map[string][]string, key, item string) {
+func addOnce[K, T comparable](lists map[K][]T, key K, item T) {
 	if !slices.Contains(lists[key], item) {
 		lists[key] = append(lists[key], item)
 	}
@@ -88,10 +93,29 @@ func (d *directory) addPrincipal(change inventory.Change[inventory.Principal]) {
 		addOnce(d.spellings, iam.Identity(arn), arn)
 		for _, party := range slices.Concat(valueOr(half.Before).Trusts, valueOr(half.After).Trusts) {
 			if _, host, ok := strings.Cut(party, ":oidc-provider/"); ok {
-				addOnce(d.trusting, host, arn)
+				addOnce(d.trusting, inventory.Issuer{Host: host, Account: iam.Parse(arn).Account}, arn)
 			}
 		}
 	})
+}
+
+// soleCaller returns the one identity that a plan acts as in an account. Where it shows none, a live read may.
+func (d *directory) soleCaller(home *inventory.Inventory, account string) inventory.Caller {
+	callers := d.callers[""]
+	if home != nil && len(home.Callers) > 0 {
+		callers = home.Callers
+	}
+	var sole inventory.Caller
+	for _, caller := range callers {
+		switch {
+		case account != "" && !strings.Contains(caller.ARN, ":"+account+":"):
+		case sole.ARN == "":
+			sole = caller
+		case iam.Identity(sole.ARN) != iam.Identity(caller.ARN):
+			return inventory.Caller{}
+		}
+	}
+	return sole
 }
 
 // exists reports on which sides a principal is there. One that no inventory holds is taken to be.

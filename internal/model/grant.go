@@ -73,7 +73,7 @@ func isAdded(use Use) bool { return use.After && (use.Action.Adds() || !use.Befo
 // creatorGrant is the right of whoever creates a cluster in this run. The creator of an older one is in no plan.
 func (r *roster) creatorGrant(p *Principal, identity string) Grant {
 	g := Grant{Kind: Creator, Before: absent, After: absent}
-	if r.facts.history.renewed() && r.cluster.After.HiddenAdmin && iam.Identity(r.creator().ARN) == identity && p.Kind != iam.Other {
+	if r.facts.history.renewed() && r.cluster.After.HiddenAdmin && iam.Identity(r.creator.ARN) == identity && p.Kind != iam.Other {
 		g.Holding = heldBy(doing(byEKS, planparse.Create))
 		g.After = GrantState{Status: Active, Rights: Rights{Level: Admin, Type: inventory.StandardEntry}}
 	}

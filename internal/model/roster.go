@@ -16,6 +16,8 @@ type roster struct {
 	*builder
 	facts   *cluster
 	cluster Cluster
+	// creator is who applies the cluster's own state, and so creates the cluster if it is new.
+	creator inventory.Caller
 
 	entries      histories[string, inventory.Entry]
 	successors   map[string]string // by principal: whom its entry's resource names next
@@ -29,7 +31,7 @@ type roster struct {
 
 func newRoster(b *builder, c *cluster, described Cluster) *roster {
 	r := &roster{
-		builder: b, facts: c, cluster: described, successors: map[string]string{}, runners: map[string][]string{}, spellings: map[string][]string{},
+		builder: b, facts: c, cluster: described, creator: b.iam.soleCaller(c.home, described.Account), successors: map[string]string{}, runners: map[string][]string{}, spellings: map[string][]string{},
 		entries:      historiesOf(c.entries, func(e *inventory.Entry) string { return e.Principal }),
 		associations: map[string][]inventory.Change[inventory.Association]{},
 		uses:         map[string][]inventory.Change[inventory.Use]{},
@@ -98,7 +100,7 @@ func (r *roster) enrolUses() {
 		split(use, func(u *inventory.Use) string { return r.enrol(r.inOwnAccount(u.Role)) }, appendTo(r.uses))
 	}
 	// The CNI's own role shows only by its policy, and by trusting the cluster's issuer.
-	for _, arn := range r.iam.trusting[strings.TrimPrefix(r.cluster.Before.Issuer, "https://")] {
+	for _, arn := range r.iam.trusting[r.cluster.issuer()] {
 		if r.uses[iam.Identity(arn)] == nil && r.hasPolicy(arn, "AmazonEKS_CNI_Policy") {
 			use, role := &inventory.Use{Kind: inventory.CNI, Name: "aws-node", Role: arn}, r.iam.principals[arn]
 			change := inventory.Change[inventory.Use]{Resource: role.holding().Resource}
@@ -142,7 +144,7 @@ func (r *roster) enrolRunners() {
 		}
 	}
 	if len(r.facts.providers) == 0 {
-		add(r.creator())
+		add(r.creator)
 	}
 	for _, pattern := range r.Runners {
 		if pattern = r.inOwnAccount(pattern); !strings.Contains(pattern, "*") {
@@ -157,21 +159,6 @@ func (r *roster) enrolRunners() {
 			}
 		}
 	}
-}
-
-// creator returns who applies the cluster's own state, and so creates the cluster if it is new.
-func (r *roster) creator() inventory.Caller {
-	callers := r.iam.callers[""]
-	if r.facts.home != nil && len(r.facts.home.Callers) > 0 {
-		callers = r.facts.home.Callers
-	}
-	callers = slices.DeleteFunc(slices.Clone(callers), func(caller inventory.Caller) bool {
-		return r.cluster.Account != "" && iam.Parse(caller.ARN).Account != r.cluster.Account
-	})
-	if len(callers) == 0 || slices.ContainsFunc(callers, func(other inventory.Caller) bool { return iam.Identity(other.ARN) != iam.Identity(callers[0].ARN) }) {
-		return inventory.Caller{}
-	}
-	return callers[0]
 }
 
 func (r *roster) principals() []Principal {

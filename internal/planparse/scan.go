@@ -50,7 +50,7 @@ type File struct {
 
 // Scan reads every plan in a stream. On an error it also returns the plans that came before it.
 func Scan(input io.Reader, options Options) (File, error) {
-	s := &scanner{Options: options, source: transform.NewReader(input, unicode.BOMOverride(transform.Nop))}
+	s := &scanner{Options: options, source: transform.NewReader(bufio.NewReaderSize(input, maxLine), unicode.BOMOverride(transform.Nop))}
 	s.lines = bufio.NewReaderSize(s, maxLine)
 	if magic, _ := s.lines.Peek(4); string(magic) == "PK\x03\x04" {
 		return File{}, ErrBinary
