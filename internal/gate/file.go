@@ -77,19 +77,26 @@ func (r *run) readFile(ctx context.Context, in input) (result fileResult) {
 }
 
 func (r *run) scan(ctx context.Context, in input, options planparse.Options) (planparse.File, error) {
-	reader := r.Stdin
-	if in.path != stdin {
-		file, err := os.Open(in.path)
-		if err != nil {
-			return planparse.File{}, errors.Unwrap(err) // without the path, which the caller gives
-		}
-		defer file.Close()
-		if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
-			return planparse.File{}, errTooLarge
-		}
-		reader = file
+	if in.path == stdin {
+		// A read of standard input can wait for ever. One of a pipe ends with an interrupt.
+		reader, writer := io.Pipe()
+		defer reader.Close()
+		defer context.AfterFunc(ctx, func() { writer.CloseWithError(context.Cause(ctx)) })()
+		go func() {
+			_, err := io.Copy(writer, r.Stdin)
+			writer.CloseWithError(err)
+		}()
+		return planparse.Scan(&guardedReader{ctx: ctx, reader: reader}, options)
 	}
-	return planparse.Scan(&guardedReader{ctx: ctx, reader: reader}, options)
+	file, err := os.Open(in.path)
+	if err != nil {
+		return planparse.File{}, errors.Unwrap(err) // without the path, which the caller gives
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
+		return planparse.File{}, errTooLarge
+	}
+	return planparse.Scan(&guardedReader{ctx: ctx, reader: file}, options)
 }
 
 // guardedReader stops at the size limit, and at an interrupt.

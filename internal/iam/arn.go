@@ -44,7 +44,7 @@ func Parse(text string) ARN {
 		a.Kind = Root
 	case parsed.Service == "iam" && (kind == "role" || kind == "user") && last < len(rest):
 		a.Kind, a.Path, a.Name = Kind(kind), "/"+rest[:last], rest[last:]
-	case parsed.Service == "sts" && kind == "assumed-role" && last > 1:
+	case parsed.Service == "sts" && kind == "assumed-role" && strings.IndexByte(rest, '/') > 0:
 		a.Kind = Session
 		a.Name, _, _ = strings.Cut(rest, "/")
 	default:

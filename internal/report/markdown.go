@@ -141,7 +141,9 @@ func (m markdownWriter) finding(f Finding) string {
 	}
 	const shown = 12
 	for _, step := range chain[:min(len(chain), shown)] {
-		out.WriteString("- " + m.location(step.Location) + prose(clip(step.sentence(f))) + "\n")
+		if item := m.location(step.Location) + prose(clip(step.sentence(f))); item != "" {
+			out.WriteString("- " + item + "\n")
+		}
 	}
 	if len(chain) > shown {
 		fmt.Fprintf(&out, "- and %d more\n", len(chain)-shown)

@@ -97,9 +97,9 @@ type Finding struct {
 	// Also holds the messages of the findings that have the same cause, and that this one stands for.
 	Also []string `json:"also,omitempty"`
 	// Existing is true for a fault that predates the plan.
-	Existing bool `json:"existing,omitempty"`
+	Existing bool `json:"existing,omitzero"`
 	// Live is true when the finding rests on something that was read from the account.
-	Live bool `json:"live,omitempty"`
+	Live bool `json:"live,omitzero"`
 	// Reason and AcceptedBy say why a finding is waived, and by whom if it was accepted in a comment.
 	Reason     string `json:"reason,omitempty"`
 	AcceptedBy string `json:"accepted_by,omitempty"`
@@ -119,7 +119,7 @@ type Step struct {
 	Address  string    `json:"address,omitempty"`
 	Location *Location `json:"location,omitempty"`
 	// Live is true when the fact was read from the account.
-	Live      bool   `json:"live,omitempty"`
+	Live      bool   `json:"live,omitzero"`
 	Attribute string `json:"-"`
 }
 

@@ -124,7 +124,7 @@ func (f Finding) remarks() [][2]string {
 	if f.WaiverExpired != "" {
 		remarks = append(remarks, [2]string{"waiver", "it expired after " + f.WaiverExpired})
 	}
-	return filter(append(remarks, [2]string{"recovery", f.Recovery}, [2]string{"fix", f.Fix}), func(remark [2]string) bool { return remark[1] != "" })
+	return filter(append(remarks, [2]string{"fix", f.Fix}, [2]string{"recovery", f.Recovery}), func(remark [2]string) bool { return remark[1] != "" })
 }
 
 func (f Finding) waiver() string {

@@ -4,8 +4,6 @@ adds := {"create", "replace"}
 
 removes := {"delete", "replace"}
 
-untouched := {"none", "forget"}
-
 node_kinds := {"node-group", "self-managed", "karpenter", "fargate", "auto-mode", "node-class"}
 
 # The uses for which EKS keeps a grant by itself.

@@ -39,7 +39,7 @@ deny contains object.union(diagnosis(error), {
 diagnosis(error) := {
 	"rule": failure.rule,
 	"msg": failure.meaning,
-	"chain": array.concat([quote(error)], [{"text": cause} | some cause in object.get(failure, "causes", [])]),
+	"chain": array.concat([quote(error)], [alternative(i, cause) | some i, cause in object.get(failure, "causes", [])]),
 	"fix": failure.fix,
 	"recovery": failure.recovery,
 } if {
@@ -49,6 +49,10 @@ diagnosis(error) := {
 	"chain": [{"text": error.address} | error.address != ""],
 	"fix": "eksgate does not know this error. Mend it, then plan again",
 }
+
+alternative(i, cause) := {"text": $"either {cause}"} if i == 0
+
+else := {"text": $"or {cause}"}
 
 quote(error) := {"text": $"Terraform said: {error.summary}"} if error.address == ""
 

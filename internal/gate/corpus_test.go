@@ -1,0 +1,233 @@
+package gate
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+const plansDir = "../../testdata/plans"
+
+// scenario is a folder of testdata/plans. Its README says what the files hold.
+type scenario struct {
+	dir    string
+	Blocks bool `json:"blocks"`
+	Must   []struct {
+		Rule     any             `json:"rule"`
+		Severity report.Severity `json:"severity"`
+		Mentions string          `json:"mentions"`
+	} `json:"must"`
+	Quiet         bool     `json:"quiet"`
+	MaxErrors     *int     `json:"max_errors"`
+	NeedsSource   bool     `json:"needs_source"`
+	EitherVerdict bool     `json:"either_verdict"`
+	NoAccessCheck bool     `json:"no_access_check"`
+	Unseen        []string `json:"unseen"`
+	Secrets       []string `json:"secrets"`
+}
+
+func readFile(t testing.TB, path string) []byte {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func readJSON(t testing.TB, path string, into any) {
+	t.Helper()
+	if err := json.Unmarshal(readFile(t, path), into); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// eachScenario runs a parallel subtest for every scenario that has the file.
+func eachScenario(t *testing.T, file string, test func(*testing.T, scenario)) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(plansDir, "*", file))
+	if len(paths) == 0 {
+		t.Fatalf("no scenario has %s", file)
+	}
+	for _, path := range paths {
+		s := scenario{dir: filepath.Dir(path)}
+		readJSON(t, s.path("expect.json"), &s)
+		t.Run(filepath.Base(s.dir), func(t *testing.T) {
+			t.Parallel()
+			test(t, s)
+		})
+	}
+}
+
+func (s scenario) path(name string) string { return filepath.Join(s.dir, name) }
+
+func (s scenario) input() string {
+	for _, name := range []string{"plans", "plan.json"} {
+		if _, err := os.Stat(s.path(name)); err == nil {
+			return s.path(name)
+		}
+	}
+	return s.path("plan.log")
+}
+
+func check(t *testing.T, options Options, inputs ...string) *report.Report {
+	t.Helper()
+	options.Inputs = inputs
+	result := Check(t.Context(), options)
+	if len(result.Problems) > 0 {
+		t.Fatal(result.Problems)
+	}
+	return result
+}
+
+func everyFormat(t *testing.T, result *report.Report) string {
+	t.Helper()
+	var out bytes.Buffer
+	for _, format := range report.Formats {
+		if err := format.Write(&out, result); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return out.String()
+}
+
+func rulesOf(findings []report.Finding, severity report.Severity) []string {
+	var rules []string
+	for _, f := range findings {
+		if f.Severity == severity {
+			rules = append(rules, f.Rule)
+		}
+	}
+	return rules
+}
+
+func TestScenariosWithSource(t *testing.T) {
+	eachScenario(t, "expect.json", func(t *testing.T, s scenario) {
+		result := check(t, Options{Source: s.path("config")}, s.input())
+		s.verify(t, result)
+		if len(result.Notes) > 0 {
+			t.Errorf("the source was not used: %v", result.Notes)
+		}
+	})
+}
+
+func TestScenariosFromThePlanAlone(t *testing.T) {
+	eachScenario(t, "expect.json", func(t *testing.T, s scenario) {
+		if result := check(t, Options{}, s.input()); !s.NeedsSource {
+			s.verify(t, result)
+		} else if !s.Blocks && result.Verdict == report.Block {
+			t.Errorf("blocked on a guess: %v", rulesOf(result.Findings, report.Error))
+		}
+	})
+}
+
+var bearerToken = regexp.MustCompile(`k8s-aws-v1\.[\w-]{40}`)
+
+func (s scenario) verify(t *testing.T, result *report.Report) {
+	t.Helper()
+	errs := rulesOf(result.Findings, report.Error)
+	if !s.EitherVerdict && (result.Verdict == report.Block) != s.Blocks {
+		t.Errorf("verdict %s, with errors %v", result.Verdict, errs)
+	}
+	if len(errs) > *cmp.Or(s.MaxErrors, new(12)) {
+		t.Errorf("too many errors for one cause: %v", errs)
+	}
+	if warnings := rulesOf(result.Findings, report.Warning); s.Quiet && len(warnings) > 0 {
+		t.Errorf("needless warnings: %v", warnings)
+	}
+	for _, want := range s.Must {
+		if !slices.ContainsFunc(result.Findings, func(f report.Finding) bool {
+			text, _ := json.Marshal(f)
+			rules, _ := want.Rule.([]any)
+			return (want.Rule == f.Rule || slices.Contains(rules, any(f.Rule))) && (s.EitherVerdict || f.Severity == want.Severity) && strings.Contains(string(text), want.Mentions)
+		}) {
+			t.Errorf("no finding %+v", want)
+		}
+	}
+	for _, f := range result.Findings {
+		if f.Fix == "" && f.Severity != report.Note {
+			t.Errorf("%s gives no fix", f.Rule)
+		}
+	}
+	printed := everyFormat(t, result)
+	for _, secret := range append(s.Secrets, "<undefined>") {
+		if strings.Contains(printed, secret) || bearerToken.MatchString(printed) {
+			t.Errorf("%s, or a token, was printed", secret)
+		}
+	}
+	if !s.NoAccessCheck {
+		s.verifyAccess(t, result.Access)
+	}
+}
+
+type observed map[string]map[string]struct{ Groups []string }
+
+func (o observed) level(cluster, principal string) model.Level {
+	switch groups := o[cluster][principal].Groups; {
+	case slices.Contains(groups, "system:masters"):
+		return model.Admin
+	case slices.Contains(groups, "system:nodes"):
+		return model.Node
+	case len(groups) > 0:
+		return model.Limited
+	}
+	return model.NoAccess
+}
+
+// verifyAccess holds the predicted table against who really got in after the apply.
+func (s scenario) verifyAccess(t *testing.T, rows []model.AccessRow) {
+	t.Helper()
+	var outcome struct {
+		Apply  string   `json:"apply"`
+		Before observed `json:"access_before"`
+		After  observed `json:"access_after"`
+	}
+	if _, err := os.Stat(s.path("outcome.json")); err == nil {
+		readJSON(t, s.path("outcome.json"), &outcome)
+	}
+	if outcome.Apply != "ok" {
+		return
+	}
+	for cluster, principals := range outcome.Before {
+		for principal := range principals {
+			before, after, predicted := outcome.Before.level(cluster, principal), outcome.After.level(cluster, principal), model.UnknownLevel
+			if i := slices.IndexFunc(rows, func(row model.AccessRow) bool { return row.Cluster == cluster && row.Principal == principal }); i >= 0 {
+				predicted = rows[i].After
+			}
+			lost := after != before && after != model.Admin && before != model.NoAccess && !slices.Contains(s.Unseen, principal)
+			if predicted != after && (lost || predicted != model.UnknownLevel) {
+				t.Errorf("%s on %s went from %s to %s, and the table says %s", principal, cluster, before, after, predicted)
+			}
+		}
+	}
+}
+
+func TestErrorsPointAtTheirBlocks(t *testing.T) {
+	eachScenario(t, "config", func(t *testing.T, s scenario) {
+		for _, f := range check(t, Options{Source: s.path("config")}, s.input()).Findings {
+			if f.Location == nil || f.Diagnosis {
+				continue
+			}
+			// The nearest block header above the line must be that of the finding's address.
+			lines := strings.Split(string(readFile(t, f.Location.File)), "\n")[:f.Location.Line]
+			for len(lines) > 0 && !blockHeader.MatchString(lines[len(lines)-1]) {
+				lines = lines[:len(lines)-1]
+			}
+			labels := blockHeader.FindStringSubmatch(lines[len(lines)-1])
+			if name := strings.TrimSuffix(labels[1]+"."+labels[2], "."); !strings.Contains(f.Address, name) {
+				t.Errorf("%s is placed at %s, in %s", f.Address, f.Location, name)
+			}
+		}
+	})
+}
+
+var blockHeader = regexp.MustCompile(`^(?:resource|data|module|provider) "([\w-]+)"(?: "([\w-]+)")?`)
