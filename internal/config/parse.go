@@ -53,7 +53,7 @@ func (c *Config) decode(text []byte) error {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return err
+		return fmt.Errorf("%w. This is not valid YAML: indent with plain spaces, not tabs, and quote a value that begins with *", err)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
 		return fmt.Errorf("line %d: the file holds a second YAML document. Remove the \"---\" before it", max(1, second.Line))

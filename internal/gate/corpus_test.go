@@ -217,13 +217,14 @@ func TestErrorsPointAtTheirBlocks(t *testing.T) {
 			if f.Location == nil || f.Diagnosis {
 				continue
 			}
-			// The nearest block header above the line must be that of the finding's address.
+			// The nearest block header above the line must be that of the finding's address, or of one in its chain.
 			lines := strings.Split(string(readFile(t, f.Location.File)), "\n")[:f.Location.Line]
 			for len(lines) > 0 && !blockHeader.MatchString(lines[len(lines)-1]) {
 				lines = lines[:len(lines)-1]
 			}
 			labels := blockHeader.FindStringSubmatch(lines[len(lines)-1])
-			if name := strings.TrimSuffix(labels[1]+"."+labels[2], "."); !strings.Contains(f.Address, name) {
+			name := strings.TrimSuffix(labels[1]+"."+labels[2], ".")
+			if !strings.Contains(f.Address, name) && !slices.ContainsFunc(f.Chain, func(step report.Step) bool { return strings.Contains(step.Address, name) }) {
 				t.Errorf("%s is placed at %s, in %s", f.Address, f.Location, name)
 			}
 		}

@@ -27,6 +27,10 @@ func (r *run) locate(findings []report.Finding) {
 		}
 		for j, step := range f.Chain {
 			f.Chain[j].Location = l.find(step.Plan, step.Address, step.Attribute)
+			// A block that was deleted has no line. The next best is what still needs it.
+			if f.Location == nil && !f.Diagnosis {
+				f.Location = f.Chain[j].Location
+			}
 		}
 	}
 }

@@ -39,6 +39,7 @@ func (s side) cluster() *Cluster {
 	}
 	if s.Action == planparse.Update {
 		was := s.rd.before(s.Resource).cluster()
+		c.Changed = s.Changed()
 		// EKS never changes the key of a cluster that has one, whatever the plan shows.
 		c.KMSKey, c.CreatorAdmin = cmp.Or(was.KMSKey, c.KMSKey), was.CreatorAdmin
 		if !s.value("vpc_config", "public_access_cidrs").Known() {

@@ -114,6 +114,8 @@ type Cluster struct {
 	ClusterRef `json:"-"`
 	Partition  string `json:"-"`
 	VPC        string `json:"-"`
+	// Changed names the attributes that an update changes.
+	Changed []string `json:"-"`
 	// Survey is set when the cluster was read live.
 	Survey *Survey `json:"-"`
 

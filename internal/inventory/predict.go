@@ -78,8 +78,7 @@ func (s side) predictData(kind string) string {
 	case "aws_eks_cluster.id":
 		return s.text("name")
 	case "aws_iam_session_context.issuer_arn":
-		caller, _ := s.rd.callerOf(s.rd.providerKey(s.Resource))
-		return caller.ARN
+		return s.rd.callerOf(s.rd.providerKey(s.Resource)).ARN
 	case "aws_iam_role.arn":
 		// A look-up by name finds a role of this plan, or else one whose path is anyone's guess.
 		for _, role := range s.rd.managed("aws_iam_role") {

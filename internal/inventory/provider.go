@@ -90,7 +90,7 @@ func (rd *reader) readProviders() {
 		if cluster := rd.soleCluster(dependencies[provider]); provider.Name == "" && provider.Endpoint == "" && cluster != nil {
 			provider.ClusterRef = rd.latest(cluster).ownClusterRef()
 		}
-		provider.ClusterRef.Provider = provider.Address
+		provider.Provider = provider.Address
 	}
 }
 

@@ -176,7 +176,7 @@ func (rd *reader) findCluster(p *Provider, answers map[string]resolve.Answer) {
 
 // findRunner works out who signs in. exec does not inherit the role that the AWS provider assumes.
 func (rd *reader) findRunner(p *Provider, answers map[string]resolve.Answer) {
-	caller, _ := rd.callerOf(p.awsProvider)
+	caller := rd.callerOf(p.awsProvider)
 	if rd.assumesRole(p.awsProvider) {
 		p.AssumedRole = cmp.Or(caller.ARN, "unknown")
 	}

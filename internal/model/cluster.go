@@ -22,6 +22,7 @@ func (b *builder) describe(c *cluster) Cluster {
 		described.Live = *live.Before.Survey
 	}
 	described.Before, described.After = c.states(described.Live)
+	described.Changes = described.After.Changed
 	c.uses = withoutEchoes(c.uses)
 	if c.history.removal() != nil {
 		c.keepOnlyRecreated()
@@ -123,7 +124,7 @@ func (b *builder) dependencies(c *cluster, described Cluster) []Dependency {
 			return change.Origin == inventory.FromLive
 		})
 		dependencies = append(dependencies, dependency("identity-provider", name, providers[name], func(p inventory.IdentityProvider, isAfter bool) DependencyState {
-			if live != nil && !(isAfter && providers[name].renewed()) {
+			if live != nil && (!isAfter || !providers[name].renewed()) {
 				p.Status, p.Since = live.Before.Status, live.Before.Since
 			}
 			state := DependencyState{Status: p.Status, Issuer: p.Issuer}

@@ -94,6 +94,8 @@ type Cluster struct {
 	Account string `json:"account"`
 	Region  string `json:"region"`
 	Holding
+	// Changes names the attributes that an update changes, such as version.
+	Changes []string `json:"changes"`
 	// Successor is the name of the cluster that replaces it under another name, or empty.
 	Successor string       `json:"successor"`
 	Before    ClusterState `json:"before"`

@@ -110,7 +110,7 @@ func (r *roster) enrolUses() {
 			if role.after() != nil {
 				change.After = use
 			}
-			r.uses[r.enrol(arn)] = append(r.uses[iam.Identity(arn)], change)
+			r.uses[r.enrol(arn)] = []inventory.Change[inventory.Use]{change}
 		}
 	}
 }

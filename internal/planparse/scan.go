@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -17,9 +18,11 @@ import (
 
 const (
 	// MaxText bounds what a file may hold besides plans, which for a log is all of it.
-	MaxText = 64 << 20
+	MaxText = 32 << 20
 	// maxLine is how much of one line of that text is kept.
 	maxLine = 64 << 10
+	// maxOthers bounds the documents that are no plan. Each one costs a fresh look ahead.
+	maxOthers = 10_000
 )
 
 // The reasons why a file holds no usable plan.
@@ -75,6 +78,7 @@ type scanner struct {
 	unread []byte // read ahead by a JSON decoder, and still to be scanned
 	lines  *bufio.Reader
 	text   strings.Builder
+	others int
 	file   File
 }
 
@@ -93,7 +97,11 @@ func (s *scanner) next() error {
 	if len(line) == 0 {
 		return err
 	}
-	if start := documentStart(line); start >= 0 {
+	if start := documentStart(line); start == 0 && isOtherJSON(line) {
+		s.file.HasOtherJSON = true
+		_, err = s.lines.Discard(len(line))
+		return err
+	} else if start >= 0 {
 		_, _ = s.lines.Discard(start) // cannot fail: these bytes are buffered
 		return s.readDocument()
 	}
@@ -140,6 +148,14 @@ func documentStart(line []byte) int {
 	return 0
 }
 
+// isOtherJSON settles a whole document on one line, such as a record of a log, without a decoder.
+func isOtherJSON(line []byte) bool {
+	return !slices.ContainsFunc(telltales, func(key string) bool { return bytes.Contains(line, []byte(key)) }) && jsontext.Value(line).IsValid()
+}
+
+// telltales are the keys of which a plan or a state has at least one.
+var telltales = []string{`"format_version"`, `"planned_values"`, `"resource_changes"`, `"prior_state"`, `"lineage"`}
+
 func isLogRecord(line []byte) bool {
 	return (bytes.Contains(line, []byte(`"@message"`)) || bytes.Contains(line, []byte(`"msg"`))) &&
 		!bytes.Contains(line, []byte(`"format_version"`))
@@ -167,6 +183,11 @@ func (s *scanner) readDocument() error {
 		s.file.HasState = true
 	case err == nil:
 		s.file.HasOtherJSON = true
+	}
+	if !doc.isPlan() {
+		if s.others++; s.others > maxOthers {
+			return fmt.Errorf("it holds more than the limit of %d JSON documents that are not a plan", maxOthers)
+		}
 	}
 	buffered, _ := s.lines.Peek(s.lines.Buffered())
 	if ahead := len(dec.UnreadBuffer()) + len(buffered); ahead > 0 {

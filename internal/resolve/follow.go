@@ -222,9 +222,10 @@ func (w *walk) widen(s *scope, way route) {
 }
 
 func sharesKey(resource *planparse.Resource, keys []string) bool {
-	return len(keys) > 0 && slices.ContainsFunc(planparse.Split(resource.Address), func(part string) bool {
-		return part != "[0]" && slices.Contains(keys, part) || part == resource.Key && part == keys[0]
-	})
+	// [0] is also the key of whatever a count merely switches on, so it counts only between the two ends.
+	return len(keys) > 0 && (resource.Key == keys[0] || slices.ContainsFunc(planparse.Split(resource.Address), func(part string) bool {
+		return part != "[0]" && slices.Contains(keys, part)
+	}))
 }
 
 func unkeyed(parts []string) []string {

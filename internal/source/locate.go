@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ type Place struct {
 
 // Locate finds an address, and within it an attribute such as "vpc_config.public_access_cidrs".
 // For something in a downloaded module it gives the module block, or the argument that leads there.
+// The attribute "for_each" stands for whatever decides that the instance exists: the nearest count or for_each.
 func (t *Tree) Locate(address, attribute string) (Place, bool) {
 	calls, rest := planparse.CutModule(address)
 	if len(rest) == 0 && len(calls) > 0 { // the address of a module block
@@ -29,10 +31,12 @@ func (t *Tree) Locate(address, attribute string) (Place, bool) {
 	}
 	path := planparse.Split(attribute)
 	m := t.module(nil)
+	var repetition *Place
 	for i, call := range calls {
 		if m == nil || m.blocks["module."+call.Name] == nil {
 			return Place{}, false
 		}
+		repetition = cmp.Or(m.repetition(m.blocks["module."+call.Name]), repetition)
 		if _, local := m.localPath(call.Name); !local {
 			return m.place(m.blocks["module."+call.Name].argumentFor(keysOf(calls[i+1:], rest), path)), true
 		}
@@ -46,10 +50,20 @@ func (t *Tree) Locate(address, attribute string) (Place, bool) {
 	if b == nil {
 		return Place{}, false
 	}
+	if repetition = cmp.Or(m.repetition(b), repetition); attribute == "for_each" && repetition != nil {
+		return *repetition, true
+	}
 	if strings.HasPrefix(name, "local.") || strings.HasPrefix(name, "output.") {
 		path = append([]string{"value"}, path...)
 	}
 	return m.place(b.find(path).at), true
+}
+
+func (m *module) repetition(b *block) *Place {
+	if argument := cmp.Or(b.arguments["for_each"], b.arguments["count"]); argument != nil {
+		return new(m.place(argument.Range))
+	}
+	return nil
 }
 
 func keysOf(calls []planparse.Call, parts []string) []string {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -29,6 +28,8 @@ type Log struct {
 }
 
 var (
+	// spacing undoes what a terminal, or a copy from a web page, does to line ends and spaces.
+	spacing  = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
 	colour   = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 	finished = regexp.MustCompile(`Plan: \d+ to |No changes\.|(Apply|Destroy) complete!|Changes to Outputs:`)
 	// wrapperError is what a CI system or a wrapper adds after the real error.
@@ -37,9 +38,11 @@ var (
 
 // Parse reads a run's output.
 func Parse(text string) Log {
-	p := &parser{open: map[string]*draft{}}
-	for line := range strings.Lines(text) {
-		p.read(line, true)
+	p := &parser{open: map[string]*draft{}, prefixes: map[string]*regexp.Regexp{}}
+	for line := range strings.Lines(spacing.Replace(text)) {
+		if p.read(line, true); p.errors > maxErrors {
+			break
+		}
 	}
 	var log Log
 	log.Finished = p.finished
@@ -48,8 +51,8 @@ func Parse(text string) Log {
 			log.Errors = append(log.Errors, diagnostic)
 		}
 	}
-	if real := slices.DeleteFunc(slices.Clone(log.Errors), func(d Diagnostic) bool { return wrapperError.MatchString(d.Summary) }); len(real) > 0 {
-		log.Errors = real
+	if own := slices.DeleteFunc(slices.Clone(log.Errors), func(d Diagnostic) bool { return wrapperError.MatchString(d.Summary) }); len(own) > 0 {
+		log.Errors = own
 	}
 	return log
 }
@@ -59,6 +62,7 @@ type parser struct {
 	errors int
 	// open holds the diagnostics still being read, by the shape of their prefix: parallel units interleave.
 	open     map[string]*draft
+	prefixes map[string]*regexp.Regexp
 	finished bool
 }
 
@@ -116,7 +120,7 @@ func (p *parser) readRecord(line string) bool {
 func (p *parser) begin(heading string) *draft {
 	summary, isError := strings.CutPrefix(heading, "Error: ")
 	d := &draft{Diagnostic: Diagnostic{Summary: summary}, isError: isError}
-	if isError && p.errors < maxErrors {
+	if isError {
 		p.drafts, p.errors = append(p.drafts, d), p.errors+1
 	}
 	return d
@@ -155,9 +159,8 @@ func (p *parser) readPlain(line string) {
 	if strings.Contains(line, "Error: ") || strings.Contains(line, "Warning: ") {
 		if at := heading.FindStringIndex(line)[0]; logPrefix.MatchString(line[:at]) && !strings.HasPrefix(line, "::debug") && !p.quotes(line, at) {
 			d := p.begin(line[at:])
-			d.prefix = regexp.MustCompile("^" + digits.ReplaceAllString(regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimRight(line[:min(at, 500)], " "), "")), `\d+`) + " ?")
-			if len(p.open) < maxErrors {
-				p.open[shape(line[:at])] = d
+			if key := shape(line[:at]); len(p.open) < maxErrors || p.open[key] != nil {
+				p.open[key], d.prefix = d, p.prefixLike(line[:at])
 			}
 			return
 		}
@@ -183,53 +186,18 @@ func (p *parser) readPlain(line string) {
 	}
 }
 
+// prefixLike returns a pattern for the prefixes that differ from this one only in their numbers.
+func (p *parser) prefixLike(prefix string) *regexp.Regexp {
+	prefix = strings.ToValidUTF8(strings.TrimRight(prefix[:min(len(prefix), 500)], " "), "")
+	pattern := "^" + digits.ReplaceAllLiteralString(regexp.QuoteMeta(prefix), `\d+`) + " ?"
+	if p.prefixes[pattern] == nil {
+		p.prefixes[pattern] = regexp.MustCompile(pattern)
+	}
+	return p.prefixes[pattern]
+}
+
 // quotes reports whether a heading in the middle of a line is just part of an open diagnostic's own text.
 func (p *parser) quotes(line string, at int) bool {
 	d := p.open[""]
 	return at > 2 && d != nil && !d.boxed && !strings.ContainsAny(line[:at], "[\t")
-}
-
-// maxLines bounds a diagnostic whose end nothing marks.
-const maxLines = 40
-
-// draft is a diagnostic that is being read.
-type draft struct {
-	Diagnostic
-	isError, boxed, pastSummary bool
-	prefix                      *regexp.Regexp
-	lines                       int
-}
-
-var (
-	withLine = regexp.MustCompile(`^with (.+),$`)
-	onLine   = regexp.MustCompile(`^on (.+?) line (\d+)`)
-	// quotedSource is a line of the configuration, or a value in it.
-	quotedSource = regexp.MustCompile(`^(\d+: |[├│])`)
-)
-
-func (d *draft) add(line string) {
-	line = strings.TrimSpace(line)
-	if d.lines++; d.lines > maxLines {
-		return
-	}
-	with, on := withLine.FindStringSubmatch(line), onLine.FindStringSubmatch(line)
-	switch {
-	case line == "":
-		d.pastSummary = true
-	case with != nil && d.Address == "":
-		d.Address, d.pastSummary = with[1], true
-	case on != nil && d.File == "":
-		d.File, d.pastSummary = on[1], true
-		d.Line, _ = strconv.Atoi(on[2]) // an absurd number is no line
-	case !d.pastSummary:
-		d.Summary += " " + line
-	case !quotedSource.MatchString(line):
-		d.Detail += " " + line
-	}
-}
-
-func (d *draft) finish() Diagnostic {
-	fold := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	d.Summary, d.Detail = fold(d.Summary), fold(d.Detail)
-	return d.Diagnostic
 }

@@ -33,7 +33,8 @@ func TestEveryFormOfOneErrorReadsAlike(t *testing.T) {
 	plain := strings.NewReplacer("│ ", "", "╷", "", "╵", "").Replace(boxed)
 	forms := map[string]string{
 		"coloured": coloured, "boxed": boxed, "plain": plain, "-json": realLog(t, "manifest-planned-with-new-cluster/plan.jsonl"),
-		"CRLF": strings.ReplaceAll(plain, "\n", "\r\n"), "wrapped": strings.Replace(boxed, "construct REST", "construct\n│ REST", 1),
+		"copied": strings.NewReplacer("\n", "\r", " ", "\u00a0").Replace(boxed),
+		"CRLF":   strings.ReplaceAll(plain, "\n", "\r\n"), "wrapped": strings.Replace(boxed, "construct REST", "construct\n│ REST", 1),
 		"twice": boxed + boxed + "Error: Process completed with exit code 1.\n",
 	}
 	for style, text := range map[string]string{"boxed": boxed, "plain": plain} {

@@ -44,11 +44,19 @@ note contains lib.on_cluster(c, c, "", {"msg": $"cluster {c.name} is busy", "cha
 	count(updates(c)) == 0
 }
 
-updates(c) := array.concat([c | c.action == "update"], [provider |
+updates(c) := array.concat([c | is_updated(c)], [provider |
 	some provider in c.dependencies
 	provider.kind == "identity-provider"
 	provider.action in {"create", "replace", "delete"}
 ])
+
+# Tags are set without an update.
+is_updated(c) if {
+	c.action == "update"
+	not only_tags({change | some change in c.changes})
+}
+
+only_tags(changes) if changes in {{"tags"}, {"tags_all"}, {"tags", "tags_all"}}
 
 reasons(c) := [lib.live_step(reason) | some reason in busy[c.id]]
 

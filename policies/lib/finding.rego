@@ -2,11 +2,28 @@
 # description: What the built-in rules share. It is not part of the public API.
 package eksgate.lib
 
-# A finding about a cluster, placed at an attribute of a resource.
+# A finding about a cluster, placed at an attribute of a resource, or else at the one that matters most there.
 on_cluster(cluster, resource, attribute, finding) := object.union(
-	{"cluster": cluster.id, "plan": resource.plan, "address": resource.address, "attribute": attribute},
+	{"cluster": cluster.id, "plan": resource.plan, "address": resource.address, "attribute": _focus(resource, attribute)},
 	finding,
 )
+
+_focus(resource, attribute) := attribute if {
+	attribute != ""
+} else := "for_each" if {
+	resource.action == "delete"
+	count(resource.replace_paths) == 0
+} else := resource.replace_paths[0] if {
+	count(resource.replace_paths) > 0
+} else := object.get(_focus_by_kind, object.get(resource, "kind", ""), "")
+
+_focus_by_kind := {
+	"aws-auth": "data",
+	"cluster": "role_arn",
+	"node-group": "node_role_arn",
+	"fargate": "pod_execution_role_arn",
+	"self-managed": "role",
+}
 
 on_principal(cluster, principal, resource, attribute, finding) := object.union(
 	on_cluster(cluster, resource, attribute, finding),

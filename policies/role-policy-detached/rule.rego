@@ -97,10 +97,16 @@ doubtful(p, lost) if {
 	not other.before
 }
 
-finding(c, p, lost, verb) := lib.on_principal(c, p, lost[0], "policy_arn", object.union(fix(p, lost), {
+finding(c, p, lost, verb) := lib.on_principal(c, p, lost[0], attribute(p, lost[0]), object.union(fix(p, lost), {
 	"msg": $"{p.name}, which cluster {c.name} needs, {verb} lose {lib.listed([policy.name | some policy in lost])}",
 	"chain": array.concat(cause(p, lost[0]), [lib.step(policy, "", fate(p, policy)) | some policy in lost]),
 }))
+
+attribute(p, policy) := "managed_policy_arns" if {
+	policy.address == p.address
+} else := "role" if {
+	p.action in lib.adds
+} else := "policy_arn"
 
 cause(p, policy) := [lib.step(p, "", $"{p.address} is recreated, and a new role has no policies")] if {
 	p.action in lib.adds

@@ -1,0 +1,51 @@
+package gate
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"go.yaml.in/yaml/v3"
+)
+
+func TestKubectlManifestIsReadLikeAnyOther(t *testing.T) {
+	for _, name := range []string{"manifest-aws-auth-counted-out", "ok-manifest-aws-auth-counted-out-after-entries"} {
+		path := filepath.Join(plansDir, name, "plan.json")
+		var plan object
+		readJSON(t, path, &plan)
+		visit(plan, func(node object) {
+			if manifest, ok := node["manifest"].(object); ok && manifest["kind"] != nil {
+				body, _ := yaml.Marshal(manifest)
+				clear(node)
+				node["yaml_body"], node["yaml_body_parsed"] = string(body), string(body)
+			}
+			if node["type"] == "kubernetes_manifest" {
+				node["type"], node["address"] = "kubectl_manifest", strings.Replace(node["address"].(string), "kubernetes_manifest", "kubectl_manifest", 1)
+			}
+			if node["before_sensitive"] != nil && node["before"] != nil && node["before"].(object)["yaml_body"] != nil {
+				node["before_sensitive"] = object{"yaml_body": true}
+			}
+			if name, _ := node["full_name"].(string); strings.HasSuffix(name, "/kubernetes") {
+				node["full_name"] = "registry.terraform.io/gavinbunney/kubectl"
+			}
+		})
+		if diff := cmp.Diff(essence(check(t, Options{}, path)), essence(checkValue(t, Options{}, plan))); diff != "" {
+			t.Errorf("%s:\n%s", name, diff)
+		}
+	}
+}
+
+func TestOtherPartitionsAreJudgedAlike(t *testing.T) {
+	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
+		move := []*strings.Replacer{
+			strings.NewReplacer("arn:aws:", "arn:aws-us-gov:", "us-east-1", "us-gov-west-1"),
+			strings.NewReplacer("arn:aws:", "arn:aws-cn:", "us-east-1", "cn-north-1", ".amazonaws.com", ".amazonaws.com.cn"),
+		}[seeded(t).IntN(2)]
+		want := strings.Join(essence(check(t, Options{}, s.path("plan.json"))), "\n")
+		moved := strings.NewReader(move.Replace(string(readFile(t, s.path("plan.json")))))
+		if diff := cmp.Diff(move.Replace(want), strings.Join(essence(check(t, Options{Stdin: moved}, stdin)), "\n")); diff != "" {
+			t.Error(diff)
+		}
+	})
+}
