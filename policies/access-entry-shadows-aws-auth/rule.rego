@@ -28,6 +28,11 @@ deny contains finding(c, p, entry, row, $"{p.name} {lib.fate(p)} cluster {c.name
 	lib.weaker(c, row.after, entry.after)
 }
 
+deny contains object.union(finding(c, p, entry, row, $"{p.name} is locked out of cluster {c.name}"), {"existing": true}) if {
+	some [c, p, entry, row] in shadowed
+	long_locked_out(p, row)
+}
+
 warn contains finding(c, p, entry, row, $"{p.name} may lose rights on cluster {c.name}") if {
 	some [c, p, entry, row] in shadowed
 	p.before.via == "aws-auth"
@@ -40,13 +45,8 @@ warn contains object.union(finding(c, p, entry, row, $"the aws-auth row of {p.na
 	some [c, p, entry, row] in shadowed
 	p.before.via != "aws-auth"
 	lib.weaker(c, row.after, entry.after)
-	unchanged := row.before == row.after
 	not long_locked_out(p, row)
-}
-
-deny contains object.union(finding(c, p, entry, row, $"{p.name} is locked out of cluster {c.name}"), {"existing": true}) if {
-	some [c, p, entry, row] in shadowed
-	long_locked_out(p, row)
+	unchanged := row.before == row.after
 }
 
 long_locked_out(p, row) if {

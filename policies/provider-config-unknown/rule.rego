@@ -108,11 +108,13 @@ finding(provider, setting, effect) := lib.on_provider(provider, attribute(provid
 		[lib.step(provider, attribute(provider, setting), $"{provider.address} takes its {setting.name} from there")],
 	),
 	"fix": fix(cause(setting)),
-	"hcl": concat("", [line |
+	"hcl": concat("\n", {line |
 		cause(setting).action == "update"
-		link := [l | some l in setting.trace; l.kind == "data"][0]
+		some other in provider.settings
+		some link in other.trace
+		contains(link.address, "data.aws_eks_cluster")
 		line := lib.edit(link, $"name = {lib.quoted(lib.provider_cluster_name(provider))} # and no depends_on")
-	]),
+	}),
 })
 
 attribute(provider, setting) := $"kubernetes.{setting.name}" if provider.type == "helm"

@@ -95,3 +95,9 @@ test_quiet_on_module_outputs if judge(t.plan("ok-provider-module-outputs-version
 test_quiet_on_a_literal_name if judge(t.plan("ok-provider-data-source-literal-name")) == set()
 
 test_quiet_on_helm_3_with_module_outputs if judge(t.plan("ok-helm3-module-outputs-tag-change")) == set()
+
+test_fix_names_every_postponed_data_source if {
+	found := judge(t.plan("provider-data-source-version-bump"))
+	t.mention(found, "# in data.aws_eks_cluster.prod")
+	t.mention(found, "# in data.aws_eks_cluster_auth.prod")
+}
