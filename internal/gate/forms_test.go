@@ -2,6 +2,7 @@ package gate
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,4 +49,29 @@ func TestOtherPartitionsAreJudgedAlike(t *testing.T) {
 			t.Error(diff)
 		}
 	})
+}
+
+func TestJobWithAnUnknownCommandIsKnownByItsRole(t *testing.T) {
+	for resource, want := range map[string][]string{"aws-auth": {"aws-auth-missing"}, "coredns": nil} {
+		var plan object
+		readJSON(t, filepath.Join(plansDir, "aws-auth-job-never-runs/plan.json"), &plan)
+		visit(plan["resource_changes"], func(node object) {
+			change, _ := node["change"].(object)
+			switch node["type"] {
+			case "kubernetes_job_v1":
+				visit(change["after"], func(values object) { delete(values, "command") })
+				visit(change["after_unknown"], func(marks object) {
+					if marks["command"] != nil {
+						marks["command"] = true
+					}
+				})
+			case "kubernetes_service_account_v1":
+				node["type"], node["address"] = "kubernetes_role_v1", "kubernetes_role_v1.mapper"
+				change["after"].(object)["rule"] = []any{object{"resource_names": []any{resource}, "verbs": []any{"get", "patch"}}}
+			}
+		})
+		if got := rulesOf(checkValue(t, Options{}, plan).Findings, "error"); !slices.Equal(got, want) {
+			t.Errorf("with a Role for %s: %v", resource, got)
+		}
+	}
 }

@@ -41,10 +41,10 @@ func (rd *reader) readCallers() {
 	}
 }
 
-// assumesRole reports whether the AWS provider with the given key assumes a role, revealed or not.
-func (rd *reader) assumesRole(key string) bool {
+// sets reports whether the AWS provider with the given key has an argument, whatever its value.
+func (rd *reader) sets(key string, path ...string) bool {
 	provider := rd.plan.Config.ProviderConfigs[key]
-	return provider != nil && rd.resolver.Setting(provider, "assume_role", "role_arn").Written
+	return provider != nil && rd.resolver.Setting(provider, path...).Written
 }
 
 // callerOf returns the identity of the AWS provider with the given key. It is empty unless the plan reveals it.

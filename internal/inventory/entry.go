@@ -23,6 +23,8 @@ type Entry struct {
 	FromCaller bool
 	// Unordered is true for a new entry that does not wait for the update of its cluster in the same plan.
 	Unordered bool
+	// Order is set for a new entry for nodes.
+	Order Order
 }
 
 // Association ties an access policy to an access entry.
@@ -113,6 +115,9 @@ func (s side) entry(ambiguous func(arn string) bool) *Entry {
 		return entry
 	}
 	entry.Unordered = s.Action.Adds() && s.racesWithCluster(entry.Name)
+	if s.Action.Adds() && entry.Type != StandardEntry {
+		entry.Order = s.rd.orderOf(s.Resource)
+	}
 	if entry.Principal == "" || len(candidates) > 0 && ambiguous(entry.Principal) {
 		entry.Principal = unknownPrincipal + s.Address + ")"
 		s.noteUnknown(entry.ClusterRef, candidates, "principal_arn")

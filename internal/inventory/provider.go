@@ -27,8 +27,10 @@ type Provider struct {
 	// Settings holds the arguments that are set.
 	Settings []Setting `json:"settings"`
 	// AssumedRole is the role that the AWS provider of its cluster assumes: an ARN, "unknown", or empty.
-	AssumedRole string   `json:"assumed_role"`
-	Objects     []Object `json:"objects"`
+	AssumedRole string `json:"assumed_role"`
+	// AWSProfile is true when that AWS provider names a profile.
+	AWSProfile bool     `json:"aws_profile"`
+	Objects    []Object `json:"objects"`
 
 	awsProvider string
 }

@@ -177,14 +177,15 @@ func (rd *reader) findCluster(p *Provider, answers map[string]resolve.Answer) {
 // findRunner works out who signs in. exec does not inherit the role that the AWS provider assumes.
 func (rd *reader) findRunner(p *Provider, answers map[string]resolve.Answer) {
 	caller := rd.callerOf(p.awsProvider)
-	if rd.assumesRole(p.awsProvider) {
+	p.AWSProfile = rd.sets(p.awsProvider, "profile")
+	if rd.sets(p.awsProvider, "assume_role", "role_arn") {
 		p.AssumedRole = cmp.Or(caller.ARN, "unknown")
 	}
 	switch role := p.setting("exec.role"); {
 	case role != nil && isRoleARN(role.Value):
 		p.Runner = Caller{ARN: role.Value, Source: "exec"}
 	case p.SignsInApart():
-	case answers["exec.args"].Written && p.AssumedRole != "" && role == nil:
+	case answers["exec.args"].Written && (p.AssumedRole != "" || p.AWSProfile) && role == nil:
 	default:
 		p.Runner = caller
 	}

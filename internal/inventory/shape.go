@@ -53,7 +53,7 @@ var shapes = map[string][]field{
 	"aws_kms_key": nil, "aws_nat_gateway": nil, "aws_eip": nil, "aws_subnet": nil,
 	"kubernetes_manifest": nil, "kubectl_manifest": nil, "kubernetes_job": nil, "kubernetes_job_v1": nil,
 	"kubernetes_cluster_role_binding": nil, "kubernetes_cluster_role_binding_v1": nil,
-	"kubernetes_role_binding": nil, "kubernetes_role_binding_v1": nil,
+	"kubernetes_role": nil, "kubernetes_role_v1": nil, "kubernetes_role_binding": nil, "kubernetes_role_binding_v1": nil,
 	"null_resource": nil, "terraform_data": nil, "terraform_remote_state": nil, "time_sleep": nil,
 }
 

@@ -176,9 +176,11 @@ type Grant struct {
 	// FromCaller is true when the resource may take its principal from whoever runs Terraform.
 	FromCaller bool `json:"from_caller"`
 	// Unordered is true for a new entry that does not wait for a change to its cluster's access_config.
-	Unordered bool       `json:"unordered"`
-	Before    GrantState `json:"before"`
-	After     GrantState `json:"after"`
+	Unordered bool `json:"unordered"`
+	// Order is set for a new entry for nodes.
+	Order  inventory.Order `json:"order"`
+	Before GrantState      `json:"before"`
+	After  GrantState      `json:"after"`
 }
 
 // GrantState is a grant on one side of the apply, with what it confers while it is active.

@@ -60,7 +60,8 @@ func (r *roster) entryGrant(p *Principal) Grant {
 		}
 		return g
 	}
-	g.After, g.FromCaller, g.Unordered = entryState(after, r.policies(p.ARN, h, true)), after.FromCaller, after.Unordered
+	g.After = entryState(after, r.policies(p.ARN, h, true))
+	g.FromCaller, g.Unordered, g.Order = after.FromCaller, after.Unordered, after.Order
 	switch {
 	case r.cluster.After.Mode == inventory.ConfigMapMode:
 		g.After.Status = Ignored

@@ -51,6 +51,9 @@ certain(c, p, entry, new) := {"why": $"{twin.address} holds an entry for it too"
 } else := leave_to_eks("EKS makes that entry itself, with the cluster") if {
 	c.action == "create"
 	made_with_cluster(p)
+} else := leave_to_eks($"it waits for {use.address}, for which EKS makes that entry") if {
+	entry.action == "create"
+	use := [u | some u in p.uses; u.address in entry.order.after][0]
 }
 
 made_with_cluster(p) if lib.grant(p, "creator")
@@ -68,7 +71,7 @@ likely(c, p, entry, new) := {
 	[old, _] := lib.readdressing(entry)
 } else := leave_to_eks($"EKS makes that entry for {use.address} too, unless this one is there first") if {
 	entry.action == "create"
-	use := lib.uses(p, lib.managed_kinds, "after")[0]
+	use := [u | some u in lib.uses(p, lib.managed_kinds, "after"); not u.address in entry.order.before][0]
 } else := adopt(c, p, new, "it runs Terraform, so it may be the creator, for whom EKS makes an entry") if {
 	entry.action == "create"
 	p.runner

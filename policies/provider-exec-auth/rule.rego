@@ -38,6 +38,20 @@ warn contains lib.on_provider(provider, "exec.args", {
 	identity := other_identity(provider)
 }
 
+warn contains lib.on_provider(provider, "exec.args", {
+	"msg": $"{provider.address} signs in with the default credentials, while the AWS provider uses a profile",
+	"existing": count(lib.refreshed(provider)) > 0,
+	"chain": [lib.step(provider, "exec.args", "aws eks get-token does not inherit profile")],
+	"fix": "add --profile with the same name to args",
+}) if {
+	some provider in input.eks.providers
+	provider.aws_profile
+	provider.assumed_role == ""
+	count(provider.objects) > 0
+	lib.setting(provider, "exec.args")
+	other_identity(provider) == "whoever runs Terraform"
+}
+
 assumed(provider) := "the role in assume_role" if provider.assumed_role == "unknown"
 
 else := provider.assumed_role
@@ -49,5 +63,5 @@ other_identity(provider) := "whoever runs Terraform" if {
 } else := role.value if {
 	role := lib.setting(provider, "exec.role")
 	not role.value in {"", "unknown", provider.assumed_role}
-	provider.assumed_role != "unknown"
+	not provider.assumed_role in {"", "unknown"}
 }

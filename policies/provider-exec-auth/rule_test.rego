@@ -59,3 +59,9 @@ test_quiet_without_objects if {
 }
 
 test_quiet_when_the_role_is_passed if judge(t.plan("ok-provider-exec-passes-assumed-role")) == set()
+
+test_a_profile_is_not_inherited_either if {
+	changes := {"provider": {"assumed_role": "", "aws_profile": true}}
+	t.mention(judge(t.edited("provider-exec-ignores-assumed-role", changes)), "--profile")
+	judge(t.edited("ok-provider-exec-passes-assumed-role", changes)) == set()
+}

@@ -1,0 +1,86 @@
+package inventory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+var (
+	namesAWSAuth = regexp.MustCompile(`aws[-_]auth|mapRoles|mapUsers`)
+	kubectlVerb  = regexp.MustCompile(`kubectl\b[^|;&]*?\b(patch|edit|replace|apply|create|delete)\b`)
+	eksctlVerb   = regexp.MustCompile(`\b(create|delete) iamidentitymapping\b`)
+)
+
+// script returns the writer for a provisioner or a job that edits aws-auth.
+func (s side) script() *Writer {
+	w := &Writer{Writes: WritesScript, Method: "apply"}
+	var words []planparse.Value
+	switch config := s.rd.resolver.Config(s.Resource); {
+	case s.Type == "kubernetes_job" || s.Type == "kubernetes_job_v1":
+		words, w.InCluster = containerWords(s.value("spec")), true
+	case typeAmong(s.Resource, manifestTypes) && s.manifest().Get("kind").Text() == "Job":
+		words, w.InCluster = containerWords(s.manifest().Get("spec")), true
+	case config != nil && len(config.Provisioners) > 0:
+		for i := range config.Provisioners {
+			words = append(words, s.rd.resolver.Provisioner(s.Resource, i)...)
+		}
+		words = slices.Concat(words, s.value("triggers").Leaves(), s.value("input").Leaves(), s.value("triggers_replace").Leaves())
+	default:
+		return nil
+	}
+	var joined strings.Builder
+	for _, word := range words {
+		joined.WriteString(word.Text() + " ")
+	}
+	text := joined.String()
+	verb := kubectlVerb.FindStringSubmatch(text)
+	// Without source a command that interpolates is invisible. Rows among its triggers give it away.
+	carriesRows := !strings.Contains(text, "kubectl") && !w.InCluster && strings.Contains(text, "rolearn")
+	if !eksctlVerb.MatchString(text) && !carriesRows && !s.mayPatchUnseen(text) && (verb == nil || !namesAWSAuth.MatchString(text)) {
+		return nil
+	}
+	if verb != nil && slices.Contains([]string{"patch", "edit", "replace"}, verb[1]) {
+		w.Method = "patch"
+	}
+	if w.ClusterRef, w.Order = s.rd.clusterBehind(s.Resource), s.rd.orderOf(s.Resource); w.InCluster {
+		w.ClusterRef = s.rd.providerOf(s.Resource).ClusterRef
+	}
+	return w
+}
+
+// containerWords returns the command lines of a job's containers. An image named after kubectl runs it.
+func containerWords(spec planparse.Value) []planparse.Value {
+	pod := spec.Get("template", "spec")
+	var words []planparse.Value
+	for _, container := range slices.Concat(pod.Get("container").Items(), pod.Get("containers").Items()) {
+		words = slices.Concat(words, container.Get("image").Leaves(), container.Get("command").Leaves(), container.Get("args").Leaves())
+	}
+	return words
+}
+
+// mayPatchUnseen reports whether a job runs kubectl with a command that is unknown until the apply,
+// beside a Role that exists to let something write aws-auth.
+func (s side) mayPatchUnseen(text string) bool {
+	container := s.value("spec", "template", "spec", "container")
+	if !strings.Contains(text, "kubectl") || container.Get("command").Known() && container.Get("args").Known() {
+		return false
+	}
+	return slices.ContainsFunc(s.rd.managed("kubernetes_role", "kubernetes_role_v1"), func(role *planparse.Resource) bool {
+		return role.Module == s.Module && slices.ContainsFunc(role.After.Get("rule").Items(), func(rule planparse.Value) bool {
+			return slices.Contains(s.rd.texts(rule.Get("resource_names")), "aws-auth") &&
+				slices.ContainsFunc(s.rd.texts(rule.Get("verbs")), func(verb string) bool { return verb == "patch" || verb == "update" })
+		})
+	})
+}
+
+// clusterBehind refers to the one cluster that a resource waits for, or else to the only one there is.
+func (rd *reader) clusterBehind(r *planparse.Resource) ClusterRef {
+	before, _ := rd.resolver.Prerequisites(r)
+	if before = slices.DeleteFunc(before, func(other *planparse.Resource) bool { return !typeAmong(other, clusterTypes) }); len(before) == 1 {
+		return rd.after(before[0]).ownClusterRef()
+	}
+	return ClusterRef{Presumed: true}
+}
