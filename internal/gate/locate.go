@@ -41,6 +41,17 @@ type locator struct {
 	mask  func(string) string
 }
 
+func (l locator) tree(root source.Root) *source.Tree {
+	if l.trees[root] == nil {
+		const kept = 8 // findings come sorted by plan
+		if len(l.trees) >= kept {
+			clear(l.trees)
+		}
+		l.trees[root] = source.Reopen(root)
+	}
+	return l.trees[root]
+}
+
 // mayHoldSecret fits a line that sets a credential, or marks one, which no plan need know of.
 var mayHoldSecret = regexp.MustCompile(`(?i)sensitive\(|(token|passw(or)?d|secret|credential|private_key|client_key|access_key)\w*"?\s*[=:]\s*("[^$]|<<)`)
 
@@ -49,14 +60,7 @@ func (l locator) find(plan, address, attribute string) *report.Location {
 	if u == nil || u.root == nil || address == "" {
 		return nil
 	}
-	if l.trees[*u.root] == nil {
-		const kept = 8 // findings come sorted by plan
-		if len(l.trees) >= kept {
-			clear(l.trees)
-		}
-		l.trees[*u.root] = source.Reopen(*u.root)
-	}
-	place, ok := l.trees[*u.root].Locate(address, attribute)
+	place, ok := l.tree(*u.root).Locate(address, attribute)
 	if !ok {
 		return nil
 	}
@@ -77,11 +81,15 @@ func (l locator) fromLog(f report.Finding) *report.Location {
 	if u == nil || u.root == nil {
 		return f.Location
 	}
-	if found := l.find(f.Plan, f.Address, ""); found != nil && found.File == displayPath(filepath.Join(u.root.Dir, f.Location.File)) {
-		return &report.Location{File: found.File, Line: f.Location.Line}
+	if !filepath.IsLocal(f.Location.File) { // a shared module, which only its address can vouch for
+		return l.find(f.Plan, f.Address, "")
 	}
-	if path := filepath.Join(u.root.Dir, f.Location.File); f.Address == "" && isFile(path) {
-		return &report.Location{File: displayPath(path), Line: f.Location.Line}
+	// The line is trusted if the file declares the resource. Under Terragrunt, the file's own folder is the root module.
+	path := filepath.Join(u.root.Dir, f.Location.File)
+	for _, dir := range []string{u.root.Dir, filepath.Dir(path)} {
+		if place, ok := l.tree(source.Root{Dir: dir, Tofu: u.root.Tofu}).Locate(f.Address, ""); ok && place.File == path || f.Address == "" && isFile(path) {
+			return &report.Location{File: displayPath(path), Line: f.Location.Line}
+		}
 	}
 	return nil
 }

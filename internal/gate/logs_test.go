@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -114,5 +115,17 @@ func TestAmbiguousFailureListsItsCauses(t *testing.T) {
 		if !strings.Contains(f.Details(), cause) {
 			t.Errorf("%q is missing from:\n%s", cause, f.Details())
 		}
+	}
+}
+
+func TestTerragruntLogIsPlacedInItsUnit(t *testing.T) {
+	dir := filepath.Join(plansDir, "entry-declared-twice")
+	var log strings.Builder
+	for line := range strings.Lines(string(readFile(t, filepath.Join(dir, "apply.log")))) {
+		log.WriteString("08:04:34.979 STDERR [config] terraform: " + line)
+	}
+	findings := check(t, Options{Stdin: strings.NewReader(log.String()), Source: dir}, stdin).Findings
+	if at := findings[0].Location; len(findings) != 1 || at == nil || !strings.HasSuffix(at.String(), "/config/release.tf:5") {
+		t.Errorf("%+v", findings)
 	}
 }

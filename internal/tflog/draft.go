@@ -1,6 +1,7 @@
 package tflog
 
 import (
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,6 +15,7 @@ type draft struct {
 	Diagnostic
 	isError, boxed, pastSummary bool
 	prefix                      *regexp.Regexp
+	unit                        string
 	lines                       int
 }
 
@@ -48,5 +50,9 @@ func (d *draft) add(line string) {
 func (d *draft) finish() Diagnostic {
 	fold := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	d.Summary, d.Detail = fold(d.Summary), fold(d.Detail)
-	return d.Diagnostic
+	finished := d.Diagnostic
+	if d.File != "" && d.unit != "" {
+		finished.File = path.Join(d.unit, d.File)
+	}
+	return finished
 }

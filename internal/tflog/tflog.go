@@ -45,10 +45,13 @@ func Parse(text string) Log {
 		}
 	}
 	var log Log
+	var seen []Diagnostic
 	log.Finished = p.finished
 	for _, d := range p.drafts {
-		if diagnostic := d.finish(); d.isError && !slices.Contains(log.Errors, diagnostic) {
-			log.Errors = append(log.Errors, diagnostic)
+		// Terragrunt repeats each error at the end, without its unit.
+		diagnostic, bare := d.finish(), d.Diagnostic
+		if !slices.Contains(log.Errors, diagnostic) && (d.unit != "" || !slices.Contains(seen, bare)) {
+			log.Errors, seen = append(log.Errors, diagnostic), append(seen, bare)
 		}
 	}
 	if own := slices.DeleteFunc(slices.Clone(log.Errors), func(d Diagnostic) bool { return wrapperError.MatchString(d.Summary) }); len(own) > 0 {
@@ -80,7 +83,7 @@ func (p *parser) read(line string, mayBeRecord bool) {
 	if prefix, _, ok := strings.Cut(line, "╵"); ok {
 		delete(p.open, shape(prefix))
 	} else if prefix, body, ok := strings.Cut(line, "│"); ok && !p.continuesPlain(line) {
-		p.readBoxed(shape(prefix), strings.TrimPrefix(body, " "))
+		p.readBoxed(prefix, strings.TrimPrefix(body, " "))
 	} else {
 		p.readPlain(line)
 	}
@@ -126,12 +129,13 @@ func (p *parser) begin(heading string) *draft {
 	return d
 }
 
-func (p *parser) readBoxed(key, body string) {
+func (p *parser) readBoxed(prefix, body string) {
+	key := shape(prefix)
 	if d := p.open[key]; d != nil && d.boxed {
 		d.add(body)
 	} else if isHeading(body) && len(p.open) < maxErrors {
 		p.open[key] = p.begin(body)
-		p.open[key].boxed = true
+		p.open[key].boxed, p.open[key].unit = true, unitOf(prefix)
 	}
 }
 
@@ -146,6 +150,16 @@ var (
 	digits    = regexp.MustCompile(`\d+`)
 )
 
+var terragruntPrefix = regexp.MustCompile(`\[([^\]]+)\] (terraform|tofu): `)
+
+// unitOf returns the folder that Terragrunt names in a prefix, which the files of a diagnostic are relative to.
+func unitOf(prefix string) string {
+	if match := terragruntPrefix.FindStringSubmatch(prefix); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
 // shape makes the prefixes of one stream alike, whatever their times.
 func shape(prefix string) string { return digits.ReplaceAllString(strings.TrimSpace(prefix), "0") }
 
@@ -159,6 +173,7 @@ func (p *parser) readPlain(line string) {
 	if strings.Contains(line, "Error: ") || strings.Contains(line, "Warning: ") {
 		if at := heading.FindStringIndex(line)[0]; logPrefix.MatchString(line[:at]) && !strings.HasPrefix(line, "::debug") && !p.quotes(line, at) {
 			d := p.begin(line[at:])
+			d.unit = unitOf(line[:at])
 			if key := shape(line[:at]); len(p.open) < maxErrors || p.open[key] != nil {
 				p.open[key], d.prefix = d, p.prefixLike(line[:at])
 			}
