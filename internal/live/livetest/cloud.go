@@ -81,10 +81,10 @@ type Fault func(http.ResponseWriter, *http.Request) bool
 
 // Start serves the account, and points the SDK at it and at nothing else, until the test ends.
 func (c *Cloud) Start(t testing.TB) {
-	api := httptest.NewServer(c.routes())
 	c.kubernetes = httptest.NewUnstartedServer(http.HandlerFunc(c.serveKubernetes))
 	c.kubernetes.Config.ErrorLog = quiet
 	c.kubernetes.StartTLS()
+	api := httptest.NewServer(c.routes()) // second, since its answers name the first
 	t.Cleanup(api.Close)
 	t.Cleanup(c.kubernetes.Close)
 	for _, variable := range os.Environ() {
