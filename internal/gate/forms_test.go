@@ -52,7 +52,7 @@ func TestOtherPartitionsAreJudgedAlike(t *testing.T) {
 }
 
 func TestJobWithAnUnknownCommandIsKnownByItsRole(t *testing.T) {
-	for resource, want := range map[string][]string{"aws-auth": {"aws-auth-missing"}, "coredns": nil} {
+	for resource, want := range map[string][]string{"aws-auth": {"aws-auth-missing"}, "coredns": {"node-access-lost"}} {
 		var plan object
 		readJSON(t, filepath.Join(plansDir, "aws-auth-job-never-runs/plan.json"), &plan)
 		visit(plan["resource_changes"], func(node object) {

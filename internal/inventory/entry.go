@@ -122,7 +122,11 @@ func (s side) entry(ambiguous func(arn string) bool) *Entry {
 		entry.Principal = unknownPrincipal + s.Address + ")"
 		s.noteUnknown(entry.ClusterRef, candidates, "principal_arn")
 	}
-	entry.FromCaller = slices.ContainsFunc(s.rd.resolver.Argument(s.Resource, "principal_arn").Origins, func(o resolve.Origin) bool {
+	origins := s.rd.resolver.Argument(s.Resource, "principal_arn").Origins
+	if planparse.Unkey(s.Key) == entry.Principal {
+		origins = s.rd.resolver.Argument(s.Resource, "for_each").Origins
+	}
+	entry.FromCaller = slices.ContainsFunc(origins, func(o resolve.Origin) bool {
 		return o.Resource.Type == "aws_iam_session_context" || o.Resource.Type == "aws_caller_identity" && o.Attribute != "account_id"
 	})
 	// Groups that are left out are unknown too, and come out as none.

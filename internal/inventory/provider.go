@@ -33,6 +33,8 @@ type Provider struct {
 	Objects    []Object `json:"objects"`
 
 	awsProvider string
+	// sharesProfile is true when exec names the profile that the AWS provider uses.
+	sharesProfile bool
 }
 
 // Object is something in a cluster that a provider manages or reads.
@@ -126,6 +128,13 @@ func (rd *reader) providerOf(r *planparse.Resource) *Provider {
 func (rd *reader) orphanProvider(r *planparse.Resource, providerType string) string {
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(rd.providers)), func(key string) bool {
 		return rd.providers[key].Type != providerType || len(rd.providers[key].Settings) == 0
+	})
+	// One cluster has no two objects of one type and ID, so a provider that still has its twin is not its own.
+	keys = prefer(keys, func(key string) bool {
+		return len(keys) == 1 || !slices.ContainsFunc(rd.byType[r.Type], func(twin *planparse.Resource) bool {
+			id := twin.Before.Get("id").Text()
+			return id != "" && id == r.Before.Get("id").Text() && rd.providerKey(twin) == key
+		})
 	})
 	if cluster := rd.soleCluster(r.DependsOn); cluster != nil {
 		keys = prefer(keys, func(key string) bool { return rd.providers[key].Name == rd.latest(cluster).name() })

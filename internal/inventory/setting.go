@@ -2,12 +2,14 @@ package inventory
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/resolve"
 )
@@ -15,7 +17,7 @@ import (
 // Setting is one argument of a provider.
 type Setting struct {
 	// Name is the argument's, such as host or exec.api_version. The options in exec.args
-	// appear as exec.role and exec.profile.
+	// appear as exec.role and exec.profile. exec.env appears only if it may select credentials.
 	Name string `json:"name"`
 	// State says whether Terraform knew the value while planning. It is opaque when a local hides that.
 	State string `json:"state" jsonschema:"enum=known,enum=unknown,enum=opaque"`
@@ -59,7 +61,7 @@ func (rd *reader) provider(config *tfjson.ProviderConfig) *Provider {
 		if p.Type == "helm" {
 			path = append([]string{"kubernetes"}, path...)
 		}
-		if answer := narrowPooled(name, rd.resolver.Setting(config, path...)); answer.Written {
+		if answer := narrowPooled(name, rd.resolver.Setting(config, path...)); answer.Written && counts(name, answer) {
 			answers[name] = answer
 			p.Settings = append(p.Settings, rd.setting(name, answer))
 		}
@@ -68,6 +70,20 @@ func (rd *reader) provider(config *tfjson.ProviderConfig) *Provider {
 	rd.findCluster(p, answers)
 	rd.findRunner(p, answers)
 	return p
+}
+
+var selectsCredentials = regexp.MustCompile(`^AWS_.*(PROFILE|ACCESS_KEY|ROLE|TOKEN|_FILE)`)
+
+// counts reports whether a setting that is written has any effect on who signs in where.
+func counts(name string, answer resolve.Answer) bool {
+	switch {
+	case name == "exec.env":
+		return answer.Applied.Data == nil || slices.ContainsFunc(answer.Applied.Keys(), selectsCredentials.MatchString)
+	case strings.HasPrefix(name, "config_context"): // often a variable that is left empty
+		return len(answer.Origins) > 0 && !answer.Applied.Known() ||
+			slices.ContainsFunc(append(answer.Applied.Leaves(), answer.Inputs...), func(input planparse.Value) bool { return input.Text() != "" })
+	}
+	return true
 }
 
 // narrowPooled picks one setting's share out of the references that Helm 3's single argument pools.
@@ -181,10 +197,18 @@ func (rd *reader) findRunner(p *Provider, answers map[string]resolve.Answer) {
 	if rd.sets(p.awsProvider, "assume_role", "role_arn") {
 		p.AssumedRole = cmp.Or(caller.ARN, "unknown")
 	}
+	if profile := p.setting("exec.profile"); profile != nil && p.AWSProfile && p.AssumedRole == "" {
+		p.sharesProfile = profile.Value == rd.soleText(rd.resolver.Setting(rd.plan.Config.ProviderConfigs[p.awsProvider], "profile"), func(string) bool { return true })
+	}
 	switch role := p.setting("exec.role"); {
 	case role != nil && isRoleARN(role.Value):
 		p.Runner = Caller{ARN: role.Value, Source: "exec"}
+		if iam.Identity(role.Value) == iam.Identity(p.AssumedRole) {
+			p.AssumedRole = role.Value // a caller's session lacks the path
+		}
 	case p.SignsInApart():
+	case p.sharesProfile:
+		p.Runner = caller
 	case answers["exec.args"].Written && (p.AssumedRole != "" || p.AWSProfile) && role == nil:
 	default:
 		p.Runner = caller
@@ -194,8 +218,8 @@ func (rd *reader) findRunner(p *Provider, answers map[string]resolve.Answer) {
 // SignsInApart reports whether the provider brings credentials of its own, and so is not whoever runs Terraform.
 func (p *Provider) SignsInApart() bool {
 	return slices.ContainsFunc(p.Settings, func(s Setting) bool {
-		return s.Name == "exec.role" && s.Value != "" ||
-			slices.Contains([]string{"exec.profile", "exec.env", "client_certificate", "config_path", "config_paths"}, s.Name)
+		return s.Name == "exec.role" && s.Value != "" || s.Name == "exec.profile" && !p.sharesProfile ||
+			slices.Contains([]string{"exec.env", "client_certificate", "config_path", "config_paths"}, s.Name)
 	})
 }
 

@@ -125,11 +125,32 @@ func (rd *reader) profileUses() func(side) Use {
 				at := launcher.place()
 				use.ClusterRef = ClusterRef{Name: name, Account: at.account, Region: at.region}
 			}
+			if use.ClusterRef.Name == "" && rd.runsWorkers(use.Role) {
+				use.ClusterRef = rd.newClusterOf(launcher.Resource)
+			}
 			script, _ := base64.StdEncoding.DecodeString(launcher.planned("user_data").Text()) // other forms say nothing
 			use.Windows = use.Windows || strings.Contains(string(script), "<powershell>")
 		}
 		return use
 	}
+}
+
+// newClusterOf finds the cluster of workers whose tags are unknown while it is new: the one that they may wait for.
+func (rd *reader) newClusterOf(launcher *planparse.Resource) ClusterRef {
+	before, exact := rd.resolver.Prerequisites(launcher)
+	clusters := slices.DeleteFunc(rd.managed(clusterTypes...), func(r *planparse.Resource) bool { return exact && !slices.Contains(before, r) })
+	clusters = prefer(clusters, func(r *planparse.Resource) bool { return slices.Contains(before, r) })
+	if len(clusters) != 1 || !clusters[0].Action.Adds() {
+		return ClusterRef{}
+	}
+	return rd.after(clusters[0]).ownClusterRef()
+}
+
+func (rd *reader) runsWorkers(role string) bool {
+	return slices.ContainsFunc(rd.Attachments, func(change Change[Attachment]) bool {
+		attachment := cmp.Or(change.After, change.Before)
+		return strings.Contains(attachment.Policy, "/AmazonEKSWorkerNode") && iam.Identity(attachment.Role) == iam.Identity(role)
+	})
 }
 
 func (s side) firstLink(types []string, attributes ...string) *planparse.Resource {

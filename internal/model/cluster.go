@@ -92,10 +92,10 @@ func describeBindings(changes []inventory.Change[inventory.Binding]) []Binding {
 	var bindings []Binding
 	for _, change := range changes {
 		if change.Before != nil {
-			bindings = append(bindings, Binding{change.Address, change.Action, *change.Before, Presence{true, change.Before == change.After}})
+			bindings = append(bindings, Binding{change.Plan, change.Address, change.Action, *change.Before, Presence{true, change.Before == change.After}})
 		}
 		if change.After != nil && change.After != change.Before {
-			bindings = append(bindings, Binding{change.Address, change.Action, *change.After, Presence{After: true}})
+			bindings = append(bindings, Binding{change.Plan, change.Address, change.Action, *change.After, Presence{After: true}})
 		}
 	}
 	return bindings

@@ -276,6 +276,7 @@ type DependencyState struct {
 
 // Binding is an RBAC binding. One that is updated appears twice.
 type Binding struct {
+	Plan    string           `json:"plan"`
 	Address string           `json:"address"`
 	Action  planparse.Action `json:"action"`
 	inventory.Binding

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/planparse"
 )
@@ -72,6 +73,15 @@ func (r *roster) entryGrant(p *Principal) Grant {
 		}
 	}
 	return g
+}
+
+// mayHaveEntry reports whether a principal has an entry, or needs none, on a cluster that this unnamed one may be.
+func (c *cluster) mayHaveEntry(arn string) bool {
+	return slices.ContainsFunc(c.mayBe, func(other *cluster) bool {
+		return valueOr(other.history.before()).Mode == inventory.APIMode || slices.ContainsFunc(other.entries, func(entry inventory.Change[inventory.Entry]) bool {
+			return entry.After != nil && iam.Identity(entry.After.Principal) == iam.Identity(arn)
+		})
+	})
 }
 
 // youngerThan reports whether a principal was made after its entry, which is then bound to an earlier one.

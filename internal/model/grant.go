@@ -18,6 +18,9 @@ func (r *roster) grant(p *Principal, identity string) {
 	if entry.Before.Status == Absent && entry.After.Status == Absent && r.mayHaveUnreadEntry(row) {
 		entry.Holding, entry.Before, entry.After = row.Holding, unknownGrant, unknownGrant
 	}
+	if entry.After.Status == Absent && row.Before.Status != Absent && row.After.Status == Absent && p.After.Exists && r.facts.mayHaveEntry(p.ARN) {
+		entry.After = unknownGrant
+	}
 	for _, g := range []Grant{entry, row, r.creatorGrant(p, identity)} {
 		if g.Before.Status != Absent || g.After.Status != Absent {
 			p.Grants = append(p.Grants, g)

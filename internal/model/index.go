@@ -16,6 +16,8 @@ type cluster struct {
 	successor string
 	// home is the inventory that manages it, if any does.
 	home *inventory.Inventory
+	// mayBe lists, for a cluster that nothing names, the clusters of its plan, any of which it may be.
+	mayBe []*cluster
 
 	entries           []inventory.Change[inventory.Entry]
 	associations      []inventory.Change[inventory.Association]
@@ -163,8 +165,13 @@ func (index *clusterIndex) findOrAdd(ref inventory.ClusterRef, from inventory.Re
 	if c := index.find(ref, from); c != nil {
 		return c
 	}
+	named := ref.Name != ""
 	ref.Name = nameOf(ref, from)
-	return index.add(ref, "")
+	c := index.add(ref, "")
+	if !named {
+		c.mayBe = index.byPlan[from.Plan]
+	}
+	return c
 }
 
 // nameOf names a cluster that nothing identifies after the way that it is reached.

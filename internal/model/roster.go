@@ -76,11 +76,12 @@ func (r *roster) enrol(arn string) string {
 	return identity
 }
 
-// inOwnAccount fills in the account where an ARN leaves it open: the cluster's or, on a first apply,
-// where no plan shows that either, the one under which a grant names the principal.
+// inOwnAccount settles the account of an ARN that leaves it open: the cluster's. On a first apply no plan may show
+// that either, and then a name with an open account and the same name with a spelt one are the same principal.
 func (r *roster) inOwnAccount(arn string) string {
 	parsed := iam.Parse(arn)
-	if parsed.Account != iam.AnyAccount || r.spellings[iam.Identity(arn)] != nil {
+	isOpen := parsed.Account == iam.AnyAccount
+	if r.spellings[iam.Identity(arn)] != nil || !isOpen && r.cluster.Account != "" {
 		return arn
 	}
 	if r.cluster.Account != "" && r.iam.principals[arn] == nil {
@@ -88,7 +89,8 @@ func (r *roster) inOwnAccount(arn string) string {
 		return parsed.String()
 	}
 	for _, identity := range slices.Sorted(maps.Keys(r.spellings)) {
-		if granted := iam.Parse(identity); granted.Kind == parsed.Kind && strings.EqualFold(granted.Name, parsed.Name) {
+		granted := iam.Parse(identity)
+		if (isOpen || granted.Account == iam.AnyAccount) && granted.Kind == parsed.Kind && strings.EqualFold(granted.Name, parsed.Name) {
 			return r.spellings[identity][0]
 		}
 	}
@@ -132,7 +134,7 @@ func (r *roster) enrolRows() {
 func (r *roster) enrolRunners() {
 	add := func(caller inventory.Caller) {
 		if caller.ARN != "" {
-			addOnce(r.runners, r.enrol(caller.ARN), caller.Source)
+			addOnce(r.runners, r.enrol(r.inOwnAccount(caller.ARN)), caller.Source)
 		}
 	}
 	for _, provider := range r.facts.providers {

@@ -17,10 +17,20 @@ warn contains lib.on_principal(c, p, entry, "principal_arn", {
 	some c in input.eks.clusters
 	some p in c.principals
 	some entry in p.grants
-	entry.successor != ""
+	entry.action == "delete"
 	entry.before.level == "admin"
 	some caller in c.principals
-	caller.arn == entry.successor
 	caller.runner
-	lib.grant(caller, "entry").from_caller
+	taken := lib.grant(caller, "entry")
+	taken.from_caller
+	takes_over(caller, taken, entry)
+}
+
+takes_over(caller, _, entry) if caller.arn == entry.successor
+
+# The block is keyed by ARN, so one instance goes and another comes.
+takes_over(caller, taken, entry) if {
+	taken.action == "create"
+	contains(taken.address, caller.arn)
+	lib.block_address(taken) == lib.block_address(entry)
 }

@@ -38,6 +38,20 @@ deny contains lib.on_principal(c, p, writer, "", object.union(fix(writer), {
 	row := lib.grant(p, "aws-auth")
 }
 
+# Nothing says which cluster the ConfigMap is in, and on some of them an entry would take over.
+warn contains lib.on_cluster(c, writer, "", {
+	"msg": $"{writer.address} {lib.done[writer.action]}, on a cluster that the plan does not name",
+	"chain": [lib.step(writer, "", $"whether {lib.listed(unsure)} can get in without it was not checked")],
+	"fix": "pass --source, so that eksgate can see which cluster the provider reaches",
+}) if {
+	some c in input.eks.clusters
+	some writer in c.aws_auth
+	writer.action in lib.removes
+	unsure := [p.name | some p in c.principals; [p.before.via, p.after.via, p.after.level] == ["aws-auth", "entry", "unknown"]]
+	count(unsure) > 0
+	c.arn == ""
+}
+
 covered(c, p) if {
 	p.after.via == "entry"
 	not lib.weaker(c, p.before, p.after)

@@ -93,3 +93,9 @@ test_quiet_in_api_mode if judge(t.plan("ok-aws-auth-deleted-in-api-mode")) == se
 test_quiet_on_other_config_maps if judge(t.plan("ok-other-config-maps-deleted")) == set()
 
 test_quiet_when_forgotten if judge(t.plan("aws-auth-removed-block")) == set()
+
+test_warns_when_the_plan_does_not_name_the_cluster if {
+	found := judge(t.plan("aws-auth-deleted-on-the-unmigrated-of-two"))
+	t.are(found, [["warn", "", "kubernetes_config_map_v1.blue"]])
+	t.mention(found, "--source")
+}

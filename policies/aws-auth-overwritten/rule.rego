@@ -21,22 +21,38 @@ takeovers contains [c, writer] if {
 
 warn contains finding(c, writer, "overwrites rows that the plan cannot show") if {
 	some [c, writer] in takeovers
-	not c.live.aws_auth
+	not rows_in_sight(c, writer)
 }
 
-warn contains object.union(found, {"chain": array.concat(found.chain, [lib.live_step("aws-auth holds those rows today")])}) if {
+warn contains finding(c, writer, $"erases the rows of {lib.listed(erased)}") if {
 	some [c, writer] in takeovers
-	c.live.aws_auth
+	rows_in_sight(c, writer)
 	erased := [p.name | some p in c.principals; p.before.via == "aws-auth"; p.after.via == "none"]
 	count(erased) > 0
-	found := finding(c, writer, $"erases the rows of {lib.listed(erased)}")
+}
+
+rows_in_sight(c, _) if c.live.aws_auth
+
+# The resource that it takes over from is still in the state.
+rows_in_sight(c, writer) if {
+	held := {key | some other in c.aws_auth; some key in other.before.keys}
+	every key in writer.after.keys {
+		key in held
+	}
 }
 
 finding(c, writer, effect) := lib.on_cluster(c, writer, "data", {
 	"msg": $"{writer.address} takes over aws-auth on cluster {c.name}, and {effect}",
-	"chain": [lib.step(writer, "data", $"{writer.address} writes {lib.listed(writer.after.keys)} whole{conflict(writer)}")],
-	"fix": "compare its rows with kubectl -n kube-system get configmap aws-auth -o yaml, or run with --live",
+	"chain": array.concat(
+		[lib.step(writer, "data", $"{writer.address} writes {lib.listed(writer.after.keys)} whole{conflict(writer)}")],
+		[lib.live_step("aws-auth holds those rows today") | c.live.aws_auth],
+	),
+	"fix": fix(c, writer),
 })
+
+fix(c, writer) := "carry over the rows that are still needed" if {
+	rows_in_sight(c, writer)
+} else := "compare its rows with kubectl -n kube-system get configmap aws-auth -o yaml, or run with --live"
 
 conflict(writer) := ", and without force it fails if another manager owns them" if {
 	writer.writes == "data"

@@ -43,3 +43,12 @@ test_quiet_in_api_mode if {
 test_quiet_on_a_new_cluster if judge(t.plan("ok-first-apply-patch-after-node-group")) == set()
 
 test_quiet_when_imported if judge(t.plan("ok-aws-auth-imported")) == set()
+
+test_the_resource_that_it_succeeds_shows_who_is_erased if {
+	found := judge(t.plan("aws-auth-handed-to-data-resource-without-a-row"))
+	t.are(found, [["warn", "", "kubernetes_config_map_v1_data.aws_auth"]])
+	t.mention(found, "erases the rows of role/oncall")
+	{step.origin | some finding in found; some step in finding.chain} == {"plan"}
+}
+
+test_quiet_when_it_succeeds_a_resource_with_the_same_rows if judge(t.plan("ok-aws-auth-handed-to-data-resource")) == set()

@@ -29,9 +29,9 @@ may_be_admin(_, p) if {
 	p.after.via != "none"
 }
 
-deny contains lib.on_principal(c, former[0], place(former[0]), "", {
+deny contains lib.on_principal(c, former[0], place(c, former[0]), "", {
 	"msg": $"no admin will remain on cluster {c.name}",
-	"chain": array.concat([lib.loss_step(p) | some p in former], lib.if_surveyed(c, "no other entry or row makes an admin")),
+	"chain": array.concat([lib.loss_step(c, p) | some p in former], lib.if_surveyed(c, "no other entry or row makes an admin")),
 	"fix": $"keep an admin, or declare another in the same change{live_hint(c)}",
 	"hcl": concat("", [restore(c, kept) | kept := [p | some p in former; p.after.exists][0]]),
 }) if {
@@ -39,9 +39,9 @@ deny contains lib.on_principal(c, former[0], place(former[0]), "", {
 	not c.after.hidden_admin
 }
 
-warn contains lib.on_cluster(c, place(former[0]), "", {
+warn contains lib.on_cluster(c, place(c, former[0]), "", {
 	"msg": $"no known admin remains on cluster {c.name}",
-	"chain": [lib.loss_step(p) | some p in former],
+	"chain": [lib.loss_step(c, p) | some p in former],
 	"fix": "declare another admin. The cluster's creator may remain, but no plan shows it",
 }) if {
 	some [c, former] in unadministered
@@ -61,8 +61,8 @@ live_hint(c) := ". If one was made outside Terraform, --live will find it" if c.
 
 else := ""
 
-# The policy that is taken away, or else the grant.
-place(p) := association if {
+# The policy that is taken away, or else the binding or grant.
+place(c, p) := association if {
 	p.after.via == "entry"
 	association := [a | some a in p.associations; not a.after][0]
-} else := lib.former_grant(p)
+} else := lib.lost_through(c, p)

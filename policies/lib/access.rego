@@ -114,9 +114,20 @@ grant_label(g) := label(g, "the access entry that EKS made") if {
 	g.kind == "entry"
 } else := label(g, "aws-auth")
 
-# Says what the plan does to the grant that a principal loses.
-loss_step(principal) := step(g, _grant_attribute[g.kind], $"{grant_label(g)} {_loss(principal, g)}") if {
+# What a principal loses its rights through: a binding that goes while its grant stays, or else the grant.
+lost_through(cluster, principal) := binding if {
+	binding := _lost_binding(cluster, principal)
+} else := former_grant(principal)
+
+# Says what the plan does to that.
+loss_step(cluster, principal) := step(binding, "", $"{binding.address} stops binding {principal.name} to {binding.role}") if {
+	binding := _lost_binding(cluster, principal)
+} else := step(g, _grant_attribute[g.kind], $"{grant_label(g)} {_loss(principal, g)}") if {
 	g := former_grant(principal)
+}
+
+_lost_binding(cluster, principal) := [b | some b in cluster.bindings; not b.after; _binds(b, principal.before)][0] if {
+	principal.before == principal.after
 }
 
 _grant_attribute := {"entry": "principal_arn", "aws-auth": "data", "creator": ""}

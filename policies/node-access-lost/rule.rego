@@ -84,7 +84,7 @@ warn contains finding(c, p, users, $"nodes that run as {p.name} have no known gr
 
 warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"any node that still runs as {p.name} will be refused by cluster {c.name}",
-	"chain": [lib.loss_step(p)],
+	"chain": [lib.loss_step(c, p)],
 	"fix": "check that no node uses the role, such as one that Karpenter or another state launched",
 }) if {
 	some c in input.eks.clusters
@@ -155,7 +155,7 @@ finding(c, p, users, msg, existing) := lib.on_principal(c, p, place(p, users), "
 	wanted := types_for(p, users[0])[0]
 }
 
-grant_steps(_, p) := [lib.loss_step(p)] if count(p.grants) > 0
+grant_steps(c, p) := [lib.loss_step(c, p)] if count(p.grants) > 0
 
 grant_steps(c, p) := lib.if_surveyed(c, $"no access entry and no row of aws-auth names {p.name}") if count(p.grants) == 0
 

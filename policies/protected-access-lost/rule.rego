@@ -9,9 +9,9 @@ package eksgate.rules.protected_access_lost
 
 import data.eksgate.lib
 
-deny contains lib.on_principal(c, p, lib.former_grant(p), "", {
+deny contains lib.on_principal(c, p, lib.lost_through(c, p), "", {
 	"msg": $"{p.name} is protected, and {lib.fate(p)} cluster {c.name}",
-	"chain": [lib.loss_step(p)],
+	"chain": [lib.loss_step(c, p)],
 	"fix": "keep its access, or take it off the protected list in an earlier change",
 	"hcl": concat("", [lib.regrant(c, p, p.before) | p.after.exists; p.before.level in {"admin", "node"}]),
 }) if {

@@ -28,7 +28,7 @@ runners contains [c, p, objects] if {
 deny contains lost(c, p, objects, "will") if {
 	some [c, p, objects] in runners
 	lib.weaker(c, p.before, p.after)
-	cannot_write(p.after)
+	cannot_write(c, p.after)
 	not tidies_up_first(p, objects)
 }
 
@@ -42,7 +42,7 @@ deny contains lacking(c, p, objects, "has no") if {
 warn contains lost(c, p, objects, "may") if {
 	some [c, p, objects] in runners
 	lib.weaker(c, p.before, p.after)
-	not cannot_write(p.after)
+	not cannot_write(c, p.after)
 }
 
 # It may be the creator, whose right nothing lists.
@@ -58,10 +58,22 @@ warn contains lacking(c, p, objects, "has no known") if {
 	not all_grants_in_sight(c, objects)
 }
 
+# A role that only plans is meant to be read-only, and no plan shows who will apply it.
+warn contains lib.on_principal(c, p, first(objects), "", {
+	"msg": $"{p.name}, which runs Terraform, will only be able to read cluster {c.name}",
+	"chain": [needs(objects)],
+	"fix": "make sure that another identity applies this plan, or give this one an admin policy",
+}) if {
+	some [c, p, objects] in runners
+	[p.before.level, p.after.level] == ["none", "limited"]
+	cannot_write(c, p.after)
+	"create" in {o.action | some o in objects}
+}
+
 # Terraform assumes a role that a local hides, so any admin that leaves may be it.
 note contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} {lib.fate(p)} cluster {c.name}, and may be the role that Terraform assumes",
-	"chain": [lib.loss_step(p), needs(objects_by_cluster[c.id])],
+	"chain": [lib.loss_step(c, p), needs(objects_by_cluster[c.id])],
 	"fix": "pass --source or --runner, so that eksgate knows who runs Terraform",
 }) if {
 	some c in input.eks.clusters
@@ -71,12 +83,17 @@ note contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	[p.before.level, p.after.level] == ["admin", "none"]
 }
 
-cannot_write(rights) if {
-	count(rights.groups) == 0
+cannot_write(c, rights) if {
+	not true in {binding.after | some binding in c.bindings; rights.username in binding.users}
+	every group in rights.groups {
+		loses_its_bindings(c, group)
+	}
 	every policy in rights.policies {
 		endswith(policy.name, "ViewPolicy")
 	}
 }
+
+loses_its_bindings(c, group) if {binding.after | some binding in c.bindings; group in binding.groups} == {false}
 
 # Every object is destroyed, and before the grant that it depends on.
 tidies_up_first(p, objects) if {
@@ -117,9 +134,9 @@ all_grants_in_sight(c, objects) if {
 	not refreshed(objects)
 }
 
-lost(c, p, objects, verb) := lib.on_principal(c, p, lib.former_grant(p), "", {
+lost(c, p, objects, verb) := lib.on_principal(c, p, lib.lost_through(c, p), "", {
 	"msg": $"{p.name}, which runs Terraform, {verb} lose the access to cluster {c.name} that it needs",
-	"chain": [lib.loss_step(p), needs(objects)],
+	"chain": [lib.loss_step(c, p), needs(objects)],
 	"fix": "keep its grant until another identity has taken over, or the in-cluster objects are gone",
 	"hcl": regrant(c, p),
 })

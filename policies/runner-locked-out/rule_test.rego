@@ -119,3 +119,24 @@ test_fix_orders_the_objects_after_the_grant if {
 	t.mention(found, "# in kubernetes_namespace_v1.payments")
 	t.mention(found, "depends_on = [aws_eks_access_policy_association.prod_ci-deployer_access]")
 }
+
+test_its_group_loses_its_binding if {
+	found := judge(t.plan("runner-group-loses-its-binding"))
+	t.are(found, [["deny", "role/pipeline", "kubernetes_cluster_role_binding_v1.deployers"]])
+	t.mention(found, "stops binding role/pipeline to cluster-admin")
+}
+
+test_warns_when_its_username_stays_bound if {
+	own := object.union(t.admin_binding("others"), {"role": "edit", "users": ["pipeline"]})
+	eks := t.edited("runner-group-loses-its-binding", {
+		"cluster": {"bindings.-": own},
+		"role/pipeline": {"before.username": "pipeline", "after.username": "pipeline"},
+	})
+	t.are(judge(eks), [["warn", "role/pipeline", "kubernetes_cluster_role_binding_v1.deployers"]])
+}
+
+test_warns_when_it_only_gets_to_read if {
+	found := judge(t.plan("first-apply-runner-has-view-only"))
+	t.are(found, [["warn", "role/ci-deployer", "kubernetes_namespace_v1.billing"]])
+	t.mention(found, "only be able to read")
+}

@@ -108,7 +108,7 @@ access_policy(name, namespaces) := {
 }
 
 admin_binding(group) := {
-	"address": "kubernetes_cluster_role_binding_v1.admins", "action": "none", "before": true, "after": true,
+	"plan": "plan.json", "address": "kubernetes_cluster_role_binding_v1.admins", "action": "none", "before": true, "after": true,
 	"role": "cluster-admin", "cluster_wide": true, "groups": [group], "users": [],
 }
 

@@ -1,0 +1,73 @@
+terraform {
+  required_providers {
+    aws = {
+      source  = "hashicorp/aws"
+      version = "~> 6.0"
+    }
+    kubernetes = {
+      source  = "hashicorp/kubernetes"
+      version = "~> 3.0"
+    }
+  }
+}
+
+provider "aws" {
+  region = "us-east-1"
+}
+
+resource "aws_iam_role" "shop_control" {
+  name = "shop-control"
+
+  assume_role_policy = jsonencode({
+    Version   = "2012-10-17"
+    Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "eks.amazonaws.com" } }]
+  })
+}
+
+resource "aws_eks_cluster" "shop" {
+  name     = "shop"
+  role_arn = aws_iam_role.shop_control.arn
+
+  vpc_config {
+    subnet_ids = ["subnet-0a1b2c3d", "subnet-0e4f5a6b"]
+  }
+
+  access_config {
+    authentication_mode                         = "CONFIG_MAP"
+    bootstrap_cluster_creator_admin_permissions = true
+  }
+}
+
+provider "kubernetes" {
+  host                   = aws_eks_cluster.shop.endpoint
+  cluster_ca_certificate = base64decode(aws_eks_cluster.shop.certificate_authority[0].data)
+
+  exec {
+    api_version = "client.authentication.k8s.io/v1beta1"
+    command     = "aws"
+    args        = ["eks", "get-token", "--cluster-name", aws_eks_cluster.shop.name]
+  }
+}
+
+removed {
+  from = kubernetes_config_map_v1.aws_auth
+
+  lifecycle {
+    destroy = false
+  }
+}
+
+resource "kubernetes_config_map_v1_data" "aws_auth" {
+  metadata {
+    name      = "aws-auth"
+    namespace = "kube-system"
+  }
+
+  data = {
+    mapRoles = yamlencode([
+      { rolearn = "arn:aws:iam::123456789012:role/ops", username = "ops", groups = ["system:masters"] },
+    ])
+  }
+
+  force = true
+}
