@@ -15,14 +15,14 @@ warn contains lib.on_principal(c, p, entry, "principal_arn", {
 	"fix": "list the admins by ARN. In terraform-aws-modules/eks, turn enable_cluster_creator_admin_permissions off and use access_entries",
 }) if {
 	some c in input.eks.clusters
-	some p in c.principals
-	some entry in p.grants
-	entry.action == "delete"
-	entry.before.level == "admin"
 	some caller in c.principals
 	caller.runner
 	taken := lib.grant(caller, "entry")
 	taken.from_caller
+	some p in c.principals
+	some entry in p.grants
+	entry.action == "delete"
+	entry.before.level == "admin"
 	takes_over(caller, taken, entry)
 }
 
