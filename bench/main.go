@@ -50,6 +50,7 @@ func must[T any](value T, err error) T {
 
 func compare(dir string) {
 	eksgate, self := filepath.Join(dir, "eksgate"), must(os.Executable())
+	must(0, os.Setenv("CGO_ENABLED", "0")) // as a release is built
 	// A child's peak memory starts at its parent's, so another process does the scaling.
 	for _, command := range []*exec.Cmd{
 		exec.Command("go", "build", "-o", eksgate, "./cmd/eksgate"),
