@@ -217,8 +217,14 @@ func TestErrorsPointAtTheirBlocks(t *testing.T) {
 			if f.Location == nil || f.Diagnosis {
 				continue
 			}
-			// The nearest block header above the line must be that of the finding's address, or of one in its chain.
 			lines := strings.Split(string(readFile(t, f.Location.File)), "\n")[:f.Location.Line]
+			if strings.HasSuffix(f.Location.File, ".json") { // which has no block headers
+				if !strings.Contains(lines[len(lines)-1], `"`+f.Attribute+`"`) {
+					t.Errorf("%s is placed at %s, away from %s", f.Address, f.Location, f.Attribute)
+				}
+				continue
+			}
+			// The nearest block header above the line must be that of the finding's address, or of one in its chain.
 			for len(lines) > 0 && !blockHeader.MatchString(lines[len(lines)-1]) {
 				lines = lines[:len(lines)-1]
 			}

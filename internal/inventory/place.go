@@ -39,13 +39,15 @@ func ownPlace(r *planparse.Resource) place {
 }
 
 func (rd *reader) readPlaces() {
-	rd.places = map[placeKey]place{}
+	rd.places, rd.blockProviders = map[placeKey]place{}, map[string]string{}
 	for _, r := range rd.plan.Resources {
 		own := ownPlace(r)
 		if own.account == "" {
 			continue
 		}
-		for _, key := range rd.placeKeys(r) {
+		provider := rd.providerKey(r)
+		rd.blockProviders[planparse.WithoutKeys(r.Address)] = provider
+		for _, key := range placeKeys(provider, r) {
 			rd.places[key] = rd.places[key].or(own)
 		}
 	}
@@ -56,9 +58,8 @@ func (rd *reader) readPlaces() {
 	}
 }
 
-// placeKeys lists a resource's provider with its module, and then with each module around that.
-func (rd *reader) placeKeys(r *planparse.Resource) []placeKey {
-	provider := rd.providerKey(r)
+// placeKeys lists a provider with a resource's module, and then with each module around that.
+func placeKeys(provider string, r *planparse.Resource) []placeKey {
 	calls, _ := planparse.CutModule(r.Module)
 	keys := make([]placeKey, 0, len(calls)+1)
 	for depth := len(calls); depth >= 0; depth-- {
@@ -71,11 +72,24 @@ func (s side) place() place {
 	found := ownPlace(s.Resource)
 	found.region = cmp.Or(s.planned("region").Text(), found.region)
 	if found.account == "" || found.region == "" {
-		for _, key := range s.rd.placeKeys(s.Resource) {
-			found = found.or(s.rd.places[key])
-		}
+		found = found.or(s.rd.providerPlace(s.Resource))
 	}
 	found.partition = cmp.Or(found.partition, PartitionOf(found.region))
+	return found
+}
+
+// providerPlace returns where a resource's provider works. The plan names none for a resource whose block is gone:
+// that is taken to have lived with what it depended on, or else under the default provider.
+func (rd *reader) providerPlace(r *planparse.Resource) (found place) {
+	providers := []string{rd.providerKey(r)}
+	if providers[0] == "" {
+		providers = append(rd.providersOf(r.DependsOn), "aws", "")
+	}
+	for _, provider := range providers {
+		for _, key := range placeKeys(provider, r) {
+			found = found.or(rd.places[key])
+		}
+	}
 	return found
 }
 
@@ -88,6 +102,20 @@ func PartitionOf(region string) string {
 		return "aws-cn"
 	}
 	return "aws"
+}
+
+// providersOf lists the providers of those blocks that have an ARN. It is empty unless they all agree.
+func (rd *reader) providersOf(blocks []string) []string {
+	var providers []string
+	for _, block := range blocks {
+		if provider, ok := rd.blockProviders[block]; ok {
+			providers = append(providers, provider)
+		}
+	}
+	if providers = slices.Compact(providers); len(providers) > 1 {
+		return nil
+	}
+	return providers
 }
 
 // principalARN builds the ARN of a role or user in the resource's own account.

@@ -34,8 +34,14 @@ type Attachment struct {
 	Policy string
 }
 
-// UnknownPolicy stands for a policy that is not known until the apply.
-const UnknownPolicy = "unknown"
+const (
+	// UnknownPolicy stands for a policy that is not known until the apply.
+	UnknownPolicy = "unknown"
+	// UnlistedPolicies stands for whatever a role has besides those that a new exclusive list names.
+	UnlistedPolicies = "unlisted"
+)
+
+const exclusiveListType = "aws_iam_role_policy_attachments_exclusive"
 
 var (
 	roleTypes      = []string{"aws_iam_role"}
@@ -60,12 +66,21 @@ func (rd *reader) readIAM() {
 		}
 		return attachments
 	})
-	rd.readAttachmentLists("aws_iam_role_policy_attachments_exclusive", func(s side) (attachments []Attachment) {
-		for _, policy := range s.texts("policy_arns") {
+	rd.readAttachmentLists(exclusiveListType, func(s side) (attachments []Attachment) {
+		policies := s.texts("policy_arns")
+		if !s.value("policy_arns").Known() {
+			policies = append(policies, UnknownPolicy)
+		}
+		for _, policy := range policies {
 			attachments = append(attachments, Attachment{s.roleNamed("role_name"), policy})
 		}
 		return attachments
 	})
+	for _, change := range changes(rd, rd.managed(exclusiveListType), func(s side) *Attachment { return &Attachment{s.roleNamed("role_name"), UnlistedPolicies} }) {
+		if change.Action.Adds() {
+			rd.Attachments = append(rd.Attachments, Change[Attachment]{Resource: change.Resource, Before: change.After})
+		}
+	}
 }
 
 func (s side) principal() *Principal {
@@ -179,7 +194,7 @@ func (rd *reader) readAttachmentLists(resourceType string, list func(side) []Att
 		}
 		if change.After != nil {
 			after = *change.After
-		} else if resourceType == "aws_iam_role_policy_attachments_exclusive" {
+		} else if resourceType == exclusiveListType {
 			continue // destroying it detaches nothing
 		}
 		for _, attachment := range slices.Concat(before, after) {

@@ -19,6 +19,8 @@ type reader struct {
 	resolver *resolve.Resolver
 	byType   map[string][]*planparse.Resource
 	places   map[placeKey]place
+	// blockProviders gives the provider of each block whose objects have an ARN.
+	blockProviders map[string]string
 	// generated holds stand-ins for the names that are made up at apply time.
 	generated map[*planparse.Resource]string
 	providers map[string]*Provider

@@ -145,13 +145,19 @@ func (d *directory) namesake(arn string) string {
 // policies returns a role's managed policies. A role that is recreated starts with none.
 func (d *directory) policies(arn string) []IAMPolicy {
 	role := d.principals[arn]
-	all := historiesOf(d.attachments[iam.Identity(arn)], func(a *inventory.Attachment) string { return a.Policy })
+	attachments := d.attachments[iam.Identity(arn)]
+	if open := iam.Parse(arn); open.Account != iam.AnyAccount {
+		open.Account = iam.AnyAccount // a state of attachments alone names no account
+		attachments = slices.Concat(attachments, d.attachments[iam.Identity(open.String())])
+	}
+	all := historiesOf(attachments, func(a *inventory.Attachment) string { return a.Policy })
 	before, after := valueOr(role.before()), valueOr(role.after())
 	for _, policy := range slices.Concat(before.Policies, after.Policies) {
 		if all[policy] == nil {
 			all.file(policy, ownPolicy(role, slices.Contains(before.Policies, policy), slices.Contains(after.Policies, policy)))
 		}
 	}
+	detachUnlisted(all)
 	var policies []IAMPolicy
 	for _, policy := range slices.Sorted(maps.Keys(all)) {
 		h := all[policy]
@@ -165,6 +171,23 @@ func (d *directory) policies(arn string) []IAMPolicy {
 		})
 	}
 	return policies
+}
+
+// detachUnlisted lets a new exclusive list take away each policy that it does not name.
+func detachUnlisted(all histories[string, inventory.Attachment]) {
+	list := all[inventory.UnlistedPolicies].removal()
+	if list == nil {
+		return
+	}
+	delete(all, inventory.UnlistedPolicies)
+	isList := func(c inventory.Change[inventory.Attachment]) bool {
+		return c.Plan == list.Plan && c.Address == list.Address
+	}
+	for policy, h := range all {
+		if h.before() != nil && h.find(isList) == nil {
+			all.file(policy, inventory.Change[inventory.Attachment]{Resource: list.Resource, Before: h.before()})
+		}
+	}
 }
 
 // ownPolicy describes a policy that only the role's own managed_policy_arns shows.

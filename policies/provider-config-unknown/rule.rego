@@ -46,6 +46,27 @@ deny contains lib.on_provider(provider, "", {
 	count(stranded) > 0
 }
 
+# With count at 0, the try() or one() around the cluster's endpoint gives an empty host.
+deny contains lib.on_provider(provider, attribute(provider, setting), {
+	"msg": $"{provider.address} has no host once cluster {c.name} is switched off, so it dials localhost for {lib.addresses(stranded)}",
+	"chain": [
+		lib.step(c, "", $"{c.address} is destroyed"),
+		lib.step(provider, attribute(provider, setting), $"{provider.address} takes its host from there"),
+	],
+	"fix": "switch the objects in the cluster off in an earlier apply, or use terraform destroy",
+}) if {
+	some provider in input.eks.providers
+	some setting in provider.settings
+	[setting.name, setting.trace] == ["host", []]
+	some plan in input.eks.plans
+	plan.path == provider.plan
+	stranded := [o | some o in provider.objects; unreached(provider, o); o.address in plan.first_unplanned]
+	count(stranded) > 0
+	some c in input.eks.clusters
+	[c.id, c.plan, c.action] == [provider.cluster, provider.plan, "delete"]
+	contains(c.address, "[")
+}
+
 # The refresh worked all the same: it was turned off, or the provider fell back to a kubeconfig.
 warn contains finding(provider, setting, $"cannot have refreshed {lib.addresses(lib.refreshed(provider))} as configured") if {
 	some [provider, setting] in unknown

@@ -101,3 +101,11 @@ test_fix_names_every_postponed_data_source if {
 	t.mention(found, "# in data.aws_eks_cluster.prod")
 	t.mention(found, "# in data.aws_eks_cluster_auth.prod")
 }
+
+test_cluster_switched_off_under_its_objects if {
+	found := judge(t.plan("cluster-counted-out-under-its-objects"))
+	t.are(found, [["deny", "", "provider.kubernetes"]])
+	t.mention(found, "kubernetes_namespace_v1.apps")
+}
+
+test_quiet_on_a_destroy if judge(t.plan("whole-stack-destroyed")) == set()

@@ -112,7 +112,10 @@ cause(p, policy) := [lib.step(p, "", $"{p.address} is recreated, and a new role 
 	p.action in lib.adds
 } else := lib.trace_steps(policy.plan, policy.trace)
 
-fate(p, policy) := $"{policy.address} drops {policy.name}" if {
+fate(p, policy) := $"{policy.address} is not known until the apply, and may drop {policy.name}" if {
+	some other in p.iam_policies
+	[other.arn, other.address] == ["unknown", policy.address]
+} else := $"{policy.address} drops {policy.name}" if {
 	policy.action == "delete"
 } else := $"{policy.address} is replaced by an identical attachment, create-first, so the last step detaches it" if {
 	policy.create_first
@@ -136,4 +139,7 @@ fix(p, lost) := {"fix": "move the attachment in the state", "hcl": lib.moved(old
 	link := [l | some l in lost[0].trace; l.kind == "depends_on"][0]
 } else := {"fix": "keep policy_arn and role known while planning, so that the attachment is not replaced"} if {
 	lost[0].action == "replace"
+} else := {"fix": "keep the policy in policy_arns, since the list detaches whatever it omits"} if {
+	lost[0].action == "delete"
+	contains(lost[0].address, "aws_iam_role_policy_attachments_exclusive.")
 } else := {"fix": "keep the attachment, or attach an equivalent policy first"}

@@ -98,3 +98,17 @@ test_quiet_on_an_equivalent_policy if judge(t.plan("ok-node-ecr-policy-swapped")
 test_quiet_when_recreated_with_the_role if judge(t.plan("ok-node-role-recreated-config-map")) == set()
 
 test_quiet_when_the_role_leaves if judge(t.plan("ok-karpenter-retired")) == set()
+
+test_new_exclusive_list_omits_a_policy if {
+	found := judge(t.plan("exclusive-attachments-omit-the-registry-policy"))
+	t.are(found, [["deny", "role/larch-node", "aws_iam_role_policy_attachments_exclusive.node"]])
+	t.mention(found, "keep the policy in policy_arns")
+}
+
+test_unknown_exclusive_list_is_a_warning if {
+	found := judge(t.plan("ok-exclusive-attachments-unknown-as-a-whole"))
+	t.are(found, [["warn", "role/larch-node", "aws_iam_role_policy_attachments_exclusive.node"]])
+	t.mention(found, "is not known until the apply")
+}
+
+test_quiet_on_an_exclusive_list_that_names_them_all if judge(t.plan("ok-exclusive-attachments-take-over")) == set()

@@ -1,0 +1,10 @@
+terraform {
+  required_providers {
+    aws        = { source = "hashicorp/aws", version = "~> 5.0" }
+    kubernetes = { source = "hashicorp/kubernetes", version = "~> 2.0" }
+  }
+}
+
+provider "aws" {
+  region = "us-east-1"
+}

@@ -1,0 +1,36 @@
+resource "aws_iam_role" "plane" {
+  name               = "larch-plane"
+  assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "eks.amazonaws.com" } }] })
+}
+
+resource "aws_eks_cluster" "k8s" {
+  name     = "larch"
+  role_arn = aws_iam_role.plane.arn
+
+  vpc_config {
+    subnet_ids = ["subnet-0a1b2c3d", "subnet-0e4f5a6b"]
+  }
+
+  access_config {
+    authentication_mode                         = "API"
+    bootstrap_cluster_creator_admin_permissions = true
+  }
+  count = 1
+}
+
+provider "kubernetes" {
+  host                   = try(aws_eks_cluster.k8s[0].endpoint, "")
+  cluster_ca_certificate = base64decode(try(aws_eks_cluster.k8s[0].certificate_authority[0].data, ""))
+
+  exec {
+    api_version = "client.authentication.k8s.io/v1beta1"
+    command     = "aws"
+    args        = ["eks", "get-token", "--cluster-name", "larch"]
+  }
+}
+
+resource "kubernetes_namespace_v1" "apps" {
+  metadata {
+    name = "apps"
+  }
+}

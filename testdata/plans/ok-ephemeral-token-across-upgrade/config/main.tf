@@ -1,0 +1,36 @@
+resource "aws_iam_role" "plane" {
+  name               = "larch-plane"
+  assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "eks.amazonaws.com" } }] })
+}
+
+resource "aws_eks_cluster" "k8s" {
+  name     = "larch"
+  role_arn = aws_iam_role.plane.arn
+
+  vpc_config {
+    subnet_ids = ["subnet-0a1b2c3d", "subnet-0e4f5a6b"]
+  }
+
+  access_config {
+    authentication_mode                         = "API"
+    bootstrap_cluster_creator_admin_permissions = true
+  }
+  version = "1.32"
+}
+
+ephemeral "aws_eks_cluster_auth" "this" {
+  name = aws_eks_cluster.k8s.name
+}
+
+provider "kubernetes" {
+  host                   = aws_eks_cluster.k8s.endpoint
+  cluster_ca_certificate = base64decode(aws_eks_cluster.k8s.certificate_authority[0].data)
+
+  token = ephemeral.aws_eks_cluster_auth.this.token
+}
+
+resource "kubernetes_namespace_v1" "apps" {
+  metadata {
+    name = "apps"
+  }
+}
