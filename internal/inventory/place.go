@@ -79,11 +79,11 @@ func (s side) place() place {
 }
 
 // providerPlace returns where a resource's provider works. The plan names none for a resource whose block is gone:
-// that is taken to have lived with what it depended on, or else under the default provider.
+// that is taken to have lived with what it depended on, with the others that are gone, or under the default provider.
 func (rd *reader) providerPlace(r *planparse.Resource) (found place) {
 	providers := []string{rd.providerKey(r)}
 	if providers[0] == "" {
-		providers = append(rd.providersOf(r.DependsOn), "aws", "")
+		providers = append(rd.providersOf(r.DependsOn), "", "aws")
 	}
 	for _, provider := range providers {
 		for _, key := range placeKeys(provider, r) {
