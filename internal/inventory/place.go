@@ -53,7 +53,7 @@ func (rd *reader) readPlaces() {
 	}
 	for key, provider := range rd.providerConfigs("aws") {
 		configured := placeOfARN(rd.assumedRole(provider))
-		configured.region = rd.soleText(rd.resolver.Setting(provider, "region"), func(string) bool { return true })
+		configured.region = rd.soleText(rd.resolver.Setting(provider, "region"), anyText)
 		rd.places[placeKey{key, ""}] = configured.or(rd.places[placeKey{key, ""}])
 	}
 }
@@ -176,3 +176,5 @@ func (rd *reader) soleText(answer resolve.Answer, fits func(string) bool) string
 	}
 	return found[0]
 }
+
+func anyText(string) bool { return true }

@@ -76,9 +76,10 @@ func (rd *reader) readIAM() {
 		}
 		return attachments
 	})
-	for _, change := range changes(rd, rd.managed(exclusiveListType), func(s side) *Attachment { return &Attachment{s.roleNamed("role_name"), UnlistedPolicies} }) {
-		if change.Action.Adds() {
-			rd.Attachments = append(rd.Attachments, Change[Attachment]{Resource: change.Resource, Before: change.After})
+	for _, r := range rd.managed(exclusiveListType) {
+		if r.Action.Adds() {
+			unlisted := &Attachment{rd.after(r).roleNamed("role_name"), UnlistedPolicies}
+			rd.Attachments = append(rd.Attachments, Change[Attachment]{Resource: rd.resource(r), Before: unlisted})
 		}
 	}
 }

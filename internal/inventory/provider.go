@@ -130,12 +130,13 @@ func (rd *reader) orphanProvider(r *planparse.Resource, providerType string) str
 		return rd.providers[key].Type != providerType || len(rd.providers[key].Settings) == 0
 	})
 	// One cluster has no two objects of one type and ID, so a provider that still has its twin is not its own.
-	keys = prefer(keys, func(key string) bool {
-		return len(keys) == 1 || !slices.ContainsFunc(rd.byType[r.Type], func(twin *planparse.Resource) bool {
-			id := twin.Before.Get("id").Text()
-			return id != "" && id == r.Before.Get("id").Text() && rd.providerKey(twin) == key
+	if id := r.Before.Get("id").Text(); id != "" && len(keys) > 1 {
+		keys = prefer(keys, func(key string) bool {
+			return !slices.ContainsFunc(rd.byType[r.Type], func(twin *planparse.Resource) bool {
+				return twin.Before.Get("id").Text() == id && rd.providerKey(twin) == key
+			})
 		})
-	})
+	}
 	if cluster := rd.soleCluster(r.DependsOn); cluster != nil {
 		keys = prefer(keys, func(key string) bool { return rd.providers[key].Name == rd.latest(cluster).name() })
 	}

@@ -110,7 +110,7 @@ func (rd *reader) setting(name string, answer resolve.Answer) Setting {
 	switch {
 	case answer.Planned.Known():
 		if slices.Contains(printableSettings, name) {
-			setting.Value = rd.soleText(answer, func(string) bool { return true })
+			setting.Value = rd.soleText(answer, anyText)
 		} else if answer.Planned.Data == false {
 			setting.Value = "false"
 		}
@@ -198,7 +198,7 @@ func (rd *reader) findRunner(p *Provider, answers map[string]resolve.Answer) {
 		p.AssumedRole = cmp.Or(caller.ARN, "unknown")
 	}
 	if profile := p.setting("exec.profile"); profile != nil && p.AWSProfile && p.AssumedRole == "" {
-		p.sharesProfile = profile.Value == rd.soleText(rd.resolver.Setting(rd.plan.Config.ProviderConfigs[p.awsProvider], "profile"), func(string) bool { return true })
+		p.sharesProfile = profile.Value == rd.soleText(rd.resolver.Setting(rd.plan.Config.ProviderConfigs[p.awsProvider], "profile"), anyText)
 	}
 	switch role := p.setting("exec.role"); {
 	case role != nil && isRoleARN(role.Value):
@@ -207,9 +207,7 @@ func (rd *reader) findRunner(p *Provider, answers map[string]resolve.Answer) {
 			p.AssumedRole = role.Value // a caller's session lacks the path
 		}
 	case p.SignsInApart():
-	case p.sharesProfile:
-		p.Runner = caller
-	case answers["exec.args"].Written && (p.AssumedRole != "" || p.AWSProfile) && role == nil:
+	case answers["exec.args"].Written && (p.AssumedRole != "" || p.AWSProfile && !p.sharesProfile) && role == nil:
 	default:
 		p.Runner = caller
 	}
