@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // A plan does not name the provider of a resource whose block is gone, as it does for one that count has switched off.
@@ -61,7 +61,7 @@ func instancesOf(plan object, block string) []object {
 	var instances []object
 	changes, _ := plan["resource_changes"].([]any)
 	for _, item := range changes {
-		if resource := item.(object); planparse.WithoutKeys(resource["address"].(string)) == block {
+		if resource := item.(object); addr.WithoutKeys(resource["address"].(string)) == block {
 			instances = append(instances, resource)
 		}
 	}
@@ -79,7 +79,7 @@ func deletableBlocks(plan object) []string {
 	var blocks []string
 	changes, _ := plan["resource_changes"].([]any)
 	for _, item := range changes {
-		block := planparse.WithoutKeys(item.(object)["address"].(string))
+		block := addr.WithoutKeys(item.(object)["address"].(string))
 		isAWS := strings.HasPrefix(item.(object)["type"].(string), "aws_")
 		if isAWS && !slices.Contains(blocks, block) && !slices.Contains(needed, any(block)) && !slices.ContainsFunc(instancesOf(plan, block), isChanged) {
 			blocks = append(blocks, block)
@@ -89,9 +89,9 @@ func deletableBlocks(plan object) []string {
 }
 
 func dropBlock(plan object, block string) {
-	module, parts := plan["configuration"].(object)["root_module"].(object), planparse.Split(block)
+	module, parts := plan["configuration"].(object)["root_module"].(object), addr.Split(block)
 	for ; parts[0] == "module"; parts = parts[2:] {
 		module = module["module_calls"].(object)[parts[1]].(object)["module"].(object)
 	}
-	module["resources"] = slices.DeleteFunc(module["resources"].([]any), func(item any) bool { return item.(object)["address"] == planparse.Join(parts...) })
+	module["resources"] = slices.DeleteFunc(module["resources"].([]any), func(item any) bool { return item.(object)["address"] == addr.Join(parts...) })
 }

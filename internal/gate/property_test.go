@@ -16,8 +16,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 type object = map[string]any
@@ -107,14 +107,14 @@ func TestNamesOfModulesAndResourcesDoNotMatter(t *testing.T) {
 		}
 		readdress := func(value any) any {
 			address, _ := value.(string)
-			parts := planparse.Split(address)
+			parts := addr.Split(address)
 			for i := 1; i < len(parts); i++ {
-				isType := strings.Contains(parts[i-1], "_") && (i == 1 || parts[i-2] == "data" || planparse.IsKey(parts[i-2]) || i > 2 && parts[i-3] == "module")
-				if !planparse.IsKey(parts[i]) && (parts[i-1] == "module" || isType && parts[0] != "var" && parts[0] != "local") {
+				isType := strings.Contains(parts[i-1], "_") && (i == 1 || parts[i-2] == "data" || addr.IsKey(parts[i-2]) || i > 2 && parts[i-3] == "module")
+				if !addr.IsKey(parts[i]) && (parts[i-1] == "module" || isType && parts[0] != "var" && parts[0] != "local") {
 					parts[i] = rename(parts[i])
 				}
 			}
-			return planparse.Join(parts...)
+			return addr.Join(parts...)
 		}
 		visit(plan, func(node object) {
 			for _, key := range []string{"address", "module_address"} {

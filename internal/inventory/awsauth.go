@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // The keys of aws-auth that EKS reads.
@@ -49,7 +49,7 @@ var yamlLine = regexp.MustCompile(`line \d+`)
 
 // ParseSection reads one key as aws-iam-authenticator does: YAML or JSON, with row keys in any letter case.
 func ParseSection(key, text string) Section {
-	var document planparse.Value
+	var document val.Value
 	if err := yaml.Unmarshal([]byte(text), &document.Data); err != nil {
 		// The parser's own message can quote the text, which may be sensitive.
 		return Section{Error: strings.TrimSuffix("is not valid YAML near "+yamlLine.FindString(err.Error()), " near ")}
@@ -68,7 +68,7 @@ func ParseSection(key, text string) Section {
 	return section
 }
 
-func parseRow(key string, item planparse.Value) (row Row, problem string) {
+func parseRow(key string, item val.Value) (row Row, problem string) {
 	row.Key = key
 	if key == MapAccounts {
 		row.ARN, row.Kind = fmt.Sprint(item.Data), iam.Other
@@ -100,7 +100,7 @@ func parseRow(key string, item planparse.Value) (row Row, problem string) {
 	return row, ""
 }
 
-func isNoText(value planparse.Value) bool {
+func isNoText(value val.Value) bool {
 	_, isText := value.Data.(string)
 	return !isText
 }

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/resolve"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
 // Entry is an access entry.
@@ -123,7 +124,7 @@ func (s side) entry(ambiguous func(arn string) bool) *Entry {
 		s.noteUnknown(entry.ClusterRef, candidates, "principal_arn")
 	}
 	origins := s.rd.resolver.Argument(s.Resource, "principal_arn").Origins
-	if planparse.Unkey(s.Key) == entry.Principal {
+	if addr.Unkey(s.Key) == entry.Principal {
 		origins = s.rd.resolver.Argument(s.Resource, "for_each").Origins
 	}
 	entry.FromCaller = slices.ContainsFunc(origins, func(o resolve.Origin) bool {
@@ -166,7 +167,7 @@ func (s side) associatedPrincipal(cluster ClusterRef, principals map[*planparse.
 	beside = prefer(beside, func(r *planparse.Resource) bool { return was != "" && r.Before.Get("principal_arn").Text() == was })
 	beside = prefer(beside, func(r *planparse.Resource) bool { return r.Key == s.Key })
 	beside = prefer(beside, func(r *planparse.Resource) bool {
-		return strings.HasPrefix(planparse.Unkey(s.Key), planparse.Unkey(r.Key))
+		return strings.HasPrefix(addr.Unkey(s.Key), addr.Unkey(r.Key))
 	})
 	if len(beside) == 1 {
 		return principals[beside[0]]

@@ -4,7 +4,7 @@ package inventory
 
 import (
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/resolve"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
 // Inventory is small, and outlives the plan that it was read from.

@@ -3,13 +3,13 @@ package inventory
 import (
 	"go.yaml.in/yaml/v3"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 var manifestTypes = []string{"kubernetes_manifest", "kubectl_manifest"}
 
 // manifest returns the Kubernetes object that a resource of any type holds, in the API's shape or close to it.
-func (s side) manifest() planparse.Value {
+func (s side) manifest() val.Value {
 	switch s.Type {
 	case "kubernetes_manifest":
 		return s.value("manifest")
@@ -19,9 +19,9 @@ func (s side) manifest() planparse.Value {
 		if body.Text() == "" {
 			body = s.value("yaml_body")
 		}
-		object := planparse.Value{Sensitive: body.Secret()}
+		object := val.Value{Sensitive: body.Secret()}
 		if !body.Known() || yaml.Unmarshal([]byte(body.Text()), &object.Data) != nil {
-			return planparse.Value{Unknown: true}
+			return val.Value{Unknown: true}
 		}
 		return object
 	}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/resolve"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // place is where in AWS a resource lives. A new resource has no ARN yet, and lives where its provider's others do.
@@ -46,7 +48,7 @@ func (rd *reader) readPlaces() {
 			continue
 		}
 		provider := rd.providerKey(r)
-		rd.blockProviders[planparse.WithoutKeys(r.Address)] = provider
+		rd.blockProviders[addr.WithoutKeys(r.Address)] = provider
 		for _, key := range placeKeys(provider, r) {
 			rd.places[key] = rd.places[key].or(own)
 		}
@@ -60,10 +62,10 @@ func (rd *reader) readPlaces() {
 
 // placeKeys lists a provider with a resource's module, and then with each module around that.
 func placeKeys(provider string, r *planparse.Resource) []placeKey {
-	calls, _ := planparse.CutModule(r.Module)
+	calls, _ := addr.CutModule(r.Module)
 	keys := make([]placeKey, 0, len(calls)+1)
 	for depth := len(calls); depth >= 0; depth-- {
-		keys = append(keys, placeKey{provider, planparse.ModuleAddress(calls[:depth])})
+		keys = append(keys, placeKey{provider, addr.ModuleAddress(calls[:depth])})
 	}
 	return keys
 }
@@ -167,7 +169,7 @@ func (rd *reader) soleText(answer resolve.Answer, fits func(string) bool) string
 	for _, input := range inputs {
 		if fits(input.Text()) && !slices.Contains(found, input.Text()) {
 			// An evaluated value carries no marks, so any sensitive input taints it.
-			input.Sensitive = slices.ContainsFunc(answer.Inputs, planparse.Value.Secret)
+			input.Sensitive = slices.ContainsFunc(answer.Inputs, val.Value.Secret)
 			found = append(found, rd.text(input))
 		}
 	}

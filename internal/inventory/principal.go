@@ -8,7 +8,8 @@ import (
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/resolve"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Principal is an IAM role or user.
@@ -101,8 +102,8 @@ func (s side) ownARN() string {
 }
 
 // statements returns the Allow statements of an IAM policy document.
-func statements(document string) []planparse.Value {
-	var policy planparse.Value
+func statements(document string) []val.Value {
+	var policy val.Value
 	if json.Unmarshal([]byte(document), &policy.Data) != nil {
 		return nil
 	}
@@ -110,7 +111,7 @@ func statements(document string) []planparse.Value {
 	if len(list) == 0 {
 		list = append(list, policy.Get("Statement"))
 	}
-	return slices.DeleteFunc(list, func(statement planparse.Value) bool { return statement.Get("Effect").Text() != "Allow" })
+	return slices.DeleteFunc(list, func(statement val.Value) bool { return statement.Get("Effect").Text() != "Allow" })
 }
 
 func trusted(document string) []string {

@@ -8,6 +8,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // Provider is one configuration of the kubernetes, helm or kubectl provider.
@@ -104,7 +105,7 @@ func (rd *reader) soleCluster(blocks []string) *planparse.Resource {
 		return nil
 	}
 	clusters := slices.DeleteFunc(rd.managed(clusterTypes...), func(r *planparse.Resource) bool {
-		return !slices.Contains(blocks, planparse.WithoutKeys(r.Address))
+		return !slices.Contains(blocks, addr.WithoutKeys(r.Address))
 	})
 	if len(clusters) != 1 {
 		return nil
@@ -142,7 +143,7 @@ func (rd *reader) orphanProvider(r *planparse.Resource, providerType string) str
 	}
 	keys = prefer(keys, func(key string) bool {
 		return slices.ContainsFunc(rd.providers[key].Settings, func(setting Setting) bool {
-			return slices.ContainsFunc(setting.Sources, func(source Source) bool { return slices.Contains(r.DependsOn, planparse.WithoutKeys(source.Address)) })
+			return slices.ContainsFunc(setting.Sources, func(source Source) bool { return slices.Contains(r.DependsOn, addr.WithoutKeys(source.Address)) })
 		})
 	})
 	if keys = prefer(keys, func(key string) bool { return key == providerType }); len(keys) == 1 {

@@ -9,8 +9,9 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/resolve"
 	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
 type reader struct {
@@ -62,7 +63,7 @@ func (rd *reader) readPlan(path string) {
 	unplanned := slices.DeleteFunc(slices.Clone(rd.plan.Resources), func(r *planparse.Resource) bool { return complete || r.Planned || r.IsData() })
 	blocks := map[string]bool{}
 	for _, r := range unplanned {
-		plan.Unplanned, blocks[planparse.WithoutKeys(r.Address)] = append(plan.Unplanned, r.Address), true
+		plan.Unplanned, blocks[addr.WithoutKeys(r.Address)] = append(plan.Unplanned, r.Address), true
 	}
 	for _, r := range unplanned {
 		if !slices.ContainsFunc(r.DependsOn, func(block string) bool { return blocks[block] }) {
@@ -97,7 +98,7 @@ type declaration struct {
 func (rd *reader) unreached() []declaration {
 	present := map[string]bool{}
 	for _, r := range rd.plan.Resources {
-		present[planparse.WithoutKeys(r.Address)] = true
+		present[addr.WithoutKeys(r.Address)] = true
 	}
 	var found []declaration
 	var visit func(prefix string, module *tfjson.ConfigModule, certain bool)

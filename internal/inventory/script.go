@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 var (
@@ -17,7 +18,7 @@ var (
 // script returns the writer for a provisioner or a job that edits aws-auth.
 func (s side) script() *Writer {
 	w := &Writer{Writes: WritesScript, Method: "apply"}
-	var words []planparse.Value
+	var words []val.Value
 	switch config := s.rd.resolver.Config(s.Resource); {
 	case s.Type == "kubernetes_job" || s.Type == "kubernetes_job_v1":
 		words, w.InCluster = containerWords(s.value("spec")), true
@@ -52,9 +53,9 @@ func (s side) script() *Writer {
 }
 
 // containerWords returns the command lines of a job's containers. An image named after kubectl runs it.
-func containerWords(spec planparse.Value) []planparse.Value {
+func containerWords(spec val.Value) []val.Value {
 	pod := spec.Get("template", "spec")
-	var words []planparse.Value
+	var words []val.Value
 	for _, container := range slices.Concat(pod.Get("container").Items(), pod.Get("containers").Items()) {
 		words = slices.Concat(words, container.Get("image").Leaves(), container.Get("command").Leaves(), container.Get("args").Leaves())
 	}
@@ -69,7 +70,7 @@ func (s side) mayPatchUnseen(text string) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.rd.managed("kubernetes_role", "kubernetes_role_v1"), func(role *planparse.Resource) bool {
-		return role.Module == s.Module && slices.ContainsFunc(role.After.Get("rule").Items(), func(rule planparse.Value) bool {
+		return role.Module == s.Module && slices.ContainsFunc(role.After.Get("rule").Items(), func(rule val.Value) bool {
 			return slices.Contains(s.rd.texts(rule.Get("resource_names")), "aws-auth") &&
 				slices.ContainsFunc(s.rd.texts(rule.Get("verbs")), func(verb string) bool { return verb == "patch" || verb == "update" })
 		})

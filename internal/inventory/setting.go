@@ -11,7 +11,9 @@ import (
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/resolve"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Setting is one argument of a provider.
@@ -53,7 +55,7 @@ var (
 func (rd *reader) provider(config *tfjson.ProviderConfig) *Provider {
 	p := &Provider{
 		Plan: rd.Plan.Path, Type: providerType(config), Declared: len(config.Expressions) > 0 || rd.resolver.Declares(config),
-		Address: planparse.Join(config.ModuleAddress, "provider", config.Name, config.Alias), awsProvider: "aws",
+		Address: addr.Join(config.ModuleAddress, "provider", config.Name, config.Alias), awsProvider: "aws",
 	}
 	answers := map[string]resolve.Answer{}
 	for _, name := range settingNames {
@@ -81,7 +83,7 @@ func counts(name string, answer resolve.Answer) bool {
 		return answer.Applied.Data == nil || slices.ContainsFunc(answer.Applied.Keys(), selectsCredentials.MatchString)
 	case strings.HasPrefix(name, "config_context"): // often a variable that is left empty
 		return len(answer.Origins) > 0 && !answer.Applied.Known() ||
-			slices.ContainsFunc(append(answer.Applied.Leaves(), answer.Inputs...), func(input planparse.Value) bool { return input.Text() != "" })
+			slices.ContainsFunc(append(answer.Applied.Leaves(), answer.Inputs...), func(input val.Value) bool { return input.Text() != "" })
 	}
 	return true
 }
@@ -144,7 +146,7 @@ func (rd *reader) option(args resolve.Answer, names ...string) string {
 			value = words[i+1].Text()
 		}
 		if slices.Contains(names, name) {
-			return rd.text(planparse.Value{Data: cmp.Or(value, "unknown"), Sensitive: slices.ContainsFunc(args.Inputs, planparse.Value.Secret)})
+			return rd.text(val.Value{Data: cmp.Or(value, "unknown"), Sensitive: slices.ContainsFunc(args.Inputs, val.Value.Secret)})
 		}
 	}
 	return ""

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // A field is an attribute on which a verdict rests. A plan that lacks one, or has it in another shape, is damaged.
@@ -78,7 +79,7 @@ func checkShape(r *planparse.Resource) error {
 	return nil
 }
 
-func (f field) holds(object planparse.Value) bool {
+func (f field) holds(object val.Value) bool {
 	switch value := object.Get(f.path...); value.Data.(type) {
 	case nil:
 		return !f.required || !value.Known()

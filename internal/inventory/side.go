@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/resolve"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // side is a resource as it is before the apply, or after it.
@@ -27,7 +28,7 @@ func (s side) like(r *planparse.Resource) side { return side{r, s.rd, s.isAfter}
 func (s side) exists() bool { return s.isAfter && s.Remains() || !s.isAfter && s.Existed() }
 
 // planned returns an attribute as the plan has it.
-func (s side) planned(path ...string) planparse.Value {
+func (s side) planned(path ...string) val.Value {
 	if s.isAfter {
 		return s.After.Get(path...)
 	}
@@ -35,7 +36,7 @@ func (s side) planned(path ...string) planparse.Value {
 }
 
 // value returns an attribute, resolved as far as it can be.
-func (s side) value(path ...string) planparse.Value {
+func (s side) value(path ...string) val.Value {
 	if s.isAfter {
 		return s.rd.resolver.Value(s.Resource, path...)
 	}
@@ -49,7 +50,7 @@ func (s side) texts(path ...string) []string { return s.rd.texts(s.value(path...
 func (s side) flag(path ...string) bool { return s.planned(path...).Data == true }
 
 // text takes a string out of the plan, and remembers whether it may be shown.
-func (rd *reader) text(value planparse.Value) string {
+func (rd *reader) text(value val.Value) string {
 	text := value.Text()
 	if value.Secret() {
 		rd.Hidden[text] = true
@@ -59,7 +60,7 @@ func (rd *reader) text(value planparse.Value) string {
 	return text
 }
 
-func (rd *reader) texts(value planparse.Value) []string {
+func (rd *reader) texts(value val.Value) []string {
 	var texts []string
 	for _, leaf := range value.Leaves() {
 		texts = append(texts, rd.text(leaf))
@@ -69,8 +70,8 @@ func (rd *reader) texts(value planparse.Value) []string {
 }
 
 // derived marks a string that was built from a value as being just as sensitive.
-func (rd *reader) derived(text string, from planparse.Value) string {
-	return rd.text(planparse.Value{Data: text, Sensitive: from.Secret()})
+func (rd *reader) derived(text string, from val.Value) string {
+	return rd.text(val.Value{Data: text, Sensitive: from.Secret()})
 }
 
 // candidates returns the resources of the given types from which an unknown argument may take its value,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // UseKind is what a cluster needs a role for.
@@ -218,7 +219,7 @@ func (s side) passedRoles() []string {
 	}
 	var roles []string
 	for _, statement := range statements(policy.Text()) {
-		if !slices.ContainsFunc(statement.Get("Action").Leaves(), func(action planparse.Value) bool { return action.Text() == "iam:PassRole" }) {
+		if !slices.ContainsFunc(statement.Get("Action").Leaves(), func(action val.Value) bool { return action.Text() == "iam:PassRole" }) {
 			continue
 		}
 		for _, resource := range statement.Get("Resource").Leaves() {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Writer is something that writes aws-auth.
@@ -44,7 +44,7 @@ func (rd *reader) readWriters() {
 
 func (s side) writer() *Writer {
 	w := &Writer{Writes: WritesObject, Method: "create", Sections: map[string]Section{}, Force: s.flag("force"), Keeps: s.flag("apply_only")}
-	var metadata, data planparse.Value
+	var metadata, data val.Value
 	attribute := "data"
 	if typeAmong(s.Resource, manifestTypes) {
 		object := s.manifest()
@@ -83,7 +83,7 @@ func (s side) writer() *Writer {
 	return w
 }
 
-func (rd *reader) section(key string, value planparse.Value) Section {
+func (rd *reader) section(key string, value val.Value) Section {
 	if !value.Known() {
 		return Section{Unknown: true}
 	}

@@ -9,22 +9,22 @@ import (
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/model"
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // argument writes the grants as the access_entries argument of terraform-aws-modules/eks 20 and later.
 func (w writer) argument() {
 	module := cmp.Or(w.Cluster.Module, "module.eks")
 	for _, p := range w.Cluster.Principals {
-		if parts := planparse.Split(grantOf(p, model.Entry).Address); len(parts) > 0 {
-			w.labels[planparse.Unkey(parts[len(parts)-1])] = true // the keys that the argument has already
+		if parts := addr.Split(grantOf(p, model.Entry).Address); len(parts) > 0 {
+			w.labels[addr.Unkey(parts[len(parts)-1])] = true // the keys that the argument has already
 		}
 	}
 	var entries []hclwrite.ObjectAttrTokens
 	for _, g := range w.grants {
 		key, held := w.label(iam.Parse(g.principal.ARN).Name), grantOf(g.principal, model.Entry)
 		// A module's argument cannot read that module's outputs, and the root's names mean nothing further down.
-		calls, _ := planparse.CutModule(module)
+		calls, _ := addr.CutModule(module)
 		principal, remarks := w.principal(g.principal, len(calls) == 1 && !strings.HasPrefix(g.principal.Address, module+"."))
 		arguments := []hclwrite.ObjectAttrTokens{attribute("principal_arn", principal)}
 		if g.entry != nil {

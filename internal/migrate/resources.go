@@ -7,7 +7,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/model"
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // resources writes each grant as resources of the root module.
@@ -23,12 +23,12 @@ func (w writer) resources() {
 		name, entry, waitsFor := w.label(w.Cluster.Name, strings.TrimPrefix(iam.Parse(g.principal.ARN).Name, w.Cluster.Name+"-")), "", ""
 		if g.entry != nil {
 			w.AppendUnstructuredTokens(comments(caution...))
-			entry = planparse.Join(entryType, name)
+			entry = addr.Join(entryType, name)
 			set(w.resource(entryType, name, cluster, principal), entryArguments(g.entry))
 			w.importIf(g.exists, entry, w.entryID(g))
 		} else if held := grantOf(g.principal, model.Entry); held.Plan == w.Plan && held.Module == "" {
 			entry = held.Address
-		} else if calls, _ := planparse.CutModule(held.Module); held.Plan == w.Plan && len(calls) > 0 {
+		} else if calls, _ := addr.CutModule(held.Module); held.Plan == w.Plan && len(calls) > 0 {
 			waitsFor = "module." + calls[0].Name
 		}
 		if reference(entry) != nil {
@@ -47,7 +47,7 @@ func (w writer) resources() {
 				body.AppendNewline()
 				body.SetAttributeRaw("depends_on", hclwrite.TokensForTuple([]hclwrite.Tokens{target}))
 			}
-			w.importIf(p.exists, planparse.Join(associationType, label), w.associationID(g, p))
+			w.importIf(p.exists, addr.Join(associationType, label), w.associationID(g, p))
 		}
 	}
 }

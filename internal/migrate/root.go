@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/resolve"
 	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
 // Root is what new code in the root module of a plan has to know about it.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 type step struct {
@@ -90,7 +90,7 @@ func (m *Migration) fargateStep(inAPI bool) step {
 func (m *Migration) releaseStep(inAPI bool) step {
 	var blocks []string
 	for _, writer := range m.held() {
-		blocks = append(blocks, planparse.WithoutKeys(writer.Address))
+		blocks = append(blocks, addr.WithoutKeys(writer.Address))
 	}
 	if len(blocks) == 0 {
 		return step{inAPI, "Let go of aws-auth: no resource in sight holds it."}

@@ -10,6 +10,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // header is what names a resource wherever a plan lists one.
@@ -74,7 +77,7 @@ func (d *document) readChange(dec *jsontext.Decoder) error {
 	if r.Action == Create && slices.Contains(c.Actions, tfjson.ActionForget) {
 		// The old object lives on beside the new one.
 		old := *r
-		old.Action, old.After, r.Before = Forget, r.Before, Value{}
+		old.Action, old.After, r.Before = Forget, r.Before, val.Value{}
 		d.plan.Resources = append(d.plan.Resources, &old)
 	}
 	return nil
@@ -89,7 +92,7 @@ func (d *document) readValues(r *Resource, c *change) {
 		r.After = d.value(keep, c.After, c.AfterSensitive)
 	}
 	r.After.Unknown = d.values.decodeMark(c.AfterUnknown)
-	for _, path := range (Value{Data: d.values.decode(c.ReplacePaths)}).Items() {
+	for _, path := range (val.Value{Data: d.values.decode(c.ReplacePaths)}).Items() {
 		var names []string
 		for _, name := range path.Leaves() {
 			names = append(names, name.Text())
@@ -114,15 +117,15 @@ func (c *change) fits(r *Resource) error {
 }
 
 func (h header) resource() (*Resource, error) {
-	calls, parts := CutModule(h.Address)
+	calls, parts := addr.CutModule(h.Address)
 	if h.Mode == tfjson.DataResourceMode && len(parts) > 0 && parts[0] == "data" {
 		parts = parts[1:]
 	}
 	if len(parts) < 2 || parts[0] != h.Type || h.Mode == "" {
 		return nil, errors.New("lacks a matching address, mode and type")
 	}
-	key, _ := CutKey(parts[2:])
-	return &Resource{Address: h.Address, Module: ModuleAddress(calls), Mode: h.Mode, Type: h.Type, Name: parts[1], Key: key}, nil
+	key, _ := addr.CutKey(parts[2:])
+	return &Resource{Address: h.Address, Module: addr.ModuleAddress(calls), Mode: h.Mode, Type: h.Type, Name: parts[1], Key: key}, nil
 }
 
 func actionOf(actions tfjson.Actions) Action {

@@ -11,6 +11,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // document gathers one top-level JSON object, which may turn out to be a plan.
@@ -35,7 +37,7 @@ type document struct {
 func newDocument(options Options) *document {
 	return &document{
 		Options:  options,
-		plan:     Plan{Raw: map[string]jsontext.Value{}, Variables: map[string]Value{}},
+		plan:     Plan{Raw: map[string]jsontext.Value{}, Variables: map[string]val.Value{}},
 		sections: map[string]bool{},
 		current:  map[string]*Resource{},
 		vanished: map[string]bool{},
@@ -120,7 +122,7 @@ func (d *document) finish() (*Plan, error) {
 	})
 	for name, variable := range d.variables {
 		declared := plan.Config.RootModule.Variables[name]
-		value := Value{Data: d.values.decode(variable.Value), Sensitive: declared != nil && declared.Sensitive}
+		value := val.Value{Data: d.values.decode(variable.Value), Sensitive: declared != nil && declared.Sensitive}
 		plan.Variables[name] = value
 		d.noteSecrets(value)
 	}
@@ -129,19 +131,19 @@ func (d *document) finish() (*Plan, error) {
 }
 
 // value decodes an object if its type is wanted, or just long enough to learn its secrets.
-func (d *document) value(keep bool, data, sensitive jsontext.Value) Value {
-	value := Value{Sensitive: d.values.decodeMark(sensitive)}
+func (d *document) value(keep bool, data, sensitive jsontext.Value) val.Value {
+	value := val.Value{Sensitive: d.values.decodeMark(sensitive)}
 	if keep || value.Secret() {
 		value.Data = d.values.decode(data)
 		d.noteSecrets(value)
 	}
 	if !keep {
-		return Value{}
+		return val.Value{}
 	}
 	return value
 }
 
-func (d *document) noteSecrets(value Value) {
+func (d *document) noteSecrets(value val.Value) {
 	if !value.Secret() {
 		return
 	}

@@ -3,8 +3,13 @@
 package planparse
 
 import (
+	"reflect"
+	"slices"
+
 	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Plan is one Terraform or OpenTofu plan, with its changes laid over its prior state.
@@ -14,7 +19,7 @@ type Plan struct {
 	// Resources is sorted by address. A deposed or forgotten object shares its successor's address.
 	Resources []*Resource
 	Deferred  []string
-	Variables map[string]Value
+	Variables map[string]val.Value
 	Config    tfjson.Config
 	// Secrets holds every string that the plan marks as sensitive, in resources of any type.
 	Secrets []string
@@ -63,7 +68,7 @@ type Resource struct {
 
 	// Before and After hold data only for the types that Options.Keep asked for.
 	// An object that is forgotten or left out of the plan stays as it is, so After equals Before.
-	Before, After Value
+	Before, After val.Value
 	// DependsOn lists the blocks that the object depended on when it was last applied.
 	DependsOn []string
 }
@@ -83,4 +88,12 @@ func (r *Resource) Block() string {
 		return "data." + r.Type + "." + r.Name
 	}
 	return r.Type + "." + r.Name
+}
+
+// Changed lists the attributes to which an update gives a new, known value.
+func (r *Resource) Changed() []string {
+	return slices.DeleteFunc(r.After.Keys(), func(key string) bool {
+		after := r.After.Get(key)
+		return !after.Known() || reflect.DeepEqual(r.Before.Get(key).Data, after.Data)
+	})
 }

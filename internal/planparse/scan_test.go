@@ -10,6 +10,8 @@ import (
 	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 var keepAll = Options{Keep: func(string) bool { return true }}
@@ -123,12 +125,12 @@ func FuzzAddress(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, address string) {
-		parts := Split(address)
-		if again := Split(Join(parts...)); !slices.Equal(parts, again) {
+		parts := addr.Split(address)
+		if again := addr.Split(addr.Join(parts...)); !slices.Equal(parts, again) {
 			t.Errorf("%q splits into %q, and then into %q", address, parts, again)
 		}
-		calls, rest := CutModule(address)
-		if whole := Join(append([]string{ModuleAddress(calls)}, rest...)...); whole != Join(parts...) {
+		calls, rest := addr.CutModule(address)
+		if whole := addr.Join(append([]string{addr.ModuleAddress(calls)}, rest...)...); whole != addr.Join(parts...) {
 			t.Errorf("%q comes back as %q", address, whole)
 		}
 	})

@@ -7,6 +7,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // stateResource is tfjson.StateResource with its values left raw.
@@ -38,7 +40,7 @@ func (d *document) readState(dec *jsontext.Decoder) error {
 	// Terraform 0.12 gives addresses relative to the module, which it names after its resources.
 	for _, r := range d.prior[first:] {
 		if r.Module == "" && module != "" {
-			r.Module, r.Address = module, Join(module, r.Address)
+			r.Module, r.Address = module, addr.Join(module, r.Address)
 		}
 	}
 	return err

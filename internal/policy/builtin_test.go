@@ -13,8 +13,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/policy/compiled"
+	"github.com/eksgate/eksgate/internal/tf/val"
 	"github.com/eksgate/eksgate/policies"
 )
 
@@ -97,7 +97,7 @@ func TestEveryRuleIsComplete(t *testing.T) {
 			t.Errorf("%s has no tests", rule.ID)
 		}
 	}
-	for _, failure := range (planparse.Value{Data: must(knownFailures())}).Items() {
+	for _, failure := range (val.Value{Data: must(knownFailures())}).Items() {
 		pattern := regexp.MustCompile(failure.Get("pattern").Text())
 		complete := failure.Get("meaning").Text() != "" && failure.Get("fix").Text() != "" && failure.Get("recovery").Text() != ""
 		if !complete || !slices.Contains(names[len(Families):], failure.Get("rule").Text()) {

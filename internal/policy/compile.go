@@ -11,8 +11,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/types"
 	"github.com/open-policy-agent/opa/v1/util"
 
-	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/tf/val"
 	"github.com/eksgate/eksgate/schema"
 )
 
@@ -123,7 +123,7 @@ func at(location *ast.Location) string {
 // checkFieldNames catches the misspelt field that the schema cannot: one read from a function's argument, or from
 // a set that a rule has built. In rules that read only input.eks, a field must be the model's or the policy's own.
 func checkFieldNames(rules []*ast.Rule, modules map[string]*ast.Module, data map[string]any) error {
-	var document planparse.Value
+	var document val.Value
 	if err := util.UnmarshalJSON(schema.EKS, &document.Data); err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 	"github.com/eksgate/eksgate/policies"
 )
 
@@ -30,7 +30,7 @@ func KnownFailure(text string) (string, error) {
 	}
 	const searched = 256 << 10
 	text = text[max(0, len(text)-searched):]
-	for _, failure := range (planparse.Value{Data: failures}).Items() {
+	for _, failure := range (val.Value{Data: failures}).Items() {
 		pattern, err := regexp.Compile("(?m)" + failure.Get("pattern").Text())
 		if err != nil {
 			return "", err

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strconv"
 
-	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 var severities = map[string]report.Severity{"deny": report.Error, "violation": report.Error, "warn": report.Warning, "note": report.Note}
@@ -22,7 +22,7 @@ func findingOf(rule string, severity report.Severity, member any) (report.Findin
 	if _, ok := fields["msg"].(string); !ok {
 		return f, errors.New(`a result must be a string, or an object with a string under "msg"`)
 	}
-	result := planparse.Value{Data: fields}
+	result := val.Value{Data: fields}
 	text := func(name string) string { return result.Get(name).Text() }
 	f.Message, f.Fix, f.HCL, f.Recovery = cmp.Or(text("msg"), "(no message)"), text("fix"), text("hcl"), text("recovery")
 	f.Plan, f.Address, f.Attribute, f.Cluster, f.Principal = text("plan"), text("address"), text("attribute"), text("cluster"), text("principal")

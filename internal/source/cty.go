@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 var null = cty.NullVal(cty.DynamicPseudoType)
@@ -75,7 +75,7 @@ func merged(a, b cty.Value) cty.Value {
 	return b
 }
 
-// member descends one step, by the rules of planparse.Value.Get.
+// member descends one step, by the rules of val.Value.Get.
 func member(value cty.Value, step string) cty.Value {
 	switch kind := value.Type(); {
 	case !value.IsKnown():
@@ -106,7 +106,7 @@ func textOf(value cty.Value) string {
 	return text.AsString()
 }
 
-func toCty(value planparse.Value) cty.Value {
+func toCty(value val.Value) cty.Value {
 	if value.Unknown == true {
 		return cty.DynamicVal
 	}
@@ -136,32 +136,32 @@ func toCty(value planparse.Value) cty.Value {
 	return null
 }
 
-func fromCty(value cty.Value) planparse.Value {
+func fromCty(value cty.Value) val.Value {
 	switch kind := value.Type(); {
 	case !value.IsKnown():
-		return planparse.Value{Unknown: true}
+		return val.Value{Unknown: true}
 	case value.IsNull():
-		return planparse.Value{}
+		return val.Value{}
 	case kind == cty.String:
-		return planparse.Value{Data: value.AsString()}
+		return val.Value{Data: value.AsString()}
 	case kind == cty.Bool:
-		return planparse.Value{Data: value.True()}
+		return val.Value{Data: value.True()}
 	case kind == cty.Number:
-		return planparse.Value{Data: json.Number(textOf(value))}
+		return val.Value{Data: json.Number(textOf(value))}
 	case kind.IsObjectType() || kind.IsMapType():
 		data, unknown := map[string]any{}, map[string]any{}
 		for name, inner := range value.AsValueMap() {
 			converted := fromCty(inner)
 			data[name], unknown[name] = converted.Data, converted.Unknown
 		}
-		return planparse.Value{Data: data, Unknown: unknown}
+		return val.Value{Data: data, Unknown: unknown}
 	case value.CanIterateElements():
 		data, unknown := []any{}, []any{}
 		for _, inner := range value.AsValueSlice() {
 			converted := fromCty(inner)
 			data, unknown = append(data, converted.Data), append(unknown, converted.Unknown)
 		}
-		return planparse.Value{Data: data, Unknown: unknown}
+		return val.Value{Data: data, Unknown: unknown}
 	}
-	return planparse.Value{Unknown: true}
+	return val.Value{Unknown: true}
 }

@@ -10,15 +10,16 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Planned supplies the values that expressions refer to.
 type Planned interface {
 	// Variable returns a variable of the root module.
-	Variable(name string) (planparse.Value, bool)
+	Variable(name string) (val.Value, bool)
 	// Instances returns the instances of a resource block by key. Only the attribute, if one is named, will be read.
-	Instances(module, block, attribute string) map[string]planparse.Value
+	Instances(module, block, attribute string) map[string]val.Value
 }
 
 // Evaluator works out expressions over a plan's values, reading only what each one refers to.
@@ -35,7 +36,7 @@ func (t *Tree) Evaluator(planned Planned) *Evaluator {
 }
 
 // Evaluate returns the value at a spot: null if nothing is written there, unknown without source.
-func (e *Evaluator) Evaluate(spot Spot) planparse.Value {
+func (e *Evaluator) Evaluate(spot Spot) val.Value {
 	return fromCty(e.evaluate(spot))
 }
 
@@ -55,7 +56,7 @@ func (e *Evaluator) evaluate(spot Spot) cty.Value {
 	if b == nil {
 		return cty.DynamicVal
 	}
-	key := planparse.Join(append([]string{planparse.ModuleAddress(spot.Module), spot.Block, spot.Key}, spot.Path...)...)
+	key := addr.Join(append([]string{addr.ModuleAddress(spot.Module), spot.Block, spot.Key}, spot.Path...)...)
 	return e.once(key, func() cty.Value {
 		found, iterators := b.find(spot.Path), map[string]cty.Value{}
 		for _, dynamic := range found.dynamic {
@@ -85,7 +86,7 @@ func (e *Evaluator) expression(expr hcl.Expression, spot Spot, iterators map[str
 	scope := object{}
 	for _, traversal := range expr.Variables() {
 		if _, bound := iterators[traversal.RootName()]; !bound {
-			e.bind(scope, planparse.Split(spell(traversal)), spot)
+			e.bind(scope, addr.Split(spell(traversal)), spot)
 		}
 	}
 	variables := scope.values()
@@ -128,13 +129,13 @@ func (e *Evaluator) bind(scope object, parts []string, spot Spot) {
 }
 
 func (e *Evaluator) bindResource(scope object, from Spot, parts []string, length int) {
-	spot := Spot{Module: from.Module, Block: planparse.Join(parts[:length]...)}
+	spot := Spot{Module: from.Module, Block: addr.Join(parts[:length]...)}
 	attribute := ""
-	if _, rest := planparse.CutKey(parts[length:]); len(rest) > 0 {
-		attribute = planparse.Unkey(rest[0])
+	if _, rest := addr.CutKey(parts[length:]); len(rest) > 0 {
+		attribute = addr.Unkey(rest[0])
 	}
 	instances := map[string]cty.Value{}
-	for key, value := range e.planned.Instances(planparse.ModuleAddress(spot.Module), spot.Block, attribute) {
+	for key, value := range e.planned.Instances(addr.ModuleAddress(spot.Module), spot.Block, attribute) {
 		instances[key] = toCty(value)
 	}
 	if len(instances) == 0 && len(e.keys(spot)) > 0 {
@@ -145,10 +146,10 @@ func (e *Evaluator) bindResource(scope object, from Spot, parts []string, length
 }
 
 func (e *Evaluator) bindModule(scope object, call Spot, parts []string) {
-	_, rest := planparse.CutKey(parts[2:])
+	_, rest := addr.CutKey(parts[2:])
 	instances := map[string]cty.Value{}
 	for _, key := range e.keys(call) {
-		inside := append(slices.Clip(call.Module), planparse.Call{Name: parts[1], Key: key})
+		inside := append(slices.Clip(call.Module), addr.Call{Name: parts[1], Key: key})
 		m := e.tree.module(inside)
 		if m == nil || key == unknownKey {
 			scope.set(cty.DynamicVal, parts[:2]...)
@@ -156,7 +157,7 @@ func (e *Evaluator) bindModule(scope object, call Spot, parts []string) {
 		}
 		outputs := map[string]cty.Value{}
 		for address := range m.blocks {
-			if name := planparse.Split(address); name[0] == "output" && len(name) == 2 && (len(rest) == 0 || rest[0] == name[1]) {
+			if name := addr.Split(address); name[0] == "output" && len(name) == 2 && (len(rest) == 0 || rest[0] == name[1]) {
 				outputs[name[1]] = e.evaluate(Spot{Module: inside, Block: address, Path: []string{"value"}})
 			}
 		}
@@ -165,13 +166,13 @@ func (e *Evaluator) bindModule(scope object, call Spot, parts []string) {
 	scope.set(e.collect(call, instances), parts[:2]...)
 }
 
-func (e *Evaluator) variable(module []planparse.Call, name string) cty.Value {
+func (e *Evaluator) variable(module []addr.Call, name string) cty.Value {
 	declared := Spot{Module: module, Block: "var." + name, Path: []string{"default"}}
 	b := e.tree.block(declared)
 	if b == nil {
 		return cty.DynamicVal
 	}
-	return e.once(planparse.Join(planparse.ModuleAddress(module), declared.Block), func() cty.Value {
+	return e.once(addr.Join(addr.ModuleAddress(module), declared.Block), func() cty.Value {
 		value, given := e.given(module, name)
 		if !given || value.IsNull() && textOf(e.metaArgument(declared, "nullable")) == "false" {
 			value = e.evaluate(declared)
@@ -194,7 +195,7 @@ func (e *Evaluator) variable(module []planparse.Call, name string) cty.Value {
 }
 
 // given returns the value that the caller passes for a variable.
-func (e *Evaluator) given(module []planparse.Call, name string) (cty.Value, bool) {
+func (e *Evaluator) given(module []addr.Call, name string) (cty.Value, bool) {
 	if len(module) == 0 {
 		if value, ok := e.planned.Variable(name); ok {
 			return toCty(value), true

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // Place is one line of a file that the user wrote.
@@ -25,11 +25,11 @@ type Place struct {
 // For something in a downloaded module it gives the module block, or the argument that leads there.
 // The attribute "for_each" stands for whatever decides that the instance exists: the nearest count or for_each.
 func (t *Tree) Locate(address, attribute string) (Place, bool) {
-	calls, rest := planparse.CutModule(address)
+	calls, rest := addr.CutModule(address)
 	if len(rest) == 0 && len(calls) > 0 { // the address of a module block
 		calls, rest = calls[:len(calls)-1], []string{"module", calls[len(calls)-1].Name}
 	}
-	path := planparse.Split(attribute)
+	path := addr.Split(attribute)
 	m := t.module(nil)
 	var repetition *Place
 	for i, call := range calls {
@@ -45,7 +45,7 @@ func (t *Tree) Locate(address, attribute string) (Place, bool) {
 	if m == nil {
 		return Place{}, false
 	}
-	name := planparse.WithoutKeys(planparse.Join(rest...))
+	name := addr.WithoutKeys(addr.Join(rest...))
 	b := m.blocks[name]
 	if b == nil {
 		return Place{}, false
@@ -66,14 +66,14 @@ func (m *module) repetition(b *block) *Place {
 	return nil
 }
 
-func keysOf(calls []planparse.Call, parts []string) []string {
+func keysOf(calls []addr.Call, parts []string) []string {
 	for _, call := range calls {
 		parts = append(slices.Clip(parts), call.Key)
 	}
 	var keys []string
 	for _, part := range parts {
 		if strings.HasPrefix(part, `["`) {
-			keys = append(keys, planparse.Unkey(part))
+			keys = append(keys, addr.Unkey(part))
 		}
 	}
 	return keys

@@ -5,7 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // unknownKey stands for the keys of a block whose count or for_each cannot be worked out.
@@ -70,14 +70,14 @@ func (e *Evaluator) collect(spot Spot, instances map[string]cty.Value) cty.Value
 	}
 	byName := map[string]cty.Value{}
 	for key, instance := range instances {
-		byName[planparse.Unkey(key)] = instance
+		byName[addr.Unkey(key)] = instance
 	}
 	return cty.ObjectVal(byName)
 }
 
 // repetition returns count.index, each.key or each.value.
 func (e *Evaluator) repetition(spot Spot, name string) cty.Value {
-	key := planparse.Unkey(spot.Key)
+	key := addr.Unkey(spot.Key)
 	switch {
 	case spot.Key == "":
 		return cty.DynamicVal

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 const files = `
@@ -101,8 +101,8 @@ func writeTree(t *testing.T) string {
 
 type nothingPlanned struct{}
 
-func (nothingPlanned) Variable(string) (planparse.Value, bool)                     { return planparse.Value{}, false }
-func (nothingPlanned) Instances(string, string, string) map[string]planparse.Value { return nil }
+func (nothingPlanned) Variable(string) (val.Value, bool)                     { return val.Value{}, false }
+func (nothingPlanned) Instances(string, string, string) map[string]val.Value { return nil }
 
 func TestEvaluate(t *testing.T) {
 	dir := writeTree(t)

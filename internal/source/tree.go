@@ -13,7 +13,7 @@ import (
 
 	tfjson "github.com/hashicorp/terraform-json"
 
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // Root says where a root module is and which engine read it.
@@ -70,14 +70,14 @@ func writtenByTofu(config *tfjson.Config) bool {
 }
 
 // loadOwn loads the modules that the user wrote, and notes the downloaded ones that are not there.
-func (t *Tree) loadOwn(calls []planparse.Call, planned *tfjson.ConfigModule) error {
+func (t *Tree) loadOwn(calls []addr.Call, planned *tfjson.ConfigModule) error {
 	m, err := t.load(calls)
 	if err != nil {
 		return err
 	}
 	t.modules[moduleKey(calls)] = m
 	for _, name := range slices.Sorted(maps.Keys(planned.ModuleCalls)) {
-		call, child := planned.ModuleCalls[name], append(slices.Clip(calls), planparse.Call{Name: name})
+		call, child := planned.ModuleCalls[name], append(slices.Clip(calls), addr.Call{Name: name})
 		switch {
 		case call == nil || call.Module == nil:
 		case isLocalPath(call.Source):
@@ -92,7 +92,7 @@ func (t *Tree) loadOwn(calls []planparse.Call, planned *tfjson.ConfigModule) err
 }
 
 // module returns a module's source, or nil where there is none to trust.
-func (t *Tree) module(calls []planparse.Call) *module {
+func (t *Tree) module(calls []addr.Call) *module {
 	if t == nil {
 		return nil
 	}
@@ -108,14 +108,14 @@ func (t *Tree) module(calls []planparse.Call) *module {
 	return m
 }
 
-func (t *Tree) load(calls []planparse.Call) (*module, error) {
+func (t *Tree) load(calls []addr.Call) (*module, error) {
 	dir, downloaded := t.Dir, false
 	if len(calls) > 0 {
 		parent := t.module(calls[:len(calls)-1])
 		if path, local := parent.localPath(calls[len(calls)-1].Name); local {
 			dir, downloaded = filepath.Join(parent.dir, path), parent.downloaded
 		} else if dir, downloaded = t.installed[moduleKey(calls)], true; dir == "" {
-			return nil, fmt.Errorf("%s is not installed under %s", planparse.WithoutKeys(planparse.ModuleAddress(calls)), t.Dir)
+			return nil, fmt.Errorf("%s is not installed under %s", addr.WithoutKeys(addr.ModuleAddress(calls)), t.Dir)
 		}
 	}
 	m, err := parseModule(dir, t.Tofu)
@@ -131,7 +131,7 @@ func (t *Tree) load(calls []planparse.Call) (*module, error) {
 	return m, nil
 }
 
-func (t *Tree) plannedModule(calls []planparse.Call) *tfjson.ConfigModule {
+func (t *Tree) plannedModule(calls []addr.Call) *tfjson.ConfigModule {
 	planned := t.planned
 	for _, call := range calls {
 		if planned == nil || planned.ModuleCalls[call.Name] == nil {
@@ -156,7 +156,7 @@ func isLocalPath(source string) bool {
 	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
 }
 
-func moduleKey(calls []planparse.Call) string {
+func moduleKey(calls []addr.Call) string {
 	names := make([]string, len(calls))
 	for i, call := range calls {
 		names[i] = call.Name
@@ -166,7 +166,7 @@ func moduleKey(calls []planparse.Call) string {
 
 // Spot names a block, or something within it, in one instance of a module.
 type Spot struct {
-	Module []planparse.Call
+	Module []addr.Call
 	// Block is an address within the module: aws_iam_role.ops, module.eks, local.x, output.y, provider.helm.
 	Block string
 	// Key is the block's instance key.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // Prerequisites returns the resources that Terraform finishes before it starts on this one.
@@ -44,8 +45,8 @@ func (g *graph) expression(at spot) {
 
 func (g *graph) references(s *scope, references []string) {
 	for _, reference := range references {
-		parts := planparse.Split(planparse.WithoutKeys(reference))
-		if key := planparse.Join(s.address, reference); len(parts) > 1 && !g.seen[key] {
+		parts := addr.Split(addr.WithoutKeys(reference))
+		if key := addr.Join(s.address, reference); len(parts) > 1 && !g.seen[key] {
 			g.seen[key] = true
 			g.reference(s, parts)
 		}
@@ -67,9 +68,9 @@ func (g *graph) reference(s *scope, parts []string) {
 			g.module(child, parts[2:])
 		}
 	case "data":
-		g.resources(s.instances[planparse.Join(parts[:min(3, len(parts))]...)])
+		g.resources(s.instances[addr.Join(parts[:min(3, len(parts))]...)])
 	default:
-		g.resources(s.instances[planparse.Join(parts[:2]...)])
+		g.resources(s.instances[addr.Join(parts[:2]...)])
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Answer says where the value of an argument comes from.
@@ -13,13 +15,13 @@ type Answer struct {
 	Written bool
 	// Planned is the value that Terraform had while planning, and Applied the one that it will have.
 	// Each is unknown unless it is a constant, or Setting could evaluate the source.
-	Planned, Applied planparse.Value
+	Planned, Applied val.Value
 	// Pooled is true when the origins are those of a larger expression, such as Helm 3's one argument.
 	Pooled bool
 	// Origins lists the resources that the argument reads, nearest first.
 	Origins []Origin
 	// Inputs lists the known values that it is built from. The plan does not say how.
-	Inputs []planparse.Value
+	Inputs []val.Value
 }
 
 // Origin is an attribute of a resource that an argument reads.
@@ -90,7 +92,7 @@ func (r *Resolver) answer(at spot) Answer {
 }
 
 func (w *walk) visits(way route, parts ...string) bool {
-	key := planparse.Join(append(parts, way.rest...)...)
+	key := addr.Join(append(parts, way.rest...)...)
 	if way.candidate {
 		key += "?"
 	}
@@ -110,7 +112,7 @@ func (w *walk) follow(at spot, way route) {
 		way.keys = append(slices.Clip(way.keys), at.key)
 	}
 	for _, reference := range found.references {
-		if parts := planparse.Split(reference); len(parts) > 1 {
+		if parts := addr.Split(reference); len(parts) > 1 {
 			w.reference(at, parts, way)
 		}
 	}
@@ -123,19 +125,19 @@ func (w *walk) reference(from spot, parts []string, way route) {
 	case "each":
 		if name == "value" {
 			way.rest = rest
-			w.follow(from.at("for_each", planparse.Unkey(from.key)), way)
+			w.follow(from.at("for_each", addr.Unkey(from.key)), way)
 		}
 	case "var":
 		w.variable(s, name, rest, way)
 	case "local":
 		at := spot{scope: s, block: "local." + name, path: append([]string{"value"}, rest...)}
-		if way = way.via("local", planparse.Join(s.address, at.block), planparse.Join(rest...)); w.tree.Declares(at.source()) {
+		if way = way.via("local", addr.Join(s.address, at.block), addr.Join(rest...)); w.tree.Declares(at.source()) {
 			w.follow(at, way)
 		} else {
 			w.widen(s, way)
 		}
 	case "module":
-		key, inner := planparse.CutKey(parts[2:])
+		key, inner := addr.CutKey(parts[2:])
 		for _, child := range w.called(s, name, key) {
 			w.outputs(child, unkeyed(inner), way)
 		}
@@ -144,8 +146,8 @@ func (w *walk) reference(from spot, parts []string, way route) {
 		if parts[0] == "data" {
 			length = min(3, len(parts))
 		}
-		key, inner := planparse.CutKey(parts[length:])
-		for _, resource := range s.instances[planparse.Join(parts[:length]...)] {
+		key, inner := addr.CutKey(parts[length:])
+		for _, resource := range s.instances[addr.Join(parts[:length]...)] {
 			if key == "" || key == resource.Key {
 				w.resource(resource, unkeyed(inner), way)
 			}
@@ -176,7 +178,7 @@ func (w *walk) outputs(s *scope, path []string, way route) {
 	}
 	for _, name := range names {
 		at := s.outputSpot(name).at(append([]string{"value"}, path...)...)
-		w.follow(at, way.via("output", planparse.Join(s.address, at.block), ""))
+		w.follow(at, way.via("output", addr.Join(s.address, at.block), ""))
 	}
 }
 
@@ -223,7 +225,7 @@ func (w *walk) widen(s *scope, way route) {
 
 func sharesKey(resource *planparse.Resource, keys []string) bool {
 	// [0] is also the key of whatever a count merely switches on, so it counts only between the two ends.
-	return len(keys) > 0 && (resource.Key == keys[0] || slices.ContainsFunc(planparse.Split(resource.Address), func(part string) bool {
+	return len(keys) > 0 && (resource.Key == keys[0] || slices.ContainsFunc(addr.Split(resource.Address), func(part string) bool {
 		return part != "[0]" && slices.Contains(keys, part)
 	}))
 }
@@ -231,7 +233,7 @@ func sharesKey(resource *planparse.Resource, keys []string) bool {
 func unkeyed(parts []string) []string {
 	path := make([]string, len(parts))
 	for i, part := range parts {
-		path[i] = planparse.Unkey(part)
+		path[i] = addr.Unkey(part)
 	}
 	return path
 }

@@ -7,13 +7,15 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Exposed returns an expression by which the root module can refer to an attribute of a resource.
 func (r *Resolver) Exposed(resource *planparse.Resource, attribute string) (string, bool) {
 	s := r.scope(resource.Module)
 	if s.parent == nil {
-		return planparse.Join(resource.Address, attribute), true
+		return addr.Join(resource.Address, attribute), true
 	}
 	for s.parent.parent != nil {
 		s = s.parent
@@ -29,11 +31,11 @@ func (r *Resolver) Exposed(resource *planparse.Resource, attribute string) (stri
 		}
 		if value := r.asPlanned.Evaluate(at.source()); value.Data != nil {
 			if path, ok := pathTo(value, resource.After.Get(attribute).Text()); ok {
-				return planparse.Join(s.address, name) + path, true
+				return addr.Join(s.address, name) + path, true
 			}
 		} else if origins[0].Resource == resource && origins[0].Attribute == attribute && isAlone(origins) && strings.HasSuffix(name, attribute) {
 			// The plan does not show what an output makes of its one reference. Its name is the only sign.
-			return planparse.Join(s.address, name), true
+			return addr.Join(s.address, name), true
 		}
 	}
 	return "", false
@@ -47,7 +49,7 @@ func isAlone(origins []Origin) bool {
 }
 
 // pathTo spells the way to a string within a value, by keys only: a position may come to mean another element.
-func pathTo(value planparse.Value, text string) (string, bool) {
+func pathTo(value val.Value, text string) (string, bool) {
 	if text != "" && value.Text() == text {
 		return "", true
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Predictor gives the value that an unknown attribute is bound to take, such as a role's ARN.
@@ -40,14 +41,14 @@ func New(plan *planparse.Plan, tree *source.Tree, predict Predictor) *Resolver {
 }
 
 // Value returns an attribute as it will be after the apply. Parts that nothing reveals stay unknown.
-func (r *Resolver) Value(resource *planparse.Resource, path ...string) planparse.Value {
+func (r *Resolver) Value(resource *planparse.Resource, path ...string) val.Value {
 	planned := resource.After.Get(path...)
 	if planned.Known() {
 		return planned
 	}
 	if len(path) == 1 {
 		if predicted, ok := r.predict(resource, path[0]); ok {
-			return planparse.Value{Data: predicted, Sensitive: planned.Secret()}
+			return val.Value{Data: predicted, Sensitive: planned.Secret()}
 		}
 	}
 	at := r.spotOf(resource, path)
@@ -62,7 +63,7 @@ func (r *Resolver) Value(resource *planparse.Resource, path ...string) planparse
 }
 
 // overlay fills the unknown parts of a planned value in. What the plan knows always wins.
-func overlay(planned, evaluated planparse.Value) planparse.Value {
+func overlay(planned, evaluated val.Value) val.Value {
 	if planned.Known() {
 		return planned
 	}
@@ -78,7 +79,7 @@ func overlay(planned, evaluated planparse.Value) planparse.Value {
 		}
 		data[key], unknown[key] = part.Data, part.Unknown
 	}
-	return planparse.Value{Data: data, Unknown: unknown, Sensitive: planned.Sensitive}
+	return val.Value{Data: data, Unknown: unknown, Sensitive: planned.Sensitive}
 }
 
 // Argument follows an argument of a resource to where it comes from.
@@ -102,15 +103,15 @@ func (r *Resolver) Setting(provider *tfjson.ProviderConfig, path ...string) Answ
 }
 
 // Provisioner returns the strings that go into a resource's nth provisioner, as far as they are revealed.
-func (r *Resolver) Provisioner(resource *planparse.Resource, n int) []planparse.Value {
-	var words []planparse.Value
+func (r *Resolver) Provisioner(resource *planparse.Resource, n int) []val.Value {
+	var words []val.Value
 	for _, argument := range []string{"command", "environment"} {
 		at := r.spotOf(resource, []string{"provisioner", strconv.Itoa(n), argument})
 		if provisioner := r.Config(resource).Provisioners[n]; provisioner != nil {
 			words = append(words, r.answer(spot{scope: at.scope, path: []string{argument}, planned: provisioner.Expressions}).Inputs...)
 		}
 		words = append(words, r.asApplied.Evaluate(at.source()).Leaves()...)
-		words = append(words, planparse.Value{Data: r.tree.Text(at.source())})
+		words = append(words, val.Value{Data: r.tree.Text(at.source())})
 	}
 	return words
 }
@@ -131,13 +132,13 @@ type values struct {
 	applied bool
 }
 
-func (v values) Variable(name string) (planparse.Value, bool) {
+func (v values) Variable(name string) (val.Value, bool) {
 	value, ok := v.plan.Variables[name]
 	return value, ok
 }
 
-func (v values) Instances(module, block, attribute string) map[string]planparse.Value {
-	instances := map[string]planparse.Value{}
+func (v values) Instances(module, block, attribute string) map[string]val.Value {
+	instances := map[string]val.Value{}
 	for _, resource := range v.scope(module).instances[block] {
 		value := resource.After
 		if value.Data == nil {
@@ -150,7 +151,7 @@ func (v values) Instances(module, block, attribute string) map[string]planparse.
 	return instances
 }
 
-func (v values) filled(resource *planparse.Resource, attribute string) planparse.Value {
+func (v values) filled(resource *planparse.Resource, attribute string) val.Value {
 	known, _ := resource.After.Data.(map[string]any)
 	data, unknown := map[string]any{}, map[string]any{}
 	maps.Copy(data, known)
@@ -161,5 +162,5 @@ func (v values) filled(resource *planparse.Resource, attribute string) planparse
 		}
 		data[name], unknown[name] = value.Data, value.Unknown
 	}
-	return planparse.Value{Data: data, Unknown: unknown}
+	return val.Value{Data: data, Unknown: unknown}
 }

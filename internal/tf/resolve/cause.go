@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // Cause extends an origin's trace to the change that makes it unknown: from a postponed data source
@@ -22,7 +23,7 @@ func (r *Resolver) Cause(origin Origin) []Step {
 func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []Step) {
 	var paths [][]string
 	for _, path := range resource.ReplacePaths {
-		paths = append(paths, planparse.Split(path))
+		paths = append(paths, addr.Split(path))
 	}
 	if resource.Action == planparse.Read {
 		paths = [][]string{nil}
@@ -73,8 +74,8 @@ func (r *Resolver) awaited(data *planparse.Resource) (*planparse.Resource, []Ste
 }
 
 func (r *Resolver) pendingAt(s *scope, target string) *planparse.Resource {
-	resources := s.instances[planparse.WithoutKeys(target)]
-	if calls, _ := planparse.CutModule(target); len(calls) > 0 {
+	resources := s.instances[addr.WithoutKeys(target)]
+	if calls, _ := addr.CutModule(target); len(calls) > 0 {
 		for _, child := range r.called(s, calls[0].Name, "") {
 			resources = append(slices.Clip(resources), child.within()...)
 		}

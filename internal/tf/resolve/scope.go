@@ -9,12 +9,14 @@ import (
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // scope is one instance of a module.
 type scope struct {
 	address   string
-	calls     []planparse.Call
+	calls     []addr.Call
 	parent    *scope
 	children  []*scope
 	call      *tfjson.ModuleCall   // empty for the root, and for a module that was removed
@@ -29,8 +31,8 @@ func (r *Resolver) scope(address string) *scope {
 	}
 	s := &scope{address: address, call: &tfjson.ModuleCall{}, config: r.plan.Config.RootModule, instances: map[string][]*planparse.Resource{}}
 	r.scopes[address] = s
-	if s.calls, _ = planparse.CutModule(address); len(s.calls) > 0 {
-		s.parent, s.config = r.scope(planparse.ModuleAddress(s.calls[:len(s.calls)-1])), &tfjson.ConfigModule{}
+	if s.calls, _ = addr.CutModule(address); len(s.calls) > 0 {
+		s.parent, s.config = r.scope(addr.ModuleAddress(s.calls[:len(s.calls)-1])), &tfjson.ConfigModule{}
 		s.parent.children = append(s.parent.children, s)
 		if call := s.parent.config.ModuleCalls[s.last().Name]; call != nil && call.Module != nil {
 			s.call, s.config = call, call.Module
@@ -39,7 +41,7 @@ func (r *Resolver) scope(address string) *scope {
 	return s
 }
 
-func (s *scope) last() planparse.Call { return s.calls[len(s.calls)-1] }
+func (s *scope) last() addr.Call { return s.calls[len(s.calls)-1] }
 
 func (s *scope) declared(block string) *tfjson.ConfigResource {
 	if s.blocks == nil {
@@ -57,7 +59,7 @@ func (s *scope) declared(block string) *tfjson.ConfigResource {
 func (r *Resolver) called(s *scope, name, key string) []*scope {
 	call := s.config.ModuleCalls[name]
 	if key != "" || call != nil && call.CountExpression == nil && call.ForEachExpression == nil {
-		return []*scope{r.scope(planparse.Join(s.address, "module", name, key))}
+		return []*scope{r.scope(addr.Join(s.address, "module", name, key))}
 	}
 	return slices.DeleteFunc(slices.Clone(s.children), func(child *scope) bool { return child.last().Name != name })
 }
@@ -101,7 +103,7 @@ func (r *Resolver) spotOf(resource *planparse.Resource, path []string) spot {
 }
 
 func (r *Resolver) providerSpot(provider *tfjson.ProviderConfig, path []string) spot {
-	return spot{scope: r.scope(provider.ModuleAddress), block: planparse.Join("provider", provider.Name, provider.Alias), path: path, planned: provider.Expressions}
+	return spot{scope: r.scope(provider.ModuleAddress), block: addr.Join("provider", provider.Name, provider.Alias), path: path, planned: provider.Expressions}
 }
 
 // callSpot is the module block that makes a scope.
@@ -130,7 +132,7 @@ func withRepetition(arguments map[string]*tfjson.Expression, count, forEach *tfj
 // expression is what is known of a spot without evaluating it.
 type expression struct {
 	written    bool
-	constant   planparse.Value // unknown unless the plan records one
+	constant   val.Value // unknown unless the plan records one
 	references []string
 	// pooled is true when the references belong to a larger expression, of which the spot is one part.
 	pooled bool
@@ -146,7 +148,7 @@ func (r *Resolver) expressionAt(at spot) expression {
 }
 
 func plannedExpression(block map[string]*tfjson.Expression, path []string) expression {
-	found := expression{constant: planparse.Value{Unknown: true}}
+	found := expression{constant: val.Value{Unknown: true}}
 	if len(path) == 0 {
 		found.written = block != nil
 		for _, name := range slices.Sorted(maps.Keys(block)) {
@@ -160,7 +162,7 @@ func plannedExpression(block map[string]*tfjson.Expression, path []string) expre
 	case len(planned.NestedBlocks) > 0:
 		return plannedExpression(planned.NestedBlocks[0], path[1:])
 	case planned.ConstantValue != tfjson.UnknownConstantValue:
-		found.constant = planparse.Value{Data: planned.ConstantValue}.Get(path[1:]...)
+		found.constant = val.Value{Data: planned.ConstantValue}.Get(path[1:]...)
 		found.written = found.constant.Set()
 	default:
 		found.written, found.references, found.pooled = true, withoutPrefixes(planned.References), len(path) > 1

@@ -1,4 +1,5 @@
-package planparse
+// Package addr takes apart and puts together the addresses of resources and modules, and references to them.
+package addr
 
 import (
 	"strconv"

@@ -1,8 +1,8 @@
-package planparse
+// Package val holds the one type for values, whether they come from a plan, from the source or from an account.
+package val
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 )
@@ -111,12 +111,4 @@ func (v Value) Leaves() []Value {
 		}
 	}
 	return leaves
-}
-
-// Changed lists the attributes to which an update gives a new, known value.
-func (r *Resource) Changed() []string {
-	return slices.DeleteFunc(r.After.Keys(), func(key string) bool {
-		after := r.After.Get(key)
-		return !after.Known() || reflect.DeepEqual(r.Before.Get(key).Data, after.Data)
-	})
 }
