@@ -15,7 +15,7 @@ import (
 	"github.com/eksgate/eksgate/internal/migrate"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/policy"
-	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/config"
 	"github.com/eksgate/eksgate/internal/tflog"
 )
 
@@ -30,7 +30,7 @@ var errTooLarge = errors.New("the file is larger than the limit of 1 GiB")
 type unit struct {
 	inventory *inventory.Inventory
 	// root is the source that matches the plan, if there is any.
-	root    *source.Root
+	root    *config.Root
 	raw     map[string]jsontext.Value
 	secrets []string
 	isLog   bool
@@ -121,12 +121,12 @@ func (g *guardedReader) Read(p []byte) (int, error) {
 // sourceDir returns the folder that holds an input's code, or "".
 func (r *run) sourceDir(in input) string {
 	if r.Source != "" {
-		if mapped := filepath.Join(r.Source, in.unit); source.Present(mapped) {
+		if mapped := filepath.Join(r.Source, in.unit); config.Present(mapped) {
 			return mapped
 		}
 		return r.Source
 	}
-	if dir := filepath.Dir(in.path); r.SourceBesidePlans && source.Present(dir) {
+	if dir := filepath.Dir(in.path); r.SourceBesidePlans && config.Present(dir) {
 		return dir
 	}
 	return ""
@@ -134,9 +134,9 @@ func (r *run) sourceDir(in input) string {
 
 func (f *fileResult) addPlan(name string, plan *planparse.Plan, sourceDir string, surveyRoot bool) (err error) {
 	u := &unit{raw: plan.Raw, secrets: plan.Secrets}
-	var tree *source.Tree
+	var tree *config.Tree
 	if sourceDir != "" {
-		if tree, err = source.Open(sourceDir, &plan.Config); err != nil {
+		if tree, err = config.Open(sourceDir, &plan.Config); err != nil {
 			tree, f.notes = nil, append(f.notes, fmt.Sprintf("%s is judged without its source: %v", name, err))
 		}
 	}

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/report"
-	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
 // locate gives findings, and the steps of their chains, a line in the user's own code.
 func (r *run) locate(findings []report.Finding) {
-	l := locator{units: map[string]*unit{}, trees: map[source.Root]*source.Tree{}, mask: r.masker()}
+	l := locator{units: map[string]*unit{}, trees: map[config.Root]*config.Tree{}, mask: r.masker()}
 	for _, u := range r.units {
 		if l.units[u.path()] == nil {
 			l.units[u.path()] = u
@@ -37,17 +37,17 @@ func (r *run) locate(findings []report.Finding) {
 
 type locator struct {
 	units map[string]*unit
-	trees map[source.Root]*source.Tree
+	trees map[config.Root]*config.Tree
 	mask  func(string) string
 }
 
-func (l locator) tree(root source.Root) *source.Tree {
+func (l locator) tree(root config.Root) *config.Tree {
 	if l.trees[root] == nil {
 		const kept = 8 // findings come sorted by plan
 		if len(l.trees) >= kept {
 			clear(l.trees)
 		}
-		l.trees[root] = source.Reopen(root)
+		l.trees[root] = config.Reopen(root)
 	}
 	return l.trees[root]
 }
@@ -87,7 +87,7 @@ func (l locator) fromLog(f report.Finding) *report.Location {
 	// The line is trusted if the file declares the resource. Under Terragrunt, the file's own folder is the root module.
 	path := filepath.Join(u.root.Dir, f.Location.File)
 	for _, dir := range []string{u.root.Dir, filepath.Dir(path)} {
-		if place, ok := l.tree(source.Root{Dir: dir, Tofu: u.root.Tofu}).Locate(f.Address, ""); ok && place.File == path || f.Address == "" && isFile(path) {
+		if place, ok := l.tree(config.Root{Dir: dir, Tofu: u.root.Tofu}).Locate(f.Address, ""); ok && place.File == path || f.Address == "" && isFile(path) {
 			return &report.Location{File: displayPath(path), Line: f.Location.Line}
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/config"
 	"github.com/eksgate/eksgate/internal/tflog"
 )
 
@@ -17,7 +17,7 @@ func logUnit(name string, log tflog.Log, sourceDir string) *unit {
 	}
 	u := &unit{inventory: &inventory.Inventory{Plan: plan}, isLog: true}
 	if sourceDir != "" {
-		u.root = &source.Root{Dir: sourceDir}
+		u.root = &config.Root{Dir: sourceDir}
 	}
 	return u
 }

@@ -9,8 +9,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/source"
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/config"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
@@ -28,7 +28,7 @@ type reader struct {
 }
 
 // Read takes the inventory of a plan. The tree is nil when there is no source.
-func Read(path string, plan *planparse.Plan, tree *source.Tree) (*Inventory, error) {
+func Read(path string, plan *planparse.Plan, tree *config.Tree) (*Inventory, error) {
 	rd := &reader{plan: plan, byType: map[string][]*planparse.Resource{}, providers: map[string]*Provider{}}
 	rd.Inventory = Inventory{Hidden: map[string]bool{}, Shown: map[string]bool{}}
 	rd.resolver = resolve.New(plan, tree, rd.predict)

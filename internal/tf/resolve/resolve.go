@@ -10,7 +10,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/eval"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -20,15 +21,15 @@ type Predictor func(r *planparse.Resource, attribute string) (string, bool)
 // Resolver answers questions about one plan. It is not safe for concurrent use.
 type Resolver struct {
 	plan    *planparse.Plan
-	tree    *source.Tree
+	tree    *config.Tree
 	predict Predictor
 	scopes  map[string]*scope
 	// asPlanned sees what Terraform saw. asApplied fills the unknowns in.
-	asPlanned, asApplied *source.Evaluator
+	asPlanned, asApplied *eval.Evaluator
 }
 
 // New returns a resolver. The tree is nil when there is no source.
-func New(plan *planparse.Plan, tree *source.Tree, predict Predictor) *Resolver {
+func New(plan *planparse.Plan, tree *config.Tree, predict Predictor) *Resolver {
 	r := &Resolver{plan: plan, tree: tree, predict: predict, scopes: map[string]*scope{}}
 	for _, resource := range plan.Resources {
 		if resource.Remains() && resource.Action != planparse.Forget {
@@ -36,7 +37,7 @@ func New(plan *planparse.Plan, tree *source.Tree, predict Predictor) *Resolver {
 			s.instances[resource.Block()] = append(s.instances[resource.Block()], resource)
 		}
 	}
-	r.asPlanned, r.asApplied = tree.Evaluator(values{r, false}), tree.Evaluator(values{r, true})
+	r.asPlanned, r.asApplied = eval.New(tree, values{r, false}), eval.New(tree, values{r, true})
 	return r
 }
 

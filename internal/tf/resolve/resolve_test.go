@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/source"
+	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
 func noPrediction(*planparse.Resource, string) (string, bool) { return "", false }
@@ -27,9 +27,9 @@ func load(t *testing.T, dir string, withSource bool) *Resolver {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var tree *source.Tree
+	var tree *config.Tree
 	if withSource {
-		if tree, err = source.Open(filepath.Join(dir, "config"), &scanned.Plans[0].Config); err != nil {
+		if tree, err = config.Open(filepath.Join(dir, "config"), &scanned.Plans[0].Config); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/source"
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/config"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -85,8 +85,8 @@ type spot struct {
 	planned map[string]*tfjson.Expression
 }
 
-func (s spot) source() source.Spot {
-	return source.Spot{Module: s.scope.calls, Block: s.block, Key: s.key, Path: s.path}
+func (s spot) source() config.Spot {
+	return config.Spot{Module: s.scope.calls, Block: s.block, Key: s.key, Path: s.path}
 }
 
 func (s spot) at(path ...string) spot {

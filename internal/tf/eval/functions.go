@@ -1,13 +1,10 @@
-package source
+package eval
 
 import (
 	"encoding/base64"
 	"errors"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -83,7 +80,7 @@ func (e *Evaluator) function(name string) function.Function {
 		if name != "file" && name != "templatefile" {
 			return cty.DynamicVal, nil
 		}
-		text, ok := e.tree.readFile(textOf(args[0]))
+		text, ok := e.tree.ReadFile(textOf(args[0]))
 		switch {
 		case !ok:
 			return cty.DynamicVal, nil
@@ -104,22 +101,6 @@ func renderTemplate(text []byte, variables cty.Value) cty.Value {
 		return cty.DynamicVal
 	}
 	return value
-}
-
-// readFile reads a file, relative to the root module, only if it lies within one of the tree's modules.
-func (t *Tree) readFile(name string) ([]byte, bool) {
-	for _, key := range slices.Sorted(maps.Keys(t.modules)) {
-		m := t.modules[key]
-		if m == nil || filepath.IsAbs(name) {
-			continue
-		}
-		if inside, err := filepath.Rel(m.dir, filepath.Join(t.Dir, name)); err == nil {
-			if text, err := readLimited(os.OpenInRoot(m.dir, inside)); err == nil {
-				return text, true
-			}
-		}
-	}
-	return nil, false
 }
 
 // untyped wraps a function of known arguments. Terraform has accepted the call already, and cty turns a panic into an error.

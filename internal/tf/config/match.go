@@ -1,4 +1,4 @@
-package source
+package config
 
 import (
 	"maps"
@@ -10,7 +10,7 @@ import (
 
 // difference names one way in which a module differs from what was planned, or returns "".
 // Source from another commit would give wrong values and wrong lines.
-func (m *module) difference(planned *tfjson.ConfigModule) string {
+func (m *Module) difference(planned *tfjson.ConfigModule) string {
 	blocks := map[string]map[string]*tfjson.Expression{}
 	for _, resource := range planned.Resources {
 		if resource != nil {
@@ -23,7 +23,7 @@ func (m *module) difference(planned *tfjson.ConfigModule) string {
 		}
 	}
 	for _, address := range slices.Sorted(maps.Keys(blocks)) {
-		b := m.blocks[address]
+		b := m.Blocks[address]
 		if b == nil {
 			if strings.HasPrefix(address, "data.") || strings.HasPrefix(address, "ephemeral.") {
 				continue // may be scoped to a check block
@@ -34,7 +34,7 @@ func (m *module) difference(planned *tfjson.ConfigModule) string {
 			return "it has another " + argument + " in " + address
 		}
 	}
-	for _, address := range slices.Sorted(maps.Keys(m.blocks)) {
+	for _, address := range slices.Sorted(maps.Keys(m.Blocks)) {
 		kind, _, _ := strings.Cut(address, ".")
 		if _, planned := blocks[address]; !planned && !slices.Contains([]string{"var", "local", "output", "provider"}, kind) {
 			return "it also has " + address
@@ -43,13 +43,13 @@ func (m *module) difference(planned *tfjson.ConfigModule) string {
 	return ""
 }
 
-func (b *block) differingArgument(planned map[string]*tfjson.Expression) string {
+func (b *Block) differingArgument(planned map[string]*tfjson.Expression) string {
 	for _, name := range slices.Sorted(maps.Keys(planned)) {
-		expression, argument := planned[name], b.arguments[name]
+		expression, argument := planned[name], b.Arguments[name]
 		if expression == nil || expression.ExpressionData == nil {
 			continue
 		}
-		if nested := b.nested[name]; len(nested) == 1 && len(expression.NestedBlocks) == 1 {
+		if nested := b.Nested[name]; len(nested) == 1 && len(expression.NestedBlocks) == 1 {
 			if inner := nested[0].differingArgument(expression.NestedBlocks[0]); inner != "" {
 				return inner
 			}

@@ -1,4 +1,4 @@
-package source
+package config
 
 import (
 	"os"
@@ -6,8 +6,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
-
-	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 const files = `
@@ -97,39 +95,6 @@ func writeTree(t *testing.T) string {
 		t.Fatal(err)
 	}
 	return filepath.Join(dir, "root")
-}
-
-type nothingPlanned struct{}
-
-func (nothingPlanned) Variable(string) (val.Value, bool)                     { return val.Value{}, false }
-func (nothingPlanned) Instances(string, string, string) map[string]val.Value { return nil }
-
-func TestEvaluate(t *testing.T) {
-	dir := writeTree(t)
-	local := func(name string) Spot { return Spot{Block: "local." + name, Path: []string{"value"}} }
-	for _, c := range []struct {
-		spot Spot
-		tofu bool
-		want string // empty for unknown
-	}{
-		{spot: local("inside"), want: "inside"},
-		{spot: local("outside")},
-		{spot: local("linked")},
-		{spot: local("unsupported")},
-		{spot: local("cycle")},
-		{spot: local("own"), want: "given!"},
-		{spot: local("downloaded"), want: "api"},
-		{spot: local("json"), want: "INSIDE"},
-		{spot: local("engine"), want: "terraform"},
-		{spot: local("engine"), tofu: true, want: "tofu"},
-		{spot: Spot{Block: "a_b.overridden", Path: []string{"name"}}, want: "override"},
-		{spot: Spot{Block: "provider.helm.east", Path: []string{"exec", "command"}}, want: "aws"},
-	} {
-		got := Reopen(Root{Dir: dir, Tofu: c.tofu}).Evaluator(nothingPlanned{}).Evaluate(c.spot)
-		if got.Text() != c.want || got.Known() != (c.want != "") {
-			t.Errorf("%s is %+v, want %q", c.spot.Block, got, c.want)
-		}
-	}
 }
 
 func TestLocate(t *testing.T) {

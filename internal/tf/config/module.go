@@ -1,4 +1,4 @@
-package source
+package config
 
 import (
 	"fmt"
@@ -16,13 +16,13 @@ import (
 // maxFile bounds one file of source, or one that the source reads.
 const maxFile = 8 << 20
 
-// module is the parsed content of one folder.
-type module struct {
-	dir        string
+// Module is the parsed content of one folder.
+type Module struct {
+	Dir        string
 	downloaded bool
-	// blocks is keyed by address: aws_iam_role.ops, data.x.y, module.eks, provider.helm.alias,
+	// Blocks is keyed by address: aws_iam_role.ops, data.x.y, module.eks, provider.helm.alias,
 	// var.name, output.name and local.name. The last two hold their expression as "value".
-	blocks map[string]*block
+	Blocks map[string]*Block
 	files  map[string][]byte
 }
 
@@ -36,12 +36,12 @@ var moduleSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "locals"},
 }}
 
-func parseModule(dir string, tofu bool) (*module, error) {
+func parseModule(dir string, tofu bool) (*Module, error) {
 	names, err := sourceFiles(dir, tofu)
 	if err != nil {
 		return nil, err
 	}
-	m := &module{dir: dir, blocks: map[string]*block{}, files: map[string][]byte{}}
+	m := &Module{Dir: dir, Blocks: map[string]*Block{}, files: map[string][]byte{}}
 	for _, name := range names {
 		if err := m.parseFile(name); err != nil {
 			return nil, err
@@ -76,8 +76,8 @@ func sourceFiles(dir string, tofu bool) ([]string, error) {
 	return append(primary, overrides...), nil
 }
 
-func (m *module) parseFile(name string) error {
-	path := filepath.Join(m.dir, name)
+func (m *Module) parseFile(name string) error {
+	path := filepath.Join(m.Dir, name)
 	text, err := readLimited(os.Open(path))
 	if err != nil {
 		return err
@@ -105,13 +105,13 @@ func (m *module) parseFile(name string) error {
 	return nil
 }
 
-func (m *module) declare(declared *hcl.Block) {
+func (m *Module) declare(declared *hcl.Block) {
 	b := newBlock(declared.DefRange, declared.Body)
 	address := declared.Type + "." + strings.Join(declared.Labels, ".")
 	switch declared.Type {
 	case "locals":
-		for name, local := range b.arguments {
-			m.blocks["local."+name] = &block{at: local.Range, arguments: hcl.Attributes{"value": local}}
+		for name, local := range b.Arguments {
+			m.Blocks["local."+name] = &Block{at: local.Range, Arguments: hcl.Attributes{"value": local}}
 		}
 		return
 	case "resource":
@@ -119,15 +119,15 @@ func (m *module) declare(declared *hcl.Block) {
 	case "variable":
 		address = "var." + declared.Labels[0]
 	case "provider":
-		if alias := b.arguments["alias"]; alias != nil {
+		if alias := b.Arguments["alias"]; alias != nil {
 			name, _ := constantText(alias.Expr)
 			address += "." + name
 		}
 	}
-	if base := m.blocks[address]; base != nil {
+	if base := m.Blocks[address]; base != nil {
 		base.override(b)
 	} else {
-		m.blocks[address] = b
+		m.Blocks[address] = b
 	}
 }
 

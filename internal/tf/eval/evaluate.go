@@ -1,4 +1,6 @@
-package source
+// Package eval works out what the configuration's expressions come to, over the values of a plan.
+// It knows nothing of EKS.
+package eval
 
 import (
 	"maps"
@@ -11,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/config"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -25,18 +28,18 @@ type Planned interface {
 // Evaluator works out expressions over a plan's values, reading only what each one refers to.
 // Whatever it cannot work out is unknown.
 type Evaluator struct {
-	tree    *Tree
+	tree    *config.Tree
 	planned Planned
 	memo    map[string]cty.Value
 }
 
-// Evaluator returns an evaluator over the given values.
-func (t *Tree) Evaluator(planned Planned) *Evaluator {
+// New returns an evaluator over the given values. The tree is nil when there is no source.
+func New(t *config.Tree, planned Planned) *Evaluator {
 	return &Evaluator{tree: t, planned: planned, memo: map[string]cty.Value{}}
 }
 
 // Evaluate returns the value at a spot: null if nothing is written there, unknown without source.
-func (e *Evaluator) Evaluate(spot Spot) val.Value {
+func (e *Evaluator) Evaluate(spot config.Spot) val.Value {
 	return fromCty(e.evaluate(spot))
 }
 
@@ -51,16 +54,16 @@ func (e *Evaluator) once(key string, compute func() cty.Value) cty.Value {
 	return value
 }
 
-func (e *Evaluator) evaluate(spot Spot) cty.Value {
-	b := e.tree.block(spot)
+func (e *Evaluator) evaluate(spot config.Spot) cty.Value {
+	b := e.tree.Block(spot)
 	if b == nil {
 		return cty.DynamicVal
 	}
 	key := addr.Join(append([]string{addr.ModuleAddress(spot.Module), spot.Block, spot.Key}, spot.Path...)...)
 	return e.once(key, func() cty.Value {
-		found, iterators := b.find(spot.Path), map[string]cty.Value{}
-		for _, dynamic := range found.dynamic {
-			collection := e.expression(dynamic.forEach, spot, iterators)
+		found, iterators := b.Find(spot.Path), map[string]cty.Value{}
+		for _, dynamic := range found.Dynamic {
+			collection := e.expression(dynamic.ForEach, spot, iterators)
 			if !collection.IsKnown() || !collection.CanIterateElements() || collection.IsNull() {
 				return cty.DynamicVal
 			}
@@ -69,24 +72,24 @@ func (e *Evaluator) evaluate(spot Spot) cty.Value {
 				return null
 			}
 			key, value := first.Element()
-			iterators[dynamic.iterator] = cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})
+			iterators[dynamic.Iterator] = cty.ObjectVal(map[string]cty.Value{"key": key, "value": value})
 		}
-		if found.expr == nil {
+		if found.Expr == nil {
 			return null
 		}
-		value := e.expression(found.expr, spot, iterators)
-		for _, step := range found.rest {
+		value := e.expression(found.Expr, spot, iterators)
+		for _, step := range found.Rest {
 			value = member(value, step)
 		}
 		return value
 	})
 }
 
-func (e *Evaluator) expression(expr hcl.Expression, spot Spot, iterators map[string]cty.Value) cty.Value {
+func (e *Evaluator) expression(expr hcl.Expression, spot config.Spot, iterators map[string]cty.Value) cty.Value {
 	scope := object{}
 	for _, traversal := range expr.Variables() {
 		if _, bound := iterators[traversal.RootName()]; !bound {
-			e.bind(scope, addr.Split(spell(traversal)), spot)
+			e.bind(scope, addr.Split(config.Spell(traversal)), spot)
 		}
 	}
 	variables := scope.values()
@@ -99,7 +102,7 @@ func (e *Evaluator) expression(expr hcl.Expression, spot Spot, iterators map[str
 }
 
 // bind puts into the scope what one reference needs.
-func (e *Evaluator) bind(scope object, parts []string, spot Spot) {
+func (e *Evaluator) bind(scope object, parts []string, spot config.Spot) {
 	if len(parts) < 2 {
 		scope.set(cty.DynamicVal, parts...)
 		return
@@ -108,17 +111,17 @@ func (e *Evaluator) bind(scope object, parts []string, spot Spot) {
 	case "var":
 		scope.set(e.variable(spot.Module, name), parts[:2]...)
 	case "local":
-		scope.set(e.evaluate(Spot{Module: spot.Module, Block: "local." + name, Path: []string{"value"}}), parts[:2]...)
+		scope.set(e.evaluate(config.Spot{Module: spot.Module, Block: "local." + name, Path: []string{"value"}}), parts[:2]...)
 	case "each", "count":
 		scope.set(e.repetition(spot, name), parts[:2]...)
 	case "path":
 		dir := "."
 		if name == "module" {
-			dir, _ = filepath.Rel(e.tree.Dir, e.tree.module(spot.Module).dir) // both stem from one folder
+			dir, _ = filepath.Rel(e.tree.Dir, e.tree.Module(spot.Module).Dir) // both stem from one folder
 		}
 		scope.set(cty.StringVal(filepath.ToSlash(dir)), parts[:2]...)
 	case "module":
-		e.bindModule(scope, Spot{Module: spot.Module, Block: "module." + name}, parts)
+		e.bindModule(scope, config.Spot{Module: spot.Module, Block: "module." + name}, parts)
 	case "terraform", "ephemeral", "self":
 		scope.set(cty.DynamicVal, parts[0])
 	case "data":
@@ -128,8 +131,8 @@ func (e *Evaluator) bind(scope object, parts []string, spot Spot) {
 	}
 }
 
-func (e *Evaluator) bindResource(scope object, from Spot, parts []string, length int) {
-	spot := Spot{Module: from.Module, Block: addr.Join(parts[:length]...)}
+func (e *Evaluator) bindResource(scope object, from config.Spot, parts []string, length int) {
+	spot := config.Spot{Module: from.Module, Block: addr.Join(parts[:length]...)}
 	attribute := ""
 	if _, rest := addr.CutKey(parts[length:]); len(rest) > 0 {
 		attribute = addr.Unkey(rest[0])
@@ -145,20 +148,20 @@ func (e *Evaluator) bindResource(scope object, from Spot, parts []string, length
 	scope.set(e.collect(spot, instances), parts[:length]...)
 }
 
-func (e *Evaluator) bindModule(scope object, call Spot, parts []string) {
+func (e *Evaluator) bindModule(scope object, call config.Spot, parts []string) {
 	_, rest := addr.CutKey(parts[2:])
 	instances := map[string]cty.Value{}
 	for _, key := range e.keys(call) {
 		inside := append(slices.Clip(call.Module), addr.Call{Name: parts[1], Key: key})
-		m := e.tree.module(inside)
+		m := e.tree.Module(inside)
 		if m == nil || key == unknownKey {
 			scope.set(cty.DynamicVal, parts[:2]...)
 			return
 		}
 		outputs := map[string]cty.Value{}
-		for address := range m.blocks {
+		for address := range m.Blocks {
 			if name := addr.Split(address); name[0] == "output" && len(name) == 2 && (len(rest) == 0 || rest[0] == name[1]) {
-				outputs[name[1]] = e.evaluate(Spot{Module: inside, Block: address, Path: []string{"value"}})
+				outputs[name[1]] = e.evaluate(config.Spot{Module: inside, Block: address, Path: []string{"value"}})
 			}
 		}
 		instances[key] = cty.ObjectVal(outputs)
@@ -167,8 +170,8 @@ func (e *Evaluator) bindModule(scope object, call Spot, parts []string) {
 }
 
 func (e *Evaluator) variable(module []addr.Call, name string) cty.Value {
-	declared := Spot{Module: module, Block: "var." + name, Path: []string{"default"}}
-	b := e.tree.block(declared)
+	declared := config.Spot{Module: module, Block: "var." + name, Path: []string{"default"}}
+	b := e.tree.Block(declared)
 	if b == nil {
 		return cty.DynamicVal
 	}
@@ -177,10 +180,10 @@ func (e *Evaluator) variable(module []addr.Call, name string) cty.Value {
 		if !given || value.IsNull() && textOf(e.metaArgument(declared, "nullable")) == "false" {
 			value = e.evaluate(declared)
 		}
-		if b.arguments["type"] == nil {
+		if b.Arguments["type"] == nil {
 			return value
 		}
-		kind, defaults, diags := typeexpr.TypeConstraintWithDefaults(b.arguments["type"].Expr)
+		kind, defaults, diags := typeexpr.TypeConstraintWithDefaults(b.Arguments["type"].Expr)
 		if diags.HasErrors() {
 			return value
 		}
@@ -203,8 +206,8 @@ func (e *Evaluator) given(module []addr.Call, name string) (cty.Value, bool) {
 		return cty.DynamicVal, true // ephemeral: the plan does not record it
 	}
 	last := module[len(module)-1]
-	call := Spot{Module: module[:len(module)-1], Block: "module." + last.Name, Key: last.Key, Path: []string{name}}
-	if b := e.tree.block(call); b != nil && b.arguments[name] == nil {
+	call := config.Spot{Module: module[:len(module)-1], Block: "module." + last.Name, Key: last.Key, Path: []string{name}}
+	if b := e.tree.Block(call); b != nil && b.Arguments[name] == nil {
 		return null, false
 	}
 	return e.evaluate(call), true

@@ -1,4 +1,4 @@
-package source
+package config
 
 import (
 	"bytes"
@@ -30,23 +30,23 @@ func (t *Tree) Locate(address, attribute string) (Place, bool) {
 		calls, rest = calls[:len(calls)-1], []string{"module", calls[len(calls)-1].Name}
 	}
 	path := addr.Split(attribute)
-	m := t.module(nil)
+	m := t.Module(nil)
 	var repetition *Place
 	for i, call := range calls {
-		if m == nil || m.blocks["module."+call.Name] == nil {
+		if m == nil || m.Blocks["module."+call.Name] == nil {
 			return Place{}, false
 		}
-		repetition = cmp.Or(m.repetition(m.blocks["module."+call.Name]), repetition)
+		repetition = cmp.Or(m.repetition(m.Blocks["module."+call.Name]), repetition)
 		if _, local := m.localPath(call.Name); !local {
-			return m.place(m.blocks["module."+call.Name].argumentFor(keysOf(calls[i+1:], rest), path)), true
+			return m.place(m.Blocks["module."+call.Name].argumentFor(keysOf(calls[i+1:], rest), path)), true
 		}
-		m = t.module(calls[:i+1])
+		m = t.Module(calls[:i+1])
 	}
 	if m == nil {
 		return Place{}, false
 	}
 	name := addr.WithoutKeys(addr.Join(rest...))
-	b := m.blocks[name]
+	b := m.Blocks[name]
 	if b == nil {
 		return Place{}, false
 	}
@@ -56,11 +56,11 @@ func (t *Tree) Locate(address, attribute string) (Place, bool) {
 	if strings.HasPrefix(name, "local.") || strings.HasPrefix(name, "output.") {
 		path = append([]string{"value"}, path...)
 	}
-	return m.place(b.find(path).at), true
+	return m.place(b.Find(path).at), true
 }
 
-func (m *module) repetition(b *block) *Place {
-	if argument := cmp.Or(b.arguments["for_each"], b.arguments["count"]); argument != nil {
+func (m *Module) repetition(b *Block) *Place {
+	if argument := cmp.Or(b.Arguments["for_each"], b.Arguments["count"]); argument != nil {
 		return new(m.place(argument.Range))
 	}
 	return nil
@@ -81,26 +81,26 @@ func keysOf(calls []addr.Call, parts []string) []string {
 
 // argumentFor picks what in a module block stands for an object inside the module: the one map item
 // that bears its instance key, or the argument that is named like its attribute.
-func (b *block) argumentFor(keys, path []string) hcl.Range {
-	var items []site
-	for _, name := range slices.Sorted(maps.Keys(b.arguments)) {
+func (b *Block) argumentFor(keys, path []string) hcl.Range {
+	var items []Site
+	for _, name := range slices.Sorted(maps.Keys(b.Arguments)) {
 		for _, key := range keys {
-			if found := b.find([]string{name, key}); len(found.rest) == 0 {
+			if found := b.Find([]string{name, key}); len(found.Rest) == 0 {
 				items = append(items, found)
 			}
 		}
 	}
 	if len(items) == 1 {
-		items[0].rest = path
+		items[0].Rest = path
 		return items[0].narrowed().at
 	}
 	if len(path) > 0 {
-		return b.find(path[len(path)-1:]).at
+		return b.Find(path[len(path)-1:]).at
 	}
 	return b.at
 }
 
-func (m *module) place(at hcl.Range) Place {
+func (m *Module) place(at hcl.Range) Place {
 	file := m.files[at.Filename]
 	begin := bytes.LastIndexByte(file[:at.Start.Byte], '\n') + 1
 	line, _, _ := bytes.Cut(file[begin:], []byte("\n"))

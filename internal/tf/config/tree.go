@@ -1,6 +1,6 @@
-// Package source reads what plan JSON omits from the configuration that was planned:
+// Package config reads what plan JSON omits from the configuration that was planned:
 // locals, dynamic blocks, functions, files and lines. It knows nothing of EKS.
-package source
+package config
 
 import (
 	"encoding/json"
@@ -27,7 +27,7 @@ type Tree struct {
 	Root
 	planned   *tfjson.ConfigModule // what the source is held against, if anything
 	installed map[string]string    // folders by module key, from modules.json
-	modules   map[string]*module   // by module key; nil when the module cannot be used
+	modules   map[string]*Module   // by module key; nil when the module cannot be used
 	// Notes says which modules could not be used, and why.
 	Notes []string
 }
@@ -41,7 +41,7 @@ func Open(dir string, config *tfjson.Config) (*Tree, error) {
 
 // Reopen returns a tree that Open has checked before.
 func Reopen(root Root) *Tree {
-	tree := &Tree{Root: root, installed: map[string]string{}, modules: map[string]*module{}}
+	tree := &Tree{Root: root, installed: map[string]string{}, modules: map[string]*Module{}}
 	var manifest struct{ Modules []struct{ Key, Dir string } }
 	if text, err := readLimited(os.Open(filepath.Join(root.Dir, ".terraform", "modules", "modules.json"))); err == nil {
 		_ = json.Unmarshal(text, &manifest) // an unreadable manifest shows as missing modules
@@ -85,20 +85,20 @@ func (t *Tree) loadOwn(calls []addr.Call, planned *tfjson.ConfigModule) error {
 				return err
 			}
 		case t.installed[moduleKey(child)] == "":
-			t.module(child)
+			t.Module(child)
 		}
 	}
 	return nil
 }
 
-// module returns a module's source, or nil where there is none to trust.
-func (t *Tree) module(calls []addr.Call) *module {
+// Module returns a module's source, or nil where there is none to trust.
+func (t *Tree) Module(calls []addr.Call) *Module {
 	if t == nil {
 		return nil
 	}
 	key := moduleKey(calls)
 	m, tried := t.modules[key]
-	if !tried && (len(calls) == 0 || t.module(calls[:len(calls)-1]) != nil) {
+	if !tried && (len(calls) == 0 || t.Module(calls[:len(calls)-1]) != nil) {
 		var err error
 		if m, err = t.load(calls); err != nil {
 			t.Notes = append(t.Notes, err.Error()+", so that module is judged from the plan alone")
@@ -108,12 +108,12 @@ func (t *Tree) module(calls []addr.Call) *module {
 	return m
 }
 
-func (t *Tree) load(calls []addr.Call) (*module, error) {
+func (t *Tree) load(calls []addr.Call) (*Module, error) {
 	dir, downloaded := t.Dir, false
 	if len(calls) > 0 {
-		parent := t.module(calls[:len(calls)-1])
+		parent := t.Module(calls[:len(calls)-1])
 		if path, local := parent.localPath(calls[len(calls)-1].Name); local {
-			dir, downloaded = filepath.Join(parent.dir, path), parent.downloaded
+			dir, downloaded = filepath.Join(parent.Dir, path), parent.downloaded
 		} else if dir, downloaded = t.installed[moduleKey(calls)], true; dir == "" {
 			return nil, fmt.Errorf("%s is not installed under %s", addr.WithoutKeys(addr.ModuleAddress(calls)), t.Dir)
 		}
@@ -143,12 +143,12 @@ func (t *Tree) plannedModule(calls []addr.Call) *tfjson.ConfigModule {
 }
 
 // localPath returns the folder of a module that is called by a relative path.
-func (m *module) localPath(name string) (string, bool) {
-	call := m.blocks["module."+name]
-	if call == nil || call.arguments["source"] == nil {
+func (m *Module) localPath(name string) (string, bool) {
+	call := m.Blocks["module."+name]
+	if call == nil || call.Arguments["source"] == nil {
 		return "", false
 	}
-	path, _ := constantText(call.arguments["source"].Expr)
+	path, _ := constantText(call.Arguments["source"].Expr)
 	return path, isLocalPath(path)
 }
 
@@ -174,39 +174,56 @@ type Spot struct {
 	Path []string
 }
 
-func (t *Tree) block(spot Spot) *block {
-	if m := t.module(spot.Module); m != nil {
-		return m.blocks[spot.Block]
+// Block returns the block that a spot lies in, or nil.
+func (t *Tree) Block(spot Spot) *Block {
+	if m := t.Module(spot.Module); m != nil {
+		return m.Blocks[spot.Block]
 	}
 	return nil
 }
 
 // Declares reports whether the source has the spot's block. A nil tree has none.
-func (t *Tree) Declares(spot Spot) bool { return t.block(spot) != nil }
+func (t *Tree) Declares(spot Spot) bool { return t.Block(spot) != nil }
 
 // References returns what a spot reads, and whether anything is written there.
 // With no path, it returns what the whole block reads.
 func (t *Tree) References(spot Spot) (references []string, written bool) {
-	b := t.block(spot)
+	b := t.Block(spot)
 	if b == nil {
 		return nil, false
 	}
 	if len(spot.Path) == 0 {
 		return slices.Compact(slices.Sorted(slices.Values(b.references()))), true
 	}
-	found := b.find(spot.Path)
-	return found.references(), found.expr != nil || len(found.rest) == 0
+	found := b.Find(spot.Path)
+	return found.references(), found.Expr != nil || len(found.Rest) == 0
 }
 
 // Text returns the expression at a spot as it is written, or "".
 func (t *Tree) Text(spot Spot) string {
-	b := t.block(spot)
+	b := t.Block(spot)
 	if b == nil {
 		return ""
 	}
-	found := b.find(spot.Path)
-	if found.expr == nil {
+	found := b.Find(spot.Path)
+	if found.Expr == nil {
 		return ""
 	}
-	return string(found.at.SliceBytes(t.module(spot.Module).files[found.at.Filename]))
+	return string(found.at.SliceBytes(t.Module(spot.Module).files[found.at.Filename]))
+}
+
+// ReadFile reads a file, relative to the root module, only if it lies within one of the tree's modules.
+func (t *Tree) ReadFile(name string) ([]byte, bool) {
+	for _, key := range slices.Sorted(maps.Keys(t.modules)) {
+		m := t.modules[key]
+		if m == nil || filepath.IsAbs(name) {
+			continue
+		}
+		if inside, err := filepath.Rel(m.Dir, filepath.Join(t.Dir, name)); err == nil {
+			if text, err := readLimited(os.OpenInRoot(m.Dir, inside)); err == nil {
+				return text, true
+			}
+		}
+	}
+	return nil, false
 }

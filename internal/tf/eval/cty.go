@@ -1,4 +1,4 @@
-package source
+package eval
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package source
+package eval
 
 import (
 	"strconv"
@@ -6,20 +6,21 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
 // unknownKey stands for the keys of a block whose count or for_each cannot be worked out.
 const unknownKey = "[?]"
 
 // keys returns the instance keys that a block's count or for_each asks for.
-func (e *Evaluator) keys(spot Spot) []string {
-	b := e.tree.block(spot)
+func (e *Evaluator) keys(spot config.Spot) []string {
+	b := e.tree.Block(spot)
 	if b == nil {
 		return []string{unknownKey}
 	}
 	var keys []string
 	switch {
-	case b.arguments["count"] != nil:
+	case b.Arguments["count"] != nil:
 		count, err := strconv.Atoi(textOf(e.metaArgument(spot, "count")))
 		if err != nil || count > 10_000 {
 			return []string{unknownKey}
@@ -27,7 +28,7 @@ func (e *Evaluator) keys(spot Spot) []string {
 		for i := range count {
 			keys = append(keys, "["+strconv.Itoa(i)+"]")
 		}
-	case b.arguments["for_each"] != nil:
+	case b.Arguments["for_each"] != nil:
 		collection := e.metaArgument(spot, "for_each")
 		if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
 			return []string{unknownKey}
@@ -40,7 +41,7 @@ func (e *Evaluator) keys(spot Spot) []string {
 			if !key.IsKnown() {
 				return []string{unknownKey}
 			}
-			keys = append(keys, keyOf(key))
+			keys = append(keys, config.KeyOf(key))
 		}
 	default:
 		keys = []string{""}
@@ -48,16 +49,16 @@ func (e *Evaluator) keys(spot Spot) []string {
 	return keys
 }
 
-func (e *Evaluator) metaArgument(spot Spot, name string) cty.Value {
-	return e.evaluate(Spot{Module: spot.Module, Block: spot.Block, Path: []string{name}})
+func (e *Evaluator) metaArgument(spot config.Spot, name string) cty.Value {
+	return e.evaluate(config.Spot{Module: spot.Module, Block: spot.Block, Path: []string{name}})
 }
 
 // collect shapes a block's instances as Terraform does: a list for count, a map for for_each.
-func (e *Evaluator) collect(spot Spot, instances map[string]cty.Value) cty.Value {
+func (e *Evaluator) collect(spot config.Spot, instances map[string]cty.Value) cty.Value {
 	if single, ok := instances[""]; ok {
 		return single
 	}
-	if b := e.tree.block(spot); b != nil && b.arguments["count"] != nil {
+	if b := e.tree.Block(spot); b != nil && b.Arguments["count"] != nil {
 		list := make([]cty.Value, len(instances))
 		for i := range list {
 			instance, ok := instances["["+strconv.Itoa(i)+"]"]
@@ -76,7 +77,7 @@ func (e *Evaluator) collect(spot Spot, instances map[string]cty.Value) cty.Value
 }
 
 // repetition returns count.index, each.key or each.value.
-func (e *Evaluator) repetition(spot Spot, name string) cty.Value {
+func (e *Evaluator) repetition(spot config.Spot, name string) cty.Value {
 	key := addr.Unkey(spot.Key)
 	switch {
 	case spot.Key == "":
