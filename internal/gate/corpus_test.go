@@ -19,20 +19,55 @@ const plansDir = "../../testdata/plans"
 
 // scenario is a folder of testdata/plans. Its README says what the files hold.
 type scenario struct {
-	dir    string
-	Blocks bool `json:"blocks"`
-	Must   []struct {
-		Rule     any             `json:"rule"`
-		Severity report.Severity `json:"severity"`
-		Mentions string          `json:"mentions"`
-	} `json:"must"`
-	Quiet         bool     `json:"quiet"`
-	MaxErrors     *int     `json:"max_errors"`
-	NeedsSource   bool     `json:"needs_source"`
-	EitherVerdict bool     `json:"either_verdict"`
-	NoAccessCheck bool     `json:"no_access_check"`
-	Unseen        []string `json:"unseen"`
-	Secrets       []string `json:"secrets"`
+	dir           string
+	Blocks        bool          `json:"blocks"`
+	Must          []expectation `json:"must"`
+	Never         []string      `json:"never"`
+	Shows         []string      `json:"shows"`
+	Quiet         bool          `json:"quiet"`
+	MaxErrors     *int          `json:"max_errors"`
+	NeedsSource   bool          `json:"needs_source"`
+	EitherVerdict bool          `json:"either_verdict"`
+	NoAccessCheck bool          `json:"no_access_check"`
+	Unseen        []string      `json:"unseen"`
+	Secrets       []string      `json:"secrets"`
+}
+
+// expectation is a finding that must be there.
+type expectation struct {
+	Rule     anyOf  `json:"rule"`
+	Severity anyOf  `json:"severity"`
+	Mentions string `json:"mentions"`
+	Matches  string `json:"matches"`
+}
+
+func (e expectation) fits(f report.Finding, anySeverity bool) bool {
+	text := asJSON(f)
+	rightRule := slices.Contains(e.Rule, f.Rule) || slices.Contains(e.Rule, "*")
+	rightSeverity := anySeverity || slices.Contains(e.Severity, string(f.Severity))
+	return rightRule && rightSeverity && strings.Contains(text, e.Mentions) && matches(e.Matches, text)
+}
+
+// anyOf is written as one word, or as a list of them.
+type anyOf []string
+
+func (a *anyOf) UnmarshalJSON(text []byte) error {
+	if text[0] == '[' {
+		return json.Unmarshal(text, (*[]string)(a))
+	}
+	*a = anyOf{""}
+	return json.Unmarshal(text, &(*a)[0])
+}
+
+// asJSON spells a value as the JSON report does, on one line.
+func asJSON(value any) string {
+	var out strings.Builder
+	_ = report.WriteJSON(&out, value) // findings can always be written
+	return strings.Join(strings.Fields(out.String()), " ")
+}
+
+func matches(pattern, text string) bool {
+	return regexp.MustCompile("(?i)" + pattern).MatchString(text)
 }
 
 func readFile(t testing.TB, path string) []byte {
@@ -70,14 +105,18 @@ func eachScenario(t *testing.T, file string, test func(*testing.T, scenario)) {
 
 func (s scenario) path(name string) string { return filepath.Join(s.dir, name) }
 
-func (s scenario) input() string {
-	for _, name := range []string{"plans", "plan.json"} {
+// firstOf returns the path of the first of these files that the scenario has, or "".
+func (s scenario) firstOf(names ...string) string {
+	for _, name := range names {
 		if _, err := os.Stat(s.path(name)); err == nil {
 			return s.path(name)
 		}
 	}
-	return s.path("plan.log")
+	return ""
 }
+
+func (s scenario) input() string  { return s.firstOf("plans", "plan.json", "plan.log", "apply.log") }
+func (s scenario) source() string { return s.firstOf("config") }
 
 func check(t *testing.T, options Options, inputs ...string) *report.Report {
 	t.Helper()
@@ -111,8 +150,8 @@ func rulesOf(findings []report.Finding, severity report.Severity) []string {
 }
 
 func TestScenariosWithSource(t *testing.T) {
-	eachScenario(t, "expect.json", func(t *testing.T, s scenario) {
-		result := check(t, Options{Source: s.path("config")}, s.input())
+	eachScenario(t, "config", func(t *testing.T, s scenario) {
+		result := check(t, Options{Source: s.source()}, s.input())
 		s.verify(t, result)
 		if len(result.Notes) > 0 {
 			t.Errorf("the source was not used: %v", result.Notes)
@@ -144,20 +183,7 @@ func (s scenario) verify(t *testing.T, result *report.Report) {
 	if warnings := rulesOf(result.Findings, report.Warning); s.Quiet && len(warnings) > 0 {
 		t.Errorf("needless warnings: %v", warnings)
 	}
-	for _, want := range s.Must {
-		if !slices.ContainsFunc(result.Findings, func(f report.Finding) bool {
-			text, _ := json.Marshal(f)
-			rules, _ := want.Rule.([]any)
-			return (want.Rule == f.Rule || slices.Contains(rules, any(f.Rule))) && (s.EitherVerdict || f.Severity == want.Severity) && strings.Contains(string(text), want.Mentions)
-		}) {
-			t.Errorf("no finding %+v", want)
-		}
-	}
-	for _, f := range result.Findings {
-		if f.Fix == "" && f.Severity != report.Note {
-			t.Errorf("%s gives no fix", f.Rule)
-		}
-	}
+	s.verifyWords(t, result)
 	printed := everyFormat(t, result)
 	for _, secret := range append(s.Secrets, "<undefined>") {
 		if strings.Contains(printed, secret) || bearerToken.MatchString(printed) {
@@ -166,6 +192,35 @@ func (s scenario) verify(t *testing.T, result *report.Report) {
 	}
 	if !s.NoAccessCheck {
 		s.verifyAccess(t, result.Access)
+	}
+}
+
+// verifyWords holds what the findings and the comment say against the labels.
+func (s scenario) verifyWords(t *testing.T, result *report.Report) {
+	t.Helper()
+	for _, want := range s.Must {
+		if !slices.ContainsFunc(result.Findings, func(f report.Finding) bool { return want.fits(f, s.EitherVerdict) }) {
+			t.Errorf("no finding %+v", want)
+		}
+	}
+	for _, pattern := range s.Never {
+		if matches(pattern, asJSON(result.Findings)) {
+			t.Errorf("a finding says what none may: %s", pattern)
+		}
+	}
+	unfolded, _, _ := strings.Cut(report.Markdown(result, report.MarkdownOptions{}), "<details")
+	for _, pattern := range s.Shows {
+		if !regexp.MustCompile(pattern).MatchString(unfolded) {
+			t.Errorf("the comment does not show %s:\n%s", pattern, unfolded)
+		}
+	}
+	for _, f := range result.Findings {
+		if needsFix := f.Severity != report.Note; needsFix && f.Fix == "" {
+			t.Errorf("%s gives no fix", f.Rule)
+		}
+		if f.Message == "" {
+			t.Errorf("%s has no message", f.Rule)
+		}
 	}
 }
 

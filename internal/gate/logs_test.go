@@ -10,7 +10,7 @@ import (
 )
 
 func TestLogsAndStreamsAgree(t *testing.T) {
-	eachScenario(t, "plan.log", func(t *testing.T, s scenario) {
+	eachScenario(t, "plan.jsonl", func(t *testing.T, s scenario) {
 		fromText := rulesOf(check(t, Options{}, s.path("plan.log")).Findings, report.Error)
 		fromStream := rulesOf(check(t, Options{}, s.path("plan.jsonl")).Findings, report.Error)
 		fromPlan := rulesOf(check(t, Options{}, s.input()).Findings, report.Error)
@@ -21,7 +21,7 @@ func TestLogsAndStreamsAgree(t *testing.T) {
 }
 
 func TestLogAndPartialPlanGiveOneFinding(t *testing.T) {
-	eachScenario(t, "plan.log", func(t *testing.T, s scenario) {
+	eachScenario(t, "plan.jsonl", func(t *testing.T, s scenario) {
 		alone, together := check(t, Options{}, s.input()), check(t, Options{}, s.path("plan.log"), s.input())
 		if got, want := rulesOf(together.Findings, report.Error), rulesOf(alone.Findings, report.Error); !slices.Equal(got, want) || len(together.Plans) != 1 {
 			t.Errorf("with the log: %v in %v. Without: %v", got, together.Plans, want)
@@ -34,9 +34,12 @@ func TestLogAndPartialPlanGiveOneFinding(t *testing.T) {
 
 func TestFailedAppliesBlock(t *testing.T) {
 	eachScenario(t, "apply.log", func(t *testing.T, s scenario) {
-		result := check(t, Options{Source: s.path("config")}, s.path("apply.log"))
-		if result.ExitCode() != 1 || result.Findings[0].Location == nil {
-			t.Errorf("exit status %d, findings %+v", result.ExitCode(), result.Findings)
+		result := check(t, Options{Source: s.source()}, s.path("apply.log"))
+		if result.ExitCode() != 1 {
+			t.Fatalf("exit status %d, findings %+v", result.ExitCode(), result.Findings)
+		}
+		if s.source() != "" && result.Findings[0].Location == nil {
+			t.Errorf("no line for %+v", result.Findings[0])
 		}
 	})
 }

@@ -210,7 +210,7 @@ func TestDamageAnywhereIsNoCrash(t *testing.T) {
 					damage(node, slices.Sorted(maps.Keys(node))[random.IntN(len(node))], random)
 				}
 			}
-			result := checkValue(t, Options{Source: []string{"", s.path("config")}[round%2]}, plan)
+			result := checkValue(t, Options{Source: []string{"", s.source()}[round%2]}, plan)
 			if printed := everyFormat(t, result); strings.Contains(printed, "bug in eksgate") || strings.Contains(printed, "<undefined>") {
 				t.Errorf("a rule broke: %v", result.Problems)
 			}
