@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tflog"
+	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
 // showBinaryPlan has terraform or tofu turn a saved plan into JSON. Only the engine that wrote it can,

@@ -16,7 +16,7 @@ import (
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/tf/config"
-	"github.com/eksgate/eksgate/internal/tflog"
+	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
 // MaxFileSize bounds one input.

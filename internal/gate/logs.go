@@ -7,7 +7,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/tf/config"
-	"github.com/eksgate/eksgate/internal/tflog"
+	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
 func logUnit(name string, log tflog.Log, sourceDir string) *unit {

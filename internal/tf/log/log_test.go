@@ -1,4 +1,4 @@
-package tflog
+package log
 
 import (
 	"encoding/json"
@@ -12,7 +12,7 @@ import (
 
 func realLog(t testing.TB, name string) string {
 	t.Helper()
-	text, err := os.ReadFile("../../testdata/plans/" + name)
+	text, err := os.ReadFile("../../../testdata/plans/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,6 @@
-// Package tflog finds the errors in the output of a Terraform or OpenTofu run: plain, coloured, box-drawn,
+// Package log finds the errors in the output of a Terraform or OpenTofu run: plain, coloured, box-drawn,
 // -json, or behind the line prefixes of Terragrunt or a CI system. It knows nothing of EKS.
-package tflog
+package log
 
 import (
 	"encoding/json"

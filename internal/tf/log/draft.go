@@ -1,4 +1,4 @@
-package tflog
+package log
 
 import (
 	"path"
