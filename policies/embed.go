@@ -1,15 +1,11 @@
-// Package policies holds the built-in rules: one folder each, with the rule, its tests and its page.
+// Package policies holds the built-in rules. Each has a folder, FAMILY/RULE, with the rule, its tests and its page.
 package policies
 
 import "embed"
 
-// FS holds the rules, their pages, what they share, and the table of known failures.
+// FS holds the rules, their pages, what they share, and the table of known failures. Beside each Rego file lies
+// its compiled form, which is generated and only saves time.
 //
-//go:embed */rule.rego */README.md lib/*.rego plan-failed/failures.yaml
+//go:generate go test ../internal/policy -run TestCompiledFormsAreCurrent -count=1 -update
+//go:embed */*/rule.rego */*/*.compiled.jsonl */*/README.md lib plan/plan-failed/failures.yaml
 var FS embed.FS
-
-// Compiled holds the rules as OPA's compiler leaves them. It is generated, and only saves time.
-//
-//go:generate go test ../internal/policy -run TestCompiledForm -count=1 -update
-//go:embed compiled.jsonl
-var Compiled []byte

@@ -2,8 +2,10 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -25,20 +27,15 @@ type Rule struct {
 	Supersedes []string `json:"supersedes"`
 }
 
-// Families lists the families of rules, in the catalogue's order.
-var Families = []string{"identity", "who-is-left", "access-entries", "aws-auth", "authentication-mode", "cluster", "providers", "plan"}
-
 var rulesRoot = ast.MustParseRef("data.eksgate.rules")
 
 // builtinModules parses the embedded rules, once.
-var builtinModules = sync.OnceValues(func() (map[string]*ast.Module, error) {
-	paths, err := fs.Glob(policies.FS, "*/*.rego")
-	if err != nil {
-		return nil, err
-	}
+var builtinModules = sync.OnceValues(func() (map[string]*ast.Module, error) { return parseModules(policies.FS) })
+
+func parseModules(files fs.FS) (map[string]*ast.Module, error) {
 	modules := map[string]*ast.Module{}
-	for _, path := range paths {
-		text, err := fs.ReadFile(policies.FS, path)
+	for _, path := range modulePaths(files) {
+		text, err := fs.ReadFile(files, path)
 		if err == nil {
 			modules[path], err = ast.ParseModuleWithOpts(path, string(text), ast.ParserOptions{ProcessAnnotation: true})
 		}
@@ -47,7 +44,7 @@ var builtinModules = sync.OnceValues(func() (map[string]*ast.Module, error) {
 		}
 	}
 	return modules, nil
-})
+}
 
 // ruleID returns the ID of the rule that a package under eksgate.rules holds, or "".
 func ruleID(pkg ast.Ref) string {
@@ -60,13 +57,9 @@ func ruleID(pkg ast.Ref) string {
 
 // Catalogue returns the built-in rules, by family and then by ID.
 func Catalogue() ([]Rule, error) {
-	if stored, _ := precompiled(); stored != nil {
-		return stored.Rules, nil
+	if rules, _ := precompiled(); rules != nil {
+		return sorted(rules), nil
 	}
-	return catalogueFromSource()
-}
-
-func catalogueFromSource() ([]Rule, error) {
 	modules, err := builtinModules()
 	if err != nil {
 		return nil, err
@@ -77,13 +70,13 @@ func catalogueFromSource() ([]Rule, error) {
 			rules = append(rules, describe(id, module))
 		}
 	}
-	slices.SortFunc(rules, func(a, b Rule) int {
-		if a.Family != b.Family {
-			return slices.Index(Families, a.Family) - slices.Index(Families, b.Family)
-		}
-		return strings.Compare(a.ID, b.ID)
+	return sorted(rules), nil
+}
+
+func sorted(rules []Rule) []Rule {
+	return slices.SortedFunc(slices.Values(rules), func(a, b Rule) int {
+		return cmp.Or(strings.Compare(a.Family, b.Family), strings.Compare(a.ID, b.ID))
 	})
-	return rules, nil
 }
 
 // describe reads a rule's metadata, which a custom rule may lack.
@@ -105,4 +98,14 @@ func describe(id string, module *ast.Module) Rule {
 }
 
 // Page returns a built-in rule's page, in Markdown.
-func Page(id string) ([]byte, error) { return fs.ReadFile(policies.FS, id+"/README.md") }
+func Page(id string) ([]byte, error) {
+	rules, err := Catalogue()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(rules, func(rule Rule) bool { return rule.ID == id })
+	if i < 0 {
+		return nil, fs.ErrNotExist
+	}
+	return fs.ReadFile(policies.FS, path.Join(rules[i].Family, id, "README.md"))
+}

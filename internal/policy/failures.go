@@ -14,7 +14,7 @@ import (
 
 // knownFailures reads the table of errors that plan-failed explains.
 var knownFailures = sync.OnceValues(func() (failures []any, err error) {
-	text, err := fs.ReadFile(policies.FS, "plan-failed/failures.yaml")
+	text, err := fs.ReadFile(policies.FS, "plan/plan-failed/failures.yaml")
 	if err == nil {
 		err = yaml.Unmarshal(text, &failures)
 	}

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"io/fs"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -15,43 +17,51 @@ import (
 	"github.com/eksgate/eksgate/policies"
 )
 
-// header is the first line of policies/compiled.jsonl. The compiled modules follow it.
+// header is the first line of a module's compiled form. The compiled module follows it.
 type header struct {
 	Digest string `json:"digest"`
-	Rules  []Rule `json:"rules"`
+	Rule   *Rule  `json:"rule,omitempty"`
 }
 
-// sourceDigest covers all that the compiled form depends on.
-func sourceDigest() (string, error) {
-	paths, err := fs.Glob(policies.FS, "*/*.rego")
-	sum := sha256.New()
-	sum.Write([]byte(opaversion.Version))
-	for _, path := range paths {
-		text, err := fs.ReadFile(policies.FS, path)
-		if err != nil {
-			return "", err
-		}
-		sum.Write([]byte(path))
-		sum.Write(text)
-	}
-	return hex.EncodeToString(sum.Sum(nil)), err
+// modulePaths lists what the rules share, and then the rules.
+func modulePaths(files fs.FS) []string {
+	shared, _ := fs.Glob(files, "lib/*.rego") // only a malformed pattern fails
+	rules, _ := fs.Glob(files, "*/*/rule.rego")
+	return slices.Concat(shared, rules)
 }
 
-// precompiled returns the stored form of the rules, or nil if it is out of date. Then they are compiled
+func compiledPath(source string) string {
+	return strings.TrimSuffix(source, ".rego") + ".compiled.jsonl"
+}
+
+// digest covers what a module's compiled form depends on.
+func digest(files fs.FS, path string) (string, error) {
+	text, err := fs.ReadFile(files, path)
+	sum := sha256.Sum256(slices.Concat([]byte(opaversion.Version+path), text))
+	return hex.EncodeToString(sum[:]), err
+}
+
+// precompiled returns the stored form of the rules, or nil if any is out of date. Then they are compiled
 // from their source, to the same effect, so that an edit to a rule never goes unnoticed.
-var precompiled = sync.OnceValues(func() (*header, []byte) {
-	var stored header
-	first, modules, _ := bytes.Cut(policies.Compiled, []byte("\n"))
-	if digest, err := sourceDigest(); err != nil || json.Unmarshal(first, &stored) != nil || stored.Digest != digest {
-		return nil, nil
+var precompiled = sync.OnceValues(func() (rules []Rule, modules []byte) {
+	for _, path := range modulePaths(policies.FS) {
+		var stored header
+		text, _ := fs.ReadFile(policies.FS, compiledPath(path)) // a missing file has no header
+		first, module, _ := bytes.Cut(text, []byte("\n"))
+		if sum, err := digest(policies.FS, path); err != nil || json.Unmarshal(first, &stored) != nil || stored.Digest != sum {
+			return nil, nil
+		}
+		if modules = append(modules, module...); stored.Rule != nil {
+			rules = append(rules, *stored.Rule)
+		}
 	}
-	return &stored, modules
+	return rules, modules
 })
 
 // builtinCompiler holds the built-in rules, ready to evaluate.
 var builtinCompiler = sync.OnceValues(func() (*ast.Compiler, error) {
 	compiler := ast.NewCompiler().WithCapabilities(capabilities())
-	if stored, modules := precompiled(); stored != nil {
+	if _, modules := precompiled(); modules != nil {
 		return compiler, compiled.Load(compiler, modules)
 	}
 	modules, err := builtinModules()

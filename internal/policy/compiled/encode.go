@@ -8,34 +8,45 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 )
 
 type node = []any
 
-// Encode writes compiled modules. It refuses a construct that Decode would not restore.
-func Encode(modules map[string]*ast.Module) ([]byte, error) {
+// Encode writes a compiled module. It refuses a construct that Decode would not restore.
+func Encode(file string, module *ast.Module) ([]byte, error) {
 	var out bytes.Buffer
 	e, lines := &encoder{}, json.NewEncoder(&out)
 	lines.SetEscapeHTML(false)
-	for _, file := range slices.Sorted(maps.Keys(modules)) {
-		nodes := []node{{"module", "'" + file, e.value(modules[file].Package.Path)}}
-		for _, rule := range modules[file].Rules {
-			nodes = append(nodes, e.rule(rule))
-		}
-		for _, line := range nodes {
-			if err := lines.Encode(line); err != nil {
-				return nil, err
-			}
+	nodes := []node{{"module", "'" + file, e.value(module.Package.Path)}}
+	for _, rule := range module.Rules {
+		e.locals = map[ast.Var]int{}
+		nodes = append(nodes, e.rule(rule))
+	}
+	for _, line := range nodes {
+		if err := lines.Encode(line); err != nil {
+			return nil, err
 		}
 	}
 	return out.Bytes(), e.err
 }
 
-type encoder struct{ err error }
+type encoder struct {
+	// locals numbers the generated variables of one rule. OPA numbers them across all that it compiles.
+	locals map[ast.Var]int
+	err    error
+}
+
+func (e *encoder) variable(name ast.Var) string {
+	if !name.IsGenerated() {
+		return "$" + string(name)
+	}
+	if _, seen := e.locals[name]; !seen {
+		e.locals[name] = len(e.locals)
+	}
+	return fmt.Sprintf("$%s%d__", ast.LocalVarPrefix, e.locals[name])
+}
 
 func (e *encoder) rule(rule *ast.Rule) node {
 	if rule == nil {
@@ -87,7 +98,7 @@ func (e *encoder) value(value ast.Value) any {
 	var items []*ast.Term
 	switch value := value.(type) {
 	case ast.Var:
-		return "$" + string(value)
+		return e.variable(value)
 	case ast.String:
 		return "'" + string(value)
 	case ast.Number:
