@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 )
 
 func pages(t *testing.T) []string {
@@ -75,7 +75,7 @@ func hasAnchor(text, anchor string) bool {
 
 func TestRuleIndexIsCurrent(t *testing.T) {
 	t.Chdir("../..")
-	rules, err := policy.Catalogue()
+	rules, err := builtin.Catalogue()
 	if err != nil {
 		t.Fatal(err)
 	}

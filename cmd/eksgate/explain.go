@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/suggest"
 )
 
@@ -29,7 +29,7 @@ func newExplain() *cobra.Command {
 			if !slices.Contains(ids, id) {
 				return fmt.Errorf("unknown rule %q. Did you mean %q? eksgate rules lists them all", args[0], suggest.Nearest(id, ids))
 			}
-			page, err := policy.Page(id)
+			page, err := builtin.Page(id)
 			if err == nil {
 				_, err = command.OutOrStdout().Write(page)
 			}
@@ -39,7 +39,7 @@ func newExplain() *cobra.Command {
 }
 
 func ruleIDs() ([]string, error) {
-	rules, err := policy.Catalogue()
+	rules, err := builtin.Catalogue()
 	var ids []string
 	for _, rule := range rules {
 		ids = append(ids, rule.ID)

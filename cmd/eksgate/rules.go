@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
@@ -17,7 +17,7 @@ func newRules() *cobra.Command {
 		Short: "List the built-in rules",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			rules, err := policy.Catalogue()
+			rules, err := builtin.Catalogue()
 			if err != nil {
 				return err
 			}

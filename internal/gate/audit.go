@@ -8,13 +8,13 @@ import (
 
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/model"
-	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
 // Audit judges live clusters as they are, with no plan: those that the options name, or else all in the region.
 func Audit(ctx context.Context, options Options) *report.Report {
-	policy.Warm()
+	builtin.Warm()
 	r := newRun(options)
 	r.report.Audit = true
 	r.loadSettings()

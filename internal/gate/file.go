@@ -14,7 +14,7 @@ import (
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/migrate"
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/tf/config"
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
@@ -157,7 +157,7 @@ func (f *fileResult) addPlan(name string, plan *planparse.Plan, sourceDir string
 func (f *fileResult) addText(in input, file planparse.File, sourceDir string) error {
 	log := tflog.Parse(file.Text)
 	if len(file.Plans)+len(log.Errors) == 0 && !log.Finished && !in.found && !strings.HasPrefix(filepath.Ext(in.path), ".t") {
-		line, err := policy.KnownFailure(file.Text)
+		line, err := builtin.KnownFailure(file.Text)
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/trust"
 )
@@ -83,7 +84,7 @@ func (r *run) ok(err error) bool {
 
 // Check judges plans, and the output of failed runs.
 func Check(ctx context.Context, options Options) *report.Report {
-	policy.Warm()
+	builtin.Warm()
 	r := gather(ctx, options)
 	return r.judge(ctx, r.model())
 }

@@ -7,14 +7,15 @@ import (
 
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/model"
-	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
+	"github.com/eksgate/eksgate/internal/policy/custom"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
 // evaluate runs the built-in rules and the user's own.
 func (r *run) evaluate(ctx context.Context, eks *model.EKS) []report.Finding {
 	r.listRules()
-	findings, err := policy.Judge(ctx, eks)
+	findings, err := builtin.Judge(ctx, eks)
 	r.ok(err)
 	if custom := r.settings.custom; custom != nil {
 		// An error in a log is a failed run whatever rule explains it, so that finding stays.
@@ -29,10 +30,10 @@ func (r *run) evaluate(ctx context.Context, eks *model.EKS) []report.Finding {
 }
 
 func (r *run) evaluateCustom(ctx context.Context, eks *model.EKS) []report.Finding {
-	var plans []policy.RawPlan
+	var plans []custom.RawPlan
 	for _, u := range r.units {
 		if !u.isLog {
-			plans = append(plans, policy.RawPlan{Path: u.path(), Sections: u.raw})
+			plans = append(plans, custom.RawPlan{Path: u.path(), Sections: u.raw})
 		}
 	}
 	if len(plans) == 0 && !r.report.Audit {

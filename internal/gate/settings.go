@@ -13,6 +13,8 @@ import (
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
+	"github.com/eksgate/eksgate/internal/policy/custom"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/trust"
 )
@@ -20,7 +22,7 @@ import (
 // settings is what the team has set up: its config and its own rules.
 type settings struct {
 	config *config.Config
-	custom *policy.Custom
+	custom *custom.Policies
 	// rules describes every rule that runs, by ID.
 	rules        map[string]policy.Rule
 	allowNoRules bool
@@ -33,9 +35,9 @@ func (r *run) loadSettings() {
 		r.settings.config = loaded
 	}
 	if sources := r.policySources(); len(sources.Paths) > 0 {
-		custom, err := policy.Load(sources)
-		if _, none := errors.AsType[*policy.NoRulesError](err); none && r.settings.allowNoRules || r.ok(err) {
-			r.settings.custom = custom
+		loaded, err := custom.Load(sources)
+		if _, none := errors.AsType[*custom.NoRulesError](err); none && r.settings.allowNoRules || r.ok(err) {
+			r.settings.custom = loaded
 		}
 	}
 	for _, runner := range r.settings.config.Runners {
@@ -67,9 +69,9 @@ func (r *run) loadConfig() (*config.Config, error) {
 	return config.Parse(path, text)
 }
 
-func (r *run) policySources() policy.Sources {
+func (r *run) policySources() custom.Sources {
 	configured := r.settings.config.Policy
-	return policy.Sources{Files: r.Files, Paths: r.merged(slices.Concat(configured.Paths, r.Policies)), Data: r.merged(configured.Data), Namespaces: configured.Namespaces}
+	return custom.Sources{Files: r.Files, Paths: r.merged(slices.Concat(configured.Paths, r.Policies)), Data: r.merged(configured.Data), Namespaces: configured.Namespaces}
 }
 
 // merged drops the paths that only a pull request has.
@@ -91,7 +93,7 @@ func (r *run) noteUnmerged(ctx context.Context) {
 
 // listRules lays the custom rules over the built-in ones, and holds the config's rule IDs against them.
 func (r *run) listRules() {
-	catalogue, err := policy.Catalogue()
+	catalogue, err := builtin.Catalogue()
 	r.ok(err)
 	rules := map[string]policy.Rule{}
 	for _, rule := range catalogue {

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/model"
-	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/custom"
 )
 
 // Test validates the config, and runs the Rego tests under the options' policies, or else under the config's.
 // The problems are what a check would exit 2 for.
-func Test(ctx context.Context, options Options) (results []policy.TestResult, problems []string) {
+func Test(ctx context.Context, options Options) (results []custom.TestResult, problems []string) {
 	r := newRun(options)
 	if _, err := os.Stat("policy"); err == nil && len(r.Policies) == 0 {
 		if loaded, err := r.loadConfig(); err == nil && len(loaded.Policy.Paths) == 0 {
@@ -27,7 +27,7 @@ func Test(ctx context.Context, options Options) (results []policy.TestResult, pr
 			sources.Paths = r.Policies
 		}
 		var err error
-		results, err = policy.Test(ctx, sources, func(path string) (*model.EKS, error) {
+		results, err = custom.Test(ctx, sources, func(path string) (*model.EKS, error) {
 			eks, problems := Model(ctx, Options{Inputs: []string{path}, Files: noFiles{}})
 			if len(problems) > 0 {
 				return nil, errors.New(strings.Join(problems, "; "))

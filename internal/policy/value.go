@@ -8,17 +8,17 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 )
 
-// termOf converts a Go value by way of its JSON, where a nil slice is [] and never null.
-func termOf(value any) (*ast.Term, error) {
+// TermOf converts a Go value by way of its JSON, where a nil slice is [] and never null.
+func TermOf(value any) (*ast.Term, error) {
 	text, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return nil, err
 	}
-	return parseTerm(text)
+	return ParseTerm(text)
 }
 
-// parseTerm builds OPA's values straight from JSON. OPA's own reader goes through Go maps first, at twice the cost.
-func parseTerm(text []byte) (*ast.Term, error) {
+// ParseTerm builds OPA's values straight from JSON. OPA's own reader goes through Go maps first, at twice the cost.
+func ParseTerm(text []byte) (*ast.Term, error) {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	return (&termReader{dec: dec, strings: map[string]*ast.Term{}}).read()
 }

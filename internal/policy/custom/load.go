@@ -1,4 +1,4 @@
-package policy
+package custom
 
 import (
 	"errors"
@@ -12,6 +12,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/util"
 
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/trust"
 )
 
@@ -118,7 +120,7 @@ func (s Sources) data(modules map[string]*ast.Module) (map[string]any, error) {
 		return nil
 	})
 	if _, taken := data["failures"]; err == nil && !taken && replacesPlanFailed(modules) {
-		data["failures"], err = knownFailures()
+		data["failures"], err = builtin.Failures()
 	}
 	return data, err
 }
@@ -126,7 +128,7 @@ func (s Sources) data(modules map[string]*ast.Module) (map[string]any, error) {
 // replacesPlanFailed reports whether a module stands in for the one built-in rule that reads data.
 func replacesPlanFailed(modules map[string]*ast.Module) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(modules)), func(module *ast.Module) bool {
-		return ruleID(module.Package.Path) == "plan-failed"
+		return policy.RuleID(module.Package.Path) == "plan-failed"
 	})
 }
 

@@ -1,4 +1,4 @@
-package policy
+package custom
 
 import (
 	"cmp"
@@ -15,6 +15,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown"
 
 	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/policy"
 )
 
 // TestResult is the outcome of one Rego test.
@@ -48,7 +49,7 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*mode
 		if err != nil {
 			return nil, err
 		}
-		return termOf(eks)
+		return policy.TermOf(eks)
 	})
 	failures := &failureLog{seen: map[*ast.Location]bool{}}
 	outcomes, err := tester.NewRunner().SetCompiler(compiler.WithEnablePrintStatements(true)).SetStore(inmem.NewFromObject(data)).

@@ -1,4 +1,4 @@
-package policy
+package custom
 
 import (
 	"context"
@@ -18,6 +18,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/trust"
 )
@@ -43,7 +44,7 @@ func (w workspace) sources(t *testing.T, namespaces ...string) Sources {
 	return sources
 }
 
-func (w workspace) load(t *testing.T, namespaces ...string) *Custom {
+func (w workspace) load(t *testing.T, namespaces ...string) *Policies {
 	t.Helper()
 	custom, err := Load(w.sources(t, namespaces...))
 	if err != nil {
@@ -68,11 +69,11 @@ func planDeleting(path, address string) RawPlan {
 	return RawPlan{Path: path, Sections: map[string]jsontext.Value{"resource_changes": jsontext.Value(changes)}}
 }
 
-func judgeCustom(ctx context.Context, custom *Custom) ([]report.Finding, error) {
+func judgeCustom(ctx context.Context, custom *Policies) ([]report.Finding, error) {
 	return custom.Judge(ctx, promotionModel(), []RawPlan{planDeleting("plans/prod.json", "aws_iam_role.ops")})
 }
 
-func mustJudgeCustom(t *testing.T, custom *Custom) []report.Finding {
+func mustJudgeCustom(t *testing.T, custom *Policies) []report.Finding {
 	t.Helper()
 	findings, err := judgeCustom(t.Context(), custom)
 	if err != nil {
@@ -389,7 +390,7 @@ func TestCustomModuleCannotSilenceABuiltinRule(t *testing.T) {
 	if _, replaced := custom.Rules["last-admin-removed"]; replaced {
 		t.Error("a package with only a helper replaces the built-in rule")
 	}
-	findings, err := Judge(t.Context(), eks)
+	findings, err := builtin.Judge(t.Context(), eks)
 	if err != nil || !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Rule == "last-admin-removed" }) {
 		t.Errorf("got %+v and error %v, want last-admin-removed", findings, err)
 	}
@@ -397,7 +398,7 @@ func TestCustomModuleCannotSilenceABuiltinRule(t *testing.T) {
 
 // A copy of the built-in rules is where a replacement starts, so it has to pass the checks on custom rules.
 func TestBuiltinRulesLoadAsCustomOnes(t *testing.T) {
-	custom, err := Load(Sources{Files: trust.Workspace{}, Paths: []string{"../../policies"}})
+	custom, err := Load(Sources{Files: trust.Workspace{}, Paths: []string{"../../../policies"}})
 	if err != nil {
 		t.Fatal(err)
 	}

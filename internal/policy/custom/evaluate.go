@@ -1,4 +1,4 @@
-package policy
+package custom
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -18,8 +19,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/report"
 )
+
+// Deadline bounds the evaluation of the user's policies on one plan, and each of their tests.
+const Deadline = 30 * time.Second
 
 // RawPlan is the part of a plan that ReadsSection asked for.
 type RawPlan struct {
@@ -28,11 +33,11 @@ type RawPlan struct {
 }
 
 // Judge evaluates the user's rules: once for each plan where they read it, and otherwise once for the run.
-func (c *Custom) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]report.Finding, error) {
+func (c *Policies) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]report.Finding, error) {
 	shared := ast.InternedEmptyObject
 	if slices.ContainsFunc(c.entries, func(e entry) bool { return e.sections["eks"] }) {
 		var err error
-		if shared, err = termOf(eks); err != nil {
+		if shared, err = policy.TermOf(eks); err != nil {
 			return nil, err
 		}
 	}
@@ -57,13 +62,13 @@ func (c *Custom) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]
 	return slices.Concat(found...), err
 }
 
-func (c *Custom) evaluate(ctx context.Context, entries []entry, eks *ast.Term, plan RawPlan) ([]report.Finding, error) {
+func (c *Policies) evaluate(ctx context.Context, entries []entry, eks *ast.Term, plan RawPlan) ([]report.Finding, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
 	bare, extended := ast.NewObject(), ast.NewObject()
 	for name, section := range plan.Sections {
-		term, err := parseTerm(section)
+		term, err := policy.ParseTerm(section)
 		if err != nil {
 			return nil, err
 		}
@@ -99,13 +104,13 @@ func only(entries []entry, test func(entry) bool, answer bool) []entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return test(e) != answer })
 }
 
-func (c *Custom) query(ctx context.Context, entries []entry, input ast.Value, data map[string]any) ([]report.Finding, error) {
+func (c *Policies) query(ctx context.Context, entries []entry, input ast.Value, data map[string]any) ([]report.Finding, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
 	var slips []topdown.Error
 	results, err := rego.New(
-		rego.Compiler(c.compiler), rego.Capabilities(capabilities()), rego.Query(queryFor(entries)), rego.ParsedInput(input), parseConfigOption,
+		rego.Compiler(c.compiler), rego.Capabilities(policy.Capabilities()), rego.Query(queryFor(entries)), rego.ParsedInput(input), parseConfigOption,
 		rego.Store(inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false))), rego.BuiltinErrorList(&slips),
 	).Eval(ctx)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
@@ -159,7 +164,7 @@ func (e entry) findings(defined, excepted any) ([]report.Finding, error) {
 	}
 	var findings []report.Finding
 	for _, member := range members {
-		f, err := findingOf(e.id, severities[e.kind], member)
+		f, err := policy.FindingOf(e.id, e.kind, member)
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package policy
+package builtin
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
@@ -33,7 +34,7 @@ func Judge(ctx context.Context, eks *model.EKS) ([]report.Finding, error) {
 	}
 	failures := []any{}
 	if slices.ContainsFunc(eks.Plans, func(plan inventory.Plan) bool { return len(plan.Errors) > 0 }) {
-		if failures, err = knownFailures(); err != nil {
+		if failures, err = Failures(); err != nil {
 			return nil, err
 		}
 	}
@@ -59,7 +60,7 @@ func Judge(ctx context.Context, eks *model.EKS) ([]report.Finding, error) {
 }
 
 func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, eks *model.EKS) ([]report.Finding, error) {
-	input, err := termOf(map[string]any{"eks": eks})
+	input, err := policy.TermOf(map[string]any{"eks": eks})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +74,7 @@ func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, eks *model.EK
 		triple, _ := row.([]any)
 		fields, _ := triple[2].(map[string]any)
 		explaining, _ := fields["rule"].(string)
-		f, err := findingOf(cmp.Or(explaining, strings.ReplaceAll(fmt.Sprint(triple[0]), "_", "-")), severities[fmt.Sprint(triple[1])], fields)
+		f, err := policy.FindingOf(cmp.Or(explaining, strings.ReplaceAll(fmt.Sprint(triple[0]), "_", "-")), fmt.Sprint(triple[1]), fields)
 		if err != nil {
 			return nil, err
 		}

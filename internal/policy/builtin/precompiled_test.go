@@ -1,4 +1,4 @@
-package policy
+package builtin
 
 import (
 	"bytes"
@@ -17,13 +17,14 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/eksgate/eksgate/internal/policy/compiled"
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin/compiled"
 	"github.com/eksgate/eksgate/policies"
 )
 
 var update = flag.Bool("update", false, "rewrite the compiled forms under policies")
 
-const policiesDir = "../../policies"
+const policiesDir = "../../../policies"
 
 // compiledForms compiles each module with no other rule in sight, and returns the forms by their paths.
 func compiledForms(t *testing.T, files fs.FS) map[string][]byte {
@@ -32,7 +33,7 @@ func compiledForms(t *testing.T, files fs.FS) map[string][]byte {
 	for path, module := range modules {
 		visible := maps.Clone(modules)
 		maps.DeleteFunc(visible, func(other string, _ *ast.Module) bool { return other != path && !strings.HasPrefix(other, "lib/") })
-		compiler := ast.NewCompiler().WithCapabilities(capabilities())
+		compiler := ast.NewCompiler().WithCapabilities(policy.Capabilities())
 		if compiler.Compile(visible); compiler.Failed() {
 			t.Fatal(compiler.Errors)
 		}
@@ -41,8 +42,8 @@ func compiledForms(t *testing.T, files fs.FS) map[string][]byte {
 			t.Errorf("%s does not come back as it was compiled", path)
 		}
 		first := header{Digest: must(digest(files, path))}
-		if id := ruleID(module.Package.Path); id != "" {
-			first.Rule = new(describe(id, module))
+		if id := policy.RuleID(module.Package.Path); id != "" {
+			first.Rule = new(policy.Describe(id, module))
 		}
 		forms[compiledPath(path)] = slices.Concat(must(json.Marshal(first)), []byte("\n"), encoded)
 	}

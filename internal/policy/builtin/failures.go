@@ -1,4 +1,4 @@
-package policy
+package builtin
 
 import (
 	"io/fs"
@@ -12,8 +12,8 @@ import (
 	"github.com/eksgate/eksgate/policies"
 )
 
-// knownFailures reads the table of errors that plan-failed explains.
-var knownFailures = sync.OnceValues(func() (failures []any, err error) {
+// Failures reads the table of errors that plan-failed explains.
+var Failures = sync.OnceValues(func() (failures []any, err error) {
 	text, err := fs.ReadFile(policies.FS, "plan/plan-failed/failures.yaml")
 	if err == nil {
 		err = yaml.Unmarshal(text, &failures)
@@ -24,7 +24,7 @@ var knownFailures = sync.OnceValues(func() (failures []any, err error) {
 // KnownFailure returns the first line of a text that the table explains, or "". It finds the errors that
 // Terraform never prints, in the events of a pod or the log of the authenticator.
 func KnownFailure(text string) (string, error) {
-	failures, err := knownFailures()
+	failures, err := Failures()
 	if err != nil {
 		return "", err
 	}

@@ -1,4 +1,4 @@
-package policy
+package builtin
 
 import (
 	"os"
@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
@@ -17,21 +15,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func TestRulesFitTheSchema(t *testing.T) {
-	modules := must(builtinModules())
-	compiler := must(newCompiler(modules)).WithStrict(true)
-	if compiler.Compile(modules); compiler.Failed() {
-		t.Fatal(compiler.Errors)
-	}
-	var rules []*ast.Rule
-	for _, module := range compiler.Modules {
-		rules = append(rules, module.Rules...)
-	}
-	if err := checkFieldNames(rules, modules, map[string]any{"failures": must(knownFailures())}); err != nil {
-		t.Error(err)
-	}
 }
 
 func TestEveryRuleIsComplete(t *testing.T) {
@@ -55,11 +38,11 @@ func TestEveryRuleIsComplete(t *testing.T) {
 				t.Errorf("the page of %s lacks %q", rule.ID, heading)
 			}
 		}
-		if _, err := os.Stat("../../policies/" + rule.Family + "/" + rule.ID + "/rule_test.rego"); err != nil {
+		if _, err := os.Stat("../../../policies/" + rule.Family + "/" + rule.ID + "/rule_test.rego"); err != nil {
 			t.Errorf("%s has no tests in the folder that its family and ID name", rule.ID)
 		}
 	}
-	for _, failure := range (val.Value{Data: must(knownFailures())}).Items() {
+	for _, failure := range (val.Value{Data: must(Failures())}).Items() {
 		pattern := regexp.MustCompile(failure.Get("pattern").Text())
 		complete := failure.Get("meaning").Text() != "" && failure.Get("fix").Text() != "" && failure.Get("recovery").Text() != ""
 		if !complete || !slices.Contains(ids, failure.Get("rule").Text()) {

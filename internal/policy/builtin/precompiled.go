@@ -1,4 +1,4 @@
-package policy
+package builtin
 
 import (
 	"bytes"
@@ -13,14 +13,15 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	opaversion "github.com/open-policy-agent/opa/v1/version"
 
-	"github.com/eksgate/eksgate/internal/policy/compiled"
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/internal/policy/builtin/compiled"
 	"github.com/eksgate/eksgate/policies"
 )
 
 // header is the first line of a module's compiled form. The compiled module follows it.
 type header struct {
-	Digest string `json:"digest"`
-	Rule   *Rule  `json:"rule,omitempty"`
+	Digest string       `json:"digest"`
+	Rule   *policy.Rule `json:"rule,omitempty"`
 }
 
 // modulePaths lists what the rules share, and then the rules.
@@ -43,7 +44,7 @@ func digest(files fs.FS, path string) (string, error) {
 
 // precompiled returns the stored form of the rules, or nil if any is out of date. Then they are compiled
 // from their source, to the same effect, so that an edit to a rule never goes unnoticed.
-var precompiled = sync.OnceValues(func() (rules []Rule, modules []byte) {
+var precompiled = sync.OnceValues(func() (rules []policy.Rule, modules []byte) {
 	for _, path := range modulePaths(policies.FS) {
 		var stored header
 		text, _ := fs.ReadFile(policies.FS, compiledPath(path)) // a missing file has no header
@@ -60,7 +61,7 @@ var precompiled = sync.OnceValues(func() (rules []Rule, modules []byte) {
 
 // builtinCompiler holds the built-in rules, ready to evaluate.
 var builtinCompiler = sync.OnceValues(func() (*ast.Compiler, error) {
-	compiler := ast.NewCompiler().WithCapabilities(capabilities())
+	compiler := ast.NewCompiler().WithCapabilities(policy.Capabilities())
 	if _, modules := precompiled(); modules != nil {
 		return compiler, compiled.Load(compiler, modules)
 	}

@@ -1,4 +1,4 @@
-package policy
+package custom
 
 import (
 	"errors"
@@ -11,6 +11,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/types"
 	"github.com/open-policy-agent/opa/v1/util"
 
+	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/suggest"
 	"github.com/eksgate/eksgate/internal/tf/val"
 	"github.com/eksgate/eksgate/schema"
@@ -169,7 +170,7 @@ func ownNames(modules map[string]*ast.Module, data map[string]any) map[string]bo
 	for _, module := range modules {
 		ast.WalkTerms(module, collect)
 	}
-	if term, err := termOf(data); err == nil {
+	if term, err := policy.TermOf(data); err == nil {
 		ast.WalkTerms(term, collect)
 	}
 	return names

@@ -1,4 +1,5 @@
-package policy
+// Package custom loads, checks, evaluates and tests the user's own Rego.
+package custom
 
 import (
 	"cmp"
@@ -10,16 +11,17 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/wildcard"
 )
 
-// Custom is the user's policies, compiled apart from the built-in rules so that they cannot alter one.
-type Custom struct {
+// Policies is the user's policies, compiled apart from the built-in rules so that they cannot alter one.
+type Policies struct {
 	compiler *ast.Compiler
 	data     map[string]any
 	entries  []entry
 	// Rules describes each rule, by ID.
-	Rules map[string]Rule
+	Rules map[string]policy.Rule
 }
 
 // entry is one deny, violation, warn or note rule, with or without a suffix.
@@ -53,12 +55,12 @@ var (
 )
 
 // Load compiles the user's policies. It fails if they hold no rule to run.
-func Load(sources Sources) (*Custom, error) {
+func Load(sources Sources) (*Policies, error) {
 	modules, err := sources.modules()
 	if err != nil {
 		return nil, err
 	}
-	c := &Custom{Rules: map[string]Rule{}}
+	c := &Policies{Rules: map[string]policy.Rule{}}
 	if c.data, err = sources.data(modules); err != nil {
 		return nil, err
 	}
@@ -88,10 +90,10 @@ func (e *NoRulesError) Error() string {
 		strings.Join(e.paths, ", "), strings.Join(e.namespaces, " or "))
 }
 
-func (c *Custom) addEntries(module *ast.Module, namespaces []string) error {
+func (c *Policies) addEntries(module *ast.Module, namespaces []string) error {
 	pkg := module.Package.Path
-	id, namespace := ruleID(pkg), strings.TrimPrefix(pkg.String(), "data.")
-	if id == "" && pkg.HasPrefix(rulesRoot) && slices.ContainsFunc(module.Rules, isEntry) {
+	id, namespace := policy.RuleID(pkg), strings.TrimPrefix(pkg.String(), "data.")
+	if id == "" && pkg.HasPrefix(policy.RulesRoot) && slices.ContainsFunc(module.Rules, isEntry) {
 		return fmt.Errorf("%sthe package of a rule must be eksgate.rules.NAME, with no further part", at(module.Package.Location))
 	}
 	if id == "" && !slices.ContainsFunc(namespaces, func(pattern string) bool { return wildcard.Match(pattern, namespace) }) {
@@ -108,7 +110,7 @@ func (c *Custom) addEntries(module *ast.Module, namespaces []string) error {
 		exceptions := c.compiler.GetRulesWithPrefix(pkg.Append(ast.StringTerm("exception")))
 		e.hasExceptions, e.reach = len(exceptions) > 0, c.reachOf(append(c.compiler.GetRulesWithPrefix(path), exceptions...))
 		c.entries = append(c.entries, e)
-		c.Rules[e.id] = describe(e.id, module)
+		c.Rules[e.id] = policy.Describe(e.id, module)
 	}
 	return nil
 }
@@ -119,7 +121,7 @@ func isEntry(rule *ast.Rule) bool {
 	return entryName.MatchString(name) && len(rule.Head.Args) == 0 && (!strings.HasPrefix(name, "note") || rule.Head.RuleKind() == ast.MultiValue)
 }
 
-func (c *Custom) reachOf(rules []*ast.Rule) reach {
+func (c *Policies) reachOf(rules []*ast.Rule) reach {
 	r := reach{rules: rules, sections: map[string]bool{}}
 	for i := 0; i < len(r.rules); i++ {
 		ast.WalkRefs(r.rules[i], func(ref ast.Ref) bool {
@@ -156,7 +158,7 @@ func namesEKS(rule *ast.Rule) (named bool) {
 }
 
 // checkEntries refuses rules that would pass for the wrong reason, or that read files.
-func (c *Custom) checkEntries(modules map[string]*ast.Module) (err error) {
+func (c *Policies) checkEntries(modules map[string]*ast.Module) (err error) {
 	for _, e := range c.entries {
 		if e.sections["plan"] && !e.sections["*"] && !e.sections["resource_changes"] {
 			return fmt.Errorf("%s%s reads input.plan, as in HCP Terraform, but here the input is the plan itself. Drop \".plan\"", at(e.location), e.id)
@@ -199,6 +201,6 @@ func functionsOf(expr *ast.Expr) []string {
 var makesObjects = regexp.MustCompile(`^(json|yaml|rego|io|urlquery|crypto|graphql)\.|^parse_config$`)
 
 // ReadsSection reports whether any rule reads a top-level section of the plan.
-func (c *Custom) ReadsSection(name string) bool {
+func (c *Policies) ReadsSection(name string) bool {
 	return c != nil && slices.ContainsFunc(c.entries, func(e entry) bool { return e.sections[name] || e.sections["*"] })
 }

@@ -1,4 +1,4 @@
-package policy
+package custom
 
 import (
 	"errors"
@@ -12,6 +12,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/types"
 	"github.com/open-policy-agent/opa/v1/util"
+
+	"github.com/eksgate/eksgate/internal/policy"
 )
 
 // The functions that eksgate adds to Rego. The first three are conftest's.
@@ -30,7 +32,7 @@ func declaration(function *rego.Function) *ast.Builtin {
 
 // extendedCapabilities is the sandbox with eksgate's own functions.
 func extendedCapabilities() *ast.Capabilities {
-	extended := *capabilities()
+	extended := *policy.Capabilities()
 	extended.Builtins = slices.Clone(extended.Builtins)
 	for _, function := range []*rego.Function{parseConfig, parseConfigFile, parseCombined, modelOfPlan} {
 		extended.Builtins = append(extended.Builtins, declaration(function))

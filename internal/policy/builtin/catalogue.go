@@ -1,0 +1,70 @@
+// Package builtin loads and evaluates the rules that ship with eksgate.
+package builtin
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/policies"
+)
+
+// builtinModules parses the embedded rules, once.
+var builtinModules = sync.OnceValues(func() (map[string]*ast.Module, error) { return parseModules(policies.FS) })
+
+func parseModules(files fs.FS) (map[string]*ast.Module, error) {
+	modules := map[string]*ast.Module{}
+	for _, path := range modulePaths(files) {
+		text, err := fs.ReadFile(files, path)
+		if err == nil {
+			modules[path], err = ast.ParseModuleWithOpts(path, string(text), ast.ParserOptions{ProcessAnnotation: true})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return modules, nil
+}
+
+// Catalogue returns the built-in rules, by family and then by ID.
+func Catalogue() ([]policy.Rule, error) {
+	if rules, _ := precompiled(); rules != nil {
+		return sorted(rules), nil
+	}
+	modules, err := builtinModules()
+	if err != nil {
+		return nil, err
+	}
+	var rules []policy.Rule
+	for _, module := range modules {
+		if id := policy.RuleID(module.Package.Path); id != "" {
+			rules = append(rules, policy.Describe(id, module))
+		}
+	}
+	return sorted(rules), nil
+}
+
+func sorted(rules []policy.Rule) []policy.Rule {
+	return slices.SortedFunc(slices.Values(rules), func(a, b policy.Rule) int {
+		return cmp.Or(strings.Compare(a.Family, b.Family), strings.Compare(a.ID, b.ID))
+	})
+}
+
+// Page returns a built-in rule's page, in Markdown.
+func Page(id string) ([]byte, error) {
+	rules, err := Catalogue()
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(rules, func(rule policy.Rule) bool { return rule.ID == id })
+	if i < 0 {
+		return nil, fs.ErrNotExist
+	}
+	return fs.ReadFile(policies.FS, path.Join(rules[i].Family, id, "README.md"))
+}
