@@ -143,6 +143,7 @@ func (f *fileResult) addPlan(name string, plan *planparse.Plan, sourceDir string
 	if u.inventory, err = inventory.Read(name, plan, tree); err != nil {
 		return err
 	}
+	u.inventory.Plan.SourceGiven = sourceDir != ""
 	if surveyRoot {
 		u.rootModule = migrate.ReadRoot(plan, tree)
 	}

@@ -1,15 +1,17 @@
 package inventory
 
 import (
-	"fmt"
+	"encoding/json"
+	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	kubeyaml "sigs.k8s.io/yaml"
 
 	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // The keys of aws-auth that EKS reads.
@@ -43,64 +45,71 @@ type Row struct {
 	Groups      []string `json:"groups"`
 	// OtherKeys lists the row's keys that mean nothing to EKS.
 	OtherKeys []string `json:"other_keys"`
+	// Mistyped lists the row's keys whose value is of the wrong type, which EKS skips.
+	Mistyped []string `json:"mistyped"`
 }
 
-var yamlLine = regexp.MustCompile(`line \d+`)
+var (
+	yamlLine = regexp.MustCompile(`line \d+`)
+	// blankTexts are the texts that the authenticator takes for an empty list.
+	blankTexts = []string{"", "``", `""`, "''"}
+	arnKeys    = map[string]string{MapRoles: "rolearn", MapUsers: "userarn"}
+)
 
-// ParseSection reads one key as aws-iam-authenticator does: YAML or JSON, with row keys in any letter case.
+// ParseSection reads one key as aws-iam-authenticator does. Only a syntax error, or a document that is no list,
+// loses every row. Within a row, keys match in any letter case, and the last of a repeated key wins.
 func ParseSection(key, text string) Section {
-	var document val.Value
-	if err := yaml.Unmarshal([]byte(text), &document.Data); err != nil {
+	if slices.Contains(blankTexts, strings.TrimSpace(text)) {
+		return Section{}
+	}
+	// The authenticator's own library, so that YAML's odd corners come out the same.
+	document, err := kubeyaml.YAMLToJSON([]byte(text))
+	if err != nil {
 		// The parser's own message can quote the text, which may be sensitive.
 		return Section{Error: strings.TrimSuffix("is not valid YAML near "+yamlLine.FindString(err.Error()), " near ")}
 	}
-	if _, isList := document.Data.([]any); !isList && document.Data != nil {
+	var items []json.RawMessage
+	if json.Unmarshal(document, &items) != nil {
 		return Section{Error: "is not a list"}
 	}
+	if key == MapAccounts {
+		return parseAccounts(text)
+	}
 	var section Section
-	for i, item := range document.Items() {
-		row, problem := parseRow(key, item)
-		if problem != "" {
-			return Section{Error: fmt.Sprintf("has a row, number %d, %s", i+1, problem)}
-		}
-		section.Rows = append(section.Rows, row)
+	for _, item := range items {
+		section.Rows = append(section.Rows, parseRow(key, item))
 	}
 	return section
 }
 
-func parseRow(key string, item val.Value) (row Row, problem string) {
-	row.Key = key
-	if key == MapAccounts {
-		row.ARN, row.Kind = fmt.Sprint(item.Data), iam.Other
-		return row, ""
+// parseAccounts keeps each account as written, since one with a leading zero is no octal number.
+func parseAccounts(text string) Section {
+	var accounts []string
+	var mistyped *yaml.TypeError
+	if err := yaml.Unmarshal([]byte(text), &accounts); err != nil && !errors.As(err, &mistyped) {
+		return Section{Error: "is not valid YAML"}
 	}
-	if _, isMap := item.Data.(map[string]any); !isMap {
-		return row, "that is not a mapping"
+	var section Section
+	for _, account := range accounts {
+		section.Rows = append(section.Rows, Row{Key: MapAccounts, ARN: account, Kind: iam.Other})
 	}
-	arnKey := map[string]string{MapRoles: "rolearn", MapUsers: "userarn"}[key]
-	for _, name := range item.Keys() {
-		switch value := item.Get(name); strings.ToLower(name) {
-		case arnKey:
-			row.ARN = value.Text()
-		case "username":
-			row.Username = value.Text()
-		case "groups":
-			if _, isList := value.Data.([]any); !isList && value.Data != nil || slices.ContainsFunc(value.Items(), isNoText) {
-				return row, "whose groups are not a list of names"
-			}
-			for _, group := range value.Items() {
-				row.Groups = append(row.Groups, group.Text())
-			}
-		default:
-			row.OtherKeys = append(row.OtherKeys, name)
-		}
-	}
-	parsed := iam.Parse(row.ARN)
-	row.Kind, row.WithoutPath = parsed.Kind, parsed.WithoutPath()
-	return row, ""
+	return section
 }
 
-func isNoText(value val.Value) bool {
-	_, isText := value.Data.(string)
-	return !isText
+func parseRow(key string, item json.RawMessage) Row {
+	row := Row{Key: key}
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(item, &fields) // what is no mapping makes a row that names nobody
+	targets := map[string]any{arnKeys[key]: &row.ARN, "username": &row.Username, "groups": &row.Groups}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if target, isRead := targets[strings.ToLower(name)]; !isRead {
+			row.OtherKeys = append(row.OtherKeys, name)
+		} else if json.Unmarshal(fields[name], target) != nil {
+			row.Mistyped = append(row.Mistyped, strings.ToLower(name))
+		}
+	}
+	row.Groups = slices.DeleteFunc(row.Groups, func(group string) bool { return group == "" })
+	parsed := iam.Parse(row.ARN)
+	row.Kind, row.WithoutPath = parsed.Kind, parsed.WithoutPath()
+	return row
 }

@@ -33,6 +33,7 @@ func (s side) cluster() *Cluster {
 		PrivateAccess:      s.flag("vpc_config", "endpoint_private_access"),
 		PublicCIDRs:        s.texts("vpc_config", "public_access_cidrs"),
 		DeletionProtection: s.flag("deletion_protection"),
+		AutoMode:           s.flag("compute_config", "enabled"),
 	}
 	if !s.isAfter {
 		return c

@@ -32,9 +32,12 @@ type IdentityProvider struct {
 	Failure string
 }
 
+var keyTypes = []string{"aws_kms_key", "aws_kms_replica_key", "aws_kms_external_key", "aws_kms_replica_external_key"}
+
 func (rd *reader) readDependencies() {
-	rd.Keys = changes(rd, rd.managed("aws_kms_key"), func(s side) *Key {
-		return &Key{ARN: s.text("arn"), Enabled: s.planned("is_enabled").Data != false}
+	rd.Keys = changes(rd, rd.managed(keyTypes...), func(s side) *Key {
+		// Only aws_kms_key calls the switch is_enabled.
+		return &Key{ARN: s.text("arn"), Enabled: s.planned("is_enabled").Data != false && s.planned("enabled").Data != false}
 	})
 	rd.Issuers = changes(rd, rd.managed("aws_iam_openid_connect_provider"), func(s side) *Issuer {
 		url := cmp.Or(s.issuerAt("url"), rd.before(s.Resource).text("url"))

@@ -43,6 +43,8 @@ type Plan struct {
 	Complete bool `json:"complete"`
 	// ReportsErrors is false for an engine whose failed plans look like targeted ones.
 	ReportsErrors bool `json:"reports_errors"`
+	// SourceGiven is true when the run was given source code, whether or not that covers this plan.
+	SourceGiven bool `json:"source_given"`
 	// Unplanned lists the resources that the plan says nothing about.
 	Unplanned []string `json:"unplanned"`
 	// FirstUnplanned lists those in the state that depend on no other of them. A failed plan failed at these.
@@ -131,6 +133,8 @@ type Cluster struct {
 	PublicCIDRs   []string `json:"public_cidrs"`
 	// DeletionProtection makes a destroy fail, after the node groups have gone.
 	DeletionProtection bool `json:"deletion_protection"`
+	// AutoMode is true when EKS runs the cluster's nodes, volumes and load balancers.
+	AutoMode bool `json:"auto_mode"`
 }
 
 // The authentication modes.

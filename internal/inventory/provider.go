@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -152,6 +153,9 @@ func (rd *reader) orphanProvider(r *planparse.Resource, providerType string) str
 	return providerType
 }
 
+// isEKSEndpoint matches the IPv4 endpoints of every partition, and the dual-stack ones, which lack "eks".
+var isEKSEndpoint = regexp.MustCompile(`(?i)\.eks\.|\.api\.(aws|amazonwebservices\.com\.cn)(:\d+)?/?$`).MatchString
+
 // listProviders keeps the providers that may reach an EKS cluster: a plan for another cloud has them too.
 func (rd *reader) listProviders() {
 	onAWS := len(rd.Writers) > 0 || len(rd.Clusters) > 0
@@ -161,7 +165,7 @@ func (rd *reader) listProviders() {
 	for _, key := range slices.Sorted(maps.Keys(rd.providers)) {
 		provider := rd.providers[key]
 		inUse := len(provider.Objects) > 0 || len(provider.Settings) > 0
-		if inUse && (onAWS || provider.Name != "" || strings.Contains(provider.Endpoint, ".eks.")) {
+		if inUse && (onAWS || provider.Name != "" || isEKSEndpoint(provider.Endpoint)) {
 			rd.Providers = append(rd.Providers, *provider)
 		}
 	}

@@ -26,6 +26,8 @@ const (
 	NodeClass UseKind = "node-class"
 	// CNI is the role of the VPC CNI's pods.
 	CNI UseKind = "cni"
+	// Capability is the role of a controller that EKS runs for the cluster, such as Argo CD.
+	Capability UseKind = "capability"
 )
 
 // Use is something that runs as a role. Its cluster is empty when nothing ties it to one.
@@ -37,13 +39,15 @@ type Use struct {
 	// ByName is true when it gives the role by name, so that the ARN lacks any path.
 	ByName  bool
 	Windows bool
+	// Rolls is true for a node group whose update replaces its nodes.
+	Rolls bool
 }
 
 var (
 	profileTypes  = []string{"aws_iam_instance_profile"}
 	templateTypes = []string{"aws_launch_template", "aws_launch_configuration"}
 	// services gives the service that assumes the role of each managed use.
-	services = map[UseKind]string{NodeGroup: "ec2", Fargate: "eks-fargate-pods", CNI: "pods"}
+	services = map[UseKind]string{NodeGroup: "ec2", Fargate: "eks-fargate-pods", CNI: "pods", Capability: "capabilities"}
 )
 
 func (rd *reader) readUses() {
@@ -62,10 +66,14 @@ func (rd *reader) readUses() {
 	add(rd.managed("aws_eks_node_group"), func(s side) Use {
 		use := s.managedUse(NodeGroup, cmp.Or(s.text("node_group_name"), s.text("node_group_name_prefix")), "node_role_arn")
 		use.Windows = strings.HasPrefix(s.planned("ami_type").Text(), "WINDOWS")
+		use.Rolls = s.rollsNodes()
 		return use
 	})
 	add(rd.managed("aws_eks_fargate_profile"), func(s side) Use {
 		return s.managedUse(Fargate, s.text("fargate_profile_name"), "pod_execution_role_arn")
+	})
+	add(rd.managed("aws_eks_capability"), func(s side) Use {
+		return s.managedUse(Capability, s.text("capability_name"), "role_arn")
 	})
 	add(rd.managed("aws_eks_addon", "aws_eks_pod_identity_association"), side.cniUse)
 	add(rd.all(profileTypes...), rd.profileUses())
@@ -75,6 +83,12 @@ func (rd *reader) readUses() {
 
 func (s side) managedUse(kind UseKind, name, roleAttribute string) Use {
 	return Use{ClusterRef: s.clusterRef("cluster_name"), Kind: kind, Name: name, Role: s.role(roleAttribute, services[kind])}
+}
+
+func (s side) rollsNodes() bool {
+	return s.Action == planparse.Update && slices.ContainsFunc([][]string{{"version"}, {"release_version"}, {"launch_template", "version"}}, func(path []string) bool {
+		return s.Before.Get(path...).Text() != s.After.Get(path...).Text()
+	})
 }
 
 func (s side) autoModeUse() Use {

@@ -98,6 +98,7 @@ func (s *surveyor) state() inventory.Cluster {
 		PrivateAccess:      network.EndpointPrivateAccess,
 		PublicCIDRs:        slices.Sorted(slices.Values(network.PublicAccessCidrs)),
 		DeletionProtection: aws.ToBool(c.DeletionProtection),
+		AutoMode:           aws.ToBool(valueOf(c.ComputeConfig).Enabled),
 	}
 	state.Endpoint = s.endpoint
 	for _, encryption := range c.EncryptionConfig {

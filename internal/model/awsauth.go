@@ -40,8 +40,9 @@ func newMapping(section inventory.Section) mapping {
 	return m
 }
 
+// namesPrincipal holds for a role under mapUsers too, and the reverse: the authenticator only compares ARNs.
 func namesPrincipal(row inventory.Row) bool {
-	return row.Key == inventory.MapRoles && row.Kind == iam.Role || row.Key == inventory.MapUsers && (row.Kind == iam.User || row.Kind == iam.Root)
+	return row.Kind == iam.Role || row.Kind == iam.User || row.Kind == iam.Root
 }
 
 func matches(row inventory.Row) bool { return row.ARN == row.WithoutPath }
@@ -108,6 +109,8 @@ func RowRights(row inventory.Row) Rights {
 		rights.Type = "FARGATE_LINUX"
 	case has("system:nodes") && has("eks:kube-proxy-windows"):
 		rights.Type = "EC2_WINDOWS"
+	case has("system:nodes") && strings.Contains(row.Username, "{{SessionName"):
+		rights.Type = "HYBRID_LINUX" // such nodes have no EC2 name to go by
 	case has("system:nodes"):
 		rights.Type = "EC2_LINUX"
 	}

@@ -10,15 +10,15 @@ import (
 
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/reserved"
 )
 
 var (
 	// vocabulary is what EKS and Kubernetes define. It reveals no more than an access level does.
 	vocabulary = regexp.MustCompile(`^(|system:(masters|nodes|bootstrappers|node-proxier|node:\{\{\w+\}\})|eks:kube-proxy-windows|` +
-		`cluster|namespace|cluster-admin|unknown|STANDARD|EC2(_LINUX|_WINDOWS)?|FARGATE_LINUX|0\.0\.0\.0/0|` +
+		`cluster|namespace|cluster-admin|unknown|STANDARD|EC2(_LINUX|_WINDOWS)?|(FARGATE|HYBRID|HYPERPOD)_LINUX|0\.0\.0\.0/0|` +
 		`(arn:[\w-]+:(eks|iam)::aws:[\w/-]+/)?Amazon\w+)$`)
-	// keptPrefix is the part of a value that EKS checks.
-	keptPrefix = regexp.MustCompile(`^(system:|eks:|aws:|amazon:|iam:|https?://)`)
+	urlScheme = regexp.MustCompile(`^https?://`)
 )
 
 // conceal gives each sensitive string an alias, after the joins, which need the real ones, and before anything
@@ -41,8 +41,11 @@ func conceal(eks *EKS, inventories []*inventory.Inventory) {
 		case iam.Role, iam.User:
 			parsed.Account, parsed.Path, parsed.Name = iam.AnyAccount, "/", alias
 			aliases[text], aliases[iam.Short(text)] = parsed.String(), iam.Short(parsed.String())
+		case iam.Session:
+			aliases[text], aliases[iam.Short(text)] = alias, "assumed-role/"+alias
 		default:
-			aliases[text] = keptPrefix.FindString(text) + alias
+			// The part of a value that EKS checks is kept.
+			aliases[text] = reserved.Prefix(text) + urlScheme.FindString(text) + alias
 		}
 	}
 	for i := range eks.Clusters {

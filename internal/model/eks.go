@@ -201,6 +201,8 @@ type Use struct {
 	Name string            `json:"name"`
 	inventory.Resource
 	Windows bool `json:"windows"`
+	// Rolls is true for a node group whose update replaces its nodes.
+	Rolls bool `json:"rolls"`
 	Presence
 }
 

@@ -28,7 +28,7 @@ func (r *roster) entryHistory(p *Principal) *history[inventory.Entry] {
 		h.changes = append(h.changes, change)
 	}
 	if use := managedUse(p, wasThere); use != nil && unlisted {
-		existing(byEKS, &inventory.Entry{Type: use.nodeType()})
+		existing(byEKS, use.ownEntry())
 	} else if associations := r.associations[p.ARN]; len(associations) > 0 && unlisted && len(h.changes) == 0 && r.facts.history.addition() == nil {
 		// A policy needs an entry, so one in no plan is taken for granted.
 		existing(inventory.Resource{Plan: associations[0].Plan, Action: planparse.None, Origin: inventory.FromPlan}, &inventory.Entry{Type: inventory.StandardEntry})
@@ -36,7 +36,7 @@ func (r *roster) entryHistory(p *Principal) *history[inventory.Entry] {
 	converted := before.Mode == inventory.ConfigMapMode && !rebuilt
 	use := managedUse(p, func(use Use) bool { return isAdded(use) || converted && use.Before })
 	if use != nil && h.after() == nil && readsEntries(after) {
-		h.changes = append(h.changes, inventory.Change[inventory.Entry]{Resource: doing(byEKS, planparse.Create), After: &inventory.Entry{Type: use.nodeType()}})
+		h.changes = append(h.changes, inventory.Change[inventory.Entry]{Resource: doing(byEKS, planparse.Create), After: use.ownEntry()})
 	}
 	return h
 }
@@ -122,7 +122,8 @@ func (r *roster) associationHistories(arn string) []*history[inventory.Associati
 
 // surviving returns an association as it ends. Deleting an entry deletes its associations with it.
 func surviving(h *history[inventory.Association], entry *history[inventory.Entry]) *inventory.Association {
-	if entry.after() == nil || h.undone() && !entry.renewed() || entry.renewed() && h.addition() == nil {
+	goesWithOldEntry := entry.renewed() && h.addition() == nil
+	if entry.after() == nil || h.undone() || goesWithOldEntry {
 		return nil
 	}
 	return h.after()

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/planparse"
@@ -47,14 +49,24 @@ func resolveAccess(access *Access, grants []Grant, side func(*Grant) *GrantState
 	}
 }
 
+var managedKinds = []inventory.UseKind{inventory.NodeGroup, inventory.Fargate, inventory.AutoMode, inventory.Capability}
+
 // managedUse returns a use, on the given side, for which EKS keeps a grant by itself.
 func managedUse(p *Principal, test func(Use) bool) *Use {
 	for i, use := range p.Uses {
-		if (use.Kind == inventory.NodeGroup || use.Kind == inventory.Fargate || use.Kind == inventory.AutoMode) && test(use) {
+		if slices.Contains(managedKinds, use.Kind) && test(use) {
 			return &p.Uses[i]
 		}
 	}
 	return nil
+}
+
+// ownEntry is the entry that EKS makes for a managed use. No plan shows the policies that it gives a capability.
+func (u Use) ownEntry() *inventory.Entry {
+	if u.Kind == inventory.Capability {
+		return &inventory.Entry{Type: inventory.StandardEntry, PoliciesUnknown: true}
+	}
+	return &inventory.Entry{Type: u.nodeType()}
 }
 
 func (u Use) nodeType() string {

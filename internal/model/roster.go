@@ -218,7 +218,7 @@ func (r *roster) describeUses(changes []inventory.Change[inventory.Use], arn str
 	for _, change := range changes {
 		last, presence := cmp.Or(change.After, change.Before), Presence{names(change.Before, other.Before), names(change.After, other.After)}
 		if presence.Before || presence.After {
-			uses = append(uses, Use{Kind: last.Kind, Name: last.Name, Resource: change.Resource, Windows: last.Windows, Presence: presence})
+			uses = append(uses, Use{Kind: last.Kind, Name: last.Name, Resource: change.Resource, Windows: last.Windows, Rolls: last.Rolls, Presence: presence})
 		}
 	}
 	return uses

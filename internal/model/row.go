@@ -8,14 +8,44 @@ import (
 	"github.com/eksgate/eksgate/internal/planparse"
 )
 
-func (r *roster) rowGrant(p *Principal, identity string) Grant {
-	key := r.roles
+// keysOf returns the key of aws-auth that decides a principal's access before the apply, and the one that does after it.
+func (r *roster) keysOf(p *Principal, identity string) (before, after authKey) {
+	usual := r.roles
 	if p.Kind != iam.Role {
-		key = r.users
+		usual = r.users
 	}
+	before = r.keyListing(identity, func(k authKey) mapping { return k.before }, usual)
+	if !usual.after.unknown {
+		usual = before
+	}
+	return before, r.keyListing(identity, func(k authKey) mapping { return k.after }, usual)
+}
+
+// keyListing searches as the authenticator does: mapRoles first, then mapUsers. A row that cannot match comes last.
+func (r *roster) keyListing(identity string, side func(authKey) mapping, otherwise authKey) authKey {
+	roleRow, inRoles := side(r.roles).rows[identity]
+	userRow, inUsers := side(r.users).rows[identity]
+	switch {
+	case inRoles && matches(roleRow):
+		return r.roles
+	case inUsers && matches(userRow):
+		return r.users
+	case inRoles:
+		return r.roles
+	case inUsers:
+		return r.users
+	}
+	return otherwise
+}
+
+func (r *roster) rowGrant(p *Principal, identity string) Grant {
+	former, key := r.keysOf(p, identity)
 	key.seen = key.seen || r.cluster.Live.AWSAuth // a ConfigMap that is not there has been seen too
 	g := Grant{Kind: AWSAuth, Holding: heldBy(key.writer.Resource)}
-	g.Before, g.After = rowState(key.before, identity), rowState(key.after, identity)
+	if former.rewritten && !key.rewritten {
+		g.Holding = heldBy(former.writer.Resource)
+	}
+	g.Before, g.After = rowState(former.before, identity), rowState(key.after, identity)
 	if _, listed := key.after.rows[identity]; key.after.unknown && !listed && g.Before.Status == Absent && !r.mayBeListed(p) {
 		g.After = absent
 	}
@@ -39,7 +69,7 @@ func (r *roster) rowGrant(p *Principal, identity string) Grant {
 // mayBeListed reports whether rows that are unknown until the apply could be meant for a principal that had none.
 func (r *roster) mayBeListed(p *Principal) bool {
 	return p.Runner || slices.ContainsFunc(p.Uses, func(use Use) bool {
-		return use.After && use.Kind != inventory.ControlPlane && use.Kind != inventory.CNI
+		return use.After && use.Kind != inventory.ControlPlane && use.Kind != inventory.CNI && use.Kind != inventory.Capability
 	})
 }
 

@@ -22,6 +22,9 @@ type header struct {
 	Type    string              `json:"type"`
 }
 
+// isEphemeral reports whether the resource lives only while the engine runs. OpenTofu lists those, with the action "open".
+func (h header) isEphemeral() bool { return h.Mode == "ephemeral" }
+
 // resourceChange is tfjson.ResourceChange with its values left raw, so that an unwanted type costs a copy.
 type resourceChange struct {
 	header
@@ -53,7 +56,7 @@ func (d *document) nextChange(dec *jsontext.Decoder) (*resourceChange, error) {
 
 func (d *document) readChange(dec *jsontext.Decoder) error {
 	wire, err := d.nextChange(dec)
-	if err != nil {
+	if err != nil || wire.isEphemeral() {
 		return err
 	}
 	r, err := wire.resource()

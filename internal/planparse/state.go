@@ -49,7 +49,7 @@ func (d *document) readState(dec *jsontext.Decoder) error {
 func (d *document) readStateResource(dec *jsontext.Decoder) error {
 	wire := &d.state
 	*wire = stateResource{Values: wire.Values[:0], Sensitive: wire.Sensitive[:0]}
-	if err := json.UnmarshalDecode(dec, wire); err != nil || wire.Deposed != "" {
+	if err := json.UnmarshalDecode(dec, wire); err != nil || wire.Deposed != "" || wire.isEphemeral() {
 		return err
 	}
 	if wire.Mode == tfjson.DataResourceMode && strings.HasPrefix(wire.Address, wire.Type+".") {

@@ -1,0 +1,39 @@
+// Package reserved knows the Kubernetes usernames and groups that EKS refuses in an access entry.
+package reserved
+
+import (
+	"slices"
+	"strings"
+)
+
+// GroupPrefix begins the groups that an entry cannot have, such as system:masters.
+const GroupPrefix = "system:"
+
+// Prefixes begin the usernames that an entry cannot have.
+var Prefixes = []string{GroupPrefix, "eks:", "aws:", "amazon:", "iam:"}
+
+// Prefix returns the reserved prefix that a name begins with, or "".
+func Prefix(name string) string {
+	if i := slices.IndexFunc(Prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }); i >= 0 {
+		return Prefixes[i]
+	}
+	return ""
+}
+
+// Group reports whether EKS refuses a group.
+func Group(name string) bool { return strings.HasPrefix(name, GroupPrefix) }
+
+// AllowedGroups returns the groups that an entry can have.
+func AllowedGroups(groups []string) []string { return slices.DeleteFunc(slices.Clone(groups), Group) }
+
+// UsernameFault says why EKS refuses a username, or returns "".
+func UsernameFault(name string) string {
+	if prefix := Prefix(name); prefix != "" {
+		return "begins with the reserved prefix " + prefix
+	}
+	// The caller chooses a session's name. This also covers {{SessionNameRaw}}.
+	if fixed, _, hasSession := strings.Cut(name, "{{SessionName"); hasSession && !strings.Contains(fixed, ":") {
+		return "has no colon before the session's name"
+	}
+	return ""
+}
