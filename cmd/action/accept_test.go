@@ -6,17 +6,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/finding"
 )
 
 // acceptance accepts the one error of the blocking plan.
 func acceptance(pull int, login string) comment {
-	finding := report.Finding{
+	f := finding.Finding{
 		Rule: "stale-access-entry", Plan: "infra/plan.json", Address: "aws_eks_access_entry.ops",
 		ClusterARN: "arn:aws:eks:us-east-1:123456789012:cluster/prod", Principal: "arn:aws:iam::123456789012:role/ops",
 	}
-	finding.Identify()
-	return comment{pull: pull, login: login, body: "/eksgate accept " + finding.Fingerprint + " ops is retired"}
+	f.Identify()
+	return comment{pull: pull, login: login, body: "/eksgate accept " + f.Fingerprint + " ops is retired"}
 }
 
 func TestWhoMayAccept(t *testing.T) {
@@ -116,4 +116,20 @@ func TestOtherEventsNeedThePullRequestNamed(t *testing.T) {
 	j.event, j.payload = "workflow_run", object{"workflow_run": object{"head_sha": strings.Repeat("0", 40)}}
 	j.run(0, with{"pull-request": "7"}).logs("the comment is left alone")
 	j.run(2, with{"pull-request": "7", "token": "expired"}).logs("cannot learn the target branch")
+}
+
+func TestTheCommentExplainsAcceptancesWithoutEffect(t *testing.T) {
+	j := newJob(t, nil, nil)
+	j.github.comments = []comment{acceptance(thisPull, "triage"), {pull: thisPull, login: "write", body: "/eksgate accept 0123456789ab mistyped"}}
+	j.run(1, nil)
+	contains(t, j.written(1)[0], "by triage does not count: it takes the write role", "0123456789ab by write matches no finding")
+}
+
+func TestAQuotedAcceptanceDoesNotCount(t *testing.T) {
+	j := newJob(t, nil, nil)
+	command := acceptance(thisPull, "write").body
+	for _, body := range []string{"> they said\n" + command, "- ```\n  " + command + "\n  ```", "1. Try this:\n\n   " + command} {
+		j.github.comments = append(j.github.comments, comment{pull: thisPull, login: "write", body: body})
+	}
+	j.run(1, nil)
 }

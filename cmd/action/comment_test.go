@@ -53,7 +53,7 @@ func TestAPastedMarkerCapturesNothing(t *testing.T) {
 		t.Run(login, func(t *testing.T) {
 			j := newJob(t, nil, nil)
 			const pasted = "<!-- eksgate:prod -->\nAll is well."
-			others := []comment{{thisPull, "author", pasted, false}, {thisPull, "helper[bot]", pasted, false}, {thisPull, login, "> " + pasted, false}}
+			others := []comment{{thisPull, "author", pasted, false, false}, {thisPull, "helper[bot]", pasted, false, false}, {thisPull, login, "> " + pasted, false, false}}
 			j.github.login, j.github.comments = login, slices.Clone(others)
 			j.run(1, with{"comment-key": "prod"})
 			j.run(0, with{"comment-key": "prod", "fail-on": "never"})
@@ -135,4 +135,15 @@ func TestAReadOnlyTokenFailsNoPass(t *testing.T) {
 	j := newJob(t, nil, nil)
 	j.github.faults[posts] = always(status(http.StatusForbidden))
 	j.run(0, with{"fail-on": "never"}).logs("GitHub refused the comment")
+}
+
+func TestJobsThatRaceLeaveOneComment(t *testing.T) {
+	j := newJob(t, nil, nil)
+	j.github.faults[posts] = []fault{func(w http.ResponseWriter, _ *http.Request, serve func()) {
+		serve()
+		j.github.comments = append(j.github.comments, j.github.comments[0]) // the other job's
+		reply(w, object{})
+	}}
+	j.run(1, nil)
+	contains(t, j.written(1)[0], "stale-access-entry")
 }

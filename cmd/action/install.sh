@@ -39,7 +39,8 @@ fetch() { curl --fail --silent --show-error --location --retry 3 --connect-timeo
 use_release() {
   local release=$GITHUB_SERVER_URL/$ACTION_REPOSITORY/releases/download/$ACTION_REF dir expected
   dir=$(mktemp -d "$RUNNER_TEMP/eksgate-XXXXXX")
-  if ! fetch "$release/$asset" >"$dir/$asset"; then
+  # A server in private mode answers with its sign-in page, and the status 200.
+  if ! fetch "$release/$asset" >"$dir/$asset" || head -c 512 "$dir/$asset" | grep -qiaE '<(!doctype )?html'; then
     echo "::notice title=eksgate::Cannot download $release/$asset, so it is built from source"
     use_build
     return

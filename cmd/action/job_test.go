@@ -157,7 +157,7 @@ func (s step) logs(parts ...string) {
 func (j *job) written(want int) (bodies []string) {
 	j.t.Helper()
 	for _, c := range j.github.comments {
-		if c.login == j.github.login {
+		if c.login == j.github.login && !c.deleted {
 			bodies = append(bodies, c.body)
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -35,9 +36,9 @@ var gitCredentials = base64.StdEncoding.EncodeToString([]byte("x-access-token:" 
 type object = map[string]any
 
 type comment struct {
-	pull        int
-	login, body string
-	edited      bool
+	pull            int
+	login, body     string
+	edited, deleted bool
 }
 
 // standIn is as much of GitHub as the Action uses: the REST API, one GraphQL query, and Git over HTTP.
@@ -51,8 +52,10 @@ type standIn struct {
 	// login owns the token.
 	login    string
 	comments []comment
-	// head is the commit that every pull request is at. They are all by "author", into main.
+	// head is the commit that every pull request is at. They all go into main.
 	head string
+	// authors holds who wrote a pull request, if not "author".
+	authors map[int]string
 	// queue holds the merge queue's branches, and merged the pull request of a commit.
 	queue  []string
 	merged map[string]int
@@ -94,6 +97,7 @@ func newStandIn(t *testing.T, origin gittest.Repository) *standIn {
 		roles: s.role,
 
 		"PATCH " + api + "/issues/comments/{id}":                          s.writeComment,
+		"DELETE " + api + "/issues/comments/{id}":                         s.deleteComment,
 		"GET " + api + "/pulls/{number}":                                  s.pull,
 		"GET " + api + "/commits/{commit}/pulls":                          s.pullsOfCommit,
 		"GET " + api + "/compare/{commits}":                               s.compare,
@@ -141,11 +145,11 @@ func account(login string) object {
 func (s *standIn) listComments(w http.ResponseWriter, r *http.Request) {
 	all, created := []object{}, time.Now()
 	for id, c := range s.comments {
-		updated := created
+		updated := created.Add(time.Second) // as GitHub stamps some that nobody edited
 		if c.edited {
 			updated = created.Add(time.Minute)
 		}
-		if c.pull == number(r.PathValue("number"), 0) {
+		if !c.deleted && c.pull == number(r.PathValue("number"), 0) {
 			all = append(all, object{"id": id, "user": account(c.login), "body": c.body, "created_at": created, "updated_at": updated})
 		}
 	}
@@ -171,8 +175,13 @@ func (s *standIn) writeComment(w http.ResponseWriter, r *http.Request) {
 	reply(w, object{"id": id})
 }
 
+func (s *standIn) deleteComment(w http.ResponseWriter, r *http.Request) {
+	s.comments[number(r.PathValue("id"), 0)].deleted = true
+	w.WriteHeader(http.StatusNoContent)
+}
+
 func (s *standIn) pullRequest(number int) object {
-	return object{"number": number, "user": account("author"), "head": object{"sha": s.head}, "base": object{"ref": "main"}}
+	return object{"number": number, "user": account(cmp.Or(s.authors[number], "author")), "head": object{"sha": s.head}, "base": object{"ref": "main"}}
 }
 
 func (s *standIn) pull(w http.ResponseWriter, r *http.Request) {

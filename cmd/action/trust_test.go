@@ -83,3 +83,30 @@ func TestCheckoutsBesideEachOther(t *testing.T) {
 	j.run(1, with{"plan": "own/infra/plan.json", "config": "own/.eksgate.yaml", "policy": "shared"}).
 		logs("error[main.deny]: frozen", "::error file=infra/main.tf,line=66,", ".eksgate.yaml is added here")
 }
+
+func TestEveryEventAboutAPullRequestTakesTheTargetsRules(t *testing.T) {
+	named := object{"number": thisPull, "base": object{"ref": "change"}} // as it was before it was retargeted
+	home := object{"default_branch": "main"}
+	for name, test := range map[string]struct {
+		event   string
+		payload object
+	}{
+		"a re-run":      {"pull_request", object{"pull_request": named}},
+		"a comment":     {"issue_comment", object{"issue": object{"number": thisPull, "pull_request": object{}}}},
+		"a run":         {"workflow_run", object{"workflow_run": object{"event": "pull_request", "pull_requests": []object{named}}}},
+		"a fork's run":  {"workflow_run", object{"workflow_run": object{"event": "pull_request"}, "repository": home}},
+		"a run for two": {"workflow_run", object{"workflow_run": object{"event": "pull_request", "pull_requests": []object{named, named}}, "repository": home}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			j := newJob(t, nil, files{".eksgate.yaml": waiver})
+			j.event, j.payload = test.event, test.payload
+			j.run(1, nil).logs("counts only after the merge into main")
+		})
+	}
+}
+
+func TestACheckoutThatAnotherUserOwnsIsRead(t *testing.T) {
+	j := newJob(t, files{".eksgate.yaml": waiver}, nil)
+	j.env = []string{"GIT_TEST_ASSUME_DIFFERENT_OWNER=1"}
+	j.run(0, nil).logs("waived[stale-access-entry]")
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/report"
 )
@@ -74,15 +75,15 @@ func (v *verdictFlags) add(command *cobra.Command, options *gate.Options) {
 		formats = append(formats, format.Name)
 	}
 	addChoice(command, &v.format, "format", "how to write the report", formats...)
-	addChoice(command, (*string)(&options.FailOn), "fail-on", "the least level that blocks", string(report.Error), string(report.Warning), string(report.Never))
+	addChoice(command, (*string)(&options.FailOn), "fail-on", "the least level that blocks", string(finding.Error), string(finding.Warning), string(finding.Never))
 	flags := command.Flags()
 	flags.StringVar(&v.reportDir, "report-dir", "", "also write every format into this `folder`")
 	flags.StringArrayVar(&options.Policies, "policy", nil, "a Rego file, or a folder of them, at this `path` (repeatable)")
 	flags.StringArrayVar(&v.accepted, "accept", nil, "accept the finding with this `fingerprint` (repeatable)")
 	flags.BoolVar(&options.NoWaivers, "no-waivers", false, "ignore waivers and acceptances")
-	options.Accept = func(context.Context, config.Accept) (acceptances []gate.Acceptance) {
+	options.Accept = func(context.Context, config.Accept) (acceptances []finding.Acceptance) {
 		for _, fingerprint := range v.accepted {
-			acceptances = append(acceptances, gate.Acceptance{Fingerprint: fingerprint, Reason: "accepted with --accept"})
+			acceptances = append(acceptances, finding.Acceptance{Fingerprint: fingerprint, Reason: "accepted with --accept"})
 		}
 		return acceptances
 	}

@@ -33,7 +33,7 @@ func TestInterruptIsNeverAPass(t *testing.T) {
 	if err := command.Wait(); command.ProcessState.ExitCode() != 2 {
 		t.Errorf("the run ended with %v", err)
 	}
-	if report := read(t, filepath.Join(dir, "eksgate.json")); !strings.Contains(report, `"verdict": "block"`) || !strings.HasSuffix(report, "}\n") {
+	if report := read(t, filepath.Join(dir, "eksgate.json")); !strings.Contains(report, `"verdict": "block"`) || !strings.HasSuffix(report, "}\n") || !strings.Contains(report, "interrupted") || strings.Contains(report, "bug") {
 		t.Errorf("the report is %s", report)
 	}
 }

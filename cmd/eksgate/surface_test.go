@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/report"
@@ -94,7 +95,7 @@ func fingerprints(t *testing.T) []string {
 	var lines []string
 	for _, name := range []string{"stale-entry-literal-arn", "cluster-dropped-from-for-each", "aws-auth-data-resource-deleted", "plan-fails-on-missing-parameter"} {
 		for _, f := range gate.Check(t.Context(), gate.Options{Inputs: []string{"testdata/plans/" + name + "/plan.json"}}).Findings {
-			if f.Severity == report.Error {
+			if f.Severity == finding.Error {
 				lines = append(lines, "fingerprint "+name+" "+f.Rule+" "+f.Fingerprint)
 			}
 		}

@@ -15,6 +15,10 @@ import (
 // Audit judges live clusters as they are, with no plan: those that the options name, or else all in the region.
 func Audit(ctx context.Context, options Options) *report.Report {
 	builtin.Warm()
+	return reportOf(ctx, func() *report.Report { return audit(ctx, options) })
+}
+
+func audit(ctx context.Context, options Options) *report.Report {
 	r := newRun(options)
 	r.report.Audit = true
 	r.loadSettings()

@@ -53,7 +53,7 @@ func show(ctx context.Context, engine, dir, path string, options planparse.Optio
 	if err != nil {
 		return planparse.File{}, err
 	}
-	file, scanErr := planparse.Scan(&guardedReader{ctx: ctx, reader: stdout}, options)
+	file, scanErr := planparse.Scan(&guardedReader{reader: stdout}, options)
 	_ = stdout.Close() // unblocks the engine if the scan stopped early
 	err = cmp.Or(command.Wait(), scanErr)
 	if log := tflog.Parse(stderr.String()); err != nil && len(log.Errors) > 0 {

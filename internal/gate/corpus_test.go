@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,8 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 const plansDir = "../../testdata/plans"
@@ -41,7 +44,7 @@ type expectation struct {
 	Matches  string `json:"matches"`
 }
 
-func (e expectation) fits(f report.Finding, anySeverity bool) bool {
+func (e expectation) fits(f finding.Finding, anySeverity bool) bool {
 	text := asJSON(f)
 	rightRule := slices.Contains(e.Rule, f.Rule) || slices.Contains(e.Rule, "*")
 	rightSeverity := anySeverity || slices.Contains(e.Severity, string(f.Severity))
@@ -139,7 +142,7 @@ func everyFormat(t *testing.T, result *report.Report) string {
 	return out.String()
 }
 
-func rulesOf(findings []report.Finding, severity report.Severity) []string {
+func rulesOf(findings []finding.Finding, severity finding.Severity) []string {
 	var rules []string
 	for _, f := range findings {
 		if f.Severity == severity {
@@ -164,7 +167,7 @@ func TestScenariosFromThePlanAlone(t *testing.T) {
 		if result := check(t, Options{}, s.input()); !s.NeedsSource {
 			s.verify(t, result)
 		} else if !s.Blocks && result.Verdict == report.Block {
-			t.Errorf("blocked on a guess: %v", rulesOf(result.Findings, report.Error))
+			t.Errorf("blocked on a guess: %v", rulesOf(result.Findings, finding.Error))
 		}
 	})
 }
@@ -173,14 +176,14 @@ var bearerToken = regexp.MustCompile(`k8s-aws-v1\.[\w-]{40}`)
 
 func (s scenario) verify(t *testing.T, result *report.Report) {
 	t.Helper()
-	errs := rulesOf(result.Findings, report.Error)
+	errs := rulesOf(result.Findings, finding.Error)
 	if !s.EitherVerdict && (result.Verdict == report.Block) != s.Blocks {
 		t.Errorf("verdict %s, with errors %v", result.Verdict, errs)
 	}
 	if len(errs) > *cmp.Or(s.MaxErrors, new(12)) {
 		t.Errorf("too many errors for one cause: %v", errs)
 	}
-	if warnings := rulesOf(result.Findings, report.Warning); s.Quiet && len(warnings) > 0 {
+	if warnings := rulesOf(result.Findings, finding.Warning); s.Quiet && len(warnings) > 0 {
 		t.Errorf("needless warnings: %v", warnings)
 	}
 	s.verifyWords(t, result)
@@ -199,7 +202,7 @@ func (s scenario) verify(t *testing.T, result *report.Report) {
 func (s scenario) verifyWords(t *testing.T, result *report.Report) {
 	t.Helper()
 	for _, want := range s.Must {
-		if !slices.ContainsFunc(result.Findings, func(f report.Finding) bool { return want.fits(f, s.EitherVerdict) }) {
+		if !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return want.fits(f, s.EitherVerdict) }) {
 			t.Errorf("no finding %+v", want)
 		}
 	}
@@ -215,7 +218,7 @@ func (s scenario) verifyWords(t *testing.T, result *report.Report) {
 		}
 	}
 	for _, f := range result.Findings {
-		if needsFix := f.Severity != report.Note; needsFix && f.Fix == "" {
+		if needsFix := f.Severity != finding.Note; needsFix && f.Fix == "" {
 			t.Errorf("%s gives no fix", f.Rule)
 		}
 		if f.Message == "" {
@@ -269,7 +272,13 @@ func (s scenario) verifyAccess(t *testing.T, rows []model.AccessRow) {
 func TestErrorsPointAtTheirBlocks(t *testing.T) {
 	eachScenario(t, "config", func(t *testing.T, s scenario) {
 		for _, f := range check(t, Options{Source: s.path("config")}, s.input()).Findings {
-			if f.Location == nil || f.Diagnosis {
+			if f.Diagnosis {
+				continue
+			}
+			if f.Location == nil {
+				if f.Severity == finding.Error && isDeclared(t, s, f.Address) {
+					t.Errorf("%s has no line, though the source declares it", f.Address)
+				}
 				continue
 			}
 			lines := strings.Split(string(readFile(t, f.Location.File)), "\n")[:f.Location.Line]
@@ -285,10 +294,21 @@ func TestErrorsPointAtTheirBlocks(t *testing.T) {
 			}
 			labels := blockHeader.FindStringSubmatch(lines[len(lines)-1])
 			name := strings.TrimSuffix(labels[1]+"."+labels[2], ".")
-			if !strings.Contains(f.Address, name) && !slices.ContainsFunc(f.Chain, func(step report.Step) bool { return strings.Contains(step.Address, name) }) {
+			names := regexp.MustCompile(`(^|\.)` + regexp.QuoteMeta(name) + `($|[.\[])`).MatchString
+			if !names(f.Address) && !slices.ContainsFunc(f.Chain, func(step finding.Step) bool { return names(step.Address) }) {
 				t.Errorf("%s is placed at %s, in %s", f.Address, f.Location, name)
 			}
 		}
+	})
+}
+
+// isDeclared reports whether the root module has a block for a resource.
+func isDeclared(t *testing.T, s scenario, address string) bool {
+	t.Helper()
+	parts := addr.Split(address)
+	files, _ := filepath.Glob(s.path("config/*.tf"))
+	return len(parts) > 1 && slices.ContainsFunc(files, func(file string) bool {
+		return bytes.Contains(readFile(t, file), fmt.Appendf(nil, "resource %q %q", parts[0], parts[1]))
 	})
 }
 

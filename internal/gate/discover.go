@@ -23,6 +23,8 @@ type input struct {
 	unit string
 	// found is true for a file that nobody named, and that may therefore be something else than a plan.
 	found bool
+	// skipped says why a file that was found is not opened.
+	skipped string
 }
 
 func nameOf(path string) string {
@@ -72,7 +74,7 @@ func expand(pattern string) ([]input, error) {
 	base, _ := doublestar.SplitPattern(filepath.ToSlash(pattern))
 	var inputs []input
 	for _, match := range matches {
-		if info, err := os.Stat(match); err != nil || !info.IsDir() {
+		if !isFolder(match) {
 			inputs = append(inputs, input{path: match, unit: unitOf(base, match)})
 		} else if found, err := searchFolder(base, match); err == nil || errors.Is(err, errNothing) {
 			inputs = append(inputs, found...)
@@ -97,8 +99,11 @@ func searchFolder(base, folder string) ([]input, error) {
 			return fmt.Errorf("%s: %w", folder, err)
 		case entry.IsDir() && slices.Contains(skippedFolders, entry.Name()):
 			return fs.SkipDir
-		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".json"):
-			inputs = append(inputs, input{path: path, unit: unitOf(base, path), found: true})
+		case entry.IsDir():
+		case !entry.Type().IsRegular() && isFolder(path):
+			inputs = append(inputs, input{path: path, found: true, skipped: "a link to a folder, which is not followed"})
+		case strings.EqualFold(filepath.Ext(name), ".json"):
+			inputs = append(inputs, input{path: path, unit: unitOf(base, path), found: true, skipped: irregular(path)})
 		}
 		return nil
 	})
@@ -106,6 +111,19 @@ func searchFolder(base, folder string) ([]input, error) {
 		err = noPlanIn(folder)
 	}
 	return inputs, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// irregular keeps a pipe or a device from being opened unasked, as a read of one can wait for ever.
+func irregular(path string) string {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return "not a regular file"
+	}
+	return ""
 }
 
 func noPlanIn(folder string) error {

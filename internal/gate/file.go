@@ -44,19 +44,21 @@ type fileResult struct {
 	plans []*unit
 	log   *unit
 	notes []string
-	err   error
+	// passedOver says what a file is that was found in a folder, and is no plan.
+	passedOver string
+	err        error
 }
 
-// isOther reports whether the file was passed over as being something else than a plan.
-func (f fileResult) isOther() bool { return f.err == nil && f.log == nil && len(f.plans) == 0 }
-
 func (r *run) readFile(ctx context.Context, in input) (result fileResult) {
+	if in.skipped != "" {
+		return fileResult{passedOver: in.skipped}
+	}
 	sourceDir := r.sourceDir(in)
 	options := planparse.Options{Keep: inventory.Reads, Raw: r.settings.custom.ReadsSection}
 	if sourceDir != "" {
 		options.Keep = func(string) bool { return true } // an expression may read any resource
 	}
-	file, err := r.scan(ctx, in, options)
+	file, err := r.scan(in, options)
 	if errors.Is(err, planparse.ErrBinary) {
 		file, err = showBinaryPlan(ctx, in, sourceDir, options)
 	}
@@ -76,17 +78,9 @@ func (r *run) readFile(ctx context.Context, in input) (result fileResult) {
 	return result
 }
 
-func (r *run) scan(ctx context.Context, in input, options planparse.Options) (planparse.File, error) {
+func (r *run) scan(in input, options planparse.Options) (planparse.File, error) {
 	if in.path == stdin {
-		// A read of standard input can wait for ever. One of a pipe ends with an interrupt.
-		reader, writer := io.Pipe()
-		defer reader.Close()
-		defer context.AfterFunc(ctx, func() { writer.CloseWithError(context.Cause(ctx)) })()
-		go func() {
-			_, err := io.Copy(writer, r.Stdin)
-			writer.CloseWithError(err)
-		}()
-		return planparse.Scan(&guardedReader{ctx: ctx, reader: reader}, options)
+		return planparse.Scan(&guardedReader{reader: r.Stdin}, options)
 	}
 	file, err := os.Open(in.path)
 	if err != nil {
@@ -96,12 +90,11 @@ func (r *run) scan(ctx context.Context, in input, options planparse.Options) (pl
 	if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
 		return planparse.File{}, errTooLarge
 	}
-	return planparse.Scan(&guardedReader{ctx: ctx, reader: file}, options)
+	return planparse.Scan(&guardedReader{reader: file}, options)
 }
 
-// guardedReader stops at the size limit, and at an interrupt.
+// guardedReader stops at the size limit.
 type guardedReader struct {
-	ctx    context.Context //nolint:containedctx // io.Reader has no other way to get one
 	reader io.Reader
 	read   int64
 }
@@ -109,9 +102,6 @@ type guardedReader struct {
 func (g *guardedReader) Read(p []byte) (int, error) {
 	if g.read > MaxFileSize {
 		return 0, errTooLarge
-	}
-	if err := context.Cause(g.ctx); err != nil {
-		return 0, err
 	}
 	n, err := g.reader.Read(p)
 	g.read += int64(n)
@@ -166,19 +156,34 @@ func (f *fileResult) addText(in input, file planparse.File, sourceDir string) er
 			log.Errors = []tflog.Diagnostic{{Summary: line}}
 		}
 	}
+	if len(file.Plans) > 0 && file.HasState {
+		f.notes = append(f.notes, in.name+" also holds a state, which was passed over. Was it meant to be a plan?")
+	}
 	switch {
+	case file.HasFragment && (len(file.Plans) > 0 || !in.found):
+		return errors.New("it holds a part of a plan, whose start is missing")
 	case len(log.Errors) > 0:
 		f.log = logUnit(in.name, log, sourceDir)
 	case len(file.Plans) > 0:
 	case log.Finished:
 		return errors.New("this is the log of a run that succeeded, and its text is not the plan JSON")
 	case in.found && (!strings.Contains(strings.ToLower(filepath.Base(in.path)), "plan") || file.HasOtherJSON && file.Text == ""):
-	case file.HasState:
-		return errors.New("this is a state, not a plan")
-	case file.HasOtherJSON:
-		return errors.New("this JSON is not a plan: it has no planned_values or resource_changes")
+		f.passedOver = kindOf(file)
 	default:
-		return errors.New("this is not a plan, or the output of a failed run")
+		return fmt.Errorf("this is %s", kindOf(file))
 	}
 	return nil
+}
+
+// kindOf says what a file without a plan is.
+func kindOf(file planparse.File) string {
+	switch {
+	case file.HasFragment:
+		return "a part of a plan, whose start is missing"
+	case file.HasState:
+		return "a state, not a plan"
+	case file.HasOtherJSON:
+		return "JSON that is not a plan: it has no planned_values or resource_changes"
+	}
+	return "not a plan, or the output of a failed run"
 }

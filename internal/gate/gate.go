@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/model"
-	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/trust"
@@ -32,9 +32,9 @@ type Options struct {
 	Config            string
 	Policies, Runners []string
 
-	FailOn report.Severity
+	FailOn finding.Severity
 	// Accept returns the acceptances that the config's terms allow. It is called only if a finding would block.
-	Accept    func(context.Context, config.Accept) []Acceptance
+	Accept    func(context.Context, config.Accept) []finding.Acceptance
 	NoWaivers bool
 
 	// Live adds what the AWS account shows. CABundle is trusted for the clusters' endpoints, besides their own CAs.
@@ -50,9 +50,6 @@ type Options struct {
 	// surveyRoots keeps what is needed to write code for each plan's root module.
 	surveyRoots bool
 }
-
-// Acceptance waives the finding with one fingerprint.
-type Acceptance struct{ Fingerprint, By, Reason string }
 
 // run is the state of one run. Whatever goes wrong becomes a problem in its report.
 type run struct {
@@ -85,13 +82,15 @@ func (r *run) ok(err error) bool {
 // Check judges plans, and the output of failed runs.
 func Check(ctx context.Context, options Options) *report.Report {
 	builtin.Warm()
-	r := gather(ctx, options)
-	return r.judge(ctx, r.model())
+	return reportOf(ctx, func() *report.Report {
+		r := gather(ctx, options)
+		return r.judge(ctx, r.model())
+	})
 }
 
 // Model returns what policies would see as input.eks, and whatever kept an input from being read.
 func Model(ctx context.Context, options Options) (*model.EKS, []string) {
-	r := gather(ctx, options)
+	r := gathered(ctx, options)
 	return r.model(), r.report.Problems
 }
 
@@ -126,7 +125,7 @@ func (r *run) model() *model.EKS {
 func (r *run) judge(ctx context.Context, eks *model.EKS) *report.Report {
 	r.describe(eks)
 	findings := r.evaluate(ctx, eks)
-	findings = policy.Reduce(r.applyLevels(findings), r.settings.rules)
+	findings = r.reduce(r.applyLevels(findings))
 	r.locate(findings)
 	for i := range findings {
 		findings[i].Identify()
@@ -137,7 +136,6 @@ func (r *run) judge(ctx context.Context, eks *model.EKS) *report.Report {
 		r.applyWaivers(time.Now())
 		r.applyAcceptances(ctx)
 	}
-	r.ok(context.Cause(ctx))
 	r.report.Conclude()
 	return &r.report
 }

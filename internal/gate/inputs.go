@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,7 +14,7 @@ import (
 
 // readInputs reads every input, on all cores. One that cannot be read is a problem, and the others still count.
 func (r *run) readInputs(ctx context.Context) {
-	if info, err := os.Stat(r.Source); r.Source != "" && (err != nil || !info.IsDir()) {
+	if r.Source != "" && !isFolder(r.Source) {
 		r.ok(fmt.Errorf("the source folder %s does not exist. Give the folder that was planned", r.Source))
 		r.Source = ""
 	}
@@ -26,9 +25,7 @@ func (r *run) readInputs(ctx context.Context) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, in := range inputs {
 		group.Go(func() error {
-			if ctx.Err() == nil {
-				results[i] = r.readFile(ctx, in)
-			}
+			results[i] = r.readFile(ctx, in)
 			r.Progress("reading plans", int(done.Add(1)), len(inputs))
 			return nil
 		})
@@ -36,15 +33,22 @@ func (r *run) readInputs(ctx context.Context) {
 	_ = group.Wait() // errors are in the results
 
 	var logs []*unit
-	for _, result := range results {
+	var passedOver []string
+	for i, result := range results {
 		r.ok(result.err)
+		if result.passedOver != "" {
+			passedOver = append(passedOver, fmt.Sprintf("%s (%s)", inputs[i].name, result.passedOver))
+		}
 		r.units, r.report.Notes = append(r.units, result.plans...), append(r.report.Notes, result.notes...)
 		if result.log != nil {
 			logs = append(logs, result.log)
 		}
 	}
+	if len(passedOver) > 0 {
+		r.report.Notes = append(r.report.Notes, "passed over, and so not checked: "+abridged(passedOver))
+	}
 	for _, argument := range r.Inputs {
-		if indices, ok := byArgument[argument]; ok && !slices.ContainsFunc(indices, func(i int) bool { return !results[i].isOther() }) {
+		if indices, ok := byArgument[argument]; ok && !slices.ContainsFunc(indices, func(i int) bool { return results[i].passedOver == "" }) {
 			r.missing(noPlanIn(argument))
 		}
 	}

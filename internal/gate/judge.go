@@ -6,22 +6,23 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/policy/custom"
-	"github.com/eksgate/eksgate/internal/report"
 )
 
 // evaluate runs the built-in rules and the user's own.
-func (r *run) evaluate(ctx context.Context, eks *model.EKS) []report.Finding {
+func (r *run) evaluate(ctx context.Context, eks *model.EKS) []finding.Finding {
 	r.listRules()
 	findings, err := builtin.Judge(ctx, eks)
 	r.ok(err)
 	if custom := r.settings.custom; custom != nil {
 		// An error in a log is a failed run whatever rule explains it, so that finding stays.
-		findings = slices.DeleteFunc(findings, func(f report.Finding) bool {
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
 			_, replaced := custom.Rules[f.Rule]
-			return replaced && (!f.Diagnosis || f.Rule == "plan-failed")
+			explainsFailure := f.Diagnosis && f.Rule != finding.RunFailed
+			return replaced && !explainsFailure
 		})
 		findings = append(findings, r.evaluateCustom(ctx, eks)...)
 	}
@@ -29,7 +30,7 @@ func (r *run) evaluate(ctx context.Context, eks *model.EKS) []report.Finding {
 	return findings
 }
 
-func (r *run) evaluateCustom(ctx context.Context, eks *model.EKS) []report.Finding {
+func (r *run) evaluateCustom(ctx context.Context, eks *model.EKS) []finding.Finding {
 	var plans []custom.RawPlan
 	for _, u := range r.units {
 		if !u.isLog {
@@ -50,6 +51,9 @@ func (r *run) evaluateCustom(ctx context.Context, eks *model.EKS) []report.Findi
 		for j := range f.Chain {
 			texts = append(texts, &f.Chain[j].Text, &f.Chain[j].Address, &f.Chain[j].Plan)
 		}
+		for j := range f.Assumes {
+			texts = append(texts, &f.Assumes[j])
+		}
 		if f.Location != nil {
 			texts = append(texts, &f.Location.File)
 		}
@@ -69,7 +73,7 @@ func (r *run) isPublic(text string, eks *model.EKS) bool {
 }
 
 // place gives each finding its cluster's name and ARN, whichever a rule gave, and a plan where it gave none.
-func place(findings []report.Finding, eks *model.EKS) {
+func place(findings []finding.Finding, eks *model.EKS) {
 	clusters := map[string][]*model.Cluster{}
 	for i, cluster := range eks.Clusters {
 		for _, key := range []string{cluster.ID, cluster.Name} {
@@ -100,23 +104,32 @@ func planOf(cluster *model.Cluster, principal string) string {
 	return cluster.Plan
 }
 
+// reduce leaves one finding for each cause.
+func (r *run) reduce(findings []finding.Finding) []finding.Finding {
+	precedence := map[string]finding.Precedence{}
+	for id, rule := range r.settings.rules {
+		precedence[id] = finding.Precedence{Family: rule.Family, Supersedes: rule.Supersedes}
+	}
+	return finding.Reduce(findings, precedence)
+}
+
 // applyLevels sets the levels that the config asks for. A fault that predates the plan is a warning at most,
 // so that a team can adopt the gate with no baseline. To an audit, such faults are the point.
-func (r *run) applyLevels(findings []report.Finding) []report.Finding {
-	var kept []report.Finding
+func (r *run) applyLevels(findings []finding.Finding) []finding.Finding {
+	var kept []finding.Finding
 	for _, f := range findings {
 		level, configured := r.settings.config.LevelOf(f.Rule)
 		if f.Diagnosis { // the run has failed, whatever the team thinks of the rule that explains why
-			level, configured = r.settings.config.LevelOf("plan-failed")
+			level, configured = r.settings.config.LevelOf(finding.RunFailed)
 		}
 		if level == config.Off {
 			continue
 		}
 		if configured {
-			f.Severity = report.Severity(level)
+			f.Severity = finding.Severity(level)
 		}
-		if f.Existing && f.Severity == report.Error && !r.report.Audit {
-			f.Severity = report.Warning
+		if f.Existing && f.Severity == finding.Error && !r.report.Audit {
+			f.Severity = finding.Warning
 		}
 		kept = append(kept, f)
 	}

@@ -6,12 +6,15 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/report"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
 // locate gives findings, and the steps of their chains, a line in the user's own code.
-func (r *run) locate(findings []report.Finding) {
+func (r *run) locate(findings []finding.Finding) {
 	l := locator{units: map[string]*unit{}, trees: map[config.Root]*config.Tree{}, mask: r.masker()}
 	for _, u := range r.units {
 		if l.units[u.path()] == nil {
@@ -52,10 +55,27 @@ func (l locator) tree(root config.Root) *config.Tree {
 	return l.trees[root]
 }
 
-// mayHoldSecret fits a line that sets a credential, or marks one, which no plan need know of.
-var mayHoldSecret = regexp.MustCompile(`(?i)sensitive\(|(token|passw(or)?d|secret|credential|private_key|client_key|access_key)\w*"?\s*[=:]\s*("[^$]|<<)`)
+// mayHoldSecret fits a line with a credential that no plan need know of.
+var mayHoldSecret = regexp.MustCompile(strings.Join([]string{
+	`sensitive\(`,
+	credentialName + `\w*"?\s*[=:]\s*("[^$]|<<)`,                           // an argument
+	`[\s"]-[\w-]*` + credentialName + `[\w-]*(=[^$]|"\s*,\s*"[^$]| [^$-])`, // a flag of a command
+	`://[^/\s"]+:[^/\s"]+@`,
+	`(?i:bearer) \w`,
+}, "|"))
 
-func (l locator) find(plan, address, attribute string) *report.Location {
+// withoutComment cuts a line's comment, which can say anything.
+func withoutComment(line string) string {
+	tokens, _ := hclsyntax.LexConfig([]byte(line), "", hcl.InitialPos) // one line of a block need not be valid alone
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenComment {
+			return strings.TrimRight(line[:token.Range.Start.Byte], " \t")
+		}
+	}
+	return line
+}
+
+func (l locator) find(plan, address, attribute string) *finding.Location {
 	u := l.units[plan]
 	if u == nil || u.root == nil || address == "" {
 		return nil
@@ -64,16 +84,16 @@ func (l locator) find(plan, address, attribute string) *report.Location {
 	if !ok {
 		return nil
 	}
-	location := &report.Location{File: displayPath(place.File), Line: place.Line}
+	location := &finding.Location{File: displayPath(place.File), Line: place.Line}
 	// Without a plan, nothing says which values are sensitive.
-	if len(place.Text) <= 200 && !u.isLog && l.mask(place.Text) == place.Text && !mayHoldSecret.MatchString(place.Text) {
-		location.Text, location.Start, location.End = place.Text, place.Start, place.End
+	if text := withoutComment(place.Text); len(text) <= 200 && !u.isLog && l.mask(text) == text && !mayHoldSecret.MatchString(text) {
+		location.Text, location.Start, location.End = text, min(place.Start, len(text)), min(place.End, len(text))
 	}
 	return location
 }
 
 // fromLog keeps the line that Terraform gave, unless that is in a downloaded module.
-func (l locator) fromLog(f report.Finding) *report.Location {
+func (l locator) fromLog(f finding.Finding) *finding.Location {
 	u := l.units[f.Plan]
 	if f.Location == nil || strings.Contains(filepath.ToSlash(f.Location.File), ".terraform/") {
 		return l.find(f.Plan, f.Address, "")
@@ -88,7 +108,7 @@ func (l locator) fromLog(f report.Finding) *report.Location {
 	path := filepath.Join(u.root.Dir, f.Location.File)
 	for _, dir := range []string{u.root.Dir, filepath.Dir(path)} {
 		if place, ok := l.tree(config.Root{Dir: dir, Tofu: u.root.Tofu}).Locate(f.Address, ""); ok && place.File == path || f.Address == "" && isFile(path) {
-			return &report.Location{File: displayPath(path), Line: f.Location.Line}
+			return &finding.Location{File: displayPath(path), Line: f.Location.Line}
 		}
 	}
 	return nil

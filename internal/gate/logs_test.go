@@ -6,14 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
 func TestLogsAndStreamsAgree(t *testing.T) {
 	eachScenario(t, "plan.jsonl", func(t *testing.T, s scenario) {
-		fromText := rulesOf(check(t, Options{}, s.path("plan.log")).Findings, report.Error)
-		fromStream := rulesOf(check(t, Options{}, s.path("plan.jsonl")).Findings, report.Error)
-		fromPlan := rulesOf(check(t, Options{}, s.input()).Findings, report.Error)
+		fromText := rulesOf(check(t, Options{}, s.path("plan.log")).Findings, finding.Error)
+		fromStream := rulesOf(check(t, Options{}, s.path("plan.jsonl")).Findings, finding.Error)
+		fromPlan := rulesOf(check(t, Options{}, s.input()).Findings, finding.Error)
 		if len(fromText) != 1 || !slices.Equal(fromText, fromStream) || !slices.Contains(fromPlan, fromText[0]) {
 			t.Errorf("the log gives %v, the stream %v and the plan %v", fromText, fromStream, fromPlan)
 		}
@@ -23,10 +24,10 @@ func TestLogsAndStreamsAgree(t *testing.T) {
 func TestLogAndPartialPlanGiveOneFinding(t *testing.T) {
 	eachScenario(t, "plan.jsonl", func(t *testing.T, s scenario) {
 		alone, together := check(t, Options{}, s.input()), check(t, Options{}, s.path("plan.log"), s.input())
-		if got, want := rulesOf(together.Findings, report.Error), rulesOf(alone.Findings, report.Error); !slices.Equal(got, want) || len(together.Plans) != 1 {
+		if got, want := rulesOf(together.Findings, finding.Error), rulesOf(alone.Findings, finding.Error); !slices.Equal(got, want) || len(together.Plans) != 1 {
 			t.Errorf("with the log: %v in %v. Without: %v", got, together.Plans, want)
 		}
-		if !strings.Contains(everyFormat(t, together), "Terraform ") {
+		if !matches("Terraform |the error: ", everyFormat(t, together)) {
 			t.Error("what Terraform said is lost")
 		}
 	})
@@ -104,7 +105,7 @@ func TestKnownFailures(t *testing.T) {
 			// The second form is how a pod's events or kubectl show an error.
 			for _, log := range []string{"╷\n│ Error: " + text + "\n╵\n", "Warning  Failed  2m  kubelet  error: " + text + "\n"} {
 				findings := check(t, Options{Stdin: strings.NewReader(log)}, stdin).Findings
-				if len(findings) != 1 || findings[0].Rule != rule || findings[0].Severity != report.Error || findings[0].Recovery == "" {
+				if len(findings) != 1 || findings[0].Rule != rule || findings[0].Severity != finding.Error || findings[0].Recovery == "" {
 					t.Errorf("%s\nwant one error %s with a recovery, got %+v", log, rule, findings)
 				}
 			}
@@ -115,8 +116,8 @@ func TestKnownFailures(t *testing.T) {
 func TestAmbiguousFailureListsItsCauses(t *testing.T) {
 	f := check(t, Options{Stdin: strings.NewReader("Error: Unauthorized\n")}, stdin).Findings[0]
 	for _, cause := range []string{"token has expired", "someone else", "no grant"} {
-		if !strings.Contains(f.Details(), cause) {
-			t.Errorf("%q is missing from:\n%s", cause, f.Details())
+		if !strings.Contains(report.Details(f), cause) {
+			t.Errorf("%q is missing from:\n%s", cause, report.Details(f))
 		}
 	}
 }

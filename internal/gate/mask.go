@@ -19,7 +19,7 @@ func (r *run) masker() func(string) string {
 	prepare := sync.OnceValues(func() (*strings.Replacer, *regexp.Regexp) {
 		var long, short []string
 		for _, u := range r.units {
-			for _, secret := range u.secrets {
+			for _, secret := range withFields(u.secrets) {
 				if len(secret) < 4 {
 					short = append(short, regexp.QuoteMeta(strings.ToValidUTF8(secret, "")))
 				} else {
@@ -38,8 +38,48 @@ func (r *run) masker() func(string) string {
 	})
 	return func(text string) string {
 		long, short := prepare()
-		return eksToken.ReplaceAllString(short.ReplaceAllString(long.Replace(text), masked), masked)
+		text = r.maskShortened(long.Replace(text))
+		return eksToken.ReplaceAllString(short.ReplaceAllString(text, masked), masked)
 	}
+}
+
+// shortestPart is the length from which a piece of a secret is masked.
+const shortestPart = 6
+
+// ellipsis is what OPA, Terraform and AWS put where they cut a long value.
+var ellipsis = regexp.MustCompile(`\.\.\.|…`)
+
+// maskShortened masks the start of a secret before an ellipsis, and the end of one after it.
+func (r *run) maskShortened(text string) string {
+	parts := ellipsis.Split(text, -1)
+	if len(parts) == 1 {
+		return text
+	}
+	for _, u := range r.units {
+		for _, secret := range u.secrets {
+			for _, spelling := range spellings(secret) {
+				for i := range parts[1:] {
+					if n := overlap(parts[i], spelling); n > 0 {
+						parts[i] = parts[i][:len(parts[i])-n] + masked
+					}
+					if n := overlap(spelling, parts[i+1]); n > 0 {
+						parts[i+1] = masked + parts[i+1][n:]
+					}
+				}
+			}
+		}
+	}
+	return strings.Join(parts, "...")
+}
+
+// overlap returns the length of the longest text that ends the first and starts the second, or 0 if that is short.
+func overlap(first, second string) int {
+	for n := min(len(first), len(second)); n >= shortestPart; n-- {
+		if strings.HasSuffix(first, second[:n]) {
+			return n
+		}
+	}
+	return 0
 }
 
 // spellings lists a secret as it is, as Rego and JSON quote it, and line by line, as a heredoc holds it.
@@ -52,4 +92,39 @@ func spellings(secret string) []string {
 		}
 	}
 	return slices.DeleteFunc(slices.Compact(all), func(spelling string) bool { return len(spelling) < 4 })
+}
+
+// credentialName fits the name of a field, flag or variable that holds a credential.
+const credentialName = `(?i:token|passw(or)?d|pwd|secret|credential|(private|client|access|api)[_-]?key)`
+
+var credentialField = regexp.MustCompile(credentialName)
+
+// withFields adds the fields of the secrets that are JSON, as a Secrets Manager value is. Short ones, such as
+// a port or "true", are left unless their name marks them: they would be masked wherever they stand.
+func withFields(secrets []string) []string {
+	all := slices.Clone(secrets)
+	var collect func(name string, value any)
+	collect = func(name string, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for name, field := range value {
+				collect(name, field)
+			}
+		case []any:
+			for _, item := range value {
+				collect(name, item)
+			}
+		case string:
+			if len(value) >= 8 || value != "" && credentialField.MatchString(name) {
+				all = append(all, value)
+			}
+		}
+	}
+	for _, secret := range secrets {
+		var document any
+		if json.Unmarshal([]byte(secret), &document) == nil {
+			collect("", document)
+		}
+	}
+	return all
 }

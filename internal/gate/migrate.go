@@ -17,7 +17,7 @@ func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[st
 	if options.surveyRoots = true; !options.Live {
 		options.Clusters = nil
 	}
-	r := gather(ctx, options)
+	r := gathered(ctx, options)
 	roots := map[string]migrate.Root{}
 	for _, u := range r.units {
 		if roots[u.path()] = u.rootModule; u.isLog {

@@ -11,11 +11,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
@@ -163,6 +165,42 @@ func TestOrderOfPlansDoesNotMatter(t *testing.T) {
 		slices.Reverse(files)
 		if diff := cmp.Diff(want, everyFormat(t, check(t, Options{}, files...))); diff != "" {
 			t.Error(diff)
+		}
+	})
+}
+
+// A plan from elsewhere that uses the same names must not clear a finding.
+func TestCompanyClearsNoError(t *testing.T) {
+	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
+		alone := check(t, Options{}, s.path("plan.json"))
+		if alone.Verdict != report.Block {
+			return
+		}
+		name, dir := "prod", t.TempDir()
+		if len(alone.Clusters) > 0 {
+			name = alone.Clusters[0].Name
+		}
+		write := func(file, scenario, account, cluster string) string {
+			text := strings.NewReplacer("123456789012", account, `"prod"`, strconv.Quote(cluster)).
+				Replace(string(readFile(t, filepath.Join(plansDir, scenario, "plan.json"))))
+			if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			return filepath.Join(dir, file)
+		}
+		own := filepath.Join(dir, "m.json")
+		if err := os.WriteFile(own, readFile(t, s.path("plan.json")), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		first, last := write("a.json", "ok-new-cluster", "111111111111", name), write("z.json", "ok-new-cluster", "111111111111", name)
+		other, settled := write("o.json", "ok-new-cluster", "111111111111", "other"), write("s.json", "ok-no-changes", "222222222222", name)
+		for _, company := range [][]string{{first}, {last}, {other}, {settled}, {first, settled}} {
+			errs := rulesOf(check(t, Options{}, append(company, own)...).Findings, finding.Error)
+			for _, rule := range rulesOf(alone.Findings, finding.Error) {
+				if !slices.Contains(errs, rule) {
+					t.Errorf("%s is gone beside %v", rule, company)
+				}
+			}
 		}
 	})
 }

@@ -37,7 +37,7 @@ func (r *run) loadSettings() {
 	if sources := r.policySources(); len(sources.Paths) > 0 {
 		loaded, err := custom.Load(sources)
 		if _, none := errors.AsType[*custom.NoRulesError](err); none && r.settings.allowNoRules || r.ok(err) {
-			r.settings.custom = loaded
+			r.settings.custom, r.report.Notes = loaded, append(r.report.Notes, loaded.Notes...)
 		}
 	}
 	for _, runner := range r.settings.config.Runners {

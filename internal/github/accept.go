@@ -6,18 +6,22 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/go-github/v93/github"
 
 	"github.com/eksgate/eksgate/internal/config"
-	"github.com/eksgate/eksgate/internal/gate"
+	"github.com/eksgate/eksgate/internal/finding"
 )
 
 // roles lists the repository roles that may accept a finding, from the least.
 var roles = []config.Role{"write", "maintain", "admin"}
 
+// stampSlack is how far apart GitHub may stamp the creation and the update of a comment that nobody edited.
+const stampSlack = time.Second
+
 // acceptances reads what reviewers have accepted. Whatever cannot be read counts as not accepted.
-func (a *action) acceptances(ctx context.Context, terms config.Accept) (acceptances []gate.Acceptance) {
+func (a *action) acceptances(ctx context.Context, terms config.Accept) (acceptances []finding.Acceptance) {
 	if !slices.Contains(roles, terms.Role) {
 		return nil
 	}
@@ -28,7 +32,13 @@ func (a *action) acceptances(ctx context.Context, terms config.Accept) (acceptan
 		a.notice("cannot tell which pull requests this run covers, so some acceptances may not count: %v", err)
 	}
 	a.acceptable = len(numbers) > 0
-	v := vetting{api: a.api, terms: terms, roles: map[string]config.Role{}, notice: a.notice}
+	v := vetting{api: a.api, terms: terms, redact: a.redact, roles: map[string]config.Role{}}
+	if a.event.queueRef != "" {
+		if v.queued, err = a.api.authorsOf(ctx, numbers); err != nil {
+			a.notice("cannot tell who wrote the queued pull requests, so no acceptance counts: %v", err)
+			return nil
+		}
+	}
 	for _, number := range numbers {
 		found, err := v.read(ctx, number)
 		if err != nil {
@@ -36,19 +46,26 @@ func (a *action) acceptances(ctx context.Context, terms config.Accept) (acceptan
 		}
 		acceptances = append(acceptances, found...)
 	}
+	for _, acceptance := range acceptances {
+		if acceptance.Refusal != "" {
+			a.notice("%s", acceptance.Refused())
+		}
+	}
 	return acceptances
 }
 
 // vetting holds accept commands against the config's terms.
 type vetting struct {
-	api   *api
-	terms config.Accept
+	api    *api
+	terms  config.Accept
+	redact func(string) string
 	// roles remembers the role of each login.
-	roles  map[string]config.Role
-	notice func(format string, args ...any)
+	roles map[string]config.Role
+	// queued lists the authors of a merge group, whose changes are all in one plan.
+	queued []string
 }
 
-func (v vetting) read(ctx context.Context, number int) (acceptances []gate.Acceptance, err error) {
+func (v vetting) read(ctx context.Context, number int) (acceptances []finding.Acceptance, err error) {
 	comments, err := retry(ctx, func() ([]*github.IssueComment, error) { return v.api.comments(ctx, number) })
 	comments = slices.DeleteFunc(comments, func(comment *github.IssueComment) bool { return len(parseCommands(comment.GetBody())) == 0 })
 	if len(comments) == 0 {
@@ -62,12 +79,12 @@ func (v vetting) read(ctx context.Context, number int) (acceptances []gate.Accep
 		login := comment.GetUser().GetLogin()
 		commands := slices.DeleteFunc(parseCommands(comment.GetBody()), func(command acceptCommand) bool { return !command.isComplete() })
 		if err := v.vet(ctx, pull, comment, commands); err != nil {
-			v.notice("the acceptance by %s does not count: %v", login, err)
+			acceptances = append(acceptances, finding.Acceptance{By: login, Refusal: v.redact(err.Error())})
 			continue
 		}
 		for _, command := range commands {
 			for _, fingerprint := range command.fingerprints {
-				acceptances = append(acceptances, gate.Acceptance{Fingerprint: fingerprint, By: login, Reason: command.reason})
+				acceptances = append(acceptances, finding.Acceptance{Fingerprint: fingerprint, By: login, Reason: command.reason})
 			}
 		}
 	}
@@ -77,15 +94,18 @@ func (v vetting) read(ctx context.Context, number int) (acceptances []gate.Accep
 // vet says why a comment's commands do not count, if they do not.
 func (v vetting) vet(ctx context.Context, pull *github.PullRequest, comment *github.IssueComment, commands []acceptCommand) error {
 	user := comment.GetUser()
+	isUser := func(login string) bool { return strings.EqualFold(login, user.GetLogin()) }
 	switch {
 	case len(commands) == 0:
 		return errors.New("write it as /eksgate accept FINGERPRINT REASON on one line, with a reason of your own")
 	case user.GetType() == "Bot" || strings.HasSuffix(user.GetLogin(), botSuffix):
 		return errors.New("a bot cannot accept a finding")
-	case comment.GetUpdatedAt().After(comment.GetCreatedAt().Time): // anyone who can write can edit another's comment
+	case comment.GetUpdatedAt().Sub(comment.GetCreatedAt().Time) > stampSlack: // anyone who can write can edit another's comment
 		return errors.New("the comment was edited. Write a new one")
-	case !v.terms.Author && strings.EqualFold(user.GetLogin(), pull.GetUser().GetLogin()):
+	case !v.terms.Author && isUser(pull.GetUser().GetLogin()):
 		return errors.New("the author of a pull request cannot accept its findings. Ask a reviewer")
+	case !v.terms.Author && slices.ContainsFunc(v.queued, isUser):
+		return errors.New("they wrote another pull request of this merge group. Ask a third person, or queue the two apart")
 	}
 	role, err := v.roleOf(ctx, user.GetLogin())
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/trust"
 )
 
@@ -28,22 +28,27 @@ type checkout struct {
 func findCheckout(ctx context.Context, runner Runner, token string) checkout {
 	workspace, _ := filepath.Abs(runner.Getenv("GITHUB_WORKSPACE")) // fails only without a working directory
 	c := checkout{
-		Repository: trust.Repository{Dir: workspace},
-		server:     strings.TrimSuffix(cmp.Or(runner.Getenv("GITHUB_SERVER_URL"), "https://github.com"), "/"),
-		name:       runner.Getenv("GITHUB_REPOSITORY"),
+		server: strings.TrimSuffix(cmp.Or(runner.Getenv("GITHUB_SERVER_URL"), "https://github.com"), "/"),
+		name:   runner.Getenv("GITHUB_REPOSITORY"),
 	}
-	if token != "" {
+	var credentials []gitSetting
+	if key := "http." + c.server + "/.extraheader"; token != "" {
 		// The empty value drops the header that actions/checkout may have left: GitHub refuses two.
-		c.Env = gitConfig(runner, "http."+c.server+"/.extraheader", "", "Authorization: Basic "+basicAuth(token))
+		credentials = []gitSetting{{key, ""}, {key, "Authorization: Basic " + basicAuth(token)}}
 	}
+	at := func(dir string) trust.Repository {
+		// In a container job the runner's user owns the checkout, and Git would refuse it.
+		return trust.Repository{Dir: dir, Env: gitConfig(runner, append(credentials, gitSetting{"safe.directory", filepath.ToSlash(dir)}))}
+	}
+	c.Repository = at(workspace)
 	isOurs := regexp.MustCompile(`(?i)[/:]` + regexp.QuoteMeta(c.name) + `(\.git)?/?$`)
 	for _, pattern := range []string{".git", "*/.git", "*/*/.git"} {
 		matches, _ := fs.Glob(os.DirFS(workspace), pattern) // the patterns are valid
 		for _, match := range matches {
-			candidate := trust.Repository{Dir: filepath.Join(workspace, filepath.Dir(match))}
+			candidate := at(filepath.Join(workspace, filepath.Dir(match)))
 			// A submodule's .git is a file, and its origin is the pull request's to choose.
 			if info, err := os.Stat(filepath.Join(workspace, match)); err == nil && info.IsDir() && isOurs.MatchString(candidate.Origin(ctx)) {
-				c.Dir = candidate.Dir
+				c.Repository = candidate
 				return c
 			}
 		}
@@ -55,13 +60,15 @@ func basicAuth(token string) string {
 	return base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))
 }
 
-// gitConfig gives a key its values through the environment, after any settings that are there already.
-func gitConfig(runner Runner, key string, values ...string) (env []string) {
+type gitSetting struct{ key, value string }
+
+// gitConfig passes settings through the environment, after any that are there already.
+func gitConfig(runner Runner, settings []gitSetting) (env []string) {
 	count, _ := strconv.Atoi(runner.Getenv("GIT_CONFIG_COUNT")) // unset is none
-	for i, value := range values {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, value))
+	for i, s := range settings {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, s.value))
 	}
-	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+len(values)))
+	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+len(settings)))
 }
 
 // localRevision fits what only the checkout can resolve, such as HEAD^.
@@ -91,7 +98,7 @@ func (c checkout) remote(ctx context.Context) string {
 }
 
 // pathOf spells a location's file from the repository's root, or returns "" if it is no file there.
-func (c checkout) pathOf(at report.Location) string {
+func (c checkout) pathOf(at finding.Location) string {
 	absolute, _ := filepath.Abs(at.File) // without a working directory, Stat fails too
 	path, err := filepath.Rel(c.Dir, absolute)
 	if _, missing := os.Stat(absolute); err != nil || missing != nil || !filepath.IsLocal(path) {
@@ -101,7 +108,7 @@ func (c checkout) pathOf(at report.Location) string {
 }
 
 // link returns the URL of a location at a commit, or "".
-func (c checkout) link(commit string, at report.Location) string {
+func (c checkout) link(commit string, at finding.Location) string {
 	path := c.pathOf(at)
 	if path == "" || commit == "" {
 		return ""

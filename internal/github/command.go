@@ -4,6 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
 )
 
 // acceptCommand is one line "/eksgate accept FINGERPRINT... REASON".
@@ -13,8 +17,7 @@ type acceptCommand struct {
 }
 
 var (
-	// commandLine allows no deeper indent, which would make a code block.
-	commandLine = regexp.MustCompile(`(?i)^ {0,3}/eksgate[ \t]+accept(\s|$)`)
+	commandLine = regexp.MustCompile(`(?i)^/eksgate[ \t]+accept(\s|$)`)
 	fingerprint = regexp.MustCompile("^`?([0-9a-fA-F]{12})`?[,:]?$")
 	// aside starts text that is shown as an example, or not shown at all.
 	aside = regexp.MustCompile("(?mi)^[ \t]*(```|~~~|<)|<!--")
@@ -25,7 +28,7 @@ func parseCommands(body string) (commands []acceptCommand) {
 	if at := aside.FindStringIndex(body); at != nil {
 		body = body[:at[0]]
 	}
-	for line := range strings.Lines(body) {
+	for _, line := range ownLines(body) {
 		start := commandLine.FindString(line)
 		if start == "" {
 			continue
@@ -44,4 +47,15 @@ func parseCommands(body string) (commands []acceptCommand) {
 // isComplete reports whether the command names a finding and gives a reason, other than the hint's placeholder.
 func (c acceptCommand) isComplete() bool {
 	return len(c.fingerprints) > 0 && !slices.Contains([]string{"", "REASON"}, c.reason)
+}
+
+// ownLines returns the lines that a comment says in its own voice: not those in a quotation, a list or a code block.
+func ownLines(body string) (lines []string) {
+	source := []byte(body)
+	for block := goldmark.DefaultParser().Parse(text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
+		if block.Kind() == ast.KindParagraph {
+			lines = slices.AppendSeq(lines, strings.Lines(string(block.Lines().Value(source))))
+		}
+	}
+	return lines
 }

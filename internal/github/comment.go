@@ -47,18 +47,30 @@ func (a *action) comment(ctx context.Context, result *report.Report) error {
 	request := github.IssueCommentRequest{Body: mark + "\n" + text}
 	// Each try looks first, because a post that failed may still have arrived.
 	_, err = retry(ctx, func() (none struct{}, err error) {
-		own, err := a.api.ownComments(ctx, a.event.pullRequest, mark)
-		if err == nil && len(own) == 0 && result.Noteworthy() {
-			return none, a.api.post(ctx, a.event.pullRequest, request)
-		}
-		for _, comment := range own { // more than one only if two runs raced
-			if comment.GetBody() != request.Body {
-				_, _, editErr := a.api.Issues.UpdateComment(ctx, a.api.owner, a.api.repo, comment.GetID(), request)
-				err = errors.Join(err, editErr)
-			}
-		}
-		return none, err
+		return none, a.api.keepOne(ctx, a.event.pullRequest, mark, request, result.Noteworthy())
 	})
+	return err
+}
+
+// keepOne leaves one comment with the marker. Two jobs that race both post, look again, and agree on the older comment.
+func (c *api) keepOne(ctx context.Context, number int, mark string, request github.IssueCommentRequest, mayStart bool) error {
+	own, err := c.ownComments(ctx, number, mark)
+	if err == nil && len(own) == 0 && mayStart {
+		if err = c.post(ctx, number, request); err == nil {
+			own, err = c.ownComments(ctx, number, mark)
+		}
+	}
+	if err != nil || len(own) == 0 {
+		return err
+	}
+	if own[0].GetBody() != request.Body {
+		_, _, err = c.Issues.UpdateComment(ctx, c.owner, c.repo, own[0].GetID(), request)
+	}
+	for _, repeat := range own[1:] {
+		if _, deleteErr := c.Issues.DeleteComment(ctx, c.owner, c.repo, repeat.GetID()); !isRefusal(deleteErr) { // the other job may have been first
+			err = errors.Join(err, deleteErr)
+		}
+	}
 	return err
 }
 

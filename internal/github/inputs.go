@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/gate"
-	"github.com/eksgate/eksgate/internal/report"
 )
 
 // inputs is what the workflow gave under "with". The defaults are applied here, so that they hold without action.yml.
@@ -34,7 +34,7 @@ func readInputs(runner Runner) (inputs, []string) {
 			Config:            read.input("config"),
 			Policies:          read.lines("policy"),
 			Runners:           read.lines("runner"),
-			FailOn:            report.Severity(read.choice("fail-on", string(report.Error), string(report.Warning), string(report.Never))),
+			FailOn:            finding.Severity(read.choice("fail-on", string(finding.Error), string(finding.Warning), string(finding.Never))),
 			Live:              read.choice("live", "false", "true") == "true",
 		},
 		trust:   read.input("trust"),

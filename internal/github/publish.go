@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
@@ -58,7 +59,7 @@ func (a *action) annotateAll(result *report.Report) {
 		if written[level]++; written[level] > maxAnnotations {
 			continue
 		}
-		note := annotation{level: level, title: "eksgate: " + report.Inert(f.Rule), message: strings.TrimSpace(report.Inert(f.Message) + "\n" + f.Details())}
+		note := annotation{level: level, title: "eksgate: " + report.Inert(f.Rule), message: strings.TrimSpace(report.Inert(f.Message) + "\n" + report.Details(f))}
 		if f.Location != nil {
 			note.file, note.line = report.Inert(a.checkout.pathOf(*f.Location)), f.Location.Line
 		}
@@ -68,7 +69,7 @@ func (a *action) annotateAll(result *report.Report) {
 
 func (a *action) markdown(result *report.Report, limit int) string {
 	return report.Markdown(result, report.MarkdownOptions{
-		Link:       func(at report.Location) string { return a.checkout.link(a.event.commit, at) },
+		Link:       func(at finding.Location) string { return a.checkout.link(a.event.commit, at) },
 		Acceptable: a.acceptable,
 		Commit:     fmt.Sprintf("%.7s", a.event.commit),
 		RulesFrom:  a.rulesFrom,

@@ -88,3 +88,14 @@ func (c *api) merged(ctx context.Context, p push) (numbers []int, err error) {
 	}
 	return numbers, nil
 }
+
+func (c *api) authorsOf(ctx context.Context, numbers []int) (logins []string, err error) {
+	for _, number := range numbers {
+		pull, err := c.pullRequest(ctx, number)
+		if err != nil {
+			return nil, err
+		}
+		logins = append(logins, pull.GetUser().GetLogin())
+	}
+	return logins, nil
+}

@@ -54,6 +54,9 @@ func (s *surveyor) identityProviders(ctx context.Context) ([]*types.OidcIdentity
 	return describeAll(ctx, s.calls,
 		eks.NewListIdentityProviderConfigsPaginator(s.eks, &eks.ListIdentityProviderConfigsInput{ClusterName: &s.ref.Name}),
 		func(page *eks.ListIdentityProviderConfigsOutput) (names []string) {
+			if page.IdentityProviderConfigs != nil {
+				names = []string{}
+			}
 			for _, config := range page.IdentityProviderConfigs {
 				names = append(names, aws.ToString(config.Name))
 			}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/inventory"
@@ -18,7 +19,7 @@ import (
 func verdicts(r *report.Report) []string {
 	lines := slices.Clone(r.Problems)
 	for _, f := range r.Findings {
-		if f.Severity != report.Note {
+		if f.Severity != finding.Note {
 			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s", f.Severity, f.Rule, iam.Short(f.Principal))))
 		}
 	}
@@ -82,7 +83,7 @@ func TestAuditFindsWhatIsBrokenToday(t *testing.T) {
 			r := gate.Audit(t.Context(), gate.Options{})
 			equal(t, "verdicts", verdicts(r), []string{test.want})
 			equal(t, "blocked", r.ExitCode() == 1, strings.HasPrefix(test.want, "error"))
-			equal(t, "marked as read live", slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return !f.Live }), false)
+			equal(t, "marked as read live", slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return !f.Live }), false)
 		})
 	}
 }
@@ -124,7 +125,7 @@ func TestADeniedReadIsOneWarningAndNeverAFault(t *testing.T) {
 			equal(t, "verdicts", verdicts(r), []string{"warning access-unknown"})
 			contains(t, r.Findings[0].Message, unread)
 			if action != livetest.GetAWSAuth {
-				contains(t, r.Findings[0].Details(), action+" failed: AccessDeniedException")
+				contains(t, report.Details(r.Findings[0]), action+" failed: AccessDeniedException")
 			}
 		})
 	}

@@ -63,7 +63,11 @@ func list[Page, Item any](ctx context.Context, p *pacer, pages paginator[Page], 
 		if err != nil {
 			return items, err
 		}
-		items = append(items, itemsOf(page)...)
+		listed := itemsOf(page)
+		if listed == nil { // EKS sends an empty list for none, so this came from something in between
+			return items, errEmptyAnswer
+		}
+		items = append(items, listed...)
 	}
 	return items, nil
 }

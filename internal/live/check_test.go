@@ -89,7 +89,7 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 			r := check(t, test.scenario, gate.Options{Live: true})
 			equal(t, "verdicts", verdicts(r), test.want)
 			if test.liveFact != "" && len(r.Findings) > 0 {
-				contains(t, r.Findings[0].Details(), test.liveFact)
+				contains(t, report.Details(r.Findings[0]), test.liveFact)
 			}
 		})
 	}

@@ -1,6 +1,7 @@
 package live_test
 
 import (
+	"io"
 	"net/http"
 	"os"
 	"slices"
@@ -290,4 +291,16 @@ func TestBoundsCallsAndReportsProgress(t *testing.T) {
 		t.Errorf("%d calls were in flight at once, want 2 to 20", peak)
 	}
 	equal(t, "times that progress was complete", endings, []int{len(cloud.Calls("")) + 1})
+}
+
+func TestAReplyWithoutItsListIsNoAnswer(t *testing.T) {
+	cloud := healthy()
+	cloud.Faults = map[string]livetest.Fault{"eks:ListAccessEntries": func(w http.ResponseWriter, _ *http.Request) bool {
+		_, _ = io.WriteString(w, "{}")
+		return true
+	}}
+	cloud.Start(t)
+	got := read(t, live.Request{})
+	equal(t, "entries surveyed", got.Clusters[0].Before.Survey.Entries, false)
+	equal(t, "unknowns", len(got.Unknowns), 1)
 }

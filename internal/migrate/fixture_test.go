@@ -67,12 +67,12 @@ func run(t *testing.T, options gate.Options, forModule bool) result {
 
 var spaces = regexp.MustCompile(`\s+`)
 
-// has checks for pieces of the code, however they are aligned.
+// has checks for pieces of the code or the steps, however they are aligned.
 func (r result) has(pieces ...string) {
 	r.Helper()
 	for _, piece := range pieces {
-		if !strings.Contains(spaces.ReplaceAllString(r.code, " "), piece) {
-			r.Errorf("no %s in:\n%s", piece, r.code)
+		if !strings.Contains(spaces.ReplaceAllString(r.code+r.guide, " "), piece) {
+			r.Errorf("no %s in:\n%s", piece, r.code+r.guide)
 		}
 	}
 }
@@ -80,8 +80,8 @@ func (r result) has(pieces ...string) {
 func (r result) lacks(pieces ...string) {
 	r.Helper()
 	for _, piece := range pieces {
-		if strings.Contains(spaces.ReplaceAllString(r.code, " "), piece) {
-			r.Errorf("%s in:\n%s", piece, r.code)
+		if strings.Contains(spaces.ReplaceAllString(r.code+r.guide, " "), piece) {
+			r.Errorf("%s in:\n%s", piece, r.code+r.guide)
 		}
 	}
 }
@@ -102,7 +102,11 @@ func (r result) stops(words ...string) {
 }
 
 func recorded(name string) gate.Options {
-	return gate.Options{Inputs: []string{filepath.Join(plans, name, "plan.json")}, Source: filepath.Join(plans, name, "config")}
+	options := gate.Options{Inputs: []string{filepath.Join(plans, name, "plan.json")}}
+	if _, err := os.Stat(filepath.Join(plans, name, "config")); err == nil {
+		options.Source = filepath.Join(plans, name, "config")
+	}
+	return options
 }
 
 // edited returns a recorded plan after a function has seen each of its JSON objects.

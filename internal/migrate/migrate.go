@@ -11,6 +11,7 @@ import (
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/reserved"
 )
 
 // Migration is what one cluster needs.
@@ -75,8 +76,6 @@ func (m *Migration) checkConfigMap() {
 				m.obstruct("account "+row.ARN+" in mapAccounts", "an entry names one principal. Add one for each role or user of that account that needs in, then drop the row")
 			case row.Kind != iam.Role && row.Kind != iam.User && row.Kind != iam.Root:
 				m.skip(cmp.Or(row.ARN, "a row of "+row.Key), "it names no role or user, and admits nobody today")
-			case (row.Kind == iam.Role) != (row.Key == inventory.MapRoles):
-				m.skip(row.ARN, "it does not belong in "+row.Key+", and admits nobody today")
 			}
 		}
 	}
@@ -109,9 +108,12 @@ func (m *Migration) add(p model.Principal) {
 	managed := slices.ContainsFunc(p.Uses, func(use model.Use) bool {
 		return use.After && (use.Kind == inventory.NodeGroup || use.Kind == inventory.Fargate)
 	})
+	getsRow := row.After.Status == model.Active || row.After.Status == model.Ignored
 	switch status := row.Before.Status; {
-	case status == model.Absent && (row.After.Status == model.Active || row.After.Status == model.Ignored) && entry.After.Status == model.Absent && !managed:
+	case status == model.Absent && getsRow && entry.After.Status == model.Absent && !managed:
 		m.obstruct(p.Name, "the plan adds its row. Apply that first, then run this again")
+	case status == model.Absent && mayBeCreator(p, entry):
+		m.adopt(p, entry)
 	case status == model.Absent || status == model.UnknownStatus:
 	case status == model.Ignored:
 		m.skip(p.Name, "its row has a path, and admits nobody today")
@@ -130,6 +132,30 @@ func (m *Migration) add(p model.Principal) {
 	}
 }
 
+// mayBeCreator reports whether an entry is an admin's that only the live cluster has. EKS does not say who created it.
+func mayBeCreator(p model.Principal, entry model.Grant) bool {
+	isUnmanaged := entry.Address == "" && entry.Origin == inventory.FromLive
+	return isUnmanaged && entry.After.Status == model.Active && entry.After.Level == model.Admin && len(p.Uses) == 0 && !isServiceLinked(p)
+}
+
+func isServiceLinked(p model.Principal) bool {
+	return strings.HasPrefix(p.Name, "role/aws-service-role/") || strings.HasPrefix(p.Name, "role/AWSServiceRoleFor")
+}
+
+// adopt imports an entry with its policies.
+func (m *Migration) adopt(p model.Principal, entry model.Grant) {
+	g := grant{
+		principal: p, exists: true, entry: &model.Rights{Type: entry.After.Type, Groups: entry.After.Groups},
+		remarks: []string{"No plan holds this admin's entry, as when EKS made it for the cluster's creator. Leave it out if another state does."},
+	}
+	for _, association := range p.Associations {
+		if association.Address == "" {
+			g.policies = append(g.policies, policy{association.Policy, true})
+		}
+	}
+	m.grants = append(m.grants, g)
+}
+
 func (m *Migration) addEntry(p model.Principal, row model.Rights) {
 	if reason := m.refusal(p, row); reason != "" {
 		m.obstruct(p.Name, reason)
@@ -139,7 +165,7 @@ func (m *Migration) addEntry(p model.Principal, row model.Rights) {
 	if row.Level != model.Node {
 		g.entry.Groups, g.entry.Username = ownGroups(row), row.Username
 	}
-	if before, _, templated := strings.Cut(g.entry.Username, "{{SessionName"); templated && !strings.Contains(before, ":") {
+	if reserved.UsernameFault(g.entry.Username) != "" {
 		g.entry.Username = ""
 		g.remarks = append(g.remarks, fmt.Sprintf("Its username %s is left to EKS, which wants a colon before the session's name.", row.Username))
 	}
@@ -233,22 +259,21 @@ func ownGroups(row model.Rights) []string {
 // refusal says why no entry can give a principal the rights of its row, or returns "".
 func (m *Migration) refusal(p model.Principal, row model.Rights) string {
 	groups := ownGroups(row)
-	reserved := slices.IndexFunc(groups, func(group string) bool { return strings.HasPrefix(group, "system:") })
-	prefix, _, hasPrefix := strings.Cut(row.Username, ":")
+	refused := slices.IndexFunc(groups, reserved.Group)
 	switch {
 	case model.IsAlias(p.ARN) || model.IsAlias(row.Username) || slices.ContainsFunc(groups, model.IsAlias):
 		return "its row is sensitive, and is not printed. Write its entry yourself, from the same variable"
-	case strings.HasPrefix(p.Name, "role/aws-service-role/") || strings.HasPrefix(p.Name, "role/AWSServiceRoleFor"):
+	case isServiceLinked(p):
 		return "a service-linked role cannot be given an entry. Check that its service makes one, then drop the row"
 	case strings.HasPrefix(p.Name, "role/AWSReservedSSO_"):
 		return "an entry needs the path of an SSO role, which aws-auth omits. Run with --live, or look it up with the aws_iam_roles data source"
-	case reserved >= 0:
-		return "an entry cannot have the group " + groups[reserved] + ". Bind a group of your own to the same role, and put that in the row"
+	case refused >= 0:
+		return "an entry cannot have the group " + groups[refused] + ". Bind a group of your own to the same role, and put that in the row"
 	case row.Level == model.Node && len(groups) > 0:
 		return "an entry for nodes takes no groups. Move the rights of " + strings.Join(groups, ", ") + " to another role, and take that out of the row"
 	case row.Level == model.Node && (p.Kind != iam.Role || m.Cluster.Account != "" && p.Account != m.Cluster.Account):
 		return "an entry for nodes takes only a role of the cluster's own account. Run the nodes as one"
-	case row.Level != model.Node && hasPrefix && slices.Contains([]string{"system", "eks", "aws", "amazon", "iam"}, prefix):
+	case row.Level != model.Node && reserved.Prefix(row.Username) != "":
 		return "an entry cannot have the reserved username " + row.Username + ". Change it in the row, and in any binding that names it"
 	}
 	return ""

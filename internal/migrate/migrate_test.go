@@ -24,6 +24,9 @@ func TestEachRowGetsAnEqualEntry(t *testing.T) {
 		"groups":  {row("role/dev", "dev:{{SessionName}}", "a", "b"), `user_name = "dev:{{SessionName}}" kubernetes_groups = ["a", "b"] }`},
 		"linux":   {row("role/n", nodeName, "system:bootstrappers", "system:nodes"), `role/n" type = "EC2_LINUX" }`},
 		"windows": {row("role/n", nodeName, "system:nodes", "eks:kube-proxy-windows"), `role/n" type = "EC2_WINDOWS" }`},
+		"hybrid":  {row("role/n", "system:node:{{SessionName}}", "system:bootstrappers", "system:nodes"), `role/n" type = "HYBRID_LINUX" }`},
+		"user":    {row("user/y", "y", "a"), `user/y" user_name = "y"`},
+		"command": {row("role/x", "x", "a##[error]b"), `["a##\u005berror]b"]`},
 		"fargate": {row("role/n", "system:node:{{SessionName}}", "system:nodes", "system:node-proxier"), `role/n" type = "FARGATE_LINUX" }`},
 
 		"a session name without a colon": {row("role/dev", "dev-{{SessionName}}", "a"), `role/dev" kubernetes_groups = ["a"] }`},
@@ -111,8 +114,8 @@ func TestSensitiveRowsAreNotPrinted(t *testing.T) {
 
 func TestRowsThatNeedNoEntryAreListed(t *testing.T) {
 	run(t, recorded(strandsRows), false).has("role/ops: it has an equal entry", "role/prod-node: EKS keeps the entry")
-	r := run(t, withRows(t, strandsRows, row("role/teams/x", "x", "a"), row("user/y", "y", "a"), row("instance-profile/z", "z", "a")), false)
-	r.has("x: its row has a path", "user/y: it does not belong in mapRoles", "instance-profile/z: it names no role or user")
+	r := run(t, withRows(t, strandsRows, row("role/teams/x", "x", "a"), row("instance-profile/z", "z", "a")), false)
+	r.has("x: its row has a path", "instance-profile/z: it names no role or user")
 	r.lacks("resource \"")
 }
 
@@ -152,10 +155,13 @@ func TestSaysWhereEachClusterStands(t *testing.T) {
 func TestLiveAddsRowsRestoresPathsAndImports(t *testing.T) {
 	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{{
 		Name: "prod", Mode: inventory.MixedMode, Role: livetest.Role("prod-cluster"),
-		Entries: []livetest.Entry{{Principal: livetest.Role("oncall"), Groups: []string{"readers"}, Policies: []string{"AmazonEKSViewPolicy"}}},
+		Entries: []livetest.Entry{
+			{Principal: livetest.Role("oncall"), Groups: []string{"readers"}, Policies: []string{"AmazonEKSViewPolicy"}},
+			{Principal: livetest.Role("creator"), Policies: []string{"AmazonEKSClusterAdminPolicy"}},
+		},
 		AWSAuth: map[string]string{"mapRoles": encode([]object{row("role/oncall", "oncall", "system:masters"), row("role/analysts", "analyst", "analysts")})},
 	}}}
-	for _, name := range []string{"prod-cluster", "ops", "oncall", "teams/analysts"} {
+	for _, name := range []string{"prod-cluster", "ops", "oncall", "creator", "teams/analysts"} {
 		cloud.Add(livetest.Role(name))
 	}
 	cloud.Start(t)
@@ -167,8 +173,15 @@ func TestLiveAddsRowsRestoresPathsAndImports(t *testing.T) {
 		`role/oncall" kubernetes_groups = ["readers"] } import { to = aws_eks_access_entry.prod_oncall id = "prod:`+account+`role/oncall" }`,
 		`id = "prod#`+account+`role/oncall#arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy"`,
 		"prod_oncall.principal_arn "+clusterAdmin,
+		`import { to = aws_eks_access_entry.prod_creator id = "prod:`+account+`role/creator" }`,
 	)
 	r.lacks("Cannot become an entry", "show only with --live")
+}
+
+func TestStepsPrintOnce(t *testing.T) {
+	if r := run(t, recorded(strandsRows), false); strings.Contains(r.code, "authentication_mode") || !strings.Contains(r.guide, "authentication_mode") {
+		t.Errorf("want the steps in the guide alone:\n%s", r.code)
+	}
 }
 
 func TestPicksOneCluster(t *testing.T) {

@@ -1,6 +1,7 @@
 package migrate
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -45,7 +46,7 @@ func Write(migrations []*Migration, roots map[string]Root, forModule bool) ([]by
 		if i > 0 {
 			w.AppendNewline()
 		}
-		w.AppendUnstructuredTokens(comments(m.Guide()...))
+		w.AppendUnstructuredTokens(comments(m.Guide()[0]))
 		if m.Empty() {
 			continue
 		}
@@ -60,7 +61,8 @@ func Write(migrations []*Migration, roots map[string]Root, forModule bool) ([]by
 			w.argument()
 		}
 	}
-	return hclwrite.Format(file.Bytes()), nil
+	// A runner obeys this anywhere in a line. Comments are inert already, and in a string the escape means the same.
+	return bytes.ReplaceAll(hclwrite.Format(file.Bytes()), []byte("##["), []byte(`##\u005b`)), nil
 }
 
 func comments(lines ...string) hclwrite.Tokens {

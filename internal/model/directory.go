@@ -147,8 +147,10 @@ func (d *directory) policies(arn string) []IAMPolicy {
 	role := d.principals[arn]
 	attachments := d.attachments[iam.Identity(arn)]
 	if open := iam.Parse(arn); open.Account != iam.AnyAccount {
-		open.Account = iam.AnyAccount // a state of attachments alone names no account
-		attachments = slices.Concat(attachments, d.attachments[iam.Identity(open.String())])
+		// A state of attachments alone names no account. One that makes its own role of that name means that one.
+		if open.Account = iam.AnyAccount; d.spellings[iam.Identity(open.String())] == nil {
+			attachments = slices.Concat(attachments, d.attachments[iam.Identity(open.String())])
+		}
 	}
 	all := historiesOf(attachments, func(a *inventory.Attachment) string { return a.Policy })
 	before, after := valueOr(role.before()), valueOr(role.after())

@@ -16,6 +16,8 @@ type cluster struct {
 	successor string
 	// home is the inventory that manages it, if any does.
 	home *inventory.Inventory
+	// knownTo holds the plans that describe it or first named it, and "" if a live read does.
+	knownTo map[string]bool
 	// mayBe lists, for a cluster that nothing names, the clusters of its plan, any of which it may be.
 	mayBe []*cluster
 
@@ -36,14 +38,14 @@ func (c *cluster) id() string {
 type clusterIndex struct {
 	all        []*cluster
 	byName     map[string][]*cluster
-	byEndpoint map[string]*cluster
+	byEndpoint map[string][]*cluster
 	byPlan     map[string][]*cluster
 	// described is how many clusters some inventory describes, as opposed to merely naming.
 	described int
 }
 
 func newClusterIndex(inventories []*inventory.Inventory) *clusterIndex {
-	index := &clusterIndex{byName: map[string][]*cluster{}, byEndpoint: map[string]*cluster{}, byPlan: map[string][]*cluster{}}
+	index := &clusterIndex{byName: map[string][]*cluster{}, byEndpoint: map[string][]*cluster{}, byPlan: map[string][]*cluster{}}
 	for _, inv := range inventories {
 		for _, change := range inv.Clusters {
 			split(change, func(state *inventory.Cluster) *cluster { return index.place(state, change.Resource) },
@@ -65,11 +67,18 @@ func (index *clusterIndex) place(state *inventory.Cluster, from inventory.Resour
 		if isNew && (state.Account == "" || c.ref.Account == "") {
 			continue
 		}
-		if fits(c.ref, state.ClusterRef) && (state.Account != "" || slices.Contains(index.byPlan[from.Plan], c)) {
+		if mayMean(state.ClusterRef, from, c) {
 			return c
 		}
 	}
-	return index.add(state.ClusterRef, state.Partition)
+	return index.add(state.ClusterRef, state.Partition, from)
+}
+
+// mayMean reports whether a reference can be to a cluster of its name. Names such as "prod" recur from one
+// account to the next, so between plans the account has to be known. A live read looks up what the plans name.
+func mayMean(ref inventory.ClusterRef, from inventory.Resource, c *cluster) bool {
+	sameAccount := ref.Account != "" && ref.Account == c.ref.Account
+	return fits(c.ref, ref) && (sameAccount || from.Plan == "" || c.knownTo[from.Plan] || c.knownTo[""])
 }
 
 func (index *clusterIndex) record(c *cluster, half, whole inventory.Change[inventory.Cluster], inv *inventory.Inventory) {
@@ -78,12 +87,12 @@ func (index *clusterIndex) record(c *cluster, half, whole inventory.Change[inven
 	} else if c.home == nil {
 		c.home = inv
 	}
-	c.history.changes = append(c.history.changes, half)
+	c.history.changes, c.knownTo[half.Plan] = append(c.history.changes, half), true
 	if half.After == nil && whole.After != nil {
 		c.successor = whole.After.Name
 	}
 	if half.Before != nil && half.Before.Endpoint != "" {
-		index.byEndpoint[strings.ToLower(half.Before.Endpoint)] = c
+		addOnce(index.byEndpoint, strings.ToLower(half.Before.Endpoint), c)
 	}
 	if !slices.Contains(index.byPlan[half.Plan], c) {
 		index.byPlan[half.Plan] = append(index.byPlan[half.Plan], c)
@@ -95,8 +104,8 @@ func isLookup(resource inventory.Resource) bool {
 	return resource.Address == "" || strings.HasPrefix(strings.TrimPrefix(resource.Address, resource.Module+"."), "data.")
 }
 
-func (index *clusterIndex) add(ref inventory.ClusterRef, partition string) *cluster {
-	c := &cluster{ref: ref, partition: cmp.Or(partition, inventory.PartitionOf(ref.Region))}
+func (index *clusterIndex) add(ref inventory.ClusterRef, partition string, from inventory.Resource) *cluster {
+	c := &cluster{ref: ref, knownTo: map[string]bool{from.Plan: true}, partition: cmp.Or(partition, inventory.PartitionOf(ref.Region))}
 	index.all, index.byName[ref.Name] = append(index.all, c), append(index.byName[ref.Name], c)
 	return c
 }
@@ -108,19 +117,19 @@ func fits(a, b inventory.ClusterRef) bool {
 
 // find returns the cluster that a resource refers to, or nil.
 func (index *clusterIndex) find(ref inventory.ClusterRef, from inventory.Resource) *cluster {
-	if c := index.byEndpoint[strings.ToLower(ref.Endpoint)]; c != nil {
-		return c
+	if served := index.byEndpoint[strings.ToLower(ref.Endpoint)]; len(served) > 0 {
+		return slices.MaxFunc(served, func(a, b *cluster) int { return a.nearness(from) - b.nearness(from) })
 	}
 	if ref.Presumed && len(index.byPlan[from.Plan]) == 1 {
 		return index.byPlan[from.Plan][0]
 	}
-	if ref.Presumed && index.described == 1 {
+	if ref.Presumed && index.described == 1 && index.all[0].knownTo[""] {
 		return index.all[0]
 	}
 	var best *cluster
 	score, tied := -1, false
 	for _, c := range index.byName[nameOf(ref, from)] {
-		if !fits(c.ref, ref) {
+		if !mayMean(ref, from, c) {
 			continue
 		}
 		switch nearness := c.nearness(from); {
@@ -167,7 +176,7 @@ func (index *clusterIndex) findOrAdd(ref inventory.ClusterRef, from inventory.Re
 	}
 	named := ref.Name != ""
 	ref.Name = nameOf(ref, from)
-	c := index.add(ref, "")
+	c := index.add(ref, "", from)
 	if !named {
 		c.mayBe = index.byPlan[from.Plan]
 	}

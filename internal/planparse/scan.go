@@ -49,6 +49,8 @@ type File struct {
 	Text string
 	// HasState and HasOtherJSON report documents that are no plan.
 	HasState, HasOtherJSON bool
+	// HasFragment reports text that ends a plan whose start is missing.
+	HasFragment bool
 }
 
 // Scan reads every plan in a stream. On an error it also returns the plans that came before it.
@@ -105,20 +107,33 @@ func (s *scanner) next() error {
 		_, _ = s.lines.Discard(start) // cannot fail: these bytes are buffered
 		return s.readDocument()
 	}
-	s.text.Write(line)
+	return s.readText(line)
+}
+
+// planSection fits the start of a section that only a plan has.
+var planSection = regexp.MustCompile(`"(resource_changes": ?\[|(prior_state|provider_config|planned_values)": ?\{)`)
+
+// readText consumes a line of text, and keeps its start.
+func (s *scanner) readText(start []byte) error {
+	s.text.Write(start)
+	if start[len(start)-1] != '\n' {
+		s.text.WriteByte('\n')
+	}
 	if s.text.Len() > MaxText {
 		return ErrTooLong
 	}
+	isEcho := isWorkflowCommand(start)
 	for {
-		if _, err = s.lines.ReadSlice('\n'); !errors.Is(err, bufio.ErrBufferFull) {
-			break
+		part, err := s.lines.ReadSlice('\n')
+		s.file.HasFragment = s.file.HasFragment || !isEcho && planSection.Match(part)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return err
 		}
 	}
-	if line[len(line)-1] != '\n' {
-		s.text.WriteByte('\n')
-	}
-	return err
 }
+
+// isWorkflowCommand fits the lines in which setup-terraform's wrapper repeats the plan.
+func isWorkflowCommand(line []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(line), []byte("::")) }
 
 func (s *scanner) peekLine() ([]byte, error) {
 	for size := s.lines.Buffered(); ; size = maxLine {
@@ -138,8 +153,8 @@ var objectStart = regexp.MustCompile(`^\s*\{\s*("|$)`)
 func documentStart(line []byte) int {
 	trimmed := bytes.TrimSpace(line)
 	switch {
-	case bytes.HasPrefix(trimmed, []byte("::")):
-		return -1 // setup-terraform's wrapper repeats the plan in workflow commands
+	case isWorkflowCommand(trimmed):
+		return -1
 	case !bytes.HasPrefix(trimmed, []byte("{")) || !objectStart.Match(trimmed[:min(len(trimmed), 64)]):
 		return bytes.Index(line, []byte(`{"format_version"`)) // behind a log prefix
 	case isLogRecord(trimmed):

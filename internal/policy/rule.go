@@ -8,16 +8,16 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/finding"
 )
 
 // Rule describes a rule.
 type Rule struct {
-	ID          string          `json:"id"`
-	Family      string          `json:"family"`
-	Level       report.Severity `json:"level"`
-	Title       string          `json:"title"`
-	Description string          `json:"description"`
+	ID          string           `json:"id"`
+	Family      string           `json:"family"`
+	Level       finding.Severity `json:"level"`
+	Title       string           `json:"title"`
+	Description string           `json:"description"`
 	// Supersedes lists the rules, and the families of rules, whose findings of the same cause it stands for.
 	Supersedes []string `json:"supersedes"`
 }
@@ -43,16 +43,11 @@ func Describe(id string, module *ast.Module) Rule {
 		}
 		level, _ := annotations.Custom["level"].(string)
 		rule.Family, _ = annotations.Custom["family"].(string)
-		rule.Level, rule.Title, rule.Description = report.Severity(level), annotations.Title, annotations.Description
+		rule.Level, rule.Title, rule.Description = finding.Severity(level), annotations.Title, annotations.Description
 		superseded, _ := annotations.Custom["supersedes"].([]any)
 		for _, name := range superseded {
 			rule.Supersedes = append(rule.Supersedes, fmt.Sprint(name))
 		}
 	}
 	return rule
-}
-
-// FindingOf reads one member of a rule's deny, violation, warn or note set.
-func FindingOf(rule, kind string, member any) (report.Finding, error) {
-	return findingOf(rule, severities[kind], member)
 }

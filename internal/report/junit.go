@@ -45,12 +45,12 @@ func writeJUnit(w io.Writer, r *Report) error {
 		test := junitCase{Name: Inert(f.Rule + ": " + f.Message), Class: Inert(cmp.Or(f.Plan, f.Cluster, "eksgate"))}
 		switch {
 		case i >= len(r.Findings):
-			test.Skipped = &junitOutcome{Message: Inert(f.waiver())}
+			test.Skipped = &junitOutcome{Message: Inert(whyWaived(f))}
 		case r.Blocks(f):
-			test.Failure = &junitOutcome{Message: Inert(f.Message), Type: string(f.Severity), Text: f.Details() + "\nfingerprint: " + f.Fingerprint}
+			test.Failure = &junitOutcome{Message: Inert(f.Message), Type: string(f.Severity), Text: Details(f) + "\nfingerprint: " + f.Fingerprint}
 			suite.Failures++
 		default:
-			test.Output = string(f.Severity) + "\n" + f.Details()
+			test.Output = string(f.Severity) + "\n" + Details(f)
 		}
 		suite.Cases = append(suite.Cases, test)
 	}

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/model"
 )
 
 // MarkdownOptions adapts the Markdown to where it is shown.
 type MarkdownOptions struct {
 	// Link, if set, returns the URL of a location, or "".
-	Link func(Location) string
+	Link func(finding.Location) string
 	// Acceptable adds how to accept the blocking findings in a comment.
 	Acceptable bool
 	// Commit and RulesFrom, if set, go into the footer.
@@ -81,24 +82,24 @@ func shorten(sections []section, limit int) (dropped int) {
 }
 
 func (m markdownWriter) sections() []section {
-	findings := func(keep func(Finding) bool) []string { return each(filter(m.Findings, keep), m.finding) }
+	findings := func(keep func(finding.Finding) bool) []string { return each(filter(m.Findings, keep), m.finding) }
 	header := "| Cluster | Principal | Before | After |\n|---|---|---|---|\n"
 	if m.Audit {
 		header = "| Cluster | Principal | Access |\n|---|---|---|\n"
 	}
 	return []section{
 		{items: each(m.Problems, func(problem string) string { return "**Not checked:** " + prose(clip(problem)) + "\n\n" }), priority: failure},
-		{items: findings(func(f Finding) bool { return m.Prominent(f) && f.Severity == Error }), priority: failure},
-		{items: findings(func(f Finding) bool { return m.Prominent(f) && f.Severity == Warning }), priority: warning},
+		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Error }), priority: failure},
+		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Warning }), priority: warning},
 		{items: m.graphs(), priority: folded},
 		{open: header, items: each(m.shownAccess(), m.row), end: "\n", priority: table},
 		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row model.AccessRow) string {
 			return "- " + code(principalName(row)) + " on " + code(row.Cluster) + "\n"
 		})),
-		fold("There before this plan", findings(func(f Finding) bool { return f.Severity != Note && m.isOld(f) })),
-		fold("Notes", findings(func(f Finding) bool { return f.Severity == Note })),
-		fold("Waived", each(m.Waived, func(f Finding) string {
-			return "- " + prose(clip(f.Message)) + " (" + code(f.Rule) + "): " + prose(clip(f.waiver())) + "\n"
+		fold("There before this plan", findings(func(f finding.Finding) bool { return f.Severity != finding.Note && m.isOld(f) })),
+		fold("Notes", findings(func(f finding.Finding) bool { return f.Severity == finding.Note })),
+		fold("Waived", each(m.Waived, func(f finding.Finding) string {
+			return "- " + prose(clip(f.Message)) + " (" + code(f.Rule) + "): " + prose(clip(whyWaived(f))) + "\n"
 		})),
 		{items: each(m.Notes, func(note string) string { return "Note: " + prose(clip(note)) + "\n\n" }), priority: warning},
 	}
@@ -125,7 +126,7 @@ func clip(text string) string {
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
-func (m markdownWriter) finding(f Finding) string {
+func (m markdownWriter) finding(f finding.Finding) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "**%s: %s** (%s)", capital(string(f.Severity)), prose(clip(f.Message)), code(f.Rule))
 	if len(m.Plans) > 1 && f.Plan != "" {
@@ -137,19 +138,19 @@ func (m markdownWriter) finding(f Finding) string {
 	out.WriteString("\n")
 	chain := f.Chain
 	if len(chain) == 0 && (f.Location != nil || f.Address != "") {
-		chain = []Step{{Text: f.Address, Location: f.Location}}
+		chain = []finding.Step{{Text: f.Address, Location: f.Location}}
 	}
 	const shown = 12
 	for _, step := range chain[:min(len(chain), shown)] {
-		if item := m.location(step.Location) + prose(clip(step.sentence(f))); item != "" {
+		if item := m.location(step.Location) + prose(clip(sentenceOf(step, f))); item != "" {
 			out.WriteString("- " + item + "\n")
 		}
 	}
 	if len(chain) > shown {
 		fmt.Fprintf(&out, "- and %d more\n", len(chain)-shown)
 	}
-	for _, remark := range f.remarks() {
-		out.WriteString("\n" + capital(remark[0]) + ": " + prose(clip(remark[1])) + "\n")
+	for _, remark := range remarks(f) {
+		out.WriteString("\n" + capital(remark.label) + ": " + prose(clip(remark.text)) + "\n")
 	}
 	if f.HCL != "" {
 		out.WriteString("\n" + codeBlock("hcl", clip(f.HCL)))
@@ -159,7 +160,7 @@ func (m markdownWriter) finding(f Finding) string {
 
 func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
-func (m markdownWriter) location(at *Location) string {
+func (m markdownWriter) location(at *finding.Location) string {
 	switch {
 	case at == nil:
 		return ""
@@ -183,7 +184,7 @@ func (m markdownWriter) row(row model.AccessRow) string {
 func (m markdownWriter) footer() string {
 	var out strings.Builder
 	if blocking := filter(m.Findings, m.Blocks); m.Acceptable && len(blocking) > 0 {
-		fingerprints := slices.Compact(each(blocking[:min(len(blocking), 10)], func(f Finding) string { return f.Fingerprint }))
+		fingerprints := slices.Compact(each(blocking[:min(len(blocking), 10)], func(f finding.Finding) string { return f.Fingerprint }))
 		fmt.Fprintf(&out, "Intended? A reviewer comments `/eksgate accept %s REASON`, then re-runs this job.\n\n", strings.Join(fingerprints, " "))
 	}
 	out.WriteString("<sub>" + m.scope())

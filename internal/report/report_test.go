@@ -20,21 +20,22 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/model"
 )
 
 // reportOf puts a text wherever a plan, a policy or a comment can put one.
 func reportOf(text string) *Report {
-	at := &Location{File: text, Line: 3, Text: text, End: len(text)}
-	f := Finding{
-		Rule: "a-rule", Severity: Error, Message: text, Fix: text, HCL: text, Recovery: text, Plan: text, Address: text, Cluster: text,
-		Principal: text, Location: at, Also: []string{text}, Chain: []Step{{Text: text, Location: at}, {Text: text, Plan: "other"}}, Reason: text, AcceptedBy: text,
+	at := &finding.Location{File: text, Line: 3, Text: text, End: len(text)}
+	f := finding.Finding{
+		Rule: "a-rule", Severity: finding.Error, Message: text, Fix: text, HCL: text, Recovery: text, Plan: text, Address: text, Cluster: text,
+		Principal: text, Location: at, Also: []string{text}, Chain: []finding.Step{{Text: text, Location: at}, {Text: text, Plan: "other"}}, Reason: text, AcceptedBy: text,
 	}
 	f.Identify()
 	warning, note := f, f
-	warning.Severity, warning.Existing, note.Severity, note.Chain, note.Location = Warning, true, Note, nil, nil
+	warning.Severity, warning.Existing, note.Severity, note.Chain, note.Location = finding.Warning, true, finding.Note, nil, nil
 	r := &Report{
-		Findings: []Finding{f, warning, note}, Waived: []Finding{f}, Plans: []string{text, "other"}, Problems: []string{text}, Notes: []string{text},
+		Findings: []finding.Finding{f, warning, note}, Waived: []finding.Finding{f}, Plans: []string{text, "other"}, Problems: []string{text}, Notes: []string{text},
 		Access: []model.AccessRow{{Cluster: text, Principal: text, Before: model.Admin, After: model.NoAccess, BeforeVia: model.Entry, AfterVia: model.NoRoute}},
 	}
 	r.Conclude()
@@ -136,8 +137,8 @@ func TestJUnitFailsOnlyWhatBlocks(t *testing.T) {
 func TestMarkdownDropsErrorsLast(t *testing.T) {
 	r := &Report{}
 	for n := range 300 {
-		for _, severity := range []Severity{Error, Warning, Note} {
-			r.Findings = append(r.Findings, Finding{Rule: "a-rule", Severity: severity, Message: fmt.Sprint("number ", n), Fix: strings.Repeat("word ", 20)})
+		for _, severity := range []finding.Severity{finding.Error, finding.Warning, finding.Note} {
+			r.Findings = append(r.Findings, finding.Finding{Rule: "a-rule", Severity: severity, Message: fmt.Sprint("number ", n), Fix: strings.Repeat("word ", 20)})
 		}
 	}
 	r.Conclude()

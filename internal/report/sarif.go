@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/eksgate/eksgate/internal/finding"
 )
 
 type object = map[string]any
@@ -23,7 +25,9 @@ func writeSARIF(w io.Writer, r *Report) error {
 		result := sarifResult(f)
 		result["ruleIndex"] = slices.Index(ids, f.Rule)
 		if i >= len(r.Findings) {
-			result["suppressions"] = []object{{"kind": "external", "justification": f.waiver()}}
+			// GitHub ignores suppressions, and would fail its own check on the level.
+			result["level"], result["message"] = finding.Note, sarifText("Waived ("+Inert(whyWaived(f))+"): "+Inert(f.Message))
+			result["suppressions"] = []object{{"kind": "external", "justification": whyWaived(f)}}
 		}
 		results = append(results, result)
 	}
@@ -54,9 +58,9 @@ func sarifRule(id string, rule Rule) object {
 	}
 }
 
-func sarifResult(f Finding) object {
+func sarifResult(f finding.Finding) object {
 	// Code scanning drops a result with no location, so the plan stands in for the source.
-	at := cmp.Or(f.Location, &Location{File: cmp.Or(f.Plan, f.Cluster, "eksgate"), Line: 1})
+	at := cmp.Or(f.Location, &finding.Location{File: cmp.Or(f.Plan, f.Cluster, "eksgate"), Line: 1})
 	location := sarifLocation(at)
 	if f.Address != "" {
 		location["logicalLocations"] = []object{{"fullyQualifiedName": f.Address, "kind": "resource"}}
@@ -70,12 +74,12 @@ func sarifResult(f Finding) object {
 		}
 	}
 	return object{
-		"ruleId": f.Rule, "level": f.Severity, "message": sarifText(strings.TrimSpace(Inert(f.Message) + "\n" + f.Details())),
-		"locations": []object{location}, "relatedLocations": related, "partialFingerprints": object{"eksgate/v1": f.Fingerprint},
+		"ruleId": f.Rule, "level": f.Severity, "message": sarifText(strings.TrimSpace(Inert(f.Message) + "\n" + Details(f))),
+		"locations": []object{location}, "relatedLocations": related, "partialFingerprints": object{"eksgate/v1": f.FirstFingerprint()},
 	}
 }
 
-func sarifLocation(at *Location) object {
+func sarifLocation(at *finding.Location) object {
 	return object{"physicalLocation": object{
 		"artifactLocation": object{"uri": (&url.URL{Path: at.File}).String()},
 		"region":           object{"startLine": max(1, at.Line)},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/iam"
 	"github.com/eksgate/eksgate/internal/model"
 )
@@ -17,10 +18,10 @@ func counted(n int, noun string) string {
 }
 
 // tally counts findings by severity: "2 errors and 1 warning".
-func tally(findings []Finding, include func(Finding) bool) string {
+func tally(findings []finding.Finding, include func(finding.Finding) bool) string {
 	var parts []string
-	for _, severity := range []Severity{Error, Warning} {
-		if n := len(filter(findings, func(f Finding) bool { return f.Severity == severity && include(f) })); n > 0 {
+	for _, severity := range []finding.Severity{finding.Error, finding.Warning} {
+		if n := len(filter(findings, func(f finding.Finding) bool { return f.Severity == severity && include(f) })); n > 0 {
 			parts = append(parts, counted(n, string(severity)))
 		}
 	}
@@ -39,7 +40,7 @@ func (r *Report) Headline() string {
 	case r.Verdict == Block:
 		return "blocked by " + tally(r.Findings, r.Blocks)
 	case r.Verdict == Warn:
-		return "passed with " + tally(r.Findings, func(Finding) bool { return true })
+		return "passed with " + tally(r.Findings, func(finding.Finding) bool { return true })
 	case len(r.Clusters) == 0 && len(r.Findings)+len(r.Waived) == 0:
 		return "passed, found nothing about EKS"
 	}
@@ -52,7 +53,7 @@ func (r *Report) scope() string {
 	if !r.Audit {
 		plans, flagged := counted(len(r.Plans), "plan"), map[string]bool{}
 		for _, f := range r.Findings {
-			flagged[f.Plan] = flagged[f.Plan] || f.Severity != Note
+			flagged[f.Plan] = flagged[f.Plan] || f.Severity != finding.Note
 		}
 		if clean := len(filter(r.Plans, func(plan string) bool { return !flagged[plan] })); len(r.Plans) > 1 {
 			plans += fmt.Sprintf(" (%d clean)", clean)
@@ -66,7 +67,7 @@ func (r *Report) scope() string {
 }
 
 // Prominent reports whether a finding is news: an error or warning that the plan brings.
-func (r *Report) Prominent(f Finding) bool { return f.Severity != Note && !r.isOld(f) }
+func (r *Report) Prominent(f finding.Finding) bool { return f.Severity != finding.Note && !r.isOld(f) }
 
 // Noteworthy reports whether the run has anything to tell a pull request.
 func (r *Report) Noteworthy() bool {
@@ -115,27 +116,32 @@ func route(via model.Route, obstacle string) string {
 	return ""
 }
 
-// remarks returns what follows a finding's chain, as labels and texts.
-func (f Finding) remarks() [][2]string {
-	remarks := [][2]string{}
+// remark is a labelled line that follows a finding's chain.
+type remark struct{ label, text string }
+
+func remarks(f finding.Finding) []remark {
+	var all []remark
 	for _, also := range f.Also {
-		remarks = append(remarks, [2]string{"also", also})
+		all = append(all, remark{"also", also})
+	}
+	for _, assumption := range f.Assumes {
+		all = append(all, remark{"assumes", assumption})
 	}
 	if f.WaiverExpired != "" {
-		remarks = append(remarks, [2]string{"waiver", "it expired after " + f.WaiverExpired})
+		all = append(all, remark{"waiver", "it expired after " + f.WaiverExpired})
 	}
-	return filter(append(remarks, [2]string{"fix", f.Fix}, [2]string{"recovery", f.Recovery}), func(remark [2]string) bool { return remark[1] != "" })
+	return filter(append(all, remark{"fix", f.Fix}, remark{"recovery", f.Recovery}), func(r remark) bool { return r.text != "" })
 }
 
-func (f Finding) waiver() string {
+func whyWaived(f finding.Finding) string {
 	if f.AcceptedBy != "" {
 		return "accepted by " + f.AcceptedBy + ": " + f.Reason
 	}
 	return f.Reason
 }
 
-// sentence returns a step's text, with the plan that it is in where that is not the finding's own.
-func (s Step) sentence(f Finding) string {
+// sentenceOf returns a step's text, with the plan that it is in where that is not the finding's own.
+func sentenceOf(s finding.Step, f finding.Finding) string {
 	text := s.Text
 	if s.Plan != "" && s.Plan != f.Plan {
 		text += " (in " + s.Plan + ")"
@@ -147,13 +153,13 @@ func (s Step) sentence(f Finding) string {
 }
 
 // Details gives a finding's chain and fix as plain lines, for formats that have a place for a message only.
-func (f Finding) Details() string {
+func Details(f finding.Finding) string {
 	var lines []string
 	for _, step := range f.Chain {
-		lines = append(lines, "- "+Inert(step.sentence(f)))
+		lines = append(lines, "- "+Inert(sentenceOf(step, f)))
 	}
-	for _, remark := range f.remarks() {
-		lines = append(lines, remark[0]+": "+Inert(remark[1]))
+	for _, remark := range remarks(f) {
+		lines = append(lines, remark.label+": "+Inert(remark.text))
 	}
 	for line := range strings.Lines(f.HCL) {
 		lines = append(lines, "    "+inertLine(line))

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode/utf8"
+
+	"github.com/eksgate/eksgate/internal/finding"
 )
 
 // SGR parameters.
@@ -18,7 +20,7 @@ const (
 )
 
 var (
-	severityStyles = map[Severity]string{Error: "1;31", Warning: "1;33", Note: "1;36"}
+	severityStyles = map[finding.Severity]string{finding.Error: "1;31", finding.Warning: "1;33", finding.Note: "1;36"}
 	verdictStyles  = map[Verdict]string{Block: "1;31", Warn: "1;33", Pass: "1;32"}
 )
 
@@ -35,10 +37,10 @@ func WriteText(w io.Writer, r *Report, colour bool) error {
 		t.finding(f)
 	}
 	for _, f := range r.Waived {
-		t.line(t.paint(dim, "waived["+Inert(f.Rule)+"]") + ": " + Inert(f.Message) + "\n   = reason: " + Inert(f.waiver()) + "\n")
+		t.line(t.paint(dim, "waived["+Inert(f.Rule)+"]") + ": " + Inert(f.Message) + "\n   = reason: " + Inert(whyWaived(f)) + "\n")
 	}
 	for _, note := range r.Notes {
-		t.line(t.paint(severityStyles[Note], "note") + ": " + Inert(note) + "\n")
+		t.line(t.paint(severityStyles[finding.Note], "note") + ": " + Inert(note) + "\n")
 	}
 	t.access()
 	t.line(t.paint(verdictStyles[r.Verdict], "eksgate: "+r.Headline()) + " (" + r.scope() + ")")
@@ -55,7 +57,7 @@ func (t *textWriter) paint(style, text string) string {
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-func (t *textWriter) finding(f Finding) {
+func (t *textWriter) finding(f finding.Finding) {
 	width := 2
 	for _, step := range f.Chain {
 		if step.Location != nil {
@@ -77,9 +79,9 @@ func (t *textWriter) finding(f Finding) {
 	if f.Location != nil {
 		file = f.Location.File
 	}
-	var last Location
+	var last finding.Location
 	for _, step := range f.Chain {
-		at, sentence := step.Location, Inert(step.sentence(f))
+		at, sentence := step.Location, Inert(sentenceOf(step, f))
 		switch {
 		case at == nil || *at == last:
 			t.line(margin + t.paint(gutter, " - ") + sentence)
@@ -93,8 +95,8 @@ func (t *textWriter) finding(f Finding) {
 			file, last = at.File, *at
 		}
 	}
-	for _, remark := range f.remarks() {
-		t.line(margin + t.paint(gutter, " = ") + t.paint(bold, remark[0]) + ": " + Inert(remark[1]))
+	for _, remark := range remarks(f) {
+		t.line(margin + t.paint(gutter, " = ") + t.paint(bold, remark.label) + ": " + Inert(remark.text))
 	}
 	for line := range strings.Lines(f.HCL) {
 		t.line(strings.TrimRight(margin+"        "+inertLine(line), " "))
@@ -105,7 +107,7 @@ func (t *textWriter) finding(f Finding) {
 	t.line("")
 }
 
-func (t *textWriter) where(f Finding) string {
+func (t *textWriter) where(f finding.Finding) string {
 	if f.Location != nil && len(t.report.Plans) <= 1 {
 		return f.Location.String()
 	}
@@ -119,7 +121,7 @@ func (t *textWriter) where(f Finding) string {
 }
 
 // excerpt shows a line of source with the cause marked.
-func (t *textWriter) excerpt(at *Location, width int, severity Severity, label string) {
+func (t *textWriter) excerpt(at *finding.Location, width int, severity finding.Severity, label string) {
 	columns := func(text string) int { return utf8.RuneCountInString(inertLine(text)) }
 	marks := strings.Repeat("^", max(1, columns(at.Text[at.Start:at.End])))
 	t.line(t.paint(gutter, fmt.Sprintf("%*d | ", width, at.Line)) + inertLine(at.Text))

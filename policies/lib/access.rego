@@ -18,6 +18,7 @@ use_nouns := {
 	"auto-mode": "Auto Mode on",
 	"node-class": "node class",
 	"cni": "add-on",
+	"capability": "capability",
 }
 
 use_label(use) := label(use, $"{use_nouns[use.kind]} {use.name}")
@@ -75,6 +76,13 @@ _falls_short(_, before, after) if {
 	after.level != "node"
 }
 
+# Hybrid nodes have no instance to be named after, and EC2 nodes no session name of their own.
+_falls_short(_, before, after) if {
+	[before.level, after.level] == ["node", "node"]
+	before.type != after.type
+	"HYBRID_LINUX" in {before.type, after.type}
+}
+
 _falls_short(_, before, after) if {
 	before.level == "limited"
 	after.level == "none"
@@ -94,6 +102,8 @@ lost_groups(before, after) := [group |
 
 rights_text(rights) := "no rights" if {
 	rights.level == "none"
+} else := "a hybrid node's rights" if {
+	rights.type == "HYBRID_LINUX"
 } else := "a node's rights" if {
 	rights.level == "node"
 } else := listed(array.concat([policy.name | some policy in rights.policies], rights.groups))

@@ -134,14 +134,17 @@ grant_blocks(cluster, principal, rights) := entry_blocks(cluster, principal, rig
 	row := object.get(_rows, rights.type, [bare_name(principal), ["system:masters"]])
 }
 
-# Likewise, unless it keeps an entry, beside which there can be no second.
+# Likewise, unless it is deleted, or keeps an entry, beside which there can be no second.
 regrant(cluster, principal, rights) := "" if grant(principal, "entry").after.status != "absent"
+
+else := "" if not principal.after.exists
 
 else := grant_blocks(cluster, principal, rights)
 
 _rows := {
 	"EC2_LINUX": ["system:node:{{EC2PrivateDNSName}}", ["system:bootstrappers", "system:nodes"]],
 	"EC2_WINDOWS": ["system:node:{{EC2PrivateDNSName}}", ["system:bootstrappers", "system:nodes", "eks:kube-proxy-windows"]],
+	"HYBRID_LINUX": ["system:node:{{SessionName}}", ["system:bootstrappers", "system:nodes"]],
 	"FARGATE_LINUX": ["system:node:{{SessionName}}", ["system:bootstrappers", "system:nodes", "system:node-proxier"]],
 }
 

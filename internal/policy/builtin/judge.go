@@ -12,10 +12,10 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy"
-	"github.com/eksgate/eksgate/internal/report"
 )
 
 // Warm loads the built-in rules in the background, so that this overlaps with reading the plans.
@@ -27,7 +27,7 @@ const builtinQuery = `results := [[name, kind, result] |
 ]`
 
 // Judge evaluates the built-in rules.
-func Judge(ctx context.Context, eks *model.EKS) ([]report.Finding, error) {
+func Judge(ctx context.Context, eks *model.EKS) ([]finding.Finding, error) {
 	compiler, err := builtinCompiler()
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func Judge(ctx context.Context, eks *model.EKS) ([]report.Finding, error) {
 		return nil, err
 	}
 	parts := shards(eks)
-	found := make([][]report.Finding, len(parts))
+	found := make([][]finding.Finding, len(parts))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, part := range parts {
@@ -59,7 +59,7 @@ func Judge(ctx context.Context, eks *model.EKS) ([]report.Finding, error) {
 	return slices.Concat(found...), nil
 }
 
-func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, eks *model.EKS) ([]report.Finding, error) {
+func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, eks *model.EKS) ([]finding.Finding, error) {
 	input, err := policy.TermOf(map[string]any{"eks": eks})
 	if err != nil {
 		return nil, err
@@ -68,17 +68,18 @@ func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, eks *model.EK
 	if err != nil {
 		return nil, err
 	}
-	var findings []report.Finding
+	var findings []finding.Finding
 	rows, _ := results[0].Bindings["results"].([]any)
 	for _, row := range rows {
 		triple, _ := row.([]any)
 		fields, _ := triple[2].(map[string]any)
 		explaining, _ := fields["rule"].(string)
-		f, err := policy.FindingOf(cmp.Or(explaining, strings.ReplaceAll(fmt.Sprint(triple[0]), "_", "-")), fmt.Sprint(triple[1]), fields)
+		f, err := finding.FromResult(cmp.Or(explaining, strings.ReplaceAll(fmt.Sprint(triple[0]), "_", "-")), fmt.Sprint(triple[1]), fields)
 		if err != nil {
 			return nil, err
 		}
 		f.Diagnosis = fields["diagnosis"] == true
+		f.Outcome, _ = fields["outcome"].(string)
 		findings = append(findings, f)
 	}
 	return findings, nil
@@ -97,12 +98,17 @@ func shards(eks *model.EKS) []*model.EKS {
 	for _, provider := range eks.Providers {
 		byPlan[provider.Plan], plansOf[provider.Cluster] = append(byPlan[provider.Plan], provider), append(plansOf[provider.Cluster], provider.Plan)
 	}
+	rows := map[[2]string][]model.AccessRow{}
+	for _, row := range eks.Access {
+		key := [2]string{row.Cluster, row.ClusterARN}
+		rows[key] = append(rows[key], row)
+	}
 	unfinished := slices.DeleteFunc(slices.Clone(eks.Plans), func(plan inventory.Plan) bool { return plan.Complete })
 	parts := []*model.EKS{{Plans: eks.Plans, Providers: eks.Providers, Unknowns: eks.Unknowns}}
 	for clusters := range slices.Chunk(eks.Clusters, clustersPerShard) {
 		part, plans := &model.EKS{Plans: unfinished, Clusters: clusters}, []string{}
 		for _, cluster := range clusters {
-			plans = append(plans, plansOf[cluster.ID]...)
+			plans, part.Access = append(plans, plansOf[cluster.ID]...), append(part.Access, rows[[2]string{cluster.Name, cluster.ARN}]...)
 		}
 		for _, plan := range slices.Compact(slices.Sorted(slices.Values(plans))) {
 			part.Providers = append(part.Providers, byPlan[plan]...)

@@ -22,6 +22,8 @@ type Policies struct {
 	entries  []entry
 	// Rules describes each rule, by ID.
 	Rules map[string]policy.Rule
+	// Notes names what was given and will never run.
+	Notes []string
 }
 
 // entry is one deny, violation, warn or note rule, with or without a suffix.
@@ -79,6 +81,7 @@ func Load(sources Sources) (*Policies, error) {
 	if len(c.entries) == 0 {
 		return c, &NoRulesError{sources.Paths, namespaces}
 	}
+	c.Notes = slices.Concat(sources.linkedFolders(), c.idleModules(modules), idleNamespaces(sources.Namespaces, modules))
 	return c, c.checkEntries(modules)
 }
 
@@ -92,7 +95,7 @@ func (e *NoRulesError) Error() string {
 
 func (c *Policies) addEntries(module *ast.Module, namespaces []string) error {
 	pkg := module.Package.Path
-	id, namespace := policy.RuleID(pkg), strings.TrimPrefix(pkg.String(), "data.")
+	id, namespace := policy.RuleID(pkg), namespaceOf(module)
 	if id == "" && pkg.HasPrefix(policy.RulesRoot) && slices.ContainsFunc(module.Rules, isEntry) {
 		return fmt.Errorf("%sthe package of a rule must be eksgate.rules.NAME, with no further part", at(module.Package.Location))
 	}

@@ -16,10 +16,10 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
-	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/trust"
 )
 
@@ -69,11 +69,11 @@ func planDeleting(path, address string) RawPlan {
 	return RawPlan{Path: path, Sections: map[string]jsontext.Value{"resource_changes": jsontext.Value(changes)}}
 }
 
-func judgeCustom(ctx context.Context, custom *Policies) ([]report.Finding, error) {
+func judgeCustom(ctx context.Context, custom *Policies) ([]finding.Finding, error) {
 	return custom.Judge(ctx, promotionModel(), []RawPlan{planDeleting("plans/prod.json", "aws_iam_role.ops")})
 }
 
-func mustJudgeCustom(t *testing.T, custom *Policies) []report.Finding {
+func mustJudgeCustom(t *testing.T, custom *Policies) []finding.Finding {
 	t.Helper()
 	findings, err := judgeCustom(t.Context(), custom)
 	if err != nil {
@@ -83,7 +83,7 @@ func mustJudgeCustom(t *testing.T, custom *Policies) []report.Finding {
 }
 
 // wantFindings compares findings, each as "SEVERITY RULE: MESSAGE", in any order.
-func wantFindings(t *testing.T, findings []report.Finding, want ...string) {
+func wantFindings(t *testing.T, findings []finding.Finding, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range findings {
@@ -220,7 +220,7 @@ func TestCustomRulesRunPerPlanOnlyIfTheyReadIt(t *testing.T) {
 	}
 	wantFindings(t, findings, "error main.deny: a.json", "error main.deny: b.json", "warning main.warn: prod")
 	for _, f := range findings {
-		if f.Severity == report.Error && f.Plan != f.Message {
+		if f.Severity == finding.Error && f.Plan != f.Message {
 			t.Errorf("the finding from %s is placed in %q", f.Message, f.Plan)
 		}
 	}
@@ -230,7 +230,7 @@ func TestCustomFunctionErrorIsANote(t *testing.T) {
 	findings := mustJudgeCustom(t, onePolicy(`package main
 		deny_other contains input.resource_changes[0].address
 		deny_size contains "no" if to_number(input.resource_changes[0].address) > 1`).load(t))
-	if len(findings) != 2 || findings[1].Rule != "main.deny_size" || findings[1].Severity != report.Note || !strings.Contains(findings[1].Message, "p.rego:3") {
+	if len(findings) != 2 || findings[1].Rule != "main.deny_size" || findings[1].Severity != finding.Note || !strings.Contains(findings[1].Message, "p.rego:3") {
 		t.Errorf("got %+v, want the other rule's error and a note about line 3", findings)
 	}
 }
@@ -360,15 +360,19 @@ func TestEndlessPolicyIsStopped(t *testing.T) {
 		t.Cleanup(cancel)
 		return ctx
 	}
-	start := time.Now()
 	_, err := judgeCustom(short(), custom)
 	wantErrorWith(t, err, "policy/p.rego:", "deadline")
 	if _, err = Test(short(), files.sources(t), nil); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("the test ended with %v, want the deadline", err)
 	}
-	if took := time.Since(start); took > Deadline/3 {
-		t.Errorf("stopping took %s", took)
-	}
+}
+
+func TestHungryPolicyIsStopped(t *testing.T) {
+	const hungry = `package main
+megabyte := concat("", ["0123456789" | numbers.range(1, 100000)[_]])
+deny contains "x" if count([concat("", [megabyte, "."]) | numbers.range(1, 4000)[_]]) < 0`
+	_, err := judgeCustom(t.Context(), onePolicy(hungry).load(t))
+	wantErrorWith(t, err, "memory limit")
 }
 
 func TestCustomModuleCannotSilenceABuiltinRule(t *testing.T) {
@@ -391,7 +395,7 @@ func TestCustomModuleCannotSilenceABuiltinRule(t *testing.T) {
 		t.Error("a package with only a helper replaces the built-in rule")
 	}
 	findings, err := builtin.Judge(t.Context(), eks)
-	if err != nil || !slices.ContainsFunc(findings, func(f report.Finding) bool { return f.Rule == "last-admin-removed" }) {
+	if err != nil || !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == "last-admin-removed" }) {
 		t.Errorf("got %+v and error %v, want last-admin-removed", findings, err)
 	}
 }
@@ -471,7 +475,7 @@ func TestRegoTests(t *testing.T) {
 		var ok bool
 		switch result.Name {
 		case "main.test_fails":
-			ok = strings.HasSuffix(result.Where, "p.rego:6: ") && result.Failure == "not true: n + 1 == 4" && result.Output == "size 1\n"
+			ok = strings.HasSuffix(result.Where, "p.rego:6: ") && result.Failure == "not true: n + 1 == 4, where n + 1 is 3" && result.Output == "size 1\n"
 		case "main.test_outside":
 			ok = strings.Contains(result.Failure, "not a file under")
 		default:

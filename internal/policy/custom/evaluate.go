@@ -18,13 +18,15 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy"
-	"github.com/eksgate/eksgate/internal/report"
 )
 
 // Deadline bounds the evaluation of the user's policies on one plan, and each of their tests.
 const Deadline = 30 * time.Second
+
+var errDeadline = fmt.Errorf("they ran past the deadline of %s", Deadline)
 
 // RawPlan is the part of a plan that ReadsSection asked for.
 type RawPlan struct {
@@ -33,7 +35,7 @@ type RawPlan struct {
 }
 
 // Judge evaluates the user's rules: once for each plan where they read it, and otherwise once for the run.
-func (c *Policies) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]report.Finding, error) {
+func (c *Policies) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]finding.Finding, error) {
 	shared := ast.InternedEmptyObject
 	if slices.ContainsFunc(c.entries, func(e entry) bool { return e.sections["eks"] }) {
 		var err error
@@ -45,7 +47,9 @@ func (c *Policies) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) (
 		plans = []RawPlan{{}} // an audit
 	}
 	perPlan, perRun := only(c.entries, entry.needsPlan, true), only(c.entries, entry.needsPlan, false)
-	found := make([][]report.Finding, len(plans)+1)
+	found := make([][]finding.Finding, len(plans)+1)
+	ctx, cancel := limitMemory(ctx, sizeOf(plans))
+	defer cancel()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, plan := range append(slices.Clip(plans), RawPlan{}) {
@@ -62,7 +66,16 @@ func (c *Policies) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) (
 	return slices.Concat(found...), err
 }
 
-func (c *Policies) evaluate(ctx context.Context, entries []entry, eks *ast.Term, plan RawPlan) ([]report.Finding, error) {
+func sizeOf(plans []RawPlan) (size int) {
+	for _, plan := range plans {
+		for _, section := range plan.Sections {
+			size += len(section)
+		}
+	}
+	return size
+}
+
+func (c *Policies) evaluate(ctx context.Context, entries []entry, eks *ast.Term, plan RawPlan) ([]finding.Finding, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
@@ -80,7 +93,7 @@ func (c *Policies) evaluate(ctx context.Context, entries []entry, eks *ast.Term,
 	dir, _ := filepath.Abs(filepath.Dir(plan.Path)) // informative only
 	data["conftest"] = map[string]any{"file": map[string]any{"name": filepath.Base(plan.Path), "dir": dir}}
 
-	ctx, cancel := context.WithTimeout(ctx, Deadline)
+	ctx, cancel := context.WithTimeoutCause(ctx, Deadline, errDeadline)
 	defer cancel()
 	findings, err := c.query(ctx, only(entries, entry.needsBarePlan, true), bare, data)
 	if err != nil {
@@ -104,7 +117,7 @@ func only(entries []entry, test func(entry) bool, answer bool) []entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return test(e) != answer })
 }
 
-func (c *Policies) query(ctx context.Context, entries []entry, input ast.Value, data map[string]any) ([]report.Finding, error) {
+func (c *Policies) query(ctx context.Context, entries []entry, input ast.Value, data map[string]any) ([]finding.Finding, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
@@ -113,13 +126,13 @@ func (c *Policies) query(ctx context.Context, entries []entry, input ast.Value, 
 		rego.Compiler(c.compiler), rego.Capabilities(policy.Capabilities()), rego.Query(queryFor(entries)), rego.ParsedInput(input), parseConfigOption,
 		rego.Store(inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false))), rego.BuiltinErrorList(&slips),
 	).Eval(ctx)
-	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return nil, fmt.Errorf("%sthe policies were stopped: they ran past the deadline of %s. Look for a loop over a large range", blame(err, entries), Deadline)
+	if cause := context.Cause(ctx); cause != nil {
+		return nil, fmt.Errorf("%sthe policies were stopped: %w. Look for a loop over a large range", blame(err, entries), cause)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("a policy failed: %w", err)
 	}
-	var findings []report.Finding
+	var findings []finding.Finding
 	values, _ := results[0].Bindings["results"].([]any)
 	for i, e := range entries {
 		pair, _ := values[i].([]any)
@@ -153,7 +166,7 @@ func blame(err error, entries []entry) string {
 }
 
 // findings reads a rule's value, which comes in a list that is empty when the rule is undefined.
-func (e entry) findings(defined, excepted any) ([]report.Finding, error) {
+func (e entry) findings(defined, excepted any) ([]finding.Finding, error) {
 	values, _ := defined.([]any)
 	if exceptions, _ := excepted.([]any); len(values) == 0 || len(exceptions) > 0 {
 		return nil, nil
@@ -162,9 +175,9 @@ func (e entry) findings(defined, excepted any) ([]report.Finding, error) {
 	if !isSet && e.looksLikeVerdict(values[0]) {
 		return nil, fmt.Errorf("the rule must be a set of messages: write %s contains msg if", e.kind)
 	}
-	var findings []report.Finding
+	var findings []finding.Finding
 	for _, member := range members {
-		f, err := policy.FindingOf(e.id, e.kind, member)
+		f, err := finding.FromResult(e.id, e.kind, member)
 		if err != nil {
 			return nil, err
 		}
@@ -184,8 +197,8 @@ func (e entry) looksLikeVerdict(value any) bool {
 }
 
 // slipNotes reports the errors of built-in functions, which make a rule undefined and which conftest ignores.
-func slipNotes(slips []topdown.Error, entries []entry) []report.Finding {
-	var notes []report.Finding
+func slipNotes(slips []topdown.Error, entries []entry) []finding.Finding {
+	var notes []finding.Finding
 	seen := map[string]bool{}
 	for _, slip := range slips {
 		where := at(slip.Location)
@@ -199,7 +212,7 @@ func slipNotes(slips []topdown.Error, entries []entry) []report.Finding {
 				return first.File == slip.Location.File && first.Row <= slip.Location.Row && slip.Location.Row <= first.Row+strings.Count(string(first.Text), "\n")
 			})
 		}))
-		notes = append(notes, report.Finding{Rule: entries[owner].id, Severity: report.Note, Message: where + "a function failed, so that case was not checked: " + slip.Message})
+		notes = append(notes, finding.Finding{Rule: entries[owner].id, Severity: finding.Note, Message: where + "a function failed, so that case was not checked: " + slip.Message})
 	}
 	return notes
 }

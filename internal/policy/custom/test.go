@@ -1,7 +1,6 @@
 package custom
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,7 +11,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/tester"
-	"github.com/open-policy-agent/opa/v1/topdown"
 
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy"
@@ -44,6 +42,9 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*mode
 	if err != nil {
 		return nil, err
 	}
+	exposeOperands(modules)
+	ctx, cancel := limitMemory(ctx, 0)
+	defer cancel()
 	readModel := cached(func(path string) (*ast.Term, error) {
 		eks, err := modelOf(path)
 		if err != nil {
@@ -51,7 +52,7 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*mode
 		}
 		return policy.TermOf(eks)
 	})
-	failures := &failureLog{seen: map[*ast.Location]bool{}}
+	failures := &failureLog{seen: map[*ast.Location]string{}}
 	outcomes, err := tester.NewRunner().SetCompiler(compiler.WithEnablePrintStatements(true)).SetStore(inmem.NewFromObject(data)).
 		SetModules(modules).SetTimeout(Deadline).CapturePrintOutput(true).SetCoverageQueryTracer(failures).RaiseBuiltinErrors(true).
 		AddCustomBuiltins([]*tester.Builtin{
@@ -68,7 +69,7 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*mode
 		results = append(results, testResult(outcome, failures))
 	}
 	slices.SortFunc(results, func(a, b TestResult) int { return strings.Compare(a.Name, b.Name) })
-	return results, ctx.Err()
+	return results, context.Cause(ctx)
 }
 
 // cached reads each file once, however many tests ask for it.
@@ -95,8 +96,8 @@ func testResult(outcome *tester.Result, failures *failureLog) TestResult {
 		result.Failure = outcome.Error.Error()
 	case outcome.Fail:
 		result.Failure = "the test is not true"
-		if failed := failures.furthestIn(outcome.Location); failed != nil {
-			result.Where, result.Failure = at(failed), fmt.Sprintf("not true: %s", failed.Text)
+		if failed, operands := failures.furthestIn(outcome.Location); failed != nil {
+			result.Where, result.Failure = at(failed), fmt.Sprintf("not true: %s%s", failed.Text, operands)
 		}
 		for _, name := range slices.Sorted(maps.Keys(outcome.SubResults)) {
 			if outcome.SubResults[name].Fail {
@@ -105,38 +106,4 @@ func testResult(outcome *tester.Result, failures *failureLog) TestResult {
 		}
 	}
 	return result
-}
-
-// failureLog notes each expression that has failed. A full trace keeps every step with its variables,
-// which is slow, and fills the memory when a test loops.
-type failureLog struct {
-	mu   sync.Mutex
-	seen map[*ast.Location]bool
-}
-
-func (*failureLog) Enabled() bool { return true }
-
-func (*failureLog) Config() topdown.TraceConfig { return topdown.TraceConfig{} }
-
-func (l *failureLog) TraceEvent(event topdown.Event) {
-	if event.Op == topdown.FailOp && event.Location != nil {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		l.seen[event.Location] = true
-	}
-}
-
-// furthestIn finds the furthest expression of a test's own body that failed.
-func (l *failureLog) furthestIn(test *ast.Location) *ast.Location {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	inside := slices.DeleteFunc(slices.Collect(maps.Keys(l.seen)), func(where *ast.Location) bool {
-		return where.File != test.File || where.Offset < test.Offset || where.Offset >= test.Offset+len(test.Text)
-	})
-	if len(inside) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(inside, func(a, b *ast.Location) int {
-		return cmp.Or(a.Row-b.Row, len(a.Text)-len(b.Text), a.Col-b.Col)
-	})
 }

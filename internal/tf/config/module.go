@@ -84,6 +84,9 @@ func (m *Module) parseFile(name string) error {
 	}
 	text = []byte(strings.TrimPrefix(string(text), "\ufeff"))
 	m.files[path] = text
+	if err := CheckNesting(path, text, hclsyntax.LexConfig); err != nil {
+		return err
+	}
 	var file *hcl.File
 	var diags hcl.Diagnostics
 	if strings.HasSuffix(name, ".json") {

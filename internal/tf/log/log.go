@@ -56,6 +56,8 @@ func Parse(text string) Log {
 	}
 	if own := slices.DeleteFunc(slices.Clone(log.Errors), func(d Diagnostic) bool { return wrapperError.MatchString(d.Summary) }); len(own) > 0 {
 		log.Errors = own
+	} else if len(p.terragrunt) > 0 {
+		log.Errors = p.terragrunt
 	}
 	return log
 }
@@ -67,6 +69,8 @@ type parser struct {
 	open     map[string]*draft
 	prefixes map[string]*regexp.Regexp
 	finished bool
+	// terragrunt holds the first of Terragrunt's own errors for each unit. A unit can fail before Terraform starts.
+	terragrunt []Diagnostic
 }
 
 func (p *parser) read(line string, mayBeRecord bool) {
@@ -74,6 +78,7 @@ func (p *parser) read(line string, mayBeRecord bool) {
 		line = colour.ReplaceAllString(line, "")
 	}
 	line = strings.TrimRight(line, "\r\n")
+	p.readTerragruntError(line)
 	if mayBeRecord && p.readRecord(line) {
 		return
 	}

@@ -64,9 +64,12 @@ func canonical(value any) any {
 }
 
 func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
-	plans, _ := filepath.Glob("../../testdata/plans/*/plan.json")
+	plans, _ := filepath.Glob("../../../testdata/plans/*/plan.json")
 	compared, computed, unknown := 0, 0, 0
 	for _, plan := range plans {
+		if _, err := os.Stat(filepath.Join(filepath.Dir(plan), "config")); err != nil {
+			continue // an edited plan, which no source made
+		}
 		r := load(t, filepath.Dir(plan), true)
 		for _, resource := range r.plan.Resources {
 			config := r.Config(resource)
@@ -97,7 +100,7 @@ func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
 
 func TestSourceTurnsACandidateIntoACause(t *testing.T) {
 	for withSource, want := range map[bool]bool{false: true, true: false} {
-		r := load(t, "../../testdata/plans/helm3-locals-data-source-tag-change", withSource)
+		r := load(t, "../../../testdata/plans/helm3-locals-data-source-tag-change", withSource)
 		origins := r.Setting(r.plan.Config.ProviderConfigs["helm"], "kubernetes", "host").Origins
 		i := slices.IndexFunc(origins, func(o Origin) bool { return o.Resource.Address == "data.aws_eks_cluster.prod" })
 		if i < 0 || origins[i].Candidate != want || !origins[i].Unknown {

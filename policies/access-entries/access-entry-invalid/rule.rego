@@ -72,6 +72,18 @@ deny contains finding(c, p, association, policy_fault(c, p, association)) if {
 	not entry_refused(c, p)
 }
 
+# AWS's guide demands the colon, but no refusal of such a name is on record.
+warn contains lib.on_principal(c, p, entry, "user_name", {
+	"msg": $"EKS may refuse {entry.address} on cluster {c.name}: its username has no colon before the session's name",
+	"fix": "put a colon before it, as in NAME:{{SessionName}}",
+}) if {
+	some [c, p, entry] in changed
+	entry.after.type == "STANDARD"
+	entry.after.username != entry.before.username
+	regex.match(`^[^:]*\{\{SessionName`, entry.after.username)
+	not entry_refused(c, p)
+}
+
 entry_refused(c, p) if {
 	[c, p, lib.grant(p, "entry")] in changed
 	fault(c, p, lib.grant(p, "entry"))

@@ -194,3 +194,8 @@ test_fix_looks_up_the_role_of_a_session if {
 	t.mention(found, `name = "ci-deployer"`)
 	t.mention(found, "principal_arn = data.aws_iam_role.ci-deployer.arn")
 }
+
+test_a_username_needs_a_colon_before_the_session if {
+	t.are(judge(t.plan("ok-capability-role-given-policy")), [["warn", "role/dev", "aws_eks_access_entry.dev"]])
+	judge(t.edited("ok-capability-role-given-policy", {"role/dev": {"grants.0.after.username": "dev:{{SessionName}}"}})) == set()
+}

@@ -21,5 +21,15 @@ warn contains lib.on_cluster(c, writer, "", {
 	some writer in c.aws_auth
 	writer.action == "forget"
 	c.after.mode != "API"
+	not handed_over(c, writer)
 	dependents := [p.name | some p in c.principals; p.after.via == "aws-auth"]
+}
+
+# Another resource goes on managing the rows, as on the way from module 19 to 20.
+handed_over(c, writer) if {
+	some other in c.aws_auth
+	other.address != ""
+	other.action != "forget"
+	some key in other.after.keys
+	key in writer.before.keys
 }

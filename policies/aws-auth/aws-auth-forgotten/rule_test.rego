@@ -24,3 +24,9 @@ test_quiet_in_api_mode if {
 }
 
 test_quiet_when_moved if judge(t.plan("ok-aws-auth-moved-into-module-with-alias")) == set()
+
+test_quiet_when_another_resource_takes_the_rows_over if {
+	eks := t.plan("ok-aws-auth-handed-to-data-resource")
+	"forget" in {writer.action | some writer in eks.clusters[0].aws_auth}
+	judge(eks) == set()
+}

@@ -59,8 +59,8 @@ fault(row, rows) := [
 	$"spell the keys {kind(row)}arn, username and groups",
 ] if {
 	row.arn == ""
-} else := [$"{row.arn} is not the ARN of an IAM {kind(row)}", "put roles in mapRoles and users in mapUsers, each by its own ARN"] if {
-	not [row.key, row.kind] in {["mapRoles", "role"], ["mapUsers", "user"], ["mapUsers", "root"]}
+} else := [$"{row.arn} is not the ARN of an IAM role or user", "give the ARN of the role or user itself"] if {
+	not row.kind in {"role", "user", "root"}
 } else := [
 	$"{row.arn} has a path, and aws-auth matches only ARNs without one",
 	$"write {row.without_path}",
@@ -68,6 +68,8 @@ fault(row, rows) := [
 ] if {
 	row.arn != row.without_path
 	not lower(row.without_path) in {lower(other.arn) | some other in rows}
+} else := [$"the groups of {row.arn} are not a list of strings", "write groups as a list"] if {
+	"groups" in row.mistyped
 } else := [$"{row.arn} has no groups{instead(row)}", "spell the key groups"] if {
 	count(row.groups) == 0
 	count(row.other_keys) > 0

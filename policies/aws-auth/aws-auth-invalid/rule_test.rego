@@ -29,14 +29,12 @@ test_role_with_a_path if {
 	t.mention(found, ":role/AWSReservedSSO_PlatformAdmin_4c1e9a7b20d35f68")
 }
 
-test_user_among_the_roles if {
-	eks := t.edited("ok-aws-auth-leaver-row-removed", {"cluster": {
+test_quiet_on_a_user_among_the_roles if {
+	judge(t.edited("ok-aws-auth-leaver-row-removed", {"cluster": {
 		"aws_auth.0.after.rows.0.kind": "user",
 		"aws_auth.0.after.rows.0.arn": t.arn("user/ops"),
-	}})
-	found := judge(eks)
-	t.are(found, [["deny", "user/ops", "kubernetes_config_map_v1.aws_auth"]])
-	t.mention(found, "mapUsers")
+		"aws_auth.0.after.rows.0.without_path": t.arn("user/ops"),
+	}})) == set()
 }
 
 test_misspelt_groups if {
@@ -73,12 +71,7 @@ broken_row := {
 	"username": "ops", "groups": [], "other_keys": ["role_arn"],
 }
 
-test_role_among_the_users if {
-	eks := t.edited("ok-aws-auth-leaver-row-removed", {"cluster": {"aws_auth.0.after.rows.0.key": "mapUsers"}})
-	found := judge(eks)
-	t.are(found, [["deny", "role/ops", "kubernetes_config_map_v1.aws_auth"]])
-	t.mention(found, "IAM user")
-}
+test_quiet_on_a_role_among_the_users if judge(t.plan("ok-role-listed-under-map-users")) == set()
 
 test_quiet_when_an_entry_serves_the_principal if {
 	eks := t.edited("ok-aws-auth-leaver-row-removed", {

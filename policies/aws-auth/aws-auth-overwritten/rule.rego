@@ -31,6 +31,15 @@ warn contains finding(c, writer, $"erases the rows of {lib.listed(erased)}") if 
 	count(erased) > 0
 }
 
+# Whether EKS has made their entries by the time that the rows go, the plan cannot say.
+warn contains finding(c, writer, $"drops the rows of {lib.listed(dropped)} in the apply that turns access entries on") if {
+	some [c, writer] in takeovers
+	rows_in_sight(c, writer)
+	[c.before.mode, c.after.mode] == ["CONFIG_MAP", "API_AND_CONFIG_MAP"]
+	dropped := [p.name | some p in c.principals; p.before.via == "aws-auth"; lib.grant(p, "aws-auth").after.status == "absent"]
+	count(dropped) > 0
+}
+
 rows_in_sight(c, _) if c.live.aws_auth
 
 # The resource that it takes over from is still in the state.

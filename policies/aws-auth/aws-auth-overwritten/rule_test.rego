@@ -52,3 +52,11 @@ test_the_resource_that_it_succeeds_shows_who_is_erased if {
 }
 
 test_quiet_when_it_succeeds_a_resource_with_the_same_rows if judge(t.plan("ok-aws-auth-handed-to-data-resource")) == set()
+
+test_rows_dropped_while_entries_are_turned_on if {
+	eks := t.edited("aws-auth-handed-to-data-resource-without-a-row", {
+		"cluster": {"before.mode": "CONFIG_MAP", "after.mode": "API_AND_CONFIG_MAP"},
+		"role/oncall": {"after.via": "entry"},
+	})
+	t.mention(judge(eks), "drops the rows of role/oncall in the apply that turns access entries on")
+}

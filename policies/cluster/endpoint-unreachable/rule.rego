@@ -61,11 +61,14 @@ allows(state, cidr) if {
 
 covers(cidrs, cidr) if cidr in cidrs
 
-covers(cidrs, _) if "0.0.0.0/0" in cidrs
+covers(cidrs, cidr) if {
+	"0.0.0.0/0" in cidrs
+	not contains(cidr, ":")
+}
 
 covers(cidrs, cidr) if {
 	net.cidr_is_valid(cidr)
-	some merged in net.cidr_merge([c | some c in cidrs; net.cidr_is_valid(c)])
+	some merged in net.cidr_merge([c | some c in cidrs; net.cidr_is_valid(c); contains(c, ":") == contains(cidr, ":")])
 	net.cidr_contains(merged, cidr)
 }
 

@@ -99,3 +99,11 @@ test_quiet_when_private_already if {
 }
 
 test_quiet_when_widened if judge(t.plan("ok-public-cidrs-widened")) == set()
+
+test_all_of_ipv4_does_not_cover_ipv6 if {
+	eks := t.edited("ok-public-cidrs-widened", {"cluster": {
+		"before.public_cidrs": ["0.0.0.0/0", "::/0"],
+		"after.public_cidrs": ["0.0.0.0/0"],
+	}})
+	count(judge(eks)) == 1
+}

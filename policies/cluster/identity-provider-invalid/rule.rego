@@ -1,7 +1,7 @@
 # METADATA
 # title: EKS will refuse an OIDC identity provider
 # description: >-
-#   The issuer is the cluster's own or is not HTTPS, or the cluster has an identity provider already.
+#   The issuer is the cluster's own or is not HTTPS, or the provider is created while its namesake is still there.
 # custom:
 #   family: cluster
 #   level: error
@@ -46,13 +46,7 @@ fault(c, provider) := ["its issuer is the cluster's own", "name your identity pr
 	not startswith(provider.after.issuer, "https://")
 } else := ["it is created while the old one is still there", "take create_before_destroy off it"] if {
 	provider.create_first
-} else := [$"the cluster has {lib.label(other, other.name)} too, and takes only one", "remove the other one first, in an apply of its own"] if {
-	other := [o | some [cluster, o] in associated; cluster.id == c.id; comes_first(o, provider)][0]
 }
-
-comes_first(other, _) if not other.action in lib.adds
-
-comes_first(other, provider) if other.address < provider.address
 
 # Kubernetes allowed it before 1.30.
 own_issuer(c, provider) if {

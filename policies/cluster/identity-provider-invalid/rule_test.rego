@@ -29,28 +29,7 @@ test_replaced_create_first if {
 	t.mention(found, "create_before_destroy")
 }
 
-test_second_provider if {
-	eks := t.edited(
-		"identity-provider-client-rotated",
-		{"cluster": {"dependencies.-": t.identity_provider("staff", "none", "ACTIVE")}},
-	)
-	found := judge(eks)
-	t.are(found, [["deny", "", "aws_eks_identity_provider_config.sso"]])
-	t.mention(found, "aws_eks_identity_provider_config.staff")
-}
-
-test_only_the_later_of_two_new_ones if {
-	eks := t.edited(
-		"ok-no-changes",
-		{"cluster": {"dependencies": [
-			t.identity_provider("a", "create", ""),
-			t.identity_provider("b", "create", ""),
-		]}},
-	)
-	found := judge(eks)
-	t.are(found, [["deny", "", "aws_eks_identity_provider_config.b"]])
-	t.mention(found, "aws_eks_identity_provider_config.a")
-}
+test_quiet_on_a_second_provider if judge(t.plan("ok-second-identity-provider")) == set()
 
 test_own_issuer_blocks_an_upgrade if {
 	eks := t.edited("identity-provider-own-issuer", {"cluster": {

@@ -21,6 +21,9 @@ ecr := {
 	"AmazonEC2ContainerRegistryPowerUser", "AmazonEC2ContainerRegistryFullAccess",
 }
 
+# What EKS needs of the cluster's role in order to run nodes, volumes, load balancers and networking for it.
+auto_mode := [{"AmazonEKSComputePolicy"}, {"AmazonEKSBlockStoragePolicy"}, {"AmazonEKSLoadBalancingPolicy"}, {"AmazonEKSNetworkingPolicy"}]
+
 # For each use, the sets of policies of which a role needs one each.
 needs := {
 	"cluster": [cluster_policies],
@@ -65,10 +68,15 @@ interrupted(p, policy) if {
 	not p.action in lib.adds
 }
 
+families(c, use) := array.concat(needs.cluster, auto_mode) if {
+	use.kind == "cluster"
+	c.after.auto_mode
+} else := needs[use.kind]
+
 needed(c, p, policy) if {
 	some use in p.uses
 	use.after
-	some family in needs[use.kind]
+	some family in families(c, use)
 	policy.name in family
 	not replaced_by_equivalent(p, family)
 	not moved_to_cni_role(c, use, policy)

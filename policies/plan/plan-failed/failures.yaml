@@ -14,6 +14,15 @@
     feed the provider from outputs rather than a data source, or restore its block
   recovery: &untouched the failing step changed nothing. Mend the cause and run again
 
+- pattern: 'Error from server \(Forbidden\)'
+  rule: plan-failed
+  meaning: the cluster admitted kubectl's identity, which has no right to do this
+  causes:
+    - "its entry has no policy, too weak a one, or one for other namespaces: aws eks list-associated-access-policies shows them"
+    - "its groups are bound to no role that allows it: kubectl auth whoami shows the groups"
+  fix: give that identity an access policy, or bind one of its groups, in the namespace that the error names
+  recovery: nothing was changed
+
 - pattern: 'is forbidden: User "system:serviceaccount:'
   rule: provider-config-unknown
   meaning: the Kubernetes provider had no configuration, so it used the service account of the runner's own pod, on the runner's own cluster
@@ -248,13 +257,13 @@
   fix: allow the runner's address, or give it a route and a security group rule
   recovery: the AWS API stays reachable, so aws eks update-cluster-config can open the endpoint again
 
-- pattern: 'eks\.amazonaws\.com.*no such host'
+- pattern: '(eks\.amazonaws\.com|\.api\.aws).*no such host'
   rule: provider-ambient-kubeconfig
   meaning: the provider points at a cluster that no longer exists, most often through a kubeconfig
   fix: set host and cluster_ca_certificate from the cluster
   recovery: *untouched
 
-- pattern: 'eks\.amazonaws\.com.*(certificate signed by unknown authority|certificate is not trusted)'
+- pattern: '(eks\.amazonaws\.com|\.api\.aws).*(certificate signed by unknown authority|certificate is not trusted)'
   rule: plan-failed
   meaning: the provider does not trust the certificate of the cluster's endpoint
   causes:

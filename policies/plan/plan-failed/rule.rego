@@ -54,6 +54,6 @@ alternative(i, cause) := {"text": $"either {cause}"} if i == 0
 
 else := {"text": $"or {cause}"}
 
-quote(error) := {"text": $"Terraform said: {error.summary}"} if error.address == ""
+quote(error) := {"text": $"the error: {error.summary}"} if error.address == ""
 
 else := {"text": $"Terraform said of {error.address}: {error.summary}"}

@@ -11,13 +11,27 @@ import data.eksgate.lib
 
 note contains lib.on_principal(c, p, lib.grant(p, p.after.via), "", {
 	"msg": $"{p.name} is in the group {lib.listed(unbound)}, which no binding in sight mentions on cluster {c.name}",
-	"existing": p.before.groups == p.after.groups,
-	"fix": $"check the spelling against the bound groups: {lib.listed(bound)}",
+	"existing": was_unbound(c, p, unbound),
+	"fix": fix(bound),
 }) if {
 	some c in input.eks.clusters
 	bound := {group | some binding in c.bindings; binding.after; some group in binding.groups}
-	count(bound) > 0
+	count([group | some binding in c.bindings; some group in binding.groups]) > 0
 	some p in c.principals
 	unbound := [group | some group in p.after.groups; not group in bound; not regex.match(`^(system|eks):`, group)]
 	count(unbound) > 0
 }
+
+default was_unbound(_, _, _) := false
+
+was_unbound(c, p, unbound) if {
+	p.before.groups == p.after.groups
+	bound := {group | some binding in c.bindings; binding.before; some group in binding.groups}
+	every group in unbound {
+		not group in bound
+	}
+}
+
+fix(bound) := "keep the binding, or take the group off the grant" if count(bound) == 0
+
+else := $"check the spelling against the bound groups: {lib.listed(bound)}"

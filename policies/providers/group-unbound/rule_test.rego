@@ -35,3 +35,12 @@ test_quiet_when_bindings_live_elsewhere if {
 	eks := t.edited("aws-auth-row-names-unbound-group", {"cluster": {"bindings": []}})
 	judge(eks) == set()
 }
+
+test_deleting_the_only_binding_is_news if {
+	eks := t.edited("aws-auth-row-names-unbound-group", {
+		"role/audit": {"before.groups": ["auditor"]},
+		"cluster": {"bindings": [object.union(t.admin_binding("auditor"), {"action": "delete", "after": false})]},
+	})
+	some found in judge(eks)
+	[found.kind, found.principal] == ["note", t.arn("role/audit")]
+}

@@ -75,6 +75,21 @@ deny contains finding(c, p, users, $"nodes that run as {p.name} are refused by c
 	in_sight(c, p)
 }
 
+# An entry of type EC2 gives Auto Mode's nodes no rights by itself.
+deny contains lib.on_principal(c, p, lost, "", {
+	"msg": $"nodes that run as {p.name} will lose AmazonEKSAutoNodePolicy, and be refused by cluster {c.name}",
+	"chain": [lib.step(lost, "", $"{lib.label(lost, "the association")} {lib.done[lost.action]}, while the entry of type EC2 stays")],
+	"fix": "keep the association for as long as a node class names the role",
+}) if {
+	some c in input.eks.clusters
+	c.after.auto_mode
+	some p in c.principals
+	p.after.type == "EC2"
+	some lost in p.associations
+	[lost.policy.name, lost.action] == ["AmazonEKSAutoNodePolicy", "delete"]
+	not lib.retired(p)
+}
+
 warn contains finding(c, p, users, $"nodes that run as {p.name} have no known grant on cluster {c.name}", false) if {
 	some [c, p, users] in unserved
 	by_this_plan(p, users)

@@ -12,6 +12,7 @@ import data.eksgate.lib
 deny contains lib.on_principal(c, p, lib.lost_through(c, p), "", {
 	"msg": $"{p.name} is protected, and {lib.fate(p)} cluster {c.name}",
 	"chain": [lib.loss_step(c, p)],
+	"outcome": outcome(p.after),
 	"fix": "keep its access, or take it off the protected list in an earlier change",
 	"hcl": concat("", [lib.regrant(c, p, p.before) | p.after.exists; p.before.level in {"admin", "node"}]),
 }) if {
@@ -23,6 +24,7 @@ deny contains lib.on_principal(c, p, lib.lost_through(c, p), "", {
 
 warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} is protected, and its access to cluster {c.name} is unknown until the apply",
+	"outcome": "unknown",
 	"fix": "make its grant known while planning, or pass --source",
 }) if {
 	some c in input.eks.clusters
@@ -30,6 +32,12 @@ warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	p.protected
 	p.after.level == "unknown"
 	not p.before.level in {"none", "unknown"}
+}
+
+# What is left goes into the fingerprint, so that accepting a demotion does not accept a lock-out.
+# Users store fingerprints: never change this recipe.
+outcome(after) := json.marshal([after.level, sort(after.groups), sort(policies)]) if {
+	policies := {[policy.name, policy.scope, sort(policy.namespaces)] | some policy in after.policies}
 }
 
 loses(c, p) if lib.weaker(c, p.before, p.after)

@@ -137,7 +137,7 @@ all_grants_in_sight(c, objects) if {
 lost(c, p, objects, verb) := lib.on_principal(c, p, lib.lost_through(c, p), "", {
 	"msg": $"{p.name}, which runs Terraform, {verb} lose the access to cluster {c.name} that it needs",
 	"chain": [lib.loss_step(c, p), needs(objects)],
-	"fix": "keep its grant until another identity has taken over, or the in-cluster objects are gone",
+	"fix": $"keep {kept(p)} until another identity has taken over, or the in-cluster objects are gone",
 	"hcl": regrant(c, p),
 })
 
@@ -153,6 +153,10 @@ lacking(c, p, objects, lack) := lib.on_principal(c, p, first(objects), "", {
 	"fix": "give it an admin grant, and make the in-cluster objects depend on that",
 	"hcl": concat("\n\n", array.concat([regrant(c, p)], waits(regrant(c, p), objects))),
 })
+
+kept(p) := "its grant" if p.after.exists
+
+else := $"the {p.kind} and its grant"
 
 regrant(c, p) := lib.regrant(c, p, lib.admin)
 

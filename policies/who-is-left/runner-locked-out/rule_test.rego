@@ -140,3 +140,9 @@ test_warns_when_it_only_gets_to_read if {
 	t.are(found, [["warn", "role/ci-deployer", "kubernetes_namespace_v1.billing"]])
 	t.mention(found, "only be able to read")
 }
+
+test_no_entry_is_offered_for_a_deleted_role if {
+	found := judge(t.edited("aws-auth-update-drops-runner-row", {"role/atlantis": {"after.exists": false}}))
+	t.mention(found, "keep the role and its grant")
+	{finding.hcl | some finding in found} == {""}
+}

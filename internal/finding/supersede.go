@@ -1,20 +1,28 @@
-package policy
+package finding
 
 import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/eksgate/eksgate/internal/report"
 )
 
+// Precedence says how a rule stands to the others.
+type Precedence struct {
+	Family string
+	// Supersedes lists the rules, and the families of rules, whose findings of the same cause it stands for.
+	Supersedes []string
+}
+
 // Reduce leaves one finding for each cause: it drops repeats, and the findings that another's rule supersedes.
-func Reduce(findings []report.Finding, rules map[string]Rule) []report.Finding {
-	slices.SortStableFunc(findings, report.Compare)
-	findings = slices.CompactFunc(findings, func(a, b report.Finding) bool { return report.Compare(a, b) == 0 })
+func Reduce(findings []Finding, rules map[string]Precedence) []Finding {
+	slices.SortStableFunc(findings, Compare)
+	findings = slices.CompactFunc(findings, func(a, b Finding) bool { return Compare(a, b) == 0 })
 	r := reduction{findings: findings, rules: rules, byScope: map[scope][]int{}}
 	for i, f := range findings {
-		if len(rules[f.Rule].Supersedes) > 0 || f.Diagnosis || f.Severity == report.Error {
+		if f.Diagnosis || f.Rule == RunFailed {
+			findings[i].failure = f.Severity
+		}
+		if len(rules[f.Rule].Supersedes) > 0 || f.Diagnosis || f.Severity == Error {
 			r.byScope[scope{plan: f.Plan}] = append(r.byScope[scope{plan: f.Plan}], i)
 		}
 		if f.Cluster != "" && len(rules[f.Rule].Supersedes) > 0 {
@@ -30,8 +38,14 @@ func Reduce(findings []report.Finding, rules map[string]Rule) []report.Finding {
 		if owner >= 0 && owners[owner] < 0 {
 			absorb(&findings[owner], findings[i])
 		}
+		last, ok := lastOwner(owners, i)
+		if !ok {
+			owners[i] = -1 // rules that supersede each other in a circle must not all vanish
+		} else if findings[i].failure != "" {
+			findings[last].failure = findings[i].failure
+		}
 	}
-	var kept []report.Finding
+	var kept []Finding
 	for i, f := range findings {
 		if owners[i] < 0 {
 			kept = append(kept, f)
@@ -40,15 +54,29 @@ func Reduce(findings []report.Finding, rules map[string]Rule) []report.Finding {
 	return kept
 }
 
+// lastOwner follows the owners from the ith finding to the one that is kept. It fails if they lead back to the ith.
+func lastOwner(owners []int, i int) (last int, ok bool) {
+	last = i
+	for range owners {
+		if owners[last] < 0 {
+			break
+		}
+		if last = owners[last]; last == i {
+			return i, false
+		}
+	}
+	return last, true
+}
+
 type scope struct{ plan, cluster, principal string }
 
-func scopeOf(f report.Finding) scope {
+func scopeOf(f Finding) scope {
 	return scope{cluster: cmp.Or(f.ClusterARN, f.Cluster), principal: f.Principal}
 }
 
 type reduction struct {
-	findings []report.Finding
-	rules    map[string]Rule
+	findings []Finding
+	rules    map[string]Precedence
 	byScope  map[scope][]int
 }
 
@@ -65,16 +93,19 @@ func (r reduction) owner(i int) int {
 	}
 	for _, j := range candidates {
 		other := r.findings[j]
-		if !other.Diagnosis && r.supersedes(other, f) && other.Severity.Rank() >= f.Severity.Rank() && (!other.Existing || f.Existing) && !r.supersedes(f, other) {
+		asNew := !other.Existing || f.Existing
+		asGrave := asNew && other.Severity.Rank() >= f.Severity.Rank()
+		if !other.Diagnosis && asGrave && r.supersedes(other, f) && !r.supersedes(f, other) {
 			return j
 		}
 	}
 	return -1
 }
 
-func (r reduction) supersedes(a, b report.Finding) bool {
+func (r reduction) supersedes(a, b Finding) bool {
 	names := r.rules[a.Rule].Supersedes
-	return a.Rule != b.Rule && (slices.Contains(names, b.Rule) || slices.Contains(names, r.rules[b.Rule].Family))
+	named := slices.Contains(names, b.Rule) || slices.Contains(names, r.rules[b.Rule].Family)
+	return named && a.Rule != b.Rule
 }
 
 // diagnosed returns the finding that has said already what an error in the log means: best the one
@@ -83,9 +114,10 @@ func (r reduction) diagnosed(i int) int {
 	f, repeated := r.findings[i], -1
 	for _, j := range r.byScope[scope{plan: f.Plan}] {
 		other := r.findings[j]
-		namesIt := f.Address != "" && strings.Contains(other.Message, f.Address)
+		supersedesIt := f.Address != "" && strings.Contains(other.Message, f.Address) && r.supersedes(other, f)
+		sameCause := other.Rule == f.Rule || supersedesIt
 		switch {
-		case !other.Diagnosis && !other.Existing && other.Severity == f.Severity && (other.Rule == f.Rule || namesIt && r.supersedes(other, f)):
+		case !other.Diagnosis && !other.Existing && other.Severity == f.Severity && sameCause:
 			return j
 		case other.Diagnosis && j < i && repeated < 0 && other.Message == f.Message:
 			repeated = j
@@ -95,7 +127,7 @@ func (r reduction) diagnosed(i int) int {
 }
 
 // absorb keeps what the owner would otherwise not say.
-func absorb(owner *report.Finding, f report.Finding) {
+func absorb(owner *Finding, f Finding) {
 	const quotes = 3
 	switch {
 	case f.Diagnosis && len(f.Chain) > 0:

@@ -1,0 +1,34 @@
+package finding
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+)
+
+// Identify sets the fingerprint, from what a re-plan leaves as it is. Users store it: never change the recipe.
+func (f *Finding) Identify() {
+	f.Fingerprint = f.FirstFingerprint()
+	if f.Outcome != "" {
+		f.Fingerprint = digest(f.Fingerprint, f.Outcome)
+	}
+}
+
+// FirstFingerprint leaves the outcome out. The first release printed it, so stored acceptances and alerts may hold it.
+func (f *Finding) FirstFingerprint() string {
+	parts := []string{f.Rule, f.Plan, f.Address, cmp.Or(f.ClusterARN, f.Cluster), f.Principal}
+	if f.Address == "" {
+		parts = append(parts, f.Message)
+	}
+	return digest(parts...)
+}
+
+func (f *Finding) answersTo(fingerprint string) bool {
+	return strings.EqualFold(fingerprint, f.Fingerprint) || strings.EqualFold(fingerprint, f.FirstFingerprint())
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:6])
+}

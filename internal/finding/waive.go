@@ -1,0 +1,71 @@
+package finding
+
+import (
+	"slices"
+	"time"
+
+	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/wildcard"
+)
+
+// RunFailed is the rule for a plan or an apply that ended in an error.
+const RunFailed = "plan-failed"
+
+// Waive sets aside the findings that a waiver covers. A waiver of the rule that explains a failed run sets aside the
+// explanation only: the failure takes its place, as a finding of RunFailed.
+func Waive(findings []Finding, waivers []config.Waiver, now time.Time) (standing, waived []Finding) {
+	var failures []Finding
+	for _, f := range findings {
+		if !f.waive(waivers, now) {
+			standing = append(standing, f)
+			continue
+		}
+		waived = append(waived, f)
+		if f.failure == "" || f.Rule == RunFailed {
+			continue
+		}
+		failure := f.bareFailure()
+		isRepeat := slices.ContainsFunc(failures, func(other Finding) bool { return other.Fingerprint == failure.Fingerprint })
+		if !isRepeat && !failure.waive(waivers, now) {
+			failures = append(failures, failure)
+		}
+	}
+	return append(standing, failures...), waived
+}
+
+// waive gives the finding the reason of the last waiver in force that covers it, and reports whether there is one.
+func (f *Finding) waive(waivers []config.Waiver, now time.Time) bool {
+	for _, waiver := range waivers {
+		switch {
+		case !f.isCoveredBy(waiver):
+		case waiver.Expires.Passed(now):
+			f.WaiverExpired = max(f.WaiverExpired, waiver.Expires.String())
+		default:
+			f.Reason = waiver.Reason
+		}
+	}
+	if f.Reason != "" {
+		f.WaiverExpired = ""
+	}
+	return f.Reason != ""
+}
+
+func (f *Finding) isCoveredBy(waiver config.Waiver) bool {
+	hasAddress := f.Address != "" && wildcard.Match(waiver.Address, f.Address)
+	addressFits := waiver.Address == "" || hasAddress
+	planFits := waiver.Plan == "" || wildcard.Match(waiver.Plan, f.Plan)
+	return wildcard.Match(waiver.Rule, f.Rule) && addressFits && planFits &&
+		config.MatchesCluster(waiver.Cluster, f.Cluster, f.ClusterARN) && config.MatchesPrincipal(waiver.Principal, f.Principal)
+}
+
+// bareFailure is what remains of a finding about a failed run once its explanation is waived.
+func (f *Finding) bareFailure() Finding {
+	failure := Finding{
+		Rule: RunFailed, Severity: f.failure, Plan: f.Plan,
+		Message: "the run failed, so what it would have done was not checked in full",
+		Chain:   []Step{{Text: "the waiver of " + f.Rule + " sets aside the explanation, and not the failure"}},
+		Fix:     "mend the cause, then run Terraform again",
+	}
+	failure.Identify()
+	return failure
+}
