@@ -15,8 +15,8 @@ note contains lib.on_principal(c, p, lib.grant(p, p.after.via), "", {
 	"fix": fix(bound),
 }) if {
 	some c in input.eks.clusters
-	bound := {group | some binding in c.bindings; binding.after; some group in binding.groups}
 	count([group | some binding in c.bindings; some group in binding.groups]) > 0
+	bound := {group | some binding in c.bindings; binding.after; some group in binding.groups}
 	some p in c.principals
 	unbound := [group | some group in p.after.groups; not group in bound; not regex.match(`^(system|eks):`, group)]
 	count(unbound) > 0
