@@ -61,10 +61,10 @@ func TestSourceLineWithASecretIsNotShown(t *testing.T) {
 		}
 		return everyFormat(t, checkValue(t, Options{Source: dir}, withSecret(t, scenario, secret)))
 	}
-	if !strings.Contains(printed(`"--profile", "%s"]`, "another"), canary) {
+	if !strings.Contains(printed(`"--region", "%s"]`, "another"), canary) {
 		t.Fatal("the line is not shown even when it is harmless")
 	}
-	if out := printed(`"--profile", "%s"]`, canary); strings.Contains(out, canary) || !strings.Contains(out, ".tf:") {
+	if out := printed(`"--region", "%s"]`, canary); strings.Contains(out, canary) || !strings.Contains(out, ".tf:") {
 		t.Errorf("want the location without its line:\n%s", out)
 	}
 	for _, line := range []string{`"--token=%s"]`, `"--client-secret", "%s"]`, `] # %s`, `] /* %s */`, `"https://me:%s@proxy"]`, `"Bearer %s"]`} {
