@@ -16,31 +16,47 @@ var eksToken = regexp.MustCompile(`k8s-aws-v1\.[\w-]+`)
 
 // masker returns a function that takes the secrets of every plan out of a text.
 func (r *run) masker() func(string) string {
-	prepare := sync.OnceValues(func() (*strings.Replacer, *regexp.Regexp) {
-		var long, short []string
+	prepare := sync.OnceValue(func() *secretSet {
+		var secrets []string
 		for _, u := range r.units {
-			for _, secret := range withFields(u.secrets) {
-				if len(secret) < 4 {
-					short = append(short, regexp.QuoteMeta(strings.ToValidUTF8(secret, "")))
-				} else {
-					long = append(long, spellings(secret)...)
-				}
-			}
+			secrets = append(secrets, u.secrets...)
 		}
-		// The longest goes first, so that no secret leaves a part of another standing.
-		slices.SortFunc(long, func(a, b string) int { return len(b) - len(a) })
-		var pairs []string
-		for _, secret := range long {
-			pairs = append(pairs, secret, masked)
-		}
-		// A short secret is masked as a whole word only: it would be found inside too many others.
-		return strings.NewReplacer(pairs...), regexp.MustCompile(`\b(` + strings.Join(append(short, `\z.`), "|") + `)\b`)
+		return newSecretSet(secrets)
 	})
-	return func(text string) string {
-		long, short := prepare()
-		text = r.maskShortened(long.Replace(text))
-		return eksToken.ReplaceAllString(short.ReplaceAllString(text, masked), masked)
+	return func(text string) string { return prepare().mask(text) }
+}
+
+// secretSet holds every spelling of a run's secrets, ready to be searched for.
+type secretSet struct {
+	spellings []string
+	long      *strings.Replacer
+	// short fits the secrets that are masked as whole words only: they would be found inside too many others.
+	short *regexp.Regexp
+}
+
+func newSecretSet(secrets []string) *secretSet {
+	s := &secretSet{}
+	var short []string
+	for _, secret := range withFields(secrets) {
+		if len(secret) < 4 {
+			short = append(short, regexp.QuoteMeta(strings.ToValidUTF8(secret, "")))
+		} else {
+			s.spellings = append(s.spellings, spellings(secret)...)
+		}
 	}
+	// The longest goes first, so that no secret leaves a part of another standing.
+	slices.SortFunc(s.spellings, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, spelling := range s.spellings {
+		pairs = append(pairs, spelling, masked)
+	}
+	s.long, s.short = strings.NewReplacer(pairs...), regexp.MustCompile(`\b(`+strings.Join(append(short, `\z.`), "|")+`)\b`)
+	return s
+}
+
+func (s *secretSet) mask(text string) string {
+	text = s.maskShortened(s.long.Replace(text))
+	return eksToken.ReplaceAllString(s.short.ReplaceAllString(text, masked), masked)
 }
 
 // shortestPart is the length from which a piece of a secret is masked.
@@ -50,22 +66,15 @@ const shortestPart = 6
 var ellipsis = regexp.MustCompile(`\.\.\.|…`)
 
 // maskShortened masks the start of a secret before an ellipsis, and the end of one after it.
-func (r *run) maskShortened(text string) string {
+func (s *secretSet) maskShortened(text string) string {
 	parts := ellipsis.Split(text, -1)
-	if len(parts) == 1 {
-		return text
-	}
-	for _, u := range r.units {
-		for _, secret := range u.secrets {
-			for _, spelling := range spellings(secret) {
-				for i := range parts[1:] {
-					if n := overlap(parts[i], spelling); n > 0 {
-						parts[i] = parts[i][:len(parts[i])-n] + masked
-					}
-					if n := overlap(spelling, parts[i+1]); n > 0 {
-						parts[i+1] = masked + parts[i+1][n:]
-					}
-				}
+	for i := range len(parts) - 1 {
+		for _, spelling := range s.spellings {
+			if n := overlap(parts[i], spelling); n > 0 {
+				parts[i] = parts[i][:len(parts[i])-n] + masked
+			}
+			if n := overlap(spelling, parts[i+1]); n > 0 {
+				parts[i+1] = masked + parts[i+1][n:]
 			}
 		}
 	}
