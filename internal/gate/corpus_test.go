@@ -82,6 +82,14 @@ func readFile(t testing.TB, path string) []byte {
 	return text
 }
 
+func writeFile(t *testing.T, path, text string) string {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
 func readJSON(t testing.TB, path string, into any) {
 	t.Helper()
 	if err := json.Unmarshal(readFile(t, path), into); err != nil {

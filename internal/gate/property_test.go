@@ -7,7 +7,6 @@ import (
 	"hash/fnv"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -183,15 +182,9 @@ func TestCompanyClearsNoError(t *testing.T) {
 		write := func(file, scenario, account, cluster string) string {
 			text := strings.NewReplacer("123456789012", account, `"prod"`, strconv.Quote(cluster)).
 				Replace(string(readFile(t, filepath.Join(plansDir, scenario, "plan.json"))))
-			if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o644); err != nil {
-				t.Fatal(err)
-			}
-			return filepath.Join(dir, file)
+			return writeFile(t, filepath.Join(dir, file), text)
 		}
-		own := filepath.Join(dir, "m.json")
-		if err := os.WriteFile(own, readFile(t, s.path("plan.json")), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		own := writeFile(t, filepath.Join(dir, "m.json"), string(readFile(t, s.path("plan.json"))))
 		first, last := write("a.json", "ok-new-cluster", "111111111111", name), write("z.json", "ok-new-cluster", "111111111111", name)
 		other, settled := write("o.json", "ok-new-cluster", "111111111111", "other"), write("s.json", "ok-no-changes", "222222222222", name)
 		for _, company := range [][]string{{first}, {last}, {other}, {settled}, {first, settled}} {
@@ -212,10 +205,7 @@ func TestLargeRunsAreJudgedLikeSmallOnes(t *testing.T) {
 		name := []string{"stale-entry-literal-arn", "aws-auth-update-drops-runner-row", "provider-alias-not-passed-to-module", "stale-entry-targeted-replace"}[n%4]
 		text := strings.NewReplacer("123456789012", fmt.Sprint(100000000000+n), ".eks.amazonaws.com", fmt.Sprint(n, ".eks.amazonaws.com")).
 			Replace(string(readFile(t, filepath.Join(plansDir, name, "plan.json"))))
-		inputs = append(inputs, filepath.Join(t.TempDir(), "plan.json"))
-		if err := os.WriteFile(inputs[n], []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		inputs = append(inputs, writeFile(t, filepath.Join(t.TempDir(), "plan.json"), text))
 		want += len(check(t, Options{}, inputs[n]).Findings)
 	}
 	if got := len(check(t, Options{}, inputs...).Findings); got != want {

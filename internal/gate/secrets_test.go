@@ -3,7 +3,6 @@ package gate
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -41,14 +40,6 @@ func withSecret(t *testing.T, scenario, secret string) (plan object) {
 	plan["variables"] = object{"a": object{"value": secret}, "b": object{"value": "other"}}
 	plan["configuration"].(object)["root_module"].(object)["variables"] = object{"a": object{"sensitive": true}, "b": object{}}
 	return plan
-}
-
-func writeFile(t *testing.T, path, text string) string {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }
 
 func TestSourceLineWithASecretIsNotShown(t *testing.T) {

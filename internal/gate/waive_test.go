@@ -3,7 +3,6 @@ package gate
 import (
 	"context"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,11 +15,7 @@ import (
 
 func configured(t *testing.T, text string) Options {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "config.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return Options{Config: path}
+	return Options{Config: writeFile(t, filepath.Join(t.TempDir(), "config.yaml"), text)}
 }
 
 func waiving(t *testing.T, rules ...string) Options {
@@ -52,9 +47,7 @@ func TestAcceptingADemotionDoesNotAcceptALockOut(t *testing.T) {
 	plans := []string{demotion, strings.ReplaceAll(demotion, "AmazonEKSAdminPolicy", "AmazonEKSViewPolicy"), withoutEntries(t, demotion)}
 	t.Chdir(t.TempDir())
 	judge := func(plan, accepted string) *report.Report {
-		if err := os.WriteFile("plan.json", []byte(plan), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		writeFile(t, "plan.json", plan)
 		options := configured(t, "rules: {last-admin-removed: off}\nprotected: [{principal: role/platform-admin}]")
 		options.Accept = func(context.Context, config.Accept) []finding.Acceptance {
 			return []finding.Acceptance{{Fingerprint: accepted, Reason: "Intended"}}
