@@ -1,7 +1,9 @@
 // Package policies holds the built-in rules. Each has a folder, FAMILY/RULE, with the rule, its tests and its page.
 package policies
 
-import "embed"
+import (
+	"embed"
+)
 
 // FS holds the rules, their pages, what they share, and the table of known failures. Beside each Rego file lies
 // its compiled form, which is generated and only saves time.

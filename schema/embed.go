@@ -1,7 +1,9 @@
 // Package schema holds the published JSON Schemas. A test keeps them equal to the Go types.
 package schema
 
-import _ "embed"
+import (
+	_ "embed"
+)
 
 // EKS is the schema of input.eks.
 //

@@ -12,24 +12,28 @@ import (
 	"github.com/invopop/jsonschema"
 
 	"github.com/eksgate/eksgate/internal/config"
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/model"
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 var update = flag.Bool("update", false, "rewrite the schemas from the Go types")
 
 var enums = map[reflect.Type]string{
-	reflect.TypeFor[planparse.Action]():  "none create read update replace delete forget unknown",
-	reflect.TypeFor[iam.Kind]():          "role user root session other unknown",
-	reflect.TypeFor[inventory.Origin]():  "plan eks live",
-	reflect.TypeFor[inventory.UseKind](): "cluster node-group self-managed karpenter fargate auto-mode node-class cni",
-	reflect.TypeFor[model.Level]():       "admin node limited none unknown",
-	reflect.TypeFor[model.Route]():       "entry aws-auth creator none",
-	reflect.TypeFor[model.Status]():      "active stale shadowed ignored absent unknown",
-	reflect.TypeFor[config.Level]():      "error warning note off",
-	reflect.TypeFor[config.Role]():       "write maintain admin nobody",
+	reflect.TypeFor[eks.Action]():         "none create read update replace delete forget unknown",
+	reflect.TypeFor[eks.Kind]():           "role user root session other unknown",
+	reflect.TypeFor[eks.Origin]():         "plan eks live",
+	reflect.TypeFor[eks.UseKind]():        "cluster node-group self-managed karpenter fargate auto-mode node-class cni capability",
+	reflect.TypeFor[eks.Level]():          "admin node limited none unknown",
+	reflect.TypeFor[eks.Route]():          "entry aws-auth creator none",
+	reflect.TypeFor[eks.Status]():         "active stale shadowed ignored absent unknown",
+	reflect.TypeFor[eks.Mode]():           "CONFIG_MAP API_AND_CONFIG_MAP API unknown",
+	reflect.TypeFor[eks.StepKind]():       "resource data variable local output depends_on",
+	reflect.TypeFor[eks.DependencyKind](): "kms-key irsa identity-provider",
+	reflect.TypeFor[eks.Writes]():         "object data script",
+	reflect.TypeFor[eks.Method]():         "create patch apply",
+	reflect.TypeFor[eks.ProviderType]():   "kubernetes helm kubectl",
+	reflect.TypeFor[eks.SettingState]():   "known unknown opaque",
+	reflect.TypeFor[config.Level]():       "error warning note off",
+	reflect.TypeFor[config.Role]():        "write maintain admin nobody",
 }
 
 func mapType(t reflect.Type) *jsonschema.Schema {
@@ -52,7 +56,7 @@ func TestSchemasMatchTheTypes(t *testing.T) {
 		reflector *jsonschema.Reflector
 		value     any
 	}{
-		"eks.json":    {&jsonschema.Reflector{}, &model.EKS{}},
+		"eks.json":    {&jsonschema.Reflector{}, &eks.Model{}},
 		"config.json": {&jsonschema.Reflector{FieldNameTag: "yaml", RequiredFromJSONSchemaTags: true}, &config.Config{}},
 	} {
 		reflector := subject.reflector

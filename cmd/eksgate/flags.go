@@ -21,7 +21,8 @@ type choice struct {
 }
 
 func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.choices, "|") }
+
+func (c choice) Type() string { return strings.Join(c.choices, "|") }
 
 func (c choice) Set(word string) error {
 	if word = strings.ToLower(word); !slices.Contains(c.choices, word) {

@@ -14,11 +14,11 @@ func newModel() *cobra.Command {
 		Short: "Print what policies see as input.eks",
 		Args:  needsPlans,
 		RunE: func(command *cobra.Command, args []string) error {
-			eks, problems := gate.Model(command.Context(), withInputs(command, options, args))
+			facts, problems := gate.Model(command.Context(), withInputs(command, options, args))
 			if err := failed(command, problems); err != nil {
 				return err
 			}
-			return report.WriteJSON(command.OutOrStdout(), eks)
+			return report.WriteJSON(command.OutOrStdout(), facts)
 		},
 	}
 	addModelFlags(command, &options)

@@ -11,9 +11,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/gate"
-	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
@@ -23,7 +23,7 @@ func TestPublicSurfaceOnlyGrows(t *testing.T) {
 	const list = "cmd/eksgate/testdata/surface.txt"
 	t.Chdir("../..")
 	current := slices.Concat(commandSurface(), actionSurface(t), fingerprints(t), fields("report", "json", reflect.TypeFor[report.Report]()),
-		fields("input.eks", "json", reflect.TypeFor[model.EKS]()), fields("config", "yaml", reflect.TypeFor[config.Config]()))
+		fields("input.eks", "json", reflect.TypeFor[eks.Model]()), fields("config", "yaml", reflect.TypeFor[config.Config]()))
 	ids, err := ruleIDs()
 	if err != nil {
 		t.Fatal(err)

@@ -1,7 +1,9 @@
 // Package config reads .eksgate.yaml.
 package config
 
-import "go.yaml.in/yaml/v3"
+import (
+	"go.yaml.in/yaml/v3"
+)
 
 const (
 	// DefaultPath is where the config is looked for.

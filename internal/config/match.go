@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/wildcard"
 )
 
@@ -37,8 +37,8 @@ func MatchesPrincipal(pattern, arn string) bool {
 	if pattern == "" || arn == "" {
 		return pattern == ""
 	}
-	if iam.Parse(arn).Path == "/" && iam.Parse(pattern).Kind == iam.Role && !strings.HasSuffix(pattern, "*") {
-		pattern = iam.Identity(pattern) // the plans show this principal only without its path
+	if iamarn.Parse(arn).Path == "/" && iamarn.Parse(pattern).Kind == iamarn.Role && !strings.HasSuffix(pattern, "*") {
+		pattern = iamarn.Identity(pattern) // the plans show this principal only without its path
 	}
-	return wildcard.Match(pattern, arn) || wildcard.Match(pattern, iam.Identity(arn)) || wildcard.Match(pattern, iam.Short(arn))
+	return wildcard.Match(pattern, arn) || wildcard.Match(pattern, iamarn.Identity(arn)) || wildcard.Match(pattern, iamarn.Short(arn))
 }

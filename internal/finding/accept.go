@@ -1,6 +1,8 @@
 package finding
 
-import "slices"
+import (
+	"slices"
+)
 
 // Acceptance sets aside the finding with one fingerprint. By is empty unless it was made in a comment.
 type Acceptance struct {

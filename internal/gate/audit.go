@@ -6,10 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/suggest"
 )
 
 // Audit judges live clusters as they are, with no plan: those that the options name, or else all in the region.
@@ -23,29 +25,29 @@ func audit(ctx context.Context, options Options) *report.Report {
 	r.report.Audit = true
 	r.loadSettings()
 	r.readLive(ctx)
-	eks := r.model()
-	r.report.Audited = eks.Clusters
-	for _, cluster := range eks.Clusters {
-		r.report.Notes = append(r.report.Notes, standingOf(cluster)...)
+	facts := r.model(r.inventories)
+	r.report.Audited = facts.Clusters
+	for _, c := range facts.Clusters {
+		r.report.Notes = append(r.report.Notes, standingOf(c)...)
 	}
-	if r.live != nil {
-		for _, provider := range r.live.IdentityProviders {
+	for _, inventory := range r.inventories {
+		for _, provider := range domain.Objects[cluster.IdentityProvider](inventory) {
 			r.report.Notes = append(r.report.Notes, statusOf(*provider.Before, time.Now()))
 		}
 	}
-	return r.judge(ctx, eks)
+	return r.judge(ctx, facts)
 }
 
 // standingOf gives the facts about a cluster that are no fault, and that an audit is asked for.
-func standingOf(c model.Cluster) []string {
+func standingOf(c eks.Cluster) []string {
 	var notes, dependents []string
 	for _, p := range c.Principals {
-		if p.After.Via == model.AWSAuth && c.Live.AWSAuth {
+		if p.After.Via == eks.ViaAWSAuth && c.Live.AWSAuth {
 			dependents = append(dependents, p.Name)
 		}
 	}
 	if len(dependents) > 0 {
-		notes = append(notes, fmt.Sprintf("cluster %s still depends on aws-auth for %s", c.Name, abridged(dependents)))
+		notes = append(notes, fmt.Sprintf("cluster %s still depends on aws-auth for %s", c.Name, suggest.Abridged(dependents)))
 	}
 	if len(c.Live.Health) > 0 {
 		notes = append(notes, fmt.Sprintf("cluster %s has health issues: %s", c.Name, strings.Join(c.Live.Health, ", ")))
@@ -53,7 +55,7 @@ func standingOf(c model.Cluster) []string {
 	return notes
 }
 
-func statusOf(p inventory.IdentityProvider, now time.Time) string {
+func statusOf(p cluster.IdentityProvider, now time.Time) string {
 	note := fmt.Sprintf("identity provider %s of cluster %s is %s", p.Name, p.ClusterRef.Name, p.Status)
 	if p.Since.IsZero() {
 		return note + ", and no update record says since when"

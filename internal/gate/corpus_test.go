@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
@@ -126,7 +126,8 @@ func (s scenario) firstOf(names ...string) string {
 	return ""
 }
 
-func (s scenario) input() string  { return s.firstOf("plans", "plan.json", "plan.log", "apply.log") }
+func (s scenario) input() string { return s.firstOf("plans", "plan.json", "plan.log", "apply.log") }
+
 func (s scenario) source() string { return s.firstOf("config") }
 
 func check(t *testing.T, options Options, inputs ...string) *report.Report {
@@ -237,20 +238,20 @@ func (s scenario) verifyWords(t *testing.T, result *report.Report) {
 
 type observed map[string]map[string]struct{ Groups []string }
 
-func (o observed) level(cluster, principal string) model.Level {
+func (o observed) level(cluster, principal string) eks.Level {
 	switch groups := o[cluster][principal].Groups; {
 	case slices.Contains(groups, "system:masters"):
-		return model.Admin
+		return eks.Admin
 	case slices.Contains(groups, "system:nodes"):
-		return model.Node
+		return eks.Node
 	case len(groups) > 0:
-		return model.Limited
+		return eks.Limited
 	}
-	return model.NoAccess
+	return eks.NoAccess
 }
 
 // verifyAccess holds the predicted table against who really got in after the apply.
-func (s scenario) verifyAccess(t *testing.T, rows []model.AccessRow) {
+func (s scenario) verifyAccess(t *testing.T, rows []eks.AccessRow) {
 	t.Helper()
 	var outcome struct {
 		Apply  string   `json:"apply"`
@@ -265,12 +266,12 @@ func (s scenario) verifyAccess(t *testing.T, rows []model.AccessRow) {
 	}
 	for cluster, principals := range outcome.Before {
 		for principal := range principals {
-			before, after, predicted := outcome.Before.level(cluster, principal), outcome.After.level(cluster, principal), model.UnknownLevel
-			if i := slices.IndexFunc(rows, func(row model.AccessRow) bool { return row.Cluster == cluster && row.Principal == principal }); i >= 0 {
+			before, after, predicted := outcome.Before.level(cluster, principal), outcome.After.level(cluster, principal), eks.UnknownLevel
+			if i := slices.IndexFunc(rows, func(row eks.AccessRow) bool { return row.Cluster == cluster && row.Principal == principal }); i >= 0 {
 				predicted = rows[i].After
 			}
-			lost := after != before && after != model.Admin && before != model.NoAccess && !slices.Contains(s.Unseen, principal)
-			if predicted != after && (lost || predicted != model.UnknownLevel) {
+			lost := after != before && after != eks.Admin && before != eks.NoAccess && !slices.Contains(s.Unseen, principal)
+			if predicted != after && (lost || predicted != eks.UnknownLevel) {
 				t.Errorf("%s on %s went from %s to %s, and the table says %s", principal, cluster, before, after, predicted)
 			}
 		}

@@ -52,7 +52,7 @@ func TestAttachmentsInAStateOfTheirOwnFindTheirRole(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := rulesOf(check(t, Options{Stdin: &joined}, stdin).Findings, "error"); !slices.Equal(got, []string{"role-policy-detached"}) {
+	if got := rulesOf(check(t, Options{Stdin: &joined}, "-").Findings, "error"); !slices.Equal(got, []string{"role-policy-detached"}) {
 		t.Errorf("the errors are %v", got)
 	}
 }

@@ -8,10 +8,14 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/input"
+	"github.com/eksgate/eksgate/internal/locate"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
+	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/trust"
 )
@@ -56,9 +60,10 @@ type run struct {
 	Options
 	report   report.Report
 	settings settings
-	units    []*unit
-	// live is what was read from the account, if anything.
-	live *inventory.Inventory
+	units    []*input.Unit
+	// inventories has one for each unit, and then one of the account if that was read.
+	inventories []*domain.Inventory
+	secrets     *redact.Redactor
 }
 
 func newRun(options Options) *run {
@@ -68,7 +73,7 @@ func newRun(options Options) *run {
 	if options.Progress == nil {
 		options.Progress = func(string, int, int) {}
 	}
-	return &run{Options: options, report: report.Report{FailOn: options.FailOn}}
+	return &run{Options: options, report: report.Report{FailOn: options.FailOn}, secrets: redact.New()}
 }
 
 // ok records an error as a problem, and reports whether there was none.
@@ -84,14 +89,14 @@ func Check(ctx context.Context, options Options) *report.Report {
 	builtin.Warm()
 	return reportOf(ctx, func() *report.Report {
 		r := gather(ctx, options)
-		return r.judge(ctx, r.model())
+		return r.judge(ctx, r.model(r.inventories))
 	})
 }
 
 // Model returns what policies would see as input.eks, and whatever kept an input from being read.
-func Model(ctx context.Context, options Options) (*model.EKS, []string) {
+func Model(ctx context.Context, options Options) (*eks.Model, []string) {
 	r := gathered(ctx, options)
-	return r.model(), r.report.Problems
+	return r.model(r.inventories), r.report.Problems
 }
 
 func gather(ctx context.Context, options Options) *run {
@@ -107,26 +112,18 @@ func gather(ctx context.Context, options Options) *run {
 	return r
 }
 
-func (r *run) inventories() []*inventory.Inventory {
-	var inventories []*inventory.Inventory
-	for _, u := range r.units {
-		inventories = append(inventories, u.inventory)
-	}
-	if r.live != nil {
-		inventories = append(inventories, r.live)
-	}
-	return inventories
+// model joins the inventories into what rules see, which holds no secret.
+func (r *run) model(inventories []*domain.Inventory) *eks.Model {
+	facts := model.Build(inventories, domain.Options{Runners: r.Runners, Protected: r.settings.config.Protects})
+	r.secrets.Model(facts)
+	return facts
 }
 
-func (r *run) model() *model.EKS {
-	return model.Build(r.inventories(), model.Options{Runners: r.Runners, Protected: r.settings.config.Protects})
-}
-
-func (r *run) judge(ctx context.Context, eks *model.EKS) *report.Report {
-	r.describe(eks)
-	findings := r.evaluate(ctx, eks)
+func (r *run) judge(ctx context.Context, facts *eks.Model) *report.Report {
+	r.describe(facts)
+	findings := r.evaluate(ctx, facts)
 	findings = r.reduce(r.applyLevels(findings))
-	r.locate(findings)
+	locate.Findings(findings, r.units, r.secrets)
 	for i := range findings {
 		findings[i].Identify()
 	}
@@ -140,12 +137,12 @@ func (r *run) judge(ctx context.Context, eks *model.EKS) *report.Report {
 	return &r.report
 }
 
-func (r *run) describe(eks *model.EKS) {
-	r.report.Access = eks.Access
-	for _, plan := range eks.Plans {
+func (r *run) describe(facts *eks.Model) {
+	r.report.Access = facts.Access
+	for _, plan := range facts.Plans {
 		r.report.Plans = append(r.report.Plans, plan.Path)
 	}
-	for _, cluster := range eks.Clusters {
-		r.report.Clusters = append(r.report.Clusters, report.Cluster{Name: cluster.Name, ARN: cluster.ARN, Mode: cluster.After.Mode})
+	for _, cluster := range facts.Clusters {
+		r.report.Clusters = append(r.report.Clusters, report.Cluster{Name: cluster.Name, ARN: cluster.ARN, Mode: string(cluster.After.Mode)})
 	}
 }

@@ -6,16 +6,17 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/policy/custom"
 )
 
 // evaluate runs the built-in rules and the user's own.
-func (r *run) evaluate(ctx context.Context, eks *model.EKS) []finding.Finding {
+func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding {
 	r.listRules()
-	findings, err := builtin.Judge(ctx, eks)
+	findings, err := builtin.Judge(ctx, facts)
 	r.ok(err)
 	if custom := r.settings.custom; custom != nil {
 		// An error in a log is a failed run whatever rule explains it, so that finding stays.
@@ -24,24 +25,24 @@ func (r *run) evaluate(ctx context.Context, eks *model.EKS) []finding.Finding {
 			explainsFailure := f.Diagnosis && f.Rule != finding.RunFailed
 			return replaced && !explainsFailure
 		})
-		findings = append(findings, r.evaluateCustom(ctx, eks)...)
+		findings = append(findings, r.evaluateCustom(ctx, facts)...)
 	}
-	place(findings, eks)
+	place(findings, facts)
 	return findings
 }
 
-func (r *run) evaluateCustom(ctx context.Context, eks *model.EKS) []finding.Finding {
+func (r *run) evaluateCustom(ctx context.Context, facts *eks.Model) []finding.Finding {
 	var plans []custom.RawPlan
 	for _, u := range r.units {
-		if !u.isLog {
-			plans = append(plans, custom.RawPlan{Path: u.path(), Sections: u.raw})
+		if kept, ok := u.Plan.(*plan); ok {
+			plans = append(plans, custom.RawPlan{Path: u.Name, Sections: kept.raw})
 		}
 	}
 	if len(plans) == 0 && !r.report.Audit {
 		return nil
 	}
-	mask := r.masker()
-	findings, err := r.settings.custom.Judge(ctx, eks, plans)
+	mask := r.secrets.Text
+	findings, err := r.settings.custom.Judge(ctx, facts, plans)
 	if err != nil {
 		r.ok(errors.New(mask(err.Error())))
 	}
@@ -58,7 +59,7 @@ func (r *run) evaluateCustom(ctx context.Context, eks *model.EKS) []finding.Find
 			texts = append(texts, &f.Location.File)
 		}
 		for _, text := range texts {
-			if !r.isPublic(*text, eks) {
+			if !r.isPublic(*text, facts) {
 				*text = mask(*text)
 			}
 		}
@@ -67,17 +68,17 @@ func (r *run) evaluateCustom(ctx context.Context, eks *model.EKS) []finding.Find
 }
 
 // isPublic reports whether a text is the name of a plan or cluster, which a secret may happen to be part of.
-func (r *run) isPublic(text string, eks *model.EKS) bool {
-	return text == "" || slices.ContainsFunc(r.units, func(u *unit) bool { return u.path() == text }) ||
-		slices.ContainsFunc(eks.Clusters, func(c model.Cluster) bool { return c.Name == text || c.ID == text })
+func (r *run) isPublic(text string, facts *eks.Model) bool {
+	return text == "" || slices.ContainsFunc(r.units, func(u *input.Unit) bool { return u.Name == text }) ||
+		slices.ContainsFunc(facts.Clusters, func(c eks.Cluster) bool { return c.Name == text || c.ID == text })
 }
 
 // place gives each finding its cluster's name and ARN, whichever a rule gave, and a plan where it gave none.
-func place(findings []finding.Finding, eks *model.EKS) {
-	clusters := map[string][]*model.Cluster{}
-	for i, cluster := range eks.Clusters {
+func place(findings []finding.Finding, facts *eks.Model) {
+	clusters := map[string][]*eks.Cluster{}
+	for i, cluster := range facts.Clusters {
 		for _, key := range []string{cluster.ID, cluster.Name} {
-			clusters[key] = append(clusters[key], &eks.Clusters[i])
+			clusters[key] = append(clusters[key], &facts.Clusters[i])
 		}
 	}
 	for i := range findings {
@@ -88,14 +89,14 @@ func place(findings []finding.Finding, eks *model.EKS) {
 				f.Plan = planOf(named[0], f.Principal)
 			}
 		}
-		if f.Plan == "" && len(eks.Plans) == 1 {
-			f.Plan = eks.Plans[0].Path
+		if f.Plan == "" && len(facts.Plans) == 1 {
+			f.Plan = facts.Plans[0].Path
 		}
 	}
 }
 
 // planOf returns the plan that grants a principal its access, or else the one that holds the cluster.
-func planOf(cluster *model.Cluster, principal string) string {
+func planOf(cluster *eks.Cluster, principal string) string {
 	for _, p := range cluster.Principals {
 		if p.ARN == principal && len(p.Grants) > 0 && p.Grants[0].Plan != "" {
 			return p.Grants[0].Plan

@@ -10,9 +10,12 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/suggest"
 )
 
 // clusterName leaves out the stand-ins for a cluster that no plan names.
@@ -20,11 +23,10 @@ var clusterName = regexp.MustCompile(`^[0-9A-Za-z][\w-]*$`)
 
 // readLive reads the clusters that the plans and the options name. With neither, it reads every one in the region.
 func (r *run) readLive(ctx context.Context) {
-	planned := r.unconcealedModel()
+	planned := model.Build(r.inventories, domain.Options{}) // with its sensitive names, which AWS has to be asked by
 	request := r.liveRequest(planned)
 	snapshot, err := live.Read(ctx, request)
-	hidden := r.hiddenPrincipals()
-	mask := r.liveMasker(hidden)
+	mask := r.secrets.Text
 	if err != nil {
 		r.ok(errors.New(mask(err.Error())))
 		return
@@ -32,28 +34,18 @@ func (r *run) readLive(ctx context.Context) {
 	for _, problem := range snapshot.Problems {
 		r.ok(errors.New(mask(problem.Error())))
 	}
-	r.live = &snapshot.Inventory
-	hideSpellings(r.live, hidden)
-	r.live.Unknowns = append(r.live.Unknowns, unnamedClusters(planned)...)
-	for i, unknown := range r.live.Unknowns {
-		r.live.Unknowns[i].Attribute, r.live.Unknowns[i].Error = mask(unknown.Attribute), mask(unknown.Error)
+	domain.Add(&snapshot.Inventory, unnamedClusters(planned)...)
+	unknowns := domain.All[domain.Unknown](&snapshot.Inventory)
+	for i, unknown := range unknowns {
+		unknowns[i].Attribute, unknowns[i].Error = mask(unknown.Attribute), mask(unknown.Error)
 	}
+	r.inventories = append(r.inventories, &snapshot.Inventory)
 	for _, note := range limitsOf(request, snapshot, planned) {
 		r.report.Notes = append(r.report.Notes, mask(note))
 	}
 }
 
-// unconcealedModel is the model of the plans with their sensitive names, which AWS has to be asked by.
-func (r *run) unconcealedModel() *model.EKS {
-	inventories := r.inventories()
-	for i, inv := range inventories {
-		open := *inv
-		open.Hidden, inventories[i] = nil, &open
-	}
-	return model.Build(inventories, model.Options{})
-}
-
-func (r *run) liveRequest(planned *model.EKS) live.Request {
+func (r *run) liveRequest(planned *eks.Model) live.Request {
 	request := live.Request{
 		EveryCluster: len(r.Inputs)+len(r.Clusters) == 0,
 		// Whoever runs eksgate is taken to run Terraform too, unless the user says who does.
@@ -63,7 +55,7 @@ func (r *run) liveRequest(planned *model.EKS) live.Request {
 	}
 	for _, c := range planned.Clusters {
 		if c.Before.Exists && !c.Vanished && clusterName.MatchString(c.Name) {
-			ref := inventory.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint}
+			ref := domain.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint}
 			request.Clusters = append(request.Clusters, live.Target{ClusterRef: ref, AWSAuth: len(c.AWSAuth) > 0})
 		}
 		for _, p := range c.Principals {
@@ -80,10 +72,10 @@ func (r *run) liveRequest(planned *model.EKS) live.Request {
 	return request
 }
 
-func parseCluster(given string) (inventory.ClusterRef, error) {
-	ref := inventory.ClusterRef{Name: given}
+func parseCluster(given string) (domain.ClusterRef, error) {
+	ref := domain.ClusterRef{Name: given}
 	if parsed, err := arn.Parse(given); err == nil && parsed.Service == "eks" {
-		ref = inventory.ClusterRef{Name: strings.TrimPrefix(parsed.Resource, "cluster/"), Account: parsed.AccountID, Region: parsed.Region}
+		ref = domain.ClusterRef{Name: strings.TrimPrefix(parsed.Resource, "cluster/"), Account: parsed.AccountID, Region: parsed.Region}
 	}
 	if !clusterName.MatchString(ref.Name) {
 		return ref, fmt.Errorf("%q is not the name or the ARN of a cluster. aws eks list-clusters shows the names", given)
@@ -91,44 +83,36 @@ func parseCluster(given string) (inventory.ClusterRef, error) {
 	return ref, nil
 }
 
-func unnamedClusters(planned *model.EKS) []inventory.Unknown {
-	var unknowns []inventory.Unknown
+func unnamedClusters(planned *eks.Model) []domain.Unknown {
+	var unknowns []domain.Unknown
 	for _, c := range planned.Clusters {
 		if c.Before.Exists && !clusterName.MatchString(c.Name) {
-			unknowns = append(unknowns, inventory.Unknown{
-				ClusterRef: inventory.ClusterRef{Name: c.Name}, Attribute: "the live state of " + c.Name,
-				Error: "no plan gives the cluster's name. Pass --source, or the plan that holds the cluster",
-			})
+			unknowns = append(unknowns, domain.Unknown{Concerns: domain.ClusterRef{Name: c.Name}, Unknown: eks.Unknown{
+				Attribute: "the live state of " + c.Name,
+				Error:     "no plan gives the cluster's name. Pass --source, or the plan that holds the cluster",
+			}})
 		}
 	}
 	return unknowns
 }
 
 // limitsOf says what a read took for granted, and what was out of its reach.
-func limitsOf(request live.Request, snapshot *live.Snapshot, planned *model.EKS) []string {
+func limitsOf(request live.Request, snapshot *live.Snapshot, planned *eks.Model) []string {
 	var notes []string
-	if request.EveryCluster && len(snapshot.Clusters)+len(snapshot.Problems) == 0 {
+	clusters := domain.Objects[cluster.State](&snapshot.Inventory)
+	if request.EveryCluster && len(clusters)+len(snapshot.Problems) == 0 {
 		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", snapshot.Account, snapshot.Region))
 	} else if !request.EveryCluster && len(request.Clusters)+len(planned.Clusters) == 0 {
 		notes = append(notes, "no plan names a cluster, so none was read live. Name one with --cluster")
 	}
-	for _, read := range snapshot.Clusters {
-		c := read.Before
-		if slices.ContainsFunc(planned.Clusters, func(p model.Cluster) bool { return p.Name == c.Name && p.Before.Exists && p.ARN == "" }) {
+	for _, read := range clusters {
+		c := read.Before.Ref
+		if slices.ContainsFunc(planned.Clusters, func(p eks.Cluster) bool { return p.Name == c.Name && p.Before.Exists && p.ARN == "" }) {
 			notes = append(notes, fmt.Sprintf("no plan says where cluster %s is, so it was read in account %s, region %s", c.Name, c.Account, c.Region))
 		}
 	}
 	if len(snapshot.Foreign) > 0 {
-		notes = append(notes, "principals of other accounts were not looked up, so a stale or dangling grant of theirs would not show: "+abridged(snapshot.Foreign))
+		notes = append(notes, "principals of other accounts were not looked up, so a stale or dangling grant of theirs would not show: "+suggest.Abridged(snapshot.Foreign))
 	}
 	return notes
-}
-
-// abridged joins the first few names, and counts the rest.
-func abridged(names []string) string {
-	const shown = 5
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/migrate"
 )
 
@@ -20,13 +21,15 @@ func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[st
 	r := gathered(ctx, options)
 	roots := map[string]migrate.Root{}
 	for _, u := range r.units {
-		if roots[u.path()] = u.rootModule; u.isLog {
-			r.ok(fmt.Errorf("%s is the output of a failed run. %s", u.path(), howToPlan))
+		if kept, ok := u.Plan.(*plan); ok {
+			roots[u.Name] = kept.rootModule
+		} else {
+			r.ok(fmt.Errorf("%s is the output of a failed run. %s", u.Name, input.HowToPlan))
 		}
 	}
 	var migrations []*migrate.Migration
 	var names []string
-	for _, cluster := range r.model().Clusters {
+	for _, cluster := range r.model(r.inventories).Clusters {
 		names = append(names, cluster.Name)
 		if len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool { return config.MatchesCluster(name, cluster.Name, cluster.ARN) }) {
 			migrations = append(migrations, migrate.Of(cluster))

@@ -36,7 +36,7 @@ func checkValue(t *testing.T, options Options, plan any) *report.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	options.Inputs, options.Stdin = []string{stdin}, bytes.NewReader(text)
+	options.Inputs, options.Stdin = []string{"-"}, bytes.NewReader(text)
 	return Check(t.Context(), options)
 }
 

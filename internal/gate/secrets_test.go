@@ -24,8 +24,8 @@ func TestSensitiveRowsAreJudgedAndNotShown(t *testing.T) {
 		t.Errorf("want both stranded principals, got %v", got)
 	}
 	text, _ := json.Marshal(plan)
-	eks, _ := Model(t.Context(), Options{Inputs: []string{stdin}, Stdin: strings.NewReader(string(text))})
-	seen, _ := json.Marshal(eks)
+	facts, _ := Model(t.Context(), Options{Inputs: []string{"-"}, Stdin: strings.NewReader(string(text))})
+	seen, _ := json.Marshal(facts)
 	if printed := everyFormat(t, result) + string(seen); strings.Contains(printed, "developers") || !strings.Contains(printed, "(sensitive-") {
 		t.Errorf("the rows were not concealed:\n%s", printed)
 	}

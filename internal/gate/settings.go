@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/config"
-	"github.com/eksgate/eksgate/internal/iam"
+	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/policy/custom"
@@ -44,7 +44,7 @@ func (r *run) loadSettings() {
 		r.Runners = append(slices.Clip(r.Runners), runner.Principal)
 	}
 	for _, runner := range r.Runners {
-		if iam.Parse(runner).Kind == iam.Other && !strings.Contains(runner, "*") {
+		if iamarn.Parse(runner).Kind == iamarn.Other && !strings.Contains(runner, "*") {
 			r.ok(fmt.Errorf("the runner %q is not the ARN of a role or user. Write it as arn:aws:iam::*:role/NAME", runner))
 		}
 	}

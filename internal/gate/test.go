@@ -6,7 +6,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/policy/custom"
 )
 
@@ -27,12 +27,12 @@ func Test(ctx context.Context, options Options) (results []custom.TestResult, pr
 			sources.Paths = r.Policies
 		}
 		var err error
-		results, err = custom.Test(ctx, sources, func(path string) (*model.EKS, error) {
-			eks, problems := Model(ctx, Options{Inputs: []string{path}, Files: noFiles{}})
+		results, err = custom.Test(ctx, sources, func(path string) (*eks.Model, error) {
+			facts, problems := Model(ctx, Options{Inputs: []string{path}, Files: noFiles{}})
 			if len(problems) > 0 {
 				return nil, errors.New(strings.Join(problems, "; "))
 			}
-			return eks, nil
+			return facts, nil
 		})
 		r.ok(err)
 	}
@@ -43,4 +43,5 @@ func Test(ctx context.Context, options Options) (results []custom.TestResult, pr
 type noFiles struct{}
 
 func (noFiles) Read(string, int64) ([]byte, error) { return nil, os.ErrNotExist }
-func (noFiles) List(string) ([]string, error)      { return nil, os.ErrNotExist }
+
+func (noFiles) List(string) ([]string, error) { return nil, os.ErrNotExist }

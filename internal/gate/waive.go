@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/input"
 )
 
 func (r *run) applyWaivers(now time.Time) {
 	waivers := slices.Clone(r.settings.config.Waivers)
 	for i, waiver := range waivers {
 		if waiver.Plan != "" {
-			waivers[i].Plan = displayPath(waiver.Plan)
+			waivers[i].Plan = input.DisplayPath(waiver.Plan)
 		}
 	}
 	r.report.Findings, r.report.Waived = finding.Waive(r.report.Findings, waivers, now)

@@ -94,7 +94,8 @@ func (a *action) trusted(ctx context.Context) (trust.Files, error) {
 type unavailable struct{ err error }
 
 func (u unavailable) Read(string, int64) ([]byte, error) { return nil, u.err }
-func (u unavailable) List(string) ([]string, error)      { return nil, u.err }
+
+func (u unavailable) List(string) ([]string, error) { return nil, u.err }
 
 // notice tells of something that does not bear on the verdict.
 func (a *action) notice(format string, args ...any) {

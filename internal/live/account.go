@@ -12,12 +12,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/service/eks"
+	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
 
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/iamarn"
 )
 
 // regionName keeps a plan from steering a request: a region becomes part of a host name.
@@ -28,7 +28,7 @@ var errNoRegion = errors.New("no AWS region is set. Set AWS_REGION, or a region 
 // account is the AWS account that the credentials belong to.
 type account struct {
 	config aws.Config
-	caller iam.ARN
+	caller iamarn.ARN
 	calls  *pacer
 	// bundle holds the user's own CAs, as PEM.
 	bundle []byte
@@ -54,7 +54,7 @@ func signIn(ctx context.Context, request Request, calls *pacer) (*account, error
 	if err != nil {
 		return nil, fmt.Errorf("STS did not say whose the credentials are. Check AWS_ENDPOINT_URL and any proxy (%w)", err)
 	}
-	caller := iam.Parse(parsed.String())
+	caller := iamarn.Parse(parsed.String())
 	caller.Partition, caller.Account = parsed.Partition, parsed.AccountID // a federated user is no principal, yet has an account
 	return &account{config: cfg, caller: caller, calls: calls, bundle: bundle}, nil
 }
@@ -98,14 +98,14 @@ func (a *account) distinct(targets []Target) []Target {
 }
 
 func (a *account) listClusters(ctx context.Context) ([]Target, error) {
-	pages := eks.NewListClustersPaginator(eks.NewFromConfig(a.config), &eks.ListClustersInput{})
-	names, err := listNames(ctx, a.calls, pages, func(page *eks.ListClustersOutput) []string { return page.Clusters })
+	pages := awseks.NewListClustersPaginator(awseks.NewFromConfig(a.config), &awseks.ListClustersInput{})
+	names, err := listNames(ctx, a.calls, pages, func(page *awseks.ListClustersOutput) []string { return page.Clusters })
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the clusters in %s. Allow eks:ListClusters, or name one with --cluster (%s)", a.config.Region, reason(err))
 	}
 	targets := make([]Target, len(names))
 	for i, name := range names {
-		targets[i].ClusterRef = inventory.ClusterRef{Name: name}
+		targets[i].ClusterRef = domain.ClusterRef{Name: name}
 	}
 	return targets, nil
 }

@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/eks"
+	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
 )
 
 // readActivity reads updates and identity providers together: only an update says when a provider changed, or that it failed to.
-func (s *surveyor) readActivity(ctx context.Context, found *inventory.Inventory) {
+func (s *surveyor) readActivity(ctx context.Context, found *domain.Inventory) {
 	updates, updatesErr := s.updates(ctx)
 	for _, update := range updates {
 		if update.Status == types.UpdateStatusInProgress && !slices.Contains(s.survey.Updates, string(update.Type)) {
@@ -25,13 +26,13 @@ func (s *surveyor) readActivity(ctx context.Context, found *inventory.Inventory)
 	}
 	configs, err := s.identityProviders(ctx)
 	for _, config := range configs {
-		provider := inventory.IdentityProvider{
+		provider := cluster.IdentityProvider{
 			ClusterRef: s.ref, Name: aws.ToString(config.IdentityProviderConfigName), Issuer: aws.ToString(config.IssuerUrl), Status: string(config.Status),
 		}
 		if update := updateBehind(config.Status, updates); update != nil {
 			provider.Since, provider.Failure = aws.ToTime(update.CreatedAt), failureOf(update)
 		}
-		found.IdentityProviders = append(found.IdentityProviders, seen(provider))
+		domain.Add(found, seen(provider))
 	}
 	noteUnread(found, s.ref, "the list of updates", updatesErr)
 	noteUnread(found, s.ref, "the list of identity providers", err)
@@ -40,10 +41,10 @@ func (s *surveyor) readActivity(ctx context.Context, found *inventory.Inventory)
 // updates returns the cluster's own updates, the latest first.
 func (s *surveyor) updates(ctx context.Context) ([]*types.Update, error) {
 	updates, err := describeAll(ctx, s.calls,
-		eks.NewListUpdatesPaginator(s.eks, &eks.ListUpdatesInput{Name: &s.ref.Name}),
-		func(page *eks.ListUpdatesOutput) []string { return page.UpdateIds },
+		awseks.NewListUpdatesPaginator(s.eks, &awseks.ListUpdatesInput{Name: &s.ref.Name}),
+		func(page *awseks.ListUpdatesOutput) []string { return page.UpdateIds },
 		func(id string) (*types.Update, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeUpdate, &eks.DescribeUpdateInput{Name: &s.ref.Name, UpdateId: &id})
+			out, err := call(ctx, s.calls, s.eks.DescribeUpdate, &awseks.DescribeUpdateInput{Name: &s.ref.Name, UpdateId: &id})
 			return valueOf(out).Update, err
 		})
 	slices.SortStableFunc(updates, func(a, b *types.Update) int { return aws.ToTime(b.CreatedAt).Compare(aws.ToTime(a.CreatedAt)) })
@@ -52,8 +53,8 @@ func (s *surveyor) updates(ctx context.Context) ([]*types.Update, error) {
 
 func (s *surveyor) identityProviders(ctx context.Context) ([]*types.OidcIdentityProviderConfig, error) {
 	return describeAll(ctx, s.calls,
-		eks.NewListIdentityProviderConfigsPaginator(s.eks, &eks.ListIdentityProviderConfigsInput{ClusterName: &s.ref.Name}),
-		func(page *eks.ListIdentityProviderConfigsOutput) (names []string) {
+		awseks.NewListIdentityProviderConfigsPaginator(s.eks, &awseks.ListIdentityProviderConfigsInput{ClusterName: &s.ref.Name}),
+		func(page *awseks.ListIdentityProviderConfigsOutput) (names []string) {
 			if page.IdentityProviderConfigs != nil {
 				names = []string{}
 			}
@@ -63,7 +64,7 @@ func (s *surveyor) identityProviders(ctx context.Context) ([]*types.OidcIdentity
 			return names
 		},
 		func(name string) (*types.OidcIdentityProviderConfig, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeIdentityProviderConfig, &eks.DescribeIdentityProviderConfigInput{
+			out, err := call(ctx, s.calls, s.eks.DescribeIdentityProviderConfig, &awseks.DescribeIdentityProviderConfigInput{
 				ClusterName: &s.ref.Name, IdentityProviderConfig: &types.IdentityProviderConfig{Name: &name, Type: aws.String("oidc")},
 			})
 			return valueOf(valueOf(out).IdentityProviderConfig).Oidc, err

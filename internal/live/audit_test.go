@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/gate"
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/live/livetest"
 	"github.com/eksgate/eksgate/internal/report"
 )
@@ -20,7 +20,7 @@ func verdicts(r *report.Report) []string {
 	lines := slices.Clone(r.Problems)
 	for _, f := range r.Findings {
 		if f.Severity != finding.Note {
-			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s", f.Severity, f.Rule, iam.Short(f.Principal))))
+			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s", f.Severity, f.Rule, iamarn.Short(f.Principal))))
 		}
 	}
 	return lines
@@ -70,7 +70,7 @@ func TestAuditFindsWhatIsBrokenToday(t *testing.T) {
 			c.FargateProfiles["new"] = role(livetest.Caller)
 		}, "error node-access-lost role/ci"},
 		"a node group with no aws-auth at all": {func(_ *livetest.Cloud, c *livetest.Cluster) {
-			c.Mode, c.AWSAuth, c.FargateProfiles, c.Fields = inventory.ConfigMapMode, nil, nil, nil
+			c.Mode, c.AWSAuth, c.FargateProfiles, c.Fields = eks.ConfigMapMode, nil, nil, nil
 		}, "error node-access-lost role/node"},
 		"a disabled key": {func(_ *livetest.Cloud, c *livetest.Cluster) {
 			c.Fields["health"] = map[string]any{"issues": []any{map[string]any{"code": "KmsKeyDisabled"}}}

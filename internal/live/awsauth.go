@@ -17,7 +17,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/access"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 const (
@@ -33,18 +35,18 @@ type kubernetesAnswer struct {
 	Data   map[string]string `json:"data"`
 }
 
-func (s *surveyor) readAWSAuth(ctx context.Context, found *inventory.Inventory) {
+func (s *surveyor) readAWSAuth(ctx context.Context, found *domain.Inventory) {
 	configMap, err := paced(ctx, s.calls, s.getAWSAuth)
 	s.survey.AWSAuth = err == nil
 	noteUnread(found, s.ref, "aws-auth", err)
 	if configMap == nil {
 		return
 	}
-	writer := inventory.Writer{ClusterRef: s.ref, Writes: inventory.WritesObject, Method: "create", Sections: map[string]inventory.Section{}}
-	for _, key := range inventory.AuthKeys {
-		writer.Sections[key] = inventory.ParseSection(key, configMap.Data[key])
+	writer := access.Writer{ClusterRef: s.ref, Writes: eks.WritesObject, Method: "create", Sections: map[string]access.Section{}}
+	for _, key := range access.AuthKeys {
+		writer.Sections[key] = access.ParseSection(key, configMap.Data[key])
 	}
-	found.Writers = append(found.Writers, seen(writer))
+	domain.Add(found, seen(writer))
 }
 
 // getAWSAuth returns nil, and no error, only when Kubernetes itself says that there is no such ConfigMap.

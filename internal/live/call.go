@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/aws/aws-sdk-go-v2/service/eks"
+	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 )
 
 // maxInFlight bounds the calls of a whole read, however many clusters it covers.
@@ -52,7 +52,7 @@ func call[In, Out, Option any](ctx context.Context, p *pacer, operation func(con
 
 type paginator[Page any] interface {
 	HasMorePages() bool
-	NextPage(context.Context, ...func(*eks.Options)) (Page, error)
+	NextPage(context.Context, ...func(*awseks.Options)) (Page, error)
 }
 
 // list returns the items of every page. With an error, it returns those of the pages before it.

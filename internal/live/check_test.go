@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/gate"
-	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/live/livetest"
 	"github.com/eksgate/eksgate/internal/report"
 )
@@ -36,7 +36,7 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 		}
 		return entries
 	}
-	handAdded := livetest.Cluster{Mode: inventory.MixedMode, AWSAuth: map[string]string{"mapRoles": row(role("oncall"), "system:masters")}}
+	handAdded := livetest.Cluster{Mode: eks.MixedMode, AWSAuth: map[string]string{"mapRoles": row(role("oncall"), "system:masters")}}
 	for name, test := range map[string]struct {
 		scenario string
 		prod     livetest.Cluster
@@ -53,33 +53,33 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 			want: []string{"warning access-unknown", "warning auth-mode-switch"},
 		},
 		"a live admin remains": {
-			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: inventory.APIMode, Entries: admins("platform-admin", "break-glass")},
+			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin", "break-glass")},
 		},
 		"unread entries clear nothing": {
-			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: inventory.APIMode, Entries: admins("platform-admin", "break-glass")},
+			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin", "break-glass")},
 			denied: "eks:ListAccessEntries", want: []string{"error last-admin-removed role/platform-admin", "warning access-unknown"},
 		},
 		"the creator turns out to be gone": {
-			scenario: "last-admin-removed-creator-may-remain", prod: livetest.Cluster{Mode: inventory.APIMode, Entries: admins("platform-admin")},
+			scenario: "last-admin-removed-creator-may-remain", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin")},
 			want: []string{"error last-admin-removed role/platform-admin"}, liveFact: "no other entry or row makes an admin (read live)",
 		},
 		"EKS has made the entry already": {
 			scenario: "entry-collides-with-node-group-elsewhere",
-			prod:     livetest.Cluster{Mode: inventory.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node"), Type: "EC2_LINUX", Groups: []string{"system:nodes"}}}},
+			prod:     livetest.Cluster{Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node"), Type: "EC2_LINUX", Groups: []string{"system:nodes"}}}},
 			want:     []string{"error access-entry-conflict role/prod-node"}, liveFact: "has an entry for it already (read live)",
 		},
 		"an update is running": {
 			scenario: "upgrade-while-identity-provider-creating",
-			prod:     livetest.Cluster{Mode: inventory.APIMode, Updates: []livetest.Update{{Type: "LoggingUpdate", Status: "InProgress"}}},
+			prod:     livetest.Cluster{Mode: eks.APIMode, Updates: []livetest.Update{{Type: "LoggingUpdate", Status: "InProgress"}}},
 			want:     []string{"error cluster-busy"}, liveFact: "LoggingUpdate is in progress (read live)",
 		},
 		"the entry that EKS made is left behind": {
 			scenario: "ok-node-role-name-prefix",
-			prod:     livetest.Cluster{Mode: inventory.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node-20261225081910089400000001"), Type: "EC2_LINUX"}}},
+			prod:     livetest.Cluster{Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node-20261225081910089400000001"), Type: "EC2_LINUX"}}},
 		},
 		"a node group goes with its role, though it is still there": {
 			scenario: "ok-node-row-leaves-with-its-group",
-			prod: livetest.Cluster{Mode: inventory.ConfigMapMode, NodeGroups: map[string]string{"batch": role("prod-batch")}, AWSAuth: map[string]string{
+			prod: livetest.Cluster{Mode: eks.ConfigMapMode, NodeGroups: map[string]string{"batch": role("prod-batch")}, AWSAuth: map[string]string{
 				"mapRoles": row(role("prod-batch"), "system:bootstrappers", "system:nodes"),
 			}},
 		},
@@ -96,13 +96,13 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 }
 
 func TestAFaultThatThePlanShowsIsNotReportedTwice(t *testing.T) {
-	accountOf(t, livetest.Cluster{Mode: inventory.ConfigMapMode, AWSAuth: map[string]string{"mapRoles": "- rolearn: ["}}, nil)
+	accountOf(t, livetest.Cluster{Mode: eks.ConfigMapMode, AWSAuth: map[string]string{"mapRoles": "- rolearn: ["}}, nil)
 	found := verdicts(check(t, "aws-auth-heredoc-misindented", gate.Options{Live: true}))
 	equal(t, "findings", len(slices.DeleteFunc(found, func(line string) bool { return !strings.Contains(line, "aws-auth-invalid") })), 1)
 }
 
 func TestAPlanForIAMAloneIsHeldAgainstANamedCluster(t *testing.T) {
-	accountOf(t, livetest.Cluster{Mode: inventory.APIMode, Entries: []livetest.Entry{{Principal: role("ops"), Policies: admin}}}, nil)
+	accountOf(t, livetest.Cluster{Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("ops"), Policies: admin}}}, nil)
 	options := gate.Options{Live: true, Inputs: []string{"../../testdata/plans/units-role-replaced-in-another-state/plans/iam"}}
 	contains(t, strings.Join(gate.Check(t.Context(), options).Notes, "\n"), "Name one with --cluster")
 	options.Clusters = []string{"prod"}
@@ -114,7 +114,7 @@ func TestKeepsThePlansSecrets(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			rows := map[string]string{"mapRoles": row(role("partner"), "partners") + row(role("break-glass"), "system:masters")}
 			cloud := &livetest.Cloud{
-				Clusters: []livetest.Cluster{{Name: "quince", Mode: inventory.ConfigMapMode, AWSAuth: rows}},
+				Clusters: []livetest.Cluster{{Name: "quince", Mode: eks.ConfigMapMode, AWSAuth: rows}},
 				Faults:   map[string]livetest.Fault{denied: livetest.Deny},
 			}
 			cloud.Add(role("external/partner"), role("break-glass"))
@@ -131,7 +131,7 @@ func TestKeepsThePlansSecrets(t *testing.T) {
 }
 
 func TestMakesNoCallUnlessAsked(t *testing.T) {
-	cloud := accountOf(t, livetest.Cluster{Mode: inventory.APIMode}, nil)
+	cloud := accountOf(t, livetest.Cluster{Mode: eks.APIMode}, nil)
 	equal(t, "exit status", check(t, "ok-version-bump", gate.Options{}).ExitCode(), 0)
 	equal(t, "problems", check(t, "ok-version-bump", gate.Options{Clusters: []string{"prod"}}).Problems, []string{"--cluster names a cluster to read live. Add --live"})
 	equal(t, "calls", cloud.Calls(""), nil)
@@ -144,7 +144,7 @@ func TestOnlyAClusterThatShouldExistHasTo(t *testing.T) {
 }
 
 func TestSaysWhereItReadAClusterThatAPlanOnlyNames(t *testing.T) {
-	accountOf(t, livetest.Cluster{Mode: inventory.ConfigMapMode}, nil)
+	accountOf(t, livetest.Cluster{Mode: eks.ConfigMapMode}, nil)
 	r := check(t, "ok-entries-for-cluster-elsewhere", gate.Options{Live: true})
 	equal(t, "verdicts", verdicts(r), []string{"error access-entry-invalid"})
 	equal(t, "marked as read live", r.Findings[0].Live, true)

@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/eks"
+	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 var errNoCluster = errors.New("there is no such cluster")
@@ -20,41 +22,42 @@ var errNoCluster = errors.New("there is no such cluster")
 // surveyor reads one cluster. Each of its parts fills in its own fields of the survey.
 type surveyor struct {
 	*account
-	eks      *eks.Client
-	ref      inventory.ClusterRef
+	eks      *awseks.Client
+	ref      domain.ClusterRef
 	endpoint string
 	cluster  *types.Cluster
-	survey   inventory.Survey
+	survey   eks.Survey
 }
 
-func (a *account) readCluster(ctx context.Context, target Target) (*inventory.Inventory, error) {
+func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inventory, error) {
 	s, err := a.findCluster(ctx, target.ClusterRef)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read cluster %s: %w", target.Name, err)
 	}
 	state := s.state()
-	type part func(context.Context, *inventory.Inventory)
+	type part func(context.Context, *domain.Inventory)
 	parts := []part{s.readNodeGroups, s.readFargateProfiles, s.readActivity}
 	// What a mode ignores holds no grant, and so counts as read.
-	if s.survey.Entries = state.Mode == inventory.ConfigMapMode; !s.survey.Entries {
+	if s.survey.Entries = state.Mode == eks.ConfigMapMode; !s.survey.Entries {
 		parts = append(parts, s.readEntries)
 	}
-	if s.survey.AWSAuth = state.Mode == inventory.APIMode && !target.AWSAuth; !s.survey.AWSAuth {
+	if s.survey.AWSAuth = state.Mode == eks.APIMode && !target.AWSAuth; !s.survey.AWSAuth {
 		parts = append(parts, s.readAWSAuth)
 	}
-	found := &inventory.Inventory{Clusters: []inventory.Change[inventory.Cluster]{seen(state)}}
+	found := &domain.Inventory{}
+	domain.Add(found, seen(state))
 	s.addOwnUses(found)
-	for _, read := range inParallel(parts, func(read part) (own inventory.Inventory, _ error) {
+	for _, read := range inParallel(parts, func(read part) (own domain.Inventory, _ error) {
 		read(ctx, &own)
 		return own, nil
 	}) {
-		merge(found, &read.value)
+		found.Merge(&read.value)
 	}
 	return found, nil
 }
 
 // findCluster describes the cluster that a reference means, and never a namesake in another place.
-func (a *account) findCluster(ctx context.Context, ref inventory.ClusterRef) (*surveyor, error) {
+func (a *account) findCluster(ctx context.Context, ref domain.ClusterRef) (*surveyor, error) {
 	region := cmp.Or(ref.Region, a.config.Region)
 	if ref.Account != "" && ref.Account != a.caller.Account {
 		return nil, fmt.Errorf("it is in account %s, and the credentials are for account %s. Check it with credentials of its own account", ref.Account, a.caller.Account)
@@ -62,8 +65,8 @@ func (a *account) findCluster(ctx context.Context, ref inventory.ClusterRef) (*s
 	if ref.Region != "" && !regionName.MatchString(region) {
 		return nil, fmt.Errorf("%q is not an AWS region. Correct the provider's region", region)
 	}
-	client := eks.NewFromConfig(a.in(region))
-	out, err := call(ctx, a.calls, client.DescribeCluster, &eks.DescribeClusterInput{Name: &ref.Name})
+	client := awseks.NewFromConfig(a.in(region))
+	out, err := call(ctx, a.calls, client.DescribeCluster, &awseks.DescribeClusterInput{Name: &ref.Name})
 	switch {
 	case isNotFound(err):
 		return nil, fmt.Errorf("%w in account %s, region %s. Check its name, the credentials and AWS_REGION", errNoCluster, a.caller.Account, region)
@@ -72,23 +75,23 @@ func (a *account) findCluster(ctx context.Context, ref inventory.ClusterRef) (*s
 	case out.Cluster == nil:
 		return nil, fmt.Errorf("%w. Check AWS_ENDPOINT_URL and any proxy", errEmptyAnswer)
 	}
-	found, endpoint := inventory.ClusterRef{Name: ref.Name, Account: a.caller.Account, Region: region}, aws.ToString(out.Cluster.Endpoint)
+	found, endpoint := domain.ClusterRef{Name: ref.Name, Account: a.caller.Account, Region: region}, aws.ToString(out.Cluster.Endpoint)
 	if arn := aws.ToString(out.Cluster.Arn); !strings.HasSuffix(arn, ":"+region+":"+found.Account+":cluster/"+ref.Name) {
 		return nil, fmt.Errorf("EKS answered with %q, which is not in account %s, region %s. Check AWS_ENDPOINT_URL", arn, found.Account, region)
 	}
 	if isGuess := ref.Account == "" || ref.Region == ""; isGuess && ref.Endpoint != "" && !strings.EqualFold(ref.Endpoint, endpoint) {
 		return nil, fmt.Errorf("the one in account %s, region %s has another endpoint than the plan's. Check the credentials and AWS_REGION", found.Account, region)
 	}
-	return &surveyor{account: a, eks: client, ref: found, endpoint: endpoint, cluster: out.Cluster, survey: inventory.Survey{
+	return &surveyor{account: a, eks: client, ref: found, endpoint: endpoint, cluster: out.Cluster, survey: eks.Survey{
 		Status: string(out.Cluster.Status), Health: healthCodes(out.Cluster),
 	}}, nil
 }
 
-func (s *surveyor) state() inventory.Cluster {
+func (s *surveyor) state() cluster.State {
 	c, access, network := s.cluster, valueOf(s.cluster.AccessConfig), valueOf(s.cluster.ResourcesVpcConfig)
-	state := inventory.Cluster{
-		ClusterRef: s.ref, Partition: s.caller.Partition, VPC: aws.ToString(network.VpcId), Survey: &s.survey,
-		Mode:    cmp.Or(string(access.AuthenticationMode), inventory.ConfigMapMode),
+	state := cluster.State{Ref: s.ref, Partition: s.caller.Partition, VPC: aws.ToString(network.VpcId), Survey: &s.survey}
+	state.ClusterSettings = eks.ClusterSettings{
+		Mode:    cmp.Or(eks.Mode(access.AuthenticationMode), eks.ConfigMapMode),
 		Version: aws.ToString(c.Version),
 		// EKS seldom returns the flag, and its default is true.
 		CreatorAdmin:       access.BootstrapClusterCreatorAdminPermissions == nil || *access.BootstrapClusterCreatorAdminPermissions,
@@ -100,7 +103,7 @@ func (s *surveyor) state() inventory.Cluster {
 		DeletionProtection: aws.ToBool(c.DeletionProtection),
 		AutoMode:           aws.ToBool(valueOf(c.ComputeConfig).Enabled),
 	}
-	state.Endpoint = s.endpoint
+	state.Endpoint, state.Ref.Endpoint = s.endpoint, s.endpoint
 	for _, encryption := range c.EncryptionConfig {
 		state.KMSKey = aws.ToString(valueOf(encryption.Provider).KeyArn)
 	}

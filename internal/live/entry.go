@@ -6,22 +6,24 @@ import (
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/eks"
+	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/access"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 // entryWithPolicies is an access entry. The read of its policies can fail by itself.
 type entryWithPolicies struct {
-	inventory.Entry
+	access.Entry
 	policies    []types.AssociatedAccessPolicy
 	policiesErr error
 }
 
-func (s *surveyor) readEntries(ctx context.Context, found *inventory.Inventory) {
-	pages := eks.NewListAccessEntriesPaginator(s.eks, &eks.ListAccessEntriesInput{ClusterName: &s.ref.Name})
-	principals, err := listNames(ctx, s.calls, pages, func(page *eks.ListAccessEntriesOutput) []string { return page.AccessEntries })
+func (s *surveyor) readEntries(ctx context.Context, found *domain.Inventory) {
+	pages := awseks.NewListAccessEntriesPaginator(s.eks, &awseks.ListAccessEntriesInput{ClusterName: &s.ref.Name})
+	principals, err := listNames(ctx, s.calls, pages, func(page *awseks.ListAccessEntriesOutput) []string { return page.AccessEntries })
 	var undescribed, withoutPolicies misses
 	for i, read := range inParallel(principals, func(arn string) (entryWithPolicies, error) { return s.readEntry(ctx, arn) }) {
 		arn, entry := principals[i], read.value
@@ -30,17 +32,17 @@ func (s *surveyor) readEntries(ctx context.Context, found *inventory.Inventory) 
 			continue // deleted since it was listed
 		case read.err != nil:
 			undescribed.add(arn, read.err)
-			entry.Entry = inventory.Entry{ClusterRef: s.ref, Principal: arn, Type: inventory.StandardEntry, GroupsUnknown: true, PoliciesUnknown: true}
+			entry.Entry = access.Entry{ClusterRef: s.ref, Principal: arn, Type: eks.StandardEntry, GroupsUnknown: true, PoliciesUnknown: true}
 		case entry.policiesErr != nil:
 			withoutPolicies.add(arn, entry.policiesErr)
 			entry.PoliciesUnknown = true
 		}
-		found.Entries = append(found.Entries, seen(entry.Entry))
+		domain.Add(found, seen(entry.Entry))
 		for _, policy := range entry.policies {
 			scope := valueOf(policy.AccessScope)
-			found.Associations = append(found.Associations, seen(inventory.Association{
+			domain.Add(found, seen(access.Association{
 				ClusterRef: s.ref, Principal: arn,
-				Policy: inventory.NewAccessPolicy(aws.ToString(policy.PolicyArn), string(scope.Type), slices.Sorted(slices.Values(scope.Namespaces))),
+				Policy: access.NewAccessPolicy(aws.ToString(policy.PolicyArn), string(scope.Type), slices.Sorted(slices.Values(scope.Namespaces))),
 			}))
 		}
 	}
@@ -51,7 +53,7 @@ func (s *surveyor) readEntries(ctx context.Context, found *inventory.Inventory) 
 }
 
 func (s *surveyor) readEntry(ctx context.Context, arn string) (entry entryWithPolicies, err error) {
-	out, err := call(ctx, s.calls, s.eks.DescribeAccessEntry, &eks.DescribeAccessEntryInput{ClusterName: &s.ref.Name, PrincipalArn: &arn})
+	out, err := call(ctx, s.calls, s.eks.DescribeAccessEntry, &awseks.DescribeAccessEntryInput{ClusterName: &s.ref.Name, PrincipalArn: &arn})
 	if err != nil {
 		return entry, err
 	}
@@ -59,14 +61,14 @@ func (s *surveyor) readEntry(ctx context.Context, arn string) (entry entryWithPo
 	if described == nil {
 		return entry, errEmptyAnswer
 	}
-	entry.Entry = inventory.Entry{
-		ClusterRef: s.ref, Principal: arn, Type: cmp.Or(aws.ToString(described.Type), inventory.StandardEntry),
+	entry.Entry = access.Entry{
+		ClusterRef: s.ref, Principal: arn, Type: cmp.Or(aws.ToString(described.Type), eks.StandardEntry),
 		Username: aws.ToString(described.Username), Groups: slices.Sorted(slices.Values(described.KubernetesGroups)),
 		CreatedAt: aws.ToTime(described.CreatedAt),
 	}
-	if takesPolicies := entry.Type == inventory.StandardEntry || entry.Type == "EC2"; takesPolicies {
-		pages := eks.NewListAssociatedAccessPoliciesPaginator(s.eks, &eks.ListAssociatedAccessPoliciesInput{ClusterName: &s.ref.Name, PrincipalArn: &arn})
-		entry.policies, entry.policiesErr = list(ctx, s.calls, pages, func(page *eks.ListAssociatedAccessPoliciesOutput) []types.AssociatedAccessPolicy {
+	if takesPolicies := entry.Type == eks.StandardEntry || entry.Type == "EC2"; takesPolicies {
+		pages := awseks.NewListAssociatedAccessPoliciesPaginator(s.eks, &awseks.ListAssociatedAccessPoliciesInput{ClusterName: &s.ref.Name, PrincipalArn: &arn})
+		entry.policies, entry.policiesErr = list(ctx, s.calls, pages, func(page *awseks.ListAssociatedAccessPoliciesOutput) []types.AssociatedAccessPolicy {
 			return page.AssociatedAccessPolicies
 		})
 	}

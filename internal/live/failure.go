@@ -9,8 +9,9 @@ import (
 
 	"github.com/aws/smithy-go"
 
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
 )
 
 var errEmptyAnswer = errors.New("the answer was empty")
@@ -45,7 +46,7 @@ type misses struct {
 }
 
 func (m *misses) add(arn string, err error) {
-	if m.names = append(m.names, iam.Short(arn)); m.first == nil {
+	if m.names = append(m.names, iamarn.Short(arn)); m.first == nil {
 		m.first = err
 	}
 }
@@ -59,12 +60,12 @@ func (m *misses) String() string {
 }
 
 // noteUnread records what went unread, if there is an error.
-func noteUnread(found *inventory.Inventory, cluster inventory.ClusterRef, what string, err error) {
+func noteUnread(found *domain.Inventory, cluster domain.ClusterRef, what string, err error) {
 	if err == nil {
 		return
 	}
 	if cluster.Name != "" {
 		what += " on cluster " + cluster.Name
 	}
-	found.Unknowns = append(found.Unknowns, inventory.Unknown{ClusterRef: cluster, Attribute: what, Error: reason(err)})
+	domain.Add(found, domain.Unknown{Concerns: cluster, Unknown: eks.Unknown{Attribute: what, Error: reason(err)}})
 }

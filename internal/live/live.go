@@ -10,8 +10,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
 )
 
 // DefaultTimeout bounds a whole read.
@@ -36,14 +38,14 @@ type Request struct {
 
 // Target is a cluster that should exist. The credentials fill in an account or a region that it lacks.
 type Target struct {
-	inventory.ClusterRef
+	domain.ClusterRef
 	// AWSAuth asks for the ConfigMap even in API mode, where it grants nothing.
 	AWSAuth bool
 }
 
 // Snapshot is what was read, and where.
 type Snapshot struct {
-	inventory.Inventory
+	domain.Inventory
 	// Account and Region are those of the credentials.
 	Account, Region string
 	// Foreign lists the principals of other accounts, which IAM cannot be asked about.
@@ -79,31 +81,21 @@ func read(ctx context.Context, request Request) (*Snapshot, error) {
 		}
 	}
 	snapshot := &Snapshot{Account: a.caller.Account, Region: a.config.Region}
-	for _, cluster := range inParallel(targets, func(target Target) (*inventory.Inventory, error) { return a.readCluster(ctx, target) }) {
+	for _, cluster := range inParallel(targets, func(target Target) (*domain.Inventory, error) { return a.readCluster(ctx, target) }) {
 		if deletedMeanwhile := request.EveryCluster && errors.Is(cluster.err, errNoCluster); cluster.err == nil {
-			merge(&snapshot.Inventory, cluster.value)
+			snapshot.Merge(cluster.value)
 		} else if !deletedMeanwhile {
 			snapshot.Problems = append(snapshot.Problems, cluster.err)
 		}
 	}
 	if request.Caller {
-		snapshot.Callers = []inventory.Caller{{ARN: a.caller.String(), Source: "live"}}
+		domain.Add(&snapshot.Inventory, iam.Caller{ARN: a.caller.String(), Source: "live"})
 	}
 	a.readPrincipals(ctx, snapshot, slices.Concat(request.Principals, principalsIn(&snapshot.Inventory)))
 	return snapshot, nil
 }
 
 // seen describes an object that is there, and that no plan has changed yet.
-func seen[T any](fact T) inventory.Change[T] {
-	return inventory.Change[T]{Resource: inventory.Resource{Action: planparse.None, Origin: inventory.FromLive}, Before: &fact, After: &fact}
-}
-
-func merge(into, from *inventory.Inventory) {
-	into.Clusters = append(into.Clusters, from.Clusters...)
-	into.Entries = append(into.Entries, from.Entries...)
-	into.Associations = append(into.Associations, from.Associations...)
-	into.Uses = append(into.Uses, from.Uses...)
-	into.Writers = append(into.Writers, from.Writers...)
-	into.IdentityProviders = append(into.IdentityProviders, from.IdentityProviders...)
-	into.Unknowns = append(into.Unknowns, from.Unknowns...)
+func seen[T any](fact T) join.Change[T] {
+	return join.Change[T]{Resource: eks.Resource{Action: eks.None, Origin: eks.FromLive}, Before: &fact, After: &fact}
 }

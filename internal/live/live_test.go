@@ -11,7 +11,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/access"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/live/livetest"
 )
@@ -28,7 +33,7 @@ func row(arn string, groups ...string) string {
 // healthy is an account whose one cluster has a little of everything, and no fault.
 func healthy() *livetest.Cloud {
 	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{{
-		Name: "prod", Mode: inventory.MixedMode, Role: role("prod-cluster"),
+		Name: "prod", Mode: eks.MixedMode, Role: role("prod-cluster"),
 		Entries: []livetest.Entry{
 			{Principal: role("teams/ops"), Policies: []string{"AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy"}},
 			{Principal: livetest.User("auditor"), Groups: []string{"readers"}},
@@ -57,7 +62,7 @@ func read(t *testing.T, request live.Request) *live.Snapshot {
 	return snapshot
 }
 
-func facts[T, Out any](changes []inventory.Change[T], pick func(*T) Out) []Out {
+func facts[T, Out any](changes []join.Change[T], pick func(*T) Out) []Out {
 	var picked []Out
 	for _, change := range changes {
 		picked = append(picked, pick(change.Before))
@@ -84,28 +89,28 @@ func contains(t *testing.T, text string, parts ...string) {
 func TestReadsEveryPageOfEverything(t *testing.T) {
 	healthy().Start(t)
 	got := read(t, live.Request{Caller: true})
-	equal(t, "survey", *got.Clusters[0].Before.Survey, inventory.Survey{Entries: true, AWSAuth: true, Status: "ACTIVE"})
-	equal(t, "entries", facts(got.Entries, func(e *inventory.Entry) string { return e.Principal }),
+	equal(t, "survey", *domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Status: "ACTIVE"})
+	equal(t, "entries", facts(domain.Objects[access.Entry](&got.Inventory), func(e *access.Entry) string { return e.Principal }),
 		[]string{role("auto"), role("node"), role("pods"), role("teams/ops"), livetest.User("auditor")})
-	equal(t, "policies", facts(got.Associations, func(a *inventory.Association) string { return a.Policy.Name }),
+	equal(t, "policies", facts(domain.Objects[access.Association](&got.Inventory), func(a *access.Association) string { return a.Policy.Name }),
 		[]string{"AmazonEKSAutoNodePolicy", "AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy"})
-	equal(t, "uses", facts(got.Uses, func(u *inventory.Use) string { return string(u.Kind) + " " + u.Name }),
+	equal(t, "uses", facts(domain.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return string(u.Kind) + " " + u.Name }),
 		[]string{"cluster prod", "auto-mode prod", "node-group a", "node-group b", "node-group c", "fargate jobs"})
-	equal(t, "rows", len(got.Writers[0].Before.Sections[inventory.MapRoles].Rows), 2)
-	equal(t, "since", got.IdentityProviders[0].Before.Since, livetest.EntriesMade)
-	equal(t, "callers", got.Callers, []inventory.Caller{{ARN: role(livetest.Caller), Source: "live"}})
-	equal(t, "unknowns", got.Unknowns, nil)
+	equal(t, "rows", len(domain.Objects[access.Writer](&got.Inventory)[0].Before.Sections[eks.MapRoles].Rows), 2)
+	equal(t, "since", domain.Objects[cluster.IdentityProvider](&got.Inventory)[0].Before.Since, livetest.EntriesMade)
+	equal(t, "callers", domain.All[iam.Caller](&got.Inventory), []iam.Caller{{ARN: role(livetest.Caller), Source: "live"}})
+	equal(t, "unknowns", domain.All[domain.Unknown](&got.Inventory), nil)
 }
 
 func TestEmptyListsAreAnswers(t *testing.T) {
-	(&livetest.Cloud{Clusters: []livetest.Cluster{{Name: "bare", Mode: inventory.MixedMode}}}).Start(t)
+	(&livetest.Cloud{Clusters: []livetest.Cluster{{Name: "bare", Mode: eks.MixedMode}}}).Start(t)
 	got := read(t, live.Request{})
-	equal(t, "survey", *got.Clusters[0].Before.Survey, inventory.Survey{Entries: true, AWSAuth: true, Status: "ACTIVE"})
-	equal(t, "facts", len(got.Entries)+len(got.Uses)+len(got.Writers)+len(got.Unknowns), 0)
+	equal(t, "survey", *domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Status: "ACTIVE"})
+	equal(t, "facts", len(domain.Objects[access.Entry](&got.Inventory))+len(domain.Objects[access.Use](&got.Inventory))+len(domain.Objects[access.Writer](&got.Inventory))+len(domain.All[domain.Unknown](&got.Inventory)), 0)
 }
 
 func TestSkipsWhatTheModeIgnores(t *testing.T) {
-	for mode, skipped := range map[string]string{inventory.ConfigMapMode: "eks:ListAccessEntries", inventory.APIMode: livetest.GetAWSAuth} {
+	for mode, skipped := range map[eks.Mode]string{eks.ConfigMapMode: "eks:ListAccessEntries", eks.APIMode: livetest.GetAWSAuth} {
 		t.Run(mode, func(t *testing.T) {
 			cloud := healthy()
 			cloud.Clusters[0].Mode = mode
@@ -132,7 +137,7 @@ func TestFetchesEachPrincipalOnceAndOnlyInItsOwnAccount(t *testing.T) {
 	equal(t, "roles asked for", slices.Sorted(slices.Values(asked)), []string{"auto", "gone", "node", "oncall", "ops", "pods", "prod-cluster"})
 	equal(t, "foreign", got.Foreign, []string{foreign})
 	missing := map[string]bool{}
-	for _, principal := range got.Principals {
+	for _, principal := range domain.Objects[iam.Principal](&got.Inventory) {
 		missing[principal.Before.ARN] = principal.Before.Missing
 	}
 	equal(t, "missing", missing, map[string]bool{
@@ -146,8 +151,8 @@ func TestRetriesWhenThrottled(t *testing.T) {
 	cloud.Faults = map[string]livetest.Fault{"eks:DescribeAccessEntry": livetest.ThrottleOnce()}
 	cloud.Start(t)
 	got := read(t, live.Request{})
-	equal(t, "unknowns", got.Unknowns, nil)
-	equal(t, "calls", len(cloud.Calls("eks:DescribeAccessEntry")), len(got.Entries)+1)
+	equal(t, "unknowns", domain.All[domain.Unknown](&got.Inventory), nil)
+	equal(t, "calls", len(cloud.Calls("eks:DescribeAccessEntry")), len(domain.Objects[access.Entry](&got.Inventory))+1)
 }
 
 func TestLeavesOutWhatIsDeletedMeanwhile(t *testing.T) {
@@ -155,8 +160,8 @@ func TestLeavesOutWhatIsDeletedMeanwhile(t *testing.T) {
 	cloud.Faults = map[string]livetest.Fault{"eks:DescribeAccessEntry": livetest.Vanish, "eks:DescribeNodegroup": livetest.Vanish}
 	cloud.Start(t)
 	got := read(t, live.Request{})
-	equal(t, "entries and unknowns", len(got.Entries)+len(got.Unknowns), 0)
-	equal(t, "uses", facts(got.Uses, func(u *inventory.Use) string { return u.Name }), []string{"prod", "prod", "jobs"})
+	equal(t, "entries and unknowns", len(domain.Objects[access.Entry](&got.Inventory))+len(domain.All[domain.Unknown](&got.Inventory)), 0)
+	equal(t, "uses", facts(domain.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return u.Name }), []string{"prod", "prod", "jobs"})
 }
 
 func TestGivesUpOnAHang(t *testing.T) {
@@ -197,22 +202,22 @@ func TestSaysHowToSignIn(t *testing.T) {
 
 func TestNeverTakesANamesake(t *testing.T) {
 	for name, test := range map[string]struct {
-		ref       inventory.ClusterRef
+		ref       domain.ClusterRef
 		want      string
 		askedOfIn []string
 	}{
-		"another account":     {inventory.ClusterRef{Name: "prod", Account: "210987654321"}, "it is in account 210987654321", nil},
-		"another region":      {inventory.ClusterRef{Name: "prod", Region: "eu-west-1"}, "not in account 123456789012, region eu-west-1", []string{"eu-west-1"}},
-		"a host for a region": {inventory.ClusterRef{Name: "prod", Region: "localhost/"}, "not an AWS region", nil},
-		"another endpoint":    {inventory.ClusterRef{Name: "prod", Endpoint: "https://localhost"}, "another endpoint", []string{livetest.Region}},
-		"no such cluster":     {inventory.ClusterRef{Name: "gone"}, "no such cluster in account 123456789012, region us-east-1", []string{livetest.Region}},
+		"another account":     {domain.ClusterRef{Name: "prod", Account: "210987654321"}, "it is in account 210987654321", nil},
+		"another region":      {domain.ClusterRef{Name: "prod", Region: "eu-west-1"}, "not in account 123456789012, region eu-west-1", []string{"eu-west-1"}},
+		"a host for a region": {domain.ClusterRef{Name: "prod", Region: "localhost/"}, "not an AWS region", nil},
+		"another endpoint":    {domain.ClusterRef{Name: "prod", Endpoint: "https://localhost"}, "another endpoint", []string{livetest.Region}},
+		"no such cluster":     {domain.ClusterRef{Name: "gone"}, "no such cluster in account 123456789012, region us-east-1", []string{livetest.Region}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			cloud := healthy()
 			cloud.Start(t)
 			got := read(t, live.Request{Clusters: []live.Target{{ClusterRef: test.ref}}})
-			if len(got.Problems) != 1 || len(got.Clusters) > 0 {
-				t.Fatalf("got problems %v and %d clusters, want one problem only", got.Problems, len(got.Clusters))
+			if len(got.Problems) != 1 || len(domain.Objects[cluster.State](&got.Inventory)) > 0 {
+				t.Fatalf("got problems %v and %d clusters, want one problem only", got.Problems, len(domain.Objects[cluster.State](&got.Inventory)))
 			}
 			contains(t, got.Problems[0].Error(), test.want)
 			var regions []string
@@ -242,9 +247,9 @@ func TestOnlyKubernetesCanSayThatAWSAuthIsAbsent(t *testing.T) {
 			cloud.Faults = map[string]livetest.Fault{livetest.GetAWSAuth: fault}
 			cloud.Start(t)
 			got := read(t, live.Request{})
-			equal(t, "read", got.Clusters[0].Before.Survey.AWSAuth, false)
+			equal(t, "read", domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey.AWSAuth, false)
 			equal(t, "requests", len(cloud.Calls(livetest.GetAWSAuth)), 1)
-			contains(t, got.Unknowns[0].Error, want)
+			contains(t, domain.All[domain.Unknown](&got.Inventory)[0].Error, want)
 		})
 	}
 }
@@ -301,6 +306,6 @@ func TestAReplyWithoutItsListIsNoAnswer(t *testing.T) {
 	}}
 	cloud.Start(t)
 	got := read(t, live.Request{})
-	equal(t, "entries surveyed", got.Clusters[0].Before.Survey.Entries, false)
-	equal(t, "unknowns", len(got.Unknowns), 1)
+	equal(t, "entries surveyed", domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey.Entries, false)
+	equal(t, "unknowns", len(domain.All[domain.Unknown](&got.Inventory)), 1)
 }

@@ -9,30 +9,32 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awsiam "github.com/aws/aws-sdk-go-v2/service/iam"
 
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/access"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/iamarn"
 )
 
 // principalName leaves out patterns, and the stand-ins for names that an apply makes up.
 var principalName = regexp.MustCompile(`^[\w+=,.@-]{1,64}$`)
 
 // principalsIn lists the ARNs that an inventory names.
-func principalsIn(found *inventory.Inventory) []string {
+func principalsIn(found *domain.Inventory) []string {
 	var arns []string
-	for _, entry := range found.Entries {
+	for _, entry := range domain.Objects[access.Entry](found) {
 		arns = append(arns, entry.Before.Principal)
 	}
-	for _, use := range found.Uses {
+	for _, use := range domain.Objects[access.Use](found) {
 		arns = append(arns, use.Before.Role)
 	}
-	for _, writer := range found.Writers {
+	for _, writer := range domain.Objects[access.Writer](found) {
 		for _, section := range writer.Before.Sections {
 			for _, row := range section.Rows {
 				arns = append(arns, row.ARN)
 			}
 		}
 	}
-	for _, caller := range found.Callers {
+	for _, caller := range domain.All[iam.Caller](found) {
 		arns = append(arns, caller.ARN)
 	}
 	return arns
@@ -42,36 +44,36 @@ func principalsIn(found *inventory.Inventory) []string {
 func (a *account) readPrincipals(ctx context.Context, snapshot *Snapshot, arns []string) {
 	spellings := map[string][]string{}
 	for _, arn := range slices.Compact(slices.Sorted(slices.Values(arns))) {
-		switch parsed := iam.Parse(arn); {
-		case parsed.Kind != iam.Role && parsed.Kind != iam.User || parsed.Account == iam.AnyAccount || !principalName.MatchString(parsed.Name):
+		switch parsed := iamarn.Parse(arn); {
+		case parsed.Kind != iamarn.Role && parsed.Kind != iamarn.User || parsed.Account == iamarn.AnyAccount || !principalName.MatchString(parsed.Name):
 		case parsed.Account != a.caller.Account || parsed.Partition != a.caller.Partition:
 			snapshot.Foreign = append(snapshot.Foreign, arn) // IAM takes a bare name, and would answer with a namesake
 		default:
-			spellings[iam.Identity(arn)] = append(spellings[iam.Identity(arn)], arn)
+			spellings[iamarn.Identity(arn)] = append(spellings[iamarn.Identity(arn)], arn)
 		}
 	}
 	client, identities := awsiam.NewFromConfig(a.config), slices.Sorted(maps.Keys(spellings))
 	var unread misses
-	for i, read := range inParallel(identities, func(identity string) (inventory.Principal, error) {
-		return a.readPrincipal(ctx, client, iam.Parse(spellings[identity][0]))
+	for i, read := range inParallel(identities, func(identity string) (iam.Principal, error) {
+		return a.readPrincipal(ctx, client, iamarn.Parse(spellings[identity][0]))
 	}) {
 		switch spelled := spellings[identities[i]]; {
 		case isNotFound(read.err):
 			for _, arn := range spelled {
-				snapshot.Principals = append(snapshot.Principals, seen(inventory.Principal{ARN: arn, FixedName: true, Missing: true}))
+				domain.Add(&snapshot.Inventory, seen(iam.Principal{ARN: arn, FixedName: true, Missing: true}))
 			}
 		case read.err != nil:
 			unread.add(spelled[0], read.err)
 		default:
-			snapshot.Principals = append(snapshot.Principals, seen(read.value))
+			domain.Add(&snapshot.Inventory, seen(read.value))
 		}
 	}
-	noteUnread(&snapshot.Inventory, inventory.ClusterRef{}, "whether IAM has deleted or recreated "+unread.String(), unread.first)
+	noteUnread(&snapshot.Inventory, domain.ClusterRef{}, "whether IAM has deleted or recreated "+unread.String(), unread.first)
 }
 
-func (a *account) readPrincipal(ctx context.Context, client *awsiam.Client, arn iam.ARN) (inventory.Principal, error) {
-	principal := inventory.Principal{FixedName: true}
-	if arn.Kind == iam.Role {
+func (a *account) readPrincipal(ctx context.Context, client *awsiam.Client, arn iamarn.ARN) (iam.Principal, error) {
+	principal := iam.Principal{FixedName: true}
+	if arn.Kind == iamarn.Role {
 		out, err := call(ctx, a.calls, client.GetRole, &awsiam.GetRoleInput{RoleName: &arn.Name})
 		if err != nil {
 			return principal, err

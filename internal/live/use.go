@@ -5,37 +5,39 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/eks"
+	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/access"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
-func (s *surveyor) addUse(found *inventory.Inventory, use inventory.Use) {
+func (s *surveyor) addUse(found *domain.Inventory, use access.Use) {
 	if use.ClusterRef = s.ref; use.Role != "" {
-		found.Uses = append(found.Uses, seen(use))
+		domain.Add(found, seen(use))
 	}
 }
 
-func (s *surveyor) addOwnUses(found *inventory.Inventory) {
-	s.addUse(found, inventory.Use{Kind: inventory.ControlPlane, Name: s.ref.Name, Role: aws.ToString(s.cluster.RoleArn)})
+func (s *surveyor) addOwnUses(found *domain.Inventory) {
+	s.addUse(found, access.Use{Kind: eks.UseControlPlane, Name: s.ref.Name, Role: aws.ToString(s.cluster.RoleArn)})
 	if compute := valueOf(s.cluster.ComputeConfig); aws.ToBool(compute.Enabled) {
-		s.addUse(found, inventory.Use{Kind: inventory.AutoMode, Name: s.ref.Name, Role: aws.ToString(compute.NodeRoleArn)})
+		s.addUse(found, access.Use{Kind: eks.UseAutoMode, Name: s.ref.Name, Role: aws.ToString(compute.NodeRoleArn)})
 	}
 }
 
-func (s *surveyor) readNodeGroups(ctx context.Context, found *inventory.Inventory) {
+func (s *surveyor) readNodeGroups(ctx context.Context, found *domain.Inventory) {
 	groups, err := describeAll(ctx, s.calls,
-		eks.NewListNodegroupsPaginator(s.eks, &eks.ListNodegroupsInput{ClusterName: &s.ref.Name}),
-		func(page *eks.ListNodegroupsOutput) []string { return page.Nodegroups },
+		awseks.NewListNodegroupsPaginator(s.eks, &awseks.ListNodegroupsInput{ClusterName: &s.ref.Name}),
+		func(page *awseks.ListNodegroupsOutput) []string { return page.Nodegroups },
 		func(name string) (*types.Nodegroup, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeNodegroup, &eks.DescribeNodegroupInput{ClusterName: &s.ref.Name, NodegroupName: &name})
+			out, err := call(ctx, s.calls, s.eks.DescribeNodegroup, &awseks.DescribeNodegroupInput{ClusterName: &s.ref.Name, NodegroupName: &name})
 			return valueOf(out).Nodegroup, err
 		})
 	for _, group := range groups {
 		if group.Status != types.NodegroupStatusDeleting {
-			s.addUse(found, inventory.Use{
-				Kind: inventory.NodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),
+			s.addUse(found, access.Use{
+				Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),
 				Windows: strings.HasPrefix(string(group.AmiType), "WINDOWS"),
 			})
 		}
@@ -43,17 +45,17 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *inventory.Inventor
 	noteUnread(found, s.ref, "the list of node groups", err)
 }
 
-func (s *surveyor) readFargateProfiles(ctx context.Context, found *inventory.Inventory) {
+func (s *surveyor) readFargateProfiles(ctx context.Context, found *domain.Inventory) {
 	profiles, err := describeAll(ctx, s.calls,
-		eks.NewListFargateProfilesPaginator(s.eks, &eks.ListFargateProfilesInput{ClusterName: &s.ref.Name}),
-		func(page *eks.ListFargateProfilesOutput) []string { return page.FargateProfileNames },
+		awseks.NewListFargateProfilesPaginator(s.eks, &awseks.ListFargateProfilesInput{ClusterName: &s.ref.Name}),
+		func(page *awseks.ListFargateProfilesOutput) []string { return page.FargateProfileNames },
 		func(name string) (*types.FargateProfile, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeFargateProfile, &eks.DescribeFargateProfileInput{ClusterName: &s.ref.Name, FargateProfileName: &name})
+			out, err := call(ctx, s.calls, s.eks.DescribeFargateProfile, &awseks.DescribeFargateProfileInput{ClusterName: &s.ref.Name, FargateProfileName: &name})
 			return valueOf(out).FargateProfile, err
 		})
 	for _, profile := range profiles {
 		if profile.Status != types.FargateProfileStatusDeleting {
-			s.addUse(found, inventory.Use{Kind: inventory.Fargate, Name: aws.ToString(profile.FargateProfileName), Role: aws.ToString(profile.PodExecutionRoleArn)})
+			s.addUse(found, access.Use{Kind: eks.UseFargate, Name: aws.ToString(profile.FargateProfileName), Role: aws.ToString(profile.PodExecutionRoleArn)})
 		}
 	}
 	noteUnread(found, s.ref, "the list of Fargate profiles", err)

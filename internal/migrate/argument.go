@@ -7,8 +7,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
@@ -16,13 +16,13 @@ import (
 func (w writer) argument() {
 	module := cmp.Or(w.Cluster.Module, "module.eks")
 	for _, p := range w.Cluster.Principals {
-		if parts := addr.Split(grantOf(p, model.Entry).Address); len(parts) > 0 {
+		if parts := addr.Split(grantOf(p, eks.ViaEntry).Address); len(parts) > 0 {
 			w.labels[addr.Unkey(parts[len(parts)-1])] = true // the keys that the argument has already
 		}
 	}
 	var entries []hclwrite.ObjectAttrTokens
 	for _, g := range w.grants {
-		key, held := w.label(iam.Parse(g.principal.ARN).Name), grantOf(g.principal, model.Entry)
+		key, held := w.label(iamarn.Parse(g.principal.ARN).Name), grantOf(g.principal, eks.ViaEntry)
 		// A module's argument cannot read that module's outputs, and the root's names mean nothing further down.
 		calls, _ := addr.CutModule(module)
 		principal, remarks := w.principal(g.principal, len(calls) == 1 && !strings.HasPrefix(g.principal.Address, module+"."))

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/gate"
-	"github.com/eksgate/eksgate/internal/inventory"
 	"github.com/eksgate/eksgate/internal/live/livetest"
 )
 
@@ -154,7 +154,7 @@ func TestSaysWhereEachClusterStands(t *testing.T) {
 
 func TestLiveAddsRowsRestoresPathsAndImports(t *testing.T) {
 	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{{
-		Name: "prod", Mode: inventory.MixedMode, Role: livetest.Role("prod-cluster"),
+		Name: "prod", Mode: eks.MixedMode, Role: livetest.Role("prod-cluster"),
 		Entries: []livetest.Entry{
 			{Principal: livetest.Role("oncall"), Groups: []string{"readers"}, Policies: []string{"AmazonEKSViewPolicy"}},
 			{Principal: livetest.Role("creator"), Policies: []string{"AmazonEKSClusterAdminPolicy"}},

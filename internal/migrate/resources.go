@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
@@ -20,13 +20,13 @@ func (w writer) resources() {
 		principal, caution := w.principal(g.principal, true)
 		w.AppendNewline()
 		w.AppendUnstructuredTokens(comments(g.remarks...))
-		name, entry, waitsFor := w.label(w.Cluster.Name, strings.TrimPrefix(iam.Parse(g.principal.ARN).Name, w.Cluster.Name+"-")), "", ""
+		name, entry, waitsFor := w.label(w.Cluster.Name, strings.TrimPrefix(iamarn.Parse(g.principal.ARN).Name, w.Cluster.Name+"-")), "", ""
 		if g.entry != nil {
 			w.AppendUnstructuredTokens(comments(caution...))
 			entry = addr.Join(entryType, name)
 			set(w.resource(entryType, name, cluster, principal), entryArguments(g.entry))
 			w.importIf(g.exists, entry, w.entryID(g))
-		} else if held := grantOf(g.principal, model.Entry); held.Plan == w.Plan && held.Module == "" {
+		} else if held := grantOf(g.principal, eks.ViaEntry); held.Plan == w.Plan && held.Module == "" {
 			entry = held.Address
 		} else if calls, _ := addr.CutModule(held.Module); held.Plan == w.Plan && len(calls) > 0 {
 			waitsFor = "module." + calls[0].Name

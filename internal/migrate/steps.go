@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/inventory"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
@@ -49,20 +49,20 @@ func (m *Migration) Guide() []string {
 }
 
 func (m *Migration) steps() []step {
-	mode, inAPI := m.Cluster.Before.Mode, m.Cluster.Before.Mode == inventory.APIMode
-	entries := step{inAPI || m.Empty() && len(m.Obstacles) == 0 && !m.pending && mode != inventory.ConfigMapMode, "Apply the access entries."}
+	mode, inAPI := m.Cluster.Before.Mode, m.Cluster.Before.Mode == eks.APIMode
+	entries := step{inAPI || m.Empty() && len(m.Obstacles) == 0 && !m.pending && mode != eks.ConfigMapMode, "Apply the access entries."}
 	switch {
 	case inAPI:
 	case m.Empty() && len(m.Obstacles) == 0 && !m.pending:
 		entries.text = "Add access entries: there is nothing to migrate, as every row in sight is covered."
-	case m.Cluster.After.Mode == inventory.APIMode:
+	case m.Cluster.After.Mode == eks.APIMode:
 		entries.text = "Apply the access entries, with the mode at API_AND_CONFIG_MAP for now."
 	}
 	if !m.Cluster.Live.AWSAuth && !inAPI {
 		entries.text += " Rows that were added by hand show only with --live."
 	}
 	steps := []step{
-		{inAPI || mode == inventory.MixedMode, `Set authentication_mode = "API_AND_CONFIG_MAP". This is one-way, and aws-auth keeps working.`},
+		{inAPI || mode == eks.MixedMode, `Set authentication_mode = "API_AND_CONFIG_MAP". This is one-way, and aws-auth keeps working.`},
 		entries,
 		m.fargateStep(inAPI),
 	}
@@ -76,7 +76,7 @@ func (m *Migration) fargateStep(inAPI bool) step {
 	var profiles []string
 	for _, p := range m.Cluster.Principals {
 		for _, use := range p.Uses {
-			if use.Kind == inventory.Fargate && use.After {
+			if use.Kind == eks.UseFargate && use.After {
 				profiles = append(profiles, use.Name)
 			}
 		}

@@ -13,9 +13,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
@@ -109,7 +108,7 @@ func reference(address string) hclwrite.Tokens {
 }
 
 // referenceTo returns the root module's way to a resource of its own plan, or nil.
-func (w writer) referenceTo(resource inventory.Resource) hclwrite.Tokens {
+func (w writer) referenceTo(resource eks.Resource) hclwrite.Tokens {
 	if resource.Plan != w.Plan {
 		return nil
 	}
@@ -117,7 +116,7 @@ func (w writer) referenceTo(resource inventory.Resource) hclwrite.Tokens {
 }
 
 // principal returns a principal's ARN by reference, or else as a literal with a word on what to watch.
-func (w writer) principal(p model.Principal, byReference bool) (arn hclwrite.Tokens, caution []string) {
+func (w writer) principal(p eks.Principal, byReference bool) (arn hclwrite.Tokens, caution []string) {
 	if arn := w.referenceTo(p.Resource); arn != nil && byReference {
 		return arn, nil
 	}
@@ -125,15 +124,15 @@ func (w writer) principal(p model.Principal, byReference bool) (arn hclwrite.Tok
 	switch {
 	case p.Address != "" && p.Plan == w.Plan && byReference:
 		caution = append(caution, "Better, give the arn of "+p.Address+" an output, and refer to that.")
-	case p.Kind == iam.Role && len(p.Resources) == 0 && iam.Parse(p.ARN).Path == "/":
+	case p.Kind == iamarn.Role && len(p.Resources) == 0 && iamarn.Parse(p.ARN).Path == "/":
 		caution = append(caution, "aws-auth omits paths: if the role has one, add it.")
 	}
 	return text(p.ARN), caution
 }
 
-func entryArguments(entry *model.Rights) []hclwrite.ObjectAttrTokens {
+func entryArguments(entry *eks.Rights) []hclwrite.ObjectAttrTokens {
 	var arguments []hclwrite.ObjectAttrTokens
-	if entry.Type != inventory.StandardEntry {
+	if entry.Type != eks.StandardEntry {
 		arguments = append(arguments, attribute("type", text(entry.Type)))
 	}
 	if entry.Username != "" {

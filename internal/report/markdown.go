@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/model"
 )
 
 // MarkdownOptions adapts the Markdown to where it is shown.
@@ -93,7 +93,7 @@ func (m markdownWriter) sections() []section {
 		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Warning }), priority: warning},
 		{items: m.graphs(), priority: folded},
 		{open: header, items: each(m.shownAccess(), m.row), end: "\n", priority: table},
-		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row model.AccessRow) string {
+		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row eks.AccessRow) string {
 			return "- " + code(principalName(row)) + " on " + code(row.Cluster) + "\n"
 		})),
 		fold("There before this plan", findings(func(f finding.Finding) bool { return f.Severity != finding.Note && m.isOld(f) })),
@@ -170,7 +170,7 @@ func (m markdownWriter) location(at *finding.Location) string {
 	return "[" + code(at.String()) + "](" + m.Link(*at) + ") "
 }
 
-func (m markdownWriter) row(row model.AccessRow) string {
+func (m markdownWriter) row(row eks.AccessRow) string {
 	before, after := string(row.Before)+route(row.BeforeVia, "")+" | ", string(row.After)
 	if isLoss(row) || row.Obstacle != "" {
 		after = "**" + after + "**"

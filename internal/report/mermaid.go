@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 // A graph has one box for all the principals that share a route and its outcome, so its size has a bound.
@@ -36,12 +35,12 @@ var looks = map[condition]struct{ class, style, arrow string }{
 	overridden: {"overridden", "fill:#f6f8fa,stroke:#8c959f,color:#57606a", "-.-"},
 }
 
-var routeNames = map[model.Route]string{model.Entry: "access entries", model.AWSAuth: "aws-auth"}
+var routeNames = map[eks.Route]string{eks.ViaEntry: "access entries", eks.ViaAWSAuth: "aws-auth"}
 
 // path is a route into a cluster, with what comes of it. Nodes with no grant have no route.
 type path struct {
 	condition condition
-	route     model.Route
+	route     eks.Route
 	outcome   string
 }
 
@@ -61,11 +60,11 @@ func (m markdownWriter) graphs() []string {
 	return graphs
 }
 
-func boxesOf(cluster model.Cluster) []box {
+func boxesOf(cluster eks.Cluster) []box {
 	names := map[path][]string{}
 	for _, p := range cluster.Principals {
 		for _, way := range pathsOf(cluster, p) {
-			names[way] = append(names[way], principalName(model.AccessRow{ClusterARN: cluster.ARN, Principal: p.ARN}))
+			names[way] = append(names[way], principalName(eks.AccessRow{ClusterARN: cluster.ARN, Principal: p.ARN}))
 		}
 	}
 	var boxes []box
@@ -78,49 +77,49 @@ func boxesOf(cluster model.Cluster) []box {
 	return boxes
 }
 
-func pathsOf(cluster model.Cluster, p model.Principal) []path {
+func pathsOf(cluster eks.Cluster, p eks.Principal) []path {
 	var paths []path
 	for _, grant := range p.Grants {
 		condition, outcome := outcomeOf(cluster, p, grant)
 		paths = append(paths, path{condition, grant.Kind, outcome})
 	}
-	runsNodes := slices.ContainsFunc(p.Uses, func(use model.Use) bool { return use.Kind != inventory.ControlPlane })
+	runsNodes := slices.ContainsFunc(p.Uses, func(use eks.Use) bool { return use.Kind != eks.UseControlPlane })
 	switch {
 	case len(paths) > 0 || !runsNodes:
 		return paths
 	case cluster.Live.Entries && cluster.Live.AWSAuth:
-		return []path{{broken, model.NoRoute, "nodes with no grant"}}
+		return []path{{broken, eks.NoRoute, "nodes with no grant"}}
 	}
-	return []path{{uncertain, model.NoRoute, "grant not read"}}
+	return []path{{uncertain, eks.NoRoute, "grant not read"}}
 }
 
-func outcomeOf(cluster model.Cluster, p model.Principal, grant model.Grant) (condition, string) {
+func outcomeOf(cluster eks.Cluster, p eks.Principal, grant eks.Grant) (condition, string) {
 	switch state := grant.After; {
 	case !p.After.Exists:
 		return broken, "not in IAM"
-	case state.Status == model.Stale:
+	case state.Status == eks.Stale:
 		return broken, "stale entry"
-	case state.Status == model.Ignored:
+	case state.Status == eks.Ignored:
 		return broken, "row ignored"
-	case state.Status == model.Shadowed:
+	case state.Status == eks.Shadowed:
 		return overridden, "shadowed by an entry"
-	case state.Level == model.UnknownLevel:
+	case state.Level == eks.UnknownLevel:
 		return uncertain, "rights not read"
-	case grant.Kind == model.Entry && !cluster.Live.Entries && grant.Origin == inventory.FromEKS, grant.Kind == model.AWSAuth && !cluster.Live.AWSAuth:
+	case grant.Kind == eks.ViaEntry && !cluster.Live.Entries && grant.Origin == eks.FromEKS, grant.Kind == eks.ViaAWSAuth && !cluster.Live.AWSAuth:
 		return uncertain, "presumed, not read"
-	case state.Level == model.NoAccess:
+	case state.Level == eks.NoAccess:
 		return broken, "no policy or group"
 	default:
 		return working, string(state.Level)
 	}
 }
 
-func flowchart(cluster model.Cluster, boxes []box) string {
+func flowchart(cluster eks.Cluster, boxes []box) string {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, "  "+format+"\n", args...) }
 	out.WriteString(layout + "flowchart LR\n")
-	line(`eks(["<b>%s</b><br/>%s"])`, label(cluster.Name), label(cluster.After.Mode))
-	targets := map[model.Route]string{}
+	line(`eks(["<b>%s</b><br/>%s"])`, label(cluster.Name), label(string(cluster.After.Mode)))
+	targets := map[eks.Route]string{}
 	for i, b := range boxes {
 		if name, ok := routeNames[b.route]; ok && targets[b.route] == "" {
 			targets[b.route] = fmt.Sprintf("route%d", i)

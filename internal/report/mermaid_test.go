@@ -6,30 +6,29 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
-func grantee(name string, route model.Route, status model.Status, level model.Level) model.Principal {
-	return model.Principal{
-		ARN: "arn:aws:iam::123456789012:role/" + name, After: model.Access{Exists: true},
-		Grants: []model.Grant{{Kind: route, After: model.GrantState{Status: status, Rights: model.Rights{Level: level}}}},
+func grantee(name string, route eks.Route, status eks.Status, level eks.Level) eks.Principal {
+	return eks.Principal{
+		ARN: "arn:aws:iam::123456789012:role/" + name, After: eks.Access{Exists: true},
+		Grants: []eks.Grant{{Kind: route, After: eks.GrantState{Status: status, Rights: eks.Rights{Level: level}}}},
 	}
 }
 
-func chartOf(principals ...model.Principal) string {
-	cluster := model.Cluster{Name: "prod", Principals: principals, Live: inventory.Survey{Entries: true, AWSAuth: true}}
-	cluster.After.Mode = inventory.APIMode
+func chartOf(principals ...eks.Principal) string {
+	cluster := eks.Cluster{Name: "prod", Principals: principals, Live: eks.Survey{Entries: true, AWSAuth: true}}
+	cluster.After.Mode = eks.APIMode
 	return flowchart(cluster, boxesOf(cluster))
 }
 
 func TestFlowchartMarksBrokenRoutes(t *testing.T) {
 	got := chartOf(
-		grantee("ops", model.Entry, model.Active, model.Admin),
-		grantee("ci", model.Entry, model.Stale, model.Admin),
-		grantee("old", model.AWSAuth, model.Shadowed, model.Admin),
-		model.Principal{ARN: "arn:aws:iam::123456789012:role/node", Uses: []model.Use{{Kind: inventory.NodeGroup}}},
-		model.Principal{ARN: "arn:aws:iam::123456789012:role/control-plane", Uses: []model.Use{{Kind: inventory.ControlPlane}}},
+		grantee("ops", eks.ViaEntry, eks.Active, eks.Admin),
+		grantee("ci", eks.ViaEntry, eks.Stale, eks.Admin),
+		grantee("old", eks.ViaAWSAuth, eks.Shadowed, eks.Admin),
+		eks.Principal{ARN: "arn:aws:iam::123456789012:role/node", Uses: []eks.Use{{Kind: eks.UseNodeGroup}}},
+		eks.Principal{ARN: "arn:aws:iam::123456789012:role/control-plane", Uses: []eks.Use{{Kind: eks.UseControlPlane}}},
 	)
 	const want = layout + `flowchart LR
   eks(["<b>prod</b><br/>API"])
@@ -46,11 +45,11 @@ func TestFlowchartMarksBrokenRoutes(t *testing.T) {
 }
 
 func TestFlowchartStaysSmallOnALargeCluster(t *testing.T) {
-	var principals []model.Principal
+	var principals []eks.Principal
 	for i := range 500 {
-		principals = append(principals, grantee(fmt.Sprint(strings.Repeat("team/", 40), i), model.Entry, model.Active, model.Limited))
+		principals = append(principals, grantee(fmt.Sprint(strings.Repeat("team/", 40), i), eks.ViaEntry, eks.Active, eks.Limited))
 	}
-	got := chartOf(append(principals, grantee("last", model.Entry, model.Stale, model.Admin))...)
+	got := chartOf(append(principals, grantee("last", eks.ViaEntry, eks.Stale, eks.Admin))...)
 	if len(got) > 1000 || !strings.Contains(got, "and 494 more") || !strings.Contains(got, "role/last") {
 		t.Errorf("want a short chart that counts the many and names the broken one, got:\n%s", got)
 	}

@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/model"
 )
 
 // FormatVersion is the version of the JSON format. Fields are added without a change to it.
@@ -20,7 +20,7 @@ type Report struct {
 	Verdict  Verdict           `json:"verdict"`
 	Findings []finding.Finding `json:"findings"`
 	Waived   []finding.Finding `json:"waived"`
-	Access   []model.AccessRow `json:"access"`
+	Access   []eks.AccessRow   `json:"access"`
 	Plans    []string          `json:"plans"`
 	Clusters []Cluster         `json:"clusters"`
 	// Problems says what could not be checked. Any one makes the exit status 2.
@@ -31,7 +31,7 @@ type Report struct {
 	// Audit is true when live clusters were checked with no plan.
 	Audit bool `json:"-"`
 	// Audited holds the clusters of an audit, to be drawn.
-	Audited []model.Cluster `json:"-"`
+	Audited []eks.Cluster `json:"-"`
 	// FailOn is the least severity that blocks.
 	FailOn finding.Severity `json:"-"`
 	// Rules describes the rules, by ID.

@@ -20,8 +20,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/renderer/html"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/model"
 )
 
 // reportOf puts a text wherever a plan, a policy or a comment can put one.
@@ -36,7 +36,7 @@ func reportOf(text string) *Report {
 	warning.Severity, warning.Existing, note.Severity, note.Chain, note.Location = finding.Warning, true, finding.Note, nil, nil
 	r := &Report{
 		Findings: []finding.Finding{f, warning, note}, Waived: []finding.Finding{f}, Plans: []string{text, "other"}, Problems: []string{text}, Notes: []string{text},
-		Access: []model.AccessRow{{Cluster: text, Principal: text, Before: model.Admin, After: model.NoAccess, BeforeVia: model.Entry, AfterVia: model.NoRoute}},
+		Access: []eks.AccessRow{{Cluster: text, Principal: text, Before: eks.Admin, After: eks.NoAccess, BeforeVia: eks.ViaEntry, AfterVia: eks.NoRoute}},
 	}
 	r.Conclude()
 	return r

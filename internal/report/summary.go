@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/iam"
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/iamarn"
 )
 
 func counted(n int, noun string) string {
@@ -75,42 +75,42 @@ func (r *Report) Noteworthy() bool {
 }
 
 // shownAccess returns the rows whose level or route changes, losses first. An audit shows them all.
-func (r *Report) shownAccess() []model.AccessRow {
-	rows := filter(r.Access, func(row model.AccessRow) bool {
+func (r *Report) shownAccess() []eks.AccessRow {
+	rows := filter(r.Access, func(row eks.AccessRow) bool {
 		return r.Audit || row.Before != row.After || row.BeforeVia != row.AfterVia
 	})
-	return append(filter(rows, isLoss), filter(rows, func(row model.AccessRow) bool { return !isLoss(row) })...)
+	return append(filter(rows, isLoss), filter(rows, func(row eks.AccessRow) bool { return !isLoss(row) })...)
 }
 
-func isLoss(row model.AccessRow) bool {
-	return row.Before != row.After && (row.After == model.NoAccess || row.Before == model.Admin || row.Before == model.Node)
+func isLoss(row eks.AccessRow) bool {
+	return row.Before != row.After && (row.After == eks.NoAccess || row.Before == eks.Admin || row.Before == eks.Node)
 }
 
 // awsAuthDependents lists, for a cluster in mixed mode, who still gets in through aws-auth.
-func (r *Report) awsAuthDependents() []model.AccessRow {
+func (r *Report) awsAuthDependents() []eks.AccessRow {
 	mixed := map[Cluster]bool{}
 	for _, cluster := range r.Clusters {
 		mixed[cluster] = true
 	}
-	return filter(r.Access, func(row model.AccessRow) bool {
-		return row.AfterVia == model.AWSAuth && mixed[Cluster{row.Cluster, row.ClusterARN, "API_AND_CONFIG_MAP"}]
+	return filter(r.Access, func(row eks.AccessRow) bool {
+		return row.AfterVia == eks.ViaAWSAuth && mixed[Cluster{row.Cluster, row.ClusterARN, "API_AND_CONFIG_MAP"}]
 	})
 }
 
 // principalName shortens the ARN of a principal in its cluster's own account.
-func principalName(row model.AccessRow) string {
-	if account := iam.Parse(row.Principal).Account; row.ClusterARN != "" && account != iam.AnyAccount && !strings.Contains(row.ClusterARN, ":"+account+":") {
+func principalName(row eks.AccessRow) string {
+	if account := iamarn.Parse(row.Principal).Account; row.ClusterARN != "" && account != iamarn.AnyAccount && !strings.Contains(row.ClusterARN, ":"+account+":") {
 		return row.Principal
 	}
-	return iam.Short(row.Principal)
+	return iamarn.Short(row.Principal)
 }
 
 // route words how a level comes about: " (entry)", " (stale entry)" or nothing.
-func route(via model.Route, obstacle string) string {
+func route(via eks.Route, obstacle string) string {
 	switch {
 	case obstacle != "":
 		return " (" + obstacle + ")"
-	case via != model.NoRoute:
+	case via != eks.NoRoute:
 		return " (" + string(via) + ")"
 	}
 	return ""

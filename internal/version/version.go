@@ -1,7 +1,9 @@
 // Package version says which build this is.
 package version
 
-import "runtime/debug"
+import (
+	"runtime/debug"
+)
 
 // release is set by the release build's linker flags.
 var release string

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 // The place of the account, and the role that the credentials belong to.
@@ -50,8 +52,9 @@ type Cloud struct {
 
 // Cluster is an EKS cluster in the account.
 type Cluster struct {
-	Name, Mode, Role string
-	Entries          []Entry
+	Name, Role string
+	Mode       eks.Mode
+	Entries    []Entry
 	// AWSAuth is the ConfigMap's data, or nil if there is none.
 	AWSAuth map[string]string
 	// NodeGroups and FargateProfiles hold roles, by name. IdentityProviders holds statuses.

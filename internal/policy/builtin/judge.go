@@ -12,9 +12,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy"
 )
 
@@ -27,13 +26,13 @@ const builtinQuery = `results := [[name, kind, result] |
 ]`
 
 // Judge evaluates the built-in rules.
-func Judge(ctx context.Context, eks *model.EKS) ([]finding.Finding, error) {
+func Judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 	compiler, err := builtinCompiler()
 	if err != nil {
 		return nil, err
 	}
 	failures := []any{}
-	if slices.ContainsFunc(eks.Plans, func(plan inventory.Plan) bool { return len(plan.Errors) > 0 }) {
+	if slices.ContainsFunc(facts.Plans, func(plan eks.Plan) bool { return len(plan.Errors) > 0 }) {
 		if failures, err = Failures(); err != nil {
 			return nil, err
 		}
@@ -43,7 +42,7 @@ func Judge(ctx context.Context, eks *model.EKS) ([]finding.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := shards(eks)
+	parts := shards(facts)
 	found := make([][]finding.Finding, len(parts))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -59,8 +58,8 @@ func Judge(ctx context.Context, eks *model.EKS) ([]finding.Finding, error) {
 	return slices.Concat(found...), nil
 }
 
-func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, eks *model.EKS) ([]finding.Finding, error) {
-	input, err := policy.TermOf(map[string]any{"eks": eks})
+func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, facts *eks.Model) ([]finding.Finding, error) {
+	input, err := policy.TermOf(map[string]any{"eks": facts})
 	if err != nil {
 		return nil, err
 	}
@@ -90,23 +89,23 @@ const clustersPerShard = 16
 
 // shards cuts a large model up. No built-in rule compares two clusters, and each part has the providers that
 // share a plan with its own. A finding that two parts repeat is dropped later, like any other duplicate.
-func shards(eks *model.EKS) []*model.EKS {
-	if len(eks.Clusters) <= clustersPerShard {
-		return []*model.EKS{eks}
+func shards(facts *eks.Model) []*eks.Model {
+	if len(facts.Clusters) <= clustersPerShard {
+		return []*eks.Model{facts}
 	}
-	byPlan, plansOf := map[string][]inventory.Provider{}, map[string][]string{}
-	for _, provider := range eks.Providers {
+	byPlan, plansOf := map[string][]eks.Provider{}, map[string][]string{}
+	for _, provider := range facts.Providers {
 		byPlan[provider.Plan], plansOf[provider.Cluster] = append(byPlan[provider.Plan], provider), append(plansOf[provider.Cluster], provider.Plan)
 	}
-	rows := map[[2]string][]model.AccessRow{}
-	for _, row := range eks.Access {
+	rows := map[[2]string][]eks.AccessRow{}
+	for _, row := range facts.Access {
 		key := [2]string{row.Cluster, row.ClusterARN}
 		rows[key] = append(rows[key], row)
 	}
-	unfinished := slices.DeleteFunc(slices.Clone(eks.Plans), func(plan inventory.Plan) bool { return plan.Complete })
-	parts := []*model.EKS{{Plans: eks.Plans, Providers: eks.Providers, Unknowns: eks.Unknowns}}
-	for clusters := range slices.Chunk(eks.Clusters, clustersPerShard) {
-		part, plans := &model.EKS{Plans: unfinished, Clusters: clusters}, []string{}
+	unfinished := slices.DeleteFunc(slices.Clone(facts.Plans), func(plan eks.Plan) bool { return plan.Complete })
+	parts := []*eks.Model{{Plans: facts.Plans, Providers: facts.Providers, Unknowns: facts.Unknowns}}
+	for clusters := range slices.Chunk(facts.Clusters, clustersPerShard) {
+		part, plans := &eks.Model{Plans: unfinished, Clusters: clusters}, []string{}
 		for _, cluster := range clusters {
 			plans, part.Access = append(plans, plansOf[cluster.ID]...), append(part.Access, rows[[2]string{cluster.Name, cluster.ARN}]...)
 		}

@@ -4,16 +4,16 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 func TestEachShardHasTheAccessOfItsClusters(t *testing.T) {
-	var eks model.EKS
+	var facts eks.Model
 	for i := range 3 * clustersPerShard {
 		name := fmt.Sprint("c", i)
-		eks.Clusters, eks.Access = append(eks.Clusters, model.Cluster{ID: name, Name: name}), append(eks.Access, model.AccessRow{Cluster: name})
+		facts.Clusters, facts.Access = append(facts.Clusters, eks.Cluster{ID: name, Name: name}), append(facts.Access, eks.AccessRow{Cluster: name})
 	}
-	parts := shards(&eks)
+	parts := shards(&facts)
 	if len(parts) < 3 {
 		t.Fatalf("%d shards", len(parts))
 	}

@@ -33,14 +33,14 @@ func newCompiler(modules map[string]*ast.Module) (*ast.Compiler, error) {
 	if _, readsEKS := keys["eks"]; !readsEKS || slices.ContainsFunc(slices.Collect(maps.Values(modules)), rebindsInput) {
 		return compiler, nil
 	}
-	var eks map[string]any
-	if err := util.UnmarshalJSON(schema.EKS, &eks); err != nil {
+	var facts map[string]any
+	if err := util.UnmarshalJSON(schema.EKS, &facts); err != nil {
 		return nil, err
 	}
-	definitions := eks["$defs"]
-	delete(eks, "$defs")
-	delete(eks, "$schema")
-	keys["eks"] = eks
+	definitions := facts["$defs"]
+	delete(facts, "$defs")
+	delete(facts, "$schema")
+	keys["eks"] = facts
 	schemas := ast.NewSchemaSet()
 	schemas.Put(ast.SchemaRootRef, map[string]any{"type": "object", "properties": keys, "$defs": definitions})
 	return compiler.WithSchemas(schemas), nil

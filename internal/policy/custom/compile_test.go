@@ -7,9 +7,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/eksgate/eksgate/internal/trust"
-
 	"github.com/eksgate/eksgate/internal/policy/builtin"
+	"github.com/eksgate/eksgate/internal/trust"
 )
 
 func must[T any](value T, err error) T {

@@ -16,9 +16,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/inventory"
-	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/trust"
 )
@@ -54,12 +53,12 @@ func (w workspace) load(t *testing.T, namespaces ...string) *Policies {
 }
 
 // promotionModel has one principal who becomes an admin, and one who stays an admin.
-func promotionModel() *model.EKS {
-	return &model.EKS{
-		Clusters: []model.Cluster{{Name: "prod", Holding: model.Holding{Resource: inventory.Resource{Address: "aws_eks_cluster.prod"}}}},
-		Access: []model.AccessRow{
-			{Cluster: "prod", Principal: "role/ops", Before: model.NoAccess, After: model.Admin},
-			{Cluster: "prod", Principal: "role/platform", Before: model.Admin, After: model.Admin},
+func promotionModel() *eks.Model {
+	return &eks.Model{
+		Clusters: []eks.Cluster{{Name: "prod", Holding: eks.Holding{Resource: eks.Resource{Address: "aws_eks_cluster.prod"}}}},
+		Access: []eks.AccessRow{
+			{Cluster: "prod", Principal: "role/ops", Before: eks.NoAccess, After: eks.Admin},
+			{Cluster: "prod", Principal: "role/platform", Before: eks.Admin, After: eks.Admin},
 		},
 	}
 }
@@ -376,13 +375,13 @@ deny contains "x" if count([concat("", [megabyte, "."]) | numbers.range(1, 4000)
 }
 
 func TestCustomModuleCannotSilenceABuiltinRule(t *testing.T) {
-	eks := &model.EKS{Clusters: []model.Cluster{{
-		ID: "prod", Name: "prod", After: model.ClusterState{Exists: true},
-		Principals: []model.Principal{{
+	facts := &eks.Model{Clusters: []eks.Cluster{{
+		ID: "prod", Name: "prod", After: eks.ClusterState{Exists: true},
+		Principals: []eks.Principal{{
 			ARN:    "role/ops",
-			Before: model.Access{Exists: true, Via: model.Entry, Rights: model.Rights{Level: model.Admin}},
-			After:  model.Access{Exists: true, Via: model.NoRoute, Rights: model.Rights{Level: model.NoAccess}},
-			Grants: []model.Grant{{Kind: model.Entry, After: model.GrantState{Status: model.Absent}}},
+			Before: eks.Access{Exists: true, Via: eks.ViaEntry, Rights: eks.Rights{Level: eks.Admin}},
+			After:  eks.Access{Exists: true, Via: eks.NoRoute, Rights: eks.Rights{Level: eks.NoAccess}},
+			Grants: []eks.Grant{{Kind: eks.ViaEntry, After: eks.GrantState{Status: eks.Absent}}},
 		}},
 	}}}
 	custom := workspace{
@@ -394,7 +393,7 @@ func TestCustomModuleCannotSilenceABuiltinRule(t *testing.T) {
 	if _, replaced := custom.Rules["last-admin-removed"]; replaced {
 		t.Error("a package with only a helper replaces the built-in rule")
 	}
-	findings, err := builtin.Judge(t.Context(), eks)
+	findings, err := builtin.Judge(t.Context(), facts)
 	if err != nil || !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == "last-admin-removed" }) {
 		t.Errorf("got %+v and error %v, want last-admin-removed", findings, err)
 	}
@@ -406,8 +405,8 @@ func TestBuiltinRulesLoadAsCustomOnes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	failed := inventory.Plan{Errored: true, Errors: []inventory.Error{{Summary: `configmaps "aws-auth" already exists`}}}
-	findings, err := custom.Judge(t.Context(), &model.EKS{Plans: []inventory.Plan{failed}}, nil)
+	failed := eks.Plan{Errored: true, Errors: []eks.Error{{Summary: `configmaps "aws-auth" already exists`}}}
+	findings, err := custom.Judge(t.Context(), &eks.Model{Plans: []eks.Plan{failed}}, nil)
 	if err != nil || len(findings) != 1 || findings[0].Rule != "plan-failed" || findings[0].Recovery == "" {
 		t.Errorf("got %+v and error %v, want plan-failed with a recovery from the table of failures", findings, err)
 	}
@@ -461,7 +460,7 @@ func TestRegoTests(t *testing.T) {
 		t.Fatal(err)
 	}
 	var modelled []string
-	results, err := Test(t.Context(), sources, func(path string) (*model.EKS, error) {
+	results, err := Test(t.Context(), sources, func(path string) (*eks.Model, error) {
 		modelled = append(modelled, filepath.ToSlash(path))
 		return promotionModel(), nil
 	})

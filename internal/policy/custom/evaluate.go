@@ -18,8 +18,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy"
 )
 
@@ -35,11 +35,11 @@ type RawPlan struct {
 }
 
 // Judge evaluates the user's rules: once for each plan where they read it, and otherwise once for the run.
-func (c *Policies) Judge(ctx context.Context, eks *model.EKS, plans []RawPlan) ([]finding.Finding, error) {
+func (c *Policies) Judge(ctx context.Context, facts *eks.Model, plans []RawPlan) ([]finding.Finding, error) {
 	shared := ast.InternedEmptyObject
 	if slices.ContainsFunc(c.entries, func(e entry) bool { return e.sections["eks"] }) {
 		var err error
-		if shared, err = policy.TermOf(eks); err != nil {
+		if shared, err = policy.TermOf(facts); err != nil {
 			return nil, err
 		}
 	}
@@ -75,7 +75,7 @@ func sizeOf(plans []RawPlan) (size int) {
 	return size
 }
 
-func (c *Policies) evaluate(ctx context.Context, entries []entry, eks *ast.Term, plan RawPlan) ([]finding.Finding, error) {
+func (c *Policies) evaluate(ctx context.Context, entries []entry, facts *ast.Term, plan RawPlan) ([]finding.Finding, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
@@ -88,7 +88,7 @@ func (c *Policies) evaluate(ctx context.Context, entries []entry, eks *ast.Term,
 		bare.Insert(ast.StringTerm(name), term)
 		extended.Insert(ast.StringTerm(name), term)
 	}
-	extended.Insert(ast.StringTerm("eks"), eks)
+	extended.Insert(ast.StringTerm("eks"), facts)
 	data := maps.Clone(c.data)
 	dir, _ := filepath.Abs(filepath.Dir(plan.Path)) // informative only
 	data["conftest"] = map[string]any{"file": map[string]any{"name": filepath.Base(plan.Path), "dir": dir}}

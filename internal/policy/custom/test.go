@@ -12,7 +12,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/tester"
 
-	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/policy"
 )
 
@@ -29,7 +29,7 @@ type TestResult struct {
 }
 
 // Test runs the test_ rules of the user's policies. modelOf gives eksgate.model the model of a plan.
-func Test(ctx context.Context, sources Sources, modelOf func(path string) (*model.EKS, error)) ([]TestResult, error) {
+func Test(ctx context.Context, sources Sources, modelOf func(path string) (*eks.Model, error)) ([]TestResult, error) {
 	modules, err := sources.modules()
 	if err != nil {
 		return nil, err
@@ -46,11 +46,11 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*mode
 	ctx, cancel := limitMemory(ctx, 0)
 	defer cancel()
 	readModel := cached(func(path string) (*ast.Term, error) {
-		eks, err := modelOf(path)
+		facts, err := modelOf(path)
 		if err != nil {
 			return nil, err
 		}
-		return policy.TermOf(eks)
+		return policy.TermOf(facts)
 	})
 	failures := &failureLog{seen: map[*ast.Location]string{}}
 	outcomes, err := tester.NewRunner().SetCompiler(compiler.WithEnablePrintStatements(true)).SetStore(inmem.NewFromObject(data)).

@@ -102,7 +102,8 @@ func writeTree(t *testing.T) string {
 
 type nothingPlanned struct{}
 
-func (nothingPlanned) Variable(string) (val.Value, bool)                     { return val.Value{}, false }
+func (nothingPlanned) Variable(string) (val.Value, bool) { return val.Value{}, false }
+
 func (nothingPlanned) Instances(string, string, string) map[string]val.Value { return nil }
 
 func TestEvaluate(t *testing.T) {

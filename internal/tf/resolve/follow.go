@@ -41,13 +41,13 @@ type Origin struct {
 // Step is one link of a trace.
 type Step struct {
 	// Kind is resource, data, variable, local, output or depends_on.
-	Kind      string `json:"kind" jsonschema:"enum=resource,enum=data,enum=variable,enum=local,enum=output,enum=depends_on"`
-	Address   string `json:"address"`
-	Attribute string `json:"attribute"`
+	Kind      string
+	Address   string
+	Attribute string
 	// Action is what the plan does to a resource or data source.
-	Action planparse.Action `json:"action"`
+	Action planparse.Action
 	// Changes names the attributes that an update changes, or that force a replacement.
-	Changes []string `json:"changes"`
+	Changes []string
 }
 
 // StepOf describes a resource as a link of a trace.

@@ -1,0 +1,66 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/domain/provider"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+func nodeClassUse(s domain.Side) Use {
+	object := provider.Manifest(s)
+	kind, isClass := map[string]eks.UseKind{"EC2NodeClass": eks.UseKarpenter, "NodeClass": eks.UseNodeClass}[object.Get("kind").Text()]
+	role := object.Get("spec", "role")
+	if !isClass || role.Text() == "" {
+		return Use{}
+	}
+	return Use{
+		ClusterRef: provider.Of(s.Reader, s.Resource).Reaches, Kind: kind, Name: s.Reader.Text(object.Get("metadata", "name")), ByName: true,
+		Role: s.Reader.Built(iamarn.ARN{Account: iamarn.AnyAccount, Partition: "aws", Kind: iamarn.Role, Path: "/", Name: role.Text()}.String(), role),
+	}
+}
+
+// readLaunchRights finds Karpenter's nodes, which no resource shows, by its controller's right to launch with their role.
+func readLaunchRights(rd *domain.Reader) {
+	for _, r := range rd.Managed("aws_iam_policy", "aws_iam_role_policy") {
+		before, after := passedRoles(rd.Before(r)), passedRoles(rd.After(r))
+		if r.Remains() && !r.After.Get("policy").Known() {
+			after = nil // it follows a role that is replaced
+		}
+		for _, role := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, after)))) {
+			change, use := join.Change[Use]{Resource: rd.Describe(r)}, &Use{Kind: eks.UseKarpenter, Name: rd.Latest(r).Text("name"), Role: role}
+			if slices.Contains(before, role) {
+				change.Before = use
+			}
+			if slices.Contains(after, role) {
+				change.After = use
+			}
+			domain.Add(rd.Found, change)
+		}
+	}
+}
+
+func passedRoles(s domain.Side) []string {
+	policy := s.Raw("policy")
+	if text := policy.Text(); !strings.Contains(text, "iam:PassRole") || !strings.Contains(text, "ec2:CreateFleet") {
+		return nil
+	}
+	var roles []string
+	for _, statement := range iam.Statements(policy.Text()) {
+		if !slices.ContainsFunc(statement.Get("Action").Leaves(), func(action val.Value) bool { return action.Text() == "iam:PassRole" }) {
+			continue
+		}
+		for _, resource := range statement.Get("Resource").Leaves() {
+			if domain.IsRoleARN(resource.Text()) && !strings.Contains(resource.Text(), "*") {
+				roles = append(roles, s.Reader.Built(resource.Text(), policy))
+			}
+		}
+	}
+	return roles
+}

@@ -1,0 +1,112 @@
+package access
+
+import (
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/join"
+)
+
+// keysOf returns the key of aws-auth that decides a principal's access before the apply, and the one that does after it.
+func (r *roster) keysOf(p *eks.Principal, identity string) (before, after authKey) {
+	usual := r.roles
+	if p.Kind != iamarn.Role {
+		usual = r.users
+	}
+	before = r.keyListing(identity, func(k authKey) mapping { return k.before }, usual)
+	if !usual.after.unknown {
+		usual = before
+	}
+	return before, r.keyListing(identity, func(k authKey) mapping { return k.after }, usual)
+}
+
+// keyListing searches as the authenticator does: mapRoles first, then mapUsers. A row that cannot match comes last.
+func (r *roster) keyListing(identity string, side func(authKey) mapping, otherwise authKey) authKey {
+	roleRow, inRoles := side(r.roles).rows[identity]
+	userRow, inUsers := side(r.users).rows[identity]
+	switch {
+	case inRoles && matches(roleRow):
+		return r.roles
+	case inUsers && matches(userRow):
+		return r.users
+	case inRoles:
+		return r.roles
+	case inUsers:
+		return r.users
+	}
+	return otherwise
+}
+
+func (r *roster) rowGrant(p *eks.Principal, identity string) eks.Grant {
+	former, key := r.keysOf(p, identity)
+	key.seen = key.seen || r.cluster.Live.AWSAuth // a ConfigMap that is not there has been seen too
+	g := eks.Grant{Kind: eks.ViaAWSAuth, Holding: join.HeldBy(key.writer.Resource)}
+	if former.rewritten && !key.rewritten {
+		g.Holding = join.HeldBy(former.writer.Resource)
+	}
+	g.Before, g.After = rowState(former.before, identity), rowState(key.after, identity)
+	if _, listed := key.after.rows[identity]; key.after.unknown && !listed && g.Before.Status == eks.Absent && !r.mayBeListed(p) {
+		g.After = absent
+	}
+	if !key.seen && r.cluster.Before.Exists && g.After.Status != eks.Absent && key.writer.Action.Adds() && join.ValueOr(key.writer.After).Method != "create" {
+		g.Before = unknownGrant // it takes over rows that no plan shows
+	}
+	r.addOwnRow(&g, p, key)
+	for _, side := range []struct {
+		state   *eks.GrantState
+		cluster eks.ClusterState
+	}{{&g.Before, r.cluster.Before}, {&g.After, r.cluster.After}} {
+		if !side.cluster.Exists {
+			*side.state = absent
+		} else if side.state.Status != eks.Absent && side.cluster.Mode == eks.APIMode {
+			side.state.Status = eks.Ignored
+		}
+	}
+	return g
+}
+
+// mayBeListed reports whether rows that are unknown until the apply could be meant for a principal that had none.
+func (r *roster) mayBeListed(p *eks.Principal) bool {
+	return p.Runner || slices.ContainsFunc(p.Uses, func(use eks.Use) bool {
+		return use.After && use.Kind != eks.UseControlPlane && use.Kind != eks.UseCNI && use.Kind != eks.UseCapability
+	})
+}
+
+func rowState(m mapping, identity string) eks.GrantState {
+	switch row, status := m.row(identity); status {
+	case eks.Absent:
+		return absent
+	case eks.UnknownStatus:
+		return unknownGrant
+	default:
+		return eks.GrantState{Status: status, Rights: RowRights(row)}
+	}
+}
+
+// addOwnRow adds the row that EKS writes, in CONFIG_MAP mode, when a node group or Fargate profile is created.
+func (r *roster) addOwnRow(g *eks.Grant, p *eks.Principal, key authKey) {
+	own := func(use *eks.Use) eks.GrantState {
+		return eks.GrantState{Status: eks.Active, Rights: eks.Rights{Level: eks.Node, Type: nodeType(*use), Groups: []string{"system:bootstrappers", "system:nodes"}}}
+	}
+	if use := managedUse(p, wasThere); use != nil && !key.seen && r.cluster.Before.Mode == eks.ConfigMapMode {
+		g.Before = own(use)
+		if !key.rewritten {
+			g.Holding = join.HeldBy(byEKS)
+			if managedUse(p, func(use eks.Use) bool { return use.After }) != nil {
+				g.After = g.Before
+			}
+		}
+	}
+	use := managedUse(p, isAdded)
+	if use == nil || r.cluster.After.Mode != eks.ConfigMapMode || g.After.Status == eks.Active {
+		return
+	}
+	writer := join.ValueOr(key.writer.After)
+	if overwritten := key.rewritten && (slices.Contains(writer.Order.After, use.Address) || writer.Method == "patch" && !r.cluster.Before.Exists); !overwritten {
+		g.After = own(use)
+		if g.Before.Status == eks.Absent {
+			g.Holding = join.HeldBy(join.Doing(byEKS, eks.Create))
+		}
+	}
+}

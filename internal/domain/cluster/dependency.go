@@ -1,0 +1,78 @@
+package cluster
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// Key is a KMS key.
+type Key struct {
+	ARN     string
+	Enabled bool
+}
+
+// IdentityProvider is an OIDC identity provider associated with a cluster.
+type IdentityProvider struct {
+	domain.ClusterRef
+	Name, Issuer, Status string
+	// Since is when it took that status, if a live read found out.
+	Since time.Time
+	// Failure says why the update behind that status failed, if it did.
+	Failure string
+}
+
+var keyTypes = []string{"aws_kms_key", "aws_kms_replica_key", "aws_kms_external_key", "aws_kms_replica_external_key"}
+
+func readDependencies(rd *domain.Reader) {
+	domain.Record(rd, rd.Managed(keyTypes...), func(s domain.Side) *Key {
+		// Only aws_kms_key calls the switch is_enabled.
+		return &Key{ARN: s.Text("arn"), Enabled: s.Raw("is_enabled").Data != false && s.Raw("enabled").Data != false}
+	})
+	domain.Record(rd, rd.Managed("aws_iam_openid_connect_provider"), func(s domain.Side) *iam.Issuer {
+		url := cmp.Or(issuerAt(s, "url"), rd.Before(s.Resource).Text("url"))
+		return &iam.Issuer{Host: strings.TrimPrefix(url, "https://"), Account: s.Place().Account}
+	})
+	domain.Record(rd, rd.Managed("aws_eks_identity_provider_config"), func(s domain.Side) *IdentityProvider {
+		return &IdentityProvider{
+			ClusterRef: RefAt(s, "cluster_name"), Name: s.Text("oidc", "identity_provider_config_name"),
+			Issuer: issuerAt(s, "oidc", "issuer_url"), Status: s.Text("status"),
+		}
+	})
+	readNATAddresses(rd)
+}
+
+// issuerAt resolves an argument that may hold a cluster's own issuer.
+func issuerAt(s domain.Side, path ...string) string {
+	if issuer := s.Value(path...); issuer.Known() {
+		return s.Reader.Text(issuer)
+	}
+	if found := s.Candidates(path, Types, func(*planparse.Resource) bool { return false }); len(found) == 1 && found[0].Attribute == "identity" {
+		return IssuerOf(s.Like(found[0].Resource))
+	}
+	return ""
+}
+
+// natAddress is the public address of a NAT gateway.
+type natAddress struct{ vpc, address string }
+
+func readNATAddresses(rd *domain.Reader) {
+	for _, r := range slices.DeleteFunc(rd.All("aws_nat_gateway"), func(r *planparse.Resource) bool { return !r.Remains() }) {
+		s, vpc := rd.After(r), ""
+		address := s.Text("public_ip")
+		if eip := s.Link([]string{"aws_eip"}, "allocation_id"); address == "" && eip != nil {
+			address = s.Like(eip).Text("public_ip")
+		}
+		if subnet := s.Link(subnetTypes, "subnet_id"); subnet != nil {
+			vpc = s.Like(subnet).Text("vpc_id")
+		}
+		if address != "" {
+			domain.Add(rd.Found, natAddress{vpc, address})
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package cluster
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+)
+
+// Joined gathers the facts about one cluster from every inventory.
+type Joined struct {
+	ref       domain.ClusterRef
+	Partition string
+	History   join.History[State]
+	successor string
+	// Home is the inventory that manages it, if any does.
+	Home *domain.Inventory
+	// knownTo holds the plans that describe it or first named it, and "" if a live read does.
+	knownTo map[string]bool
+	// MayBe lists, for a cluster that nothing names, the clusters of its plan, any of which it may be.
+	MayBe []*Joined
+
+	// Described is its place in the model, once the clusters are described.
+	Described *eks.Cluster
+
+	members domain.Inventory
+}
+
+func (c *Joined) ID() string {
+	return "arn:" + c.Partition + ":eks:" + cmp.Or(c.ref.Region, "*") + ":" + cmp.Or(c.ref.Account, "*") + ":cluster/" + c.ref.Name
+}
+
+// Index finds clusters by account, region and name, any of which a reference may lack.
+type Index struct {
+	all        []*Joined
+	byName     map[string][]*Joined
+	byEndpoint map[string][]*Joined
+	byPlan     map[string][]*Joined
+	// described is how many clusters some inventory describes, as opposed to merely naming.
+	described int
+}
+
+// IndexOf returns the clusters of a run.
+func IndexOf(run *domain.Run) *Index {
+	return domain.Once(&run.Memo, func() *Index { return newIndex(run.Inventories) })
+}
+
+// All returns the clusters of a run, in the model's order.
+func All(run *domain.Run) []*Joined { return IndexOf(run).sorted() }
+
+func newIndex(inventories []*domain.Inventory) *Index {
+	index := &Index{byName: map[string][]*Joined{}, byEndpoint: map[string][]*Joined{}, byPlan: map[string][]*Joined{}}
+	for _, inv := range inventories {
+		for _, change := range domain.Objects[State](inv) {
+			join.Split(change, func(state *State) *Joined { return index.place(state, change.Resource) },
+				func(c *Joined, half join.Change[State]) { index.record(c, half, change, inv) })
+		}
+		// A live read, which comes last, must not unsettle which cluster is the plans' only one.
+		if inv.Plan.Path != "" || index.described == 0 {
+			index.described = len(index.all)
+		}
+	}
+	return index
+}
+
+// place returns the cluster that a description belongs to. Two resources of one plan that both
+// create a cluster of one name are two clusters, unless the plan shows that they share a place.
+func (index *Index) place(state *State, from eks.Resource) *Joined {
+	for _, c := range index.byName[state.Ref.Name] {
+		isNew := state.Endpoint == "" && c.History.Before() == nil && c.History.Addition() != nil
+		if isNew && (state.Ref.Account == "" || c.ref.Account == "") {
+			continue
+		}
+		if mayMean(state.Ref, from, c) {
+			return c
+		}
+	}
+	return index.add(state.Ref, state.Partition, from)
+}
+
+// mayMean reports whether a reference can be to a cluster of its name. Names such as "prod" recur from one
+// account to the next, so between plans the account has to be known. A live read looks up what the plans name.
+func mayMean(ref domain.ClusterRef, from eks.Resource, c *Joined) bool {
+	sameAccount := ref.Account != "" && ref.Account == c.ref.Account
+	return fits(c.ref, ref) && (sameAccount || from.Plan == "" || c.knownTo[from.Plan] || c.knownTo[""])
+}
+
+func (index *Index) record(c *Joined, half, whole join.Change[State], inv *domain.Inventory) {
+	if join.IsLookup(half.Resource) {
+		half.Address = ""
+	} else if c.Home == nil {
+		c.Home = inv
+	}
+	c.History.Changes, c.knownTo[half.Plan] = append(c.History.Changes, half), true
+	if half.After == nil && whole.After != nil {
+		c.successor = whole.After.Ref.Name
+	}
+	if half.Before != nil && half.Before.Endpoint != "" {
+		join.AddOnce(index.byEndpoint, strings.ToLower(half.Before.Endpoint), c)
+	}
+	if !slices.Contains(index.byPlan[half.Plan], c) {
+		index.byPlan[half.Plan] = append(index.byPlan[half.Plan], c)
+	}
+}
+
+func (index *Index) add(ref domain.ClusterRef, partition string, from eks.Resource) *Joined {
+	c := &Joined{ref: ref, knownTo: map[string]bool{from.Plan: true}, Partition: cmp.Or(partition, domain.PartitionOf(ref.Region))}
+	index.all, index.byName[ref.Name] = append(index.all, c), append(index.byName[ref.Name], c)
+	return c
+}
+
+func fits(a, b domain.ClusterRef) bool {
+	agree := func(x, y string) bool { return x == "" || y == "" || x == y }
+	return agree(a.Account, b.Account) && agree(a.Region, b.Region)
+}
+
+// Find returns the cluster that a resource refers to, or nil.
+func (index *Index) Find(ref domain.ClusterRef, from eks.Resource) *Joined {
+	if served := index.byEndpoint[strings.ToLower(ref.Endpoint)]; len(served) > 0 {
+		return slices.MaxFunc(served, func(a, b *Joined) int { return a.nearness(from) - b.nearness(from) })
+	}
+	if ref.Presumed && len(index.byPlan[from.Plan]) == 1 {
+		return index.byPlan[from.Plan][0]
+	}
+	if ref.Presumed && index.described == 1 && index.all[0].knownTo[""] {
+		return index.all[0]
+	}
+	var best *Joined
+	score, tied := -1, false
+	for _, c := range index.byName[nameOf(ref, from)] {
+		if !mayMean(ref, from, c) {
+			continue
+		}
+		switch nearness := c.nearness(from); {
+		case nearness > score:
+			best, score, tied = c, nearness, false
+		case nearness == score:
+			tied = true
+		}
+	}
+	if tied && score == 0 && best.ref != ref {
+		return index.standIn(ref)
+	}
+	return best
+}
+
+// standIn returns the cluster made for a reference that fits several others equally well.
+func (index *Index) standIn(ref domain.ClusterRef) *Joined {
+	for _, c := range index.byName[ref.Name] {
+		if c.ref.Account == ref.Account && c.ref.Region == ref.Region {
+			return c
+		}
+	}
+	return nil
+}
+
+// nearness tells clusters of one name apart: the one in the resource's own plan and module is meant.
+func (c *Joined) nearness(from eks.Resource) int {
+	nearness := 0
+	for _, change := range c.History.Changes {
+		if change.Plan == from.Plan {
+			shared := 0
+			for shared < min(len(change.Module), len(from.Module)) && change.Module[shared] == from.Module[shared] {
+				shared++
+			}
+			nearness = max(nearness, 1+shared)
+		}
+	}
+	return nearness
+}
+
+func (index *Index) findOrAdd(ref domain.ClusterRef, from eks.Resource) *Joined {
+	if c := index.Find(ref, from); c != nil {
+		return c
+	}
+	named := ref.Name != ""
+	ref.Name = nameOf(ref, from)
+	c := index.add(ref, "", from)
+	if !named {
+		c.MayBe = index.byPlan[from.Plan]
+	}
+	return c
+}
+
+// nameOf names a cluster that nothing identifies after the way that it is reached.
+func nameOf(ref domain.ClusterRef, from eks.Resource) string {
+	if ref.Name != "" {
+		return ref.Name
+	}
+	return "(unnamed, " + strings.TrimPrefix(ref.Provider+" in ", " ") + from.Plan + ")"
+}
+
+func (index *Index) sorted() []*Joined {
+	return slices.SortedStableFunc(slices.Values(index.all), func(a, b *Joined) int {
+		return cmp.Or(strings.Compare(a.ref.Name, b.ref.Name), strings.Compare(a.ID(), b.ID()))
+	})
+}

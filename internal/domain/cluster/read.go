@@ -1,0 +1,103 @@
+package cluster
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+var (
+	Types       = []string{"aws_eks_cluster"}
+	subnetTypes = []string{"aws_subnet"}
+)
+
+// State is a cluster on one side of the apply.
+type State struct {
+	eks.ClusterSettings
+	Ref       domain.ClusterRef
+	Partition string
+	VPC       string
+	// Changed names the attributes that an update changes.
+	Changed []string
+	// Survey is set when the cluster was read live.
+	Survey *eks.Survey
+}
+
+func readClusters(rd *domain.Reader) {
+	// A postponed data source reveals nothing but the name.
+	resources := slices.DeleteFunc(rd.All(Types...), func(r *planparse.Resource) bool { return r.Action == planparse.Read })
+	domain.Record(rd, resources, readState)
+}
+
+func readState(s domain.Side) *State {
+	c := &State{Ref: OwnRef(s), Partition: s.Place().Partition, VPC: readVPC(s)}
+	c.ClusterSettings = eks.ClusterSettings{
+		Endpoint:           c.Ref.Endpoint,
+		Mode:               readMode(s),
+		Version:            s.Text("version"),
+		CreatorAdmin:       s.IsData() || s.Raw("access_config", "bootstrap_cluster_creator_admin_permissions").Data != false,
+		Role:               iam.RoleAt(s, "role_arn", "eks"),
+		KMSKey:             s.Text("encryption_config", "provider", "key_arn"),
+		Issuer:             IssuerOf(s),
+		PublicAccess:       s.Raw("vpc_config", "endpoint_public_access").Data != false,
+		PrivateAccess:      s.Flag("vpc_config", "endpoint_private_access"),
+		PublicCIDRs:        s.Texts("vpc_config", "public_access_cidrs"),
+		DeletionProtection: s.Flag("deletion_protection"),
+		AutoMode:           s.Flag("compute_config", "enabled"),
+	}
+	if !s.IsAfter {
+		return c
+	}
+	if s.Action == planparse.Update {
+		was := readState(s.Reader.Before(s.Resource))
+		c.Changed = s.Changed()
+		// EKS never changes the key of a cluster that has one, whatever the plan shows.
+		c.KMSKey, c.CreatorAdmin = cmp.Or(was.KMSKey, c.KMSKey), was.CreatorAdmin
+		if !s.Value("vpc_config", "public_access_cidrs").Known() {
+			c.PublicCIDRs = was.PublicCIDRs
+			s.NoteUnknown(c.Ref, nil, "vpc_config", "public_access_cidrs")
+		}
+	} else if block := s.Raw("access_config"); len(block.Items()) > 0 && !block.Get("bootstrap_cluster_creator_admin_permissions").Set() {
+		c.CreatorAdmin = false // the provider sends false for a flag that is left out of the block
+	}
+	if c.Mode == eks.UnknownMode {
+		s.NoteUnknown(c.Ref, nil, "access_config", "authentication_mode")
+	}
+	return c
+}
+
+// readVPC takes the VPC from the cluster's subnets where it can, because that is how a NAT gateway's is found.
+func readVPC(s domain.Side) string {
+	if len(s.Reader.All("aws_nat_gateway")) > 0 {
+		if subnet := s.Link(subnetTypes, "vpc_config", "subnet_ids", "0"); subnet != nil {
+			return s.Like(subnet).Text("vpc_id")
+		}
+	}
+	return s.Text("vpc_config", "vpc_id")
+}
+
+func readMode(s domain.Side) eks.Mode {
+	path := []string{"access_config", "authentication_mode"}
+	switch mode := s.Value(path...); {
+	case mode.Text() != "":
+		return eks.Mode(mode.Text())
+	case !mode.Known() && s.Reader.WhyUnknown(s.Reader.Resolver.Argument(s.Resource, path...).Origins) != nil:
+		return eks.UnknownMode
+	case s.IsAfter && s.Action == planparse.Update:
+		return readMode(s.Reader.Before(s.Resource))
+	case s.IsAfter || len(s.Before.Get("access_config").Items()) == 0 && !s.IsData():
+		return eks.ConfigMapMode // the API's default, and all that providers before 5.33 knew
+	}
+	return eks.UnknownMode
+}
+
+func IssuerOf(s domain.Side) string {
+	if issuer := s.Text("identity", "oidc", "issuer"); issuer != "" || !s.IsAfter {
+		return issuer
+	}
+	return "https://(issuer of " + s.OwnName() + ")"
+}

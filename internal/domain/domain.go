@@ -1,0 +1,38 @@
+// Package domain is what the subjects in the folders below it are built on. A subject, such as access, reads its
+// facts from one plan at a time, and then joins the facts of all the plans into its part of input.eks.
+// Nothing here or below does any I/O.
+package domain
+
+import "reflect"
+
+// Domain is one subject. Any part may be left out.
+type Domain struct {
+	// Types lists the resource types whose values it reads, each with the fields that a sound plan has.
+	Types map[string]Shape
+	// Predictions gives attributes that are unknown in a plan and bound to take a value, by "TYPE.ATTRIBUTE".
+	// A data source's key begins with "data.".
+	Predictions map[string]Prediction
+	// Read adds the facts of one plan to its inventory.
+	Read func(*Reader)
+	// Attach hands facts to their clusters, and so may bring a cluster into sight. Describe runs once all have.
+	Attach, Describe func(*Run)
+}
+
+// Prediction returns the value that an attribute will have, or "" if it cannot tell.
+type Prediction func(Side) string
+
+// Memo holds what is worked out once and shared between domains.
+type Memo struct{ values map[reflect.Type]any }
+
+// Once returns the memo's value of a type, and builds it on the first call.
+func Once[T any](m *Memo, build func() T) T {
+	if value, ok := m.values[reflect.TypeFor[T]()]; ok {
+		return value.(T)
+	}
+	value := build()
+	if m.values == nil {
+		m.values = map[reflect.Type]any{}
+	}
+	m.values[reflect.TypeFor[T]()] = value
+	return value
+}

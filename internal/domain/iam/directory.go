@@ -1,0 +1,129 @@
+package iam
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/join"
+)
+
+func (d *Directory) TrustedBy(issuer Issuer, side func(*join.History[Principal]) *Principal) []string {
+	return slices.DeleteFunc(slices.Sorted(slices.Values(d.Trusting[issuer])), func(arn string) bool {
+		return !slices.ContainsFunc(join.ValueOr(side(d.Principals[arn])).Trusts, func(party string) bool { return strings.HasSuffix(party, "/"+issuer.Host) })
+	})
+}
+
+// Directory holds the principals of a run, which belong to an account rather than to one cluster.
+type Directory struct {
+	// Principals is keyed by ARN, and Successors gives the ARN that a principal's resource has next.
+	Principals join.Histories[string, Principal]
+	Successors map[string]string
+	// Spellings lists, by identity, the full ARNs under which IAM has had a principal or will.
+	Spellings map[string][]string
+	// Trusting lists, by IAM OIDC provider, the roles that trust it on either side.
+	Trusting map[Issuer][]string
+	// Callers is keyed by plan. Those of a live read are under "".
+	Callers map[string][]Caller
+
+	attachments map[string][]join.Change[Attachment] // by the role's identity
+}
+
+// Issuer is an IAM OIDC provider.
+type Issuer struct {
+	// Host is its URL without the scheme, as trust policies spell it.
+	Host    string
+	Account string
+}
+
+// DirectoryOf returns the directory of a run.
+func DirectoryOf(run *domain.Run) *Directory {
+	return domain.Once(&run.Memo, func() *Directory { return newDirectory(run.Inventories) })
+}
+
+func newDirectory(inventories []*domain.Inventory) *Directory {
+	d := &Directory{
+		Principals: join.Histories[string, Principal]{}, Successors: map[string]string{}, Spellings: map[string][]string{},
+		Trusting: map[Issuer][]string{}, Callers: map[string][]Caller{}, attachments: map[string][]join.Change[Attachment]{},
+	}
+	for _, inv := range inventories {
+		d.Callers[inv.Plan.Path] = domain.All[Caller](inv)
+		for _, change := range domain.Objects[Principal](inv) {
+			d.addPrincipal(change)
+		}
+		for _, change := range domain.Objects[Attachment](inv) {
+			join.Split(change, func(a *Attachment) string { return iamarn.Identity(a.Role) }, join.AppendTo(d.attachments))
+		}
+	}
+	return d
+}
+
+func (d *Directory) addPrincipal(change join.Change[Principal]) {
+	if join.IsLive(change) && change.Before.Missing && d.Principals[change.Before.ARN].Addition() != nil {
+		return // a plan creates it, so its absence is no news
+	}
+	if join.IsLookup(change.Resource) {
+		change.Address = ""
+	}
+	if change.Before != nil && change.After != nil && change.Before.ARN != change.After.ARN {
+		d.Successors[change.Before.ARN] = change.After.ARN
+	}
+	join.Split(change, func(p *Principal) string { return p.ARN }, func(arn string, half join.Change[Principal]) {
+		d.Principals.File(arn, half)
+		if cmp.Or(half.After, half.Before).Missing {
+			return
+		}
+		join.AddOnce(d.Spellings, iamarn.Identity(arn), arn)
+		for _, party := range slices.Concat(join.ValueOr(half.Before).Trusts, join.ValueOr(half.After).Trusts) {
+			if _, host, ok := strings.Cut(party, ":oidc-provider/"); ok {
+				join.AddOnce(d.Trusting, Issuer{Host: host, Account: iamarn.Parse(arn).Account}, arn)
+			}
+		}
+	})
+}
+
+// SoleCaller returns the one identity that a plan acts as in an account. Where it shows none, a live read may.
+func (d *Directory) SoleCaller(home *domain.Inventory, account string) Caller {
+	callers := d.Callers[""]
+	if home != nil && len(d.Callers[home.Plan.Path]) > 0 {
+		callers = d.Callers[home.Plan.Path]
+	}
+	var sole Caller
+	for _, caller := range callers {
+		switch {
+		case account != "" && !strings.Contains(caller.ARN, ":"+account+":"):
+		case sole.ARN == "":
+			sole = caller
+		case iamarn.Identity(sole.ARN) != iamarn.Identity(caller.ARN):
+			return Caller{}
+		}
+	}
+	return sole
+}
+
+// Exists reports on which sides a principal is there. One that no inventory holds is taken to be.
+func (d *Directory) Exists(arn string) eks.Presence {
+	h := d.Principals[arn]
+	if h == nil {
+		there := d.Namesake(arn) == ""
+		return eks.Presence{Before: there, After: there}
+	}
+	before, after := h.Before(), h.After()
+	return eks.Presence{Before: before != nil && !before.Missing, After: after != nil && !after.Missing}
+}
+
+// Namesake returns the ARN that a principal's name really has, where that is not the given one.
+func (d *Directory) Namesake(arn string) string {
+	if kind := iamarn.Parse(arn).Kind; kind != iamarn.Role && kind != iamarn.User {
+		return ""
+	}
+	for _, other := range d.Spellings[iamarn.Identity(arn)] {
+		if !strings.EqualFold(other, arn) && d.Principals[other].After() != nil {
+			return other
+		}
+	}
+	return ""
+}

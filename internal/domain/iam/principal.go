@@ -1,0 +1,80 @@
+package iam
+
+import (
+	"slices"
+	"time"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// Principal is an IAM role or user.
+type Principal struct {
+	ARN       string
+	CreatedAt time.Time
+	// FixedName is false when a replacement would get a new name from a prefix.
+	FixedName bool
+	// Trusts lists the services and OIDC providers that may assume the role.
+	Trusts []string
+	// Policies lists the managed policies that the role was seen to have, or is told to have.
+	Policies []string
+	// SetsPolicies is true when the plan gives the role exactly those.
+	SetsPolicies bool
+	// Missing is true when a live read found no such principal.
+	Missing bool
+}
+
+func readIAM(rd *domain.Reader) {
+	known := slices.DeleteFunc(rd.All("aws_iam_role", "aws_iam_user"), func(r *planparse.Resource) bool { return r.Action == planparse.Read })
+	domain.Record(rd, known, readPrincipal)
+	for _, lookup := range rd.All("aws_iam_roles") {
+		for _, arn := range rd.Before(lookup).Texts("arns") {
+			found := &Principal{ARN: arn, FixedName: true}
+			domain.Add(rd.Found, join.Change[Principal]{Resource: eks.Resource{Action: eks.None, Origin: eks.FromPlan}, Before: found, After: found})
+		}
+	}
+	domain.Record(rd, rd.Managed("aws_iam_role_policy_attachment"), func(s domain.Side) *Attachment {
+		return &Attachment{Role: RoleNamed(s, "role"), Policy: AttachedPolicy(s)}
+	})
+	readAttachmentLists(rd, "aws_iam_policy_attachment", func(s domain.Side) (attachments []Attachment) {
+		for _, role := range s.Value("roles").Leaves() {
+			attachments = append(attachments, Attachment{s.Reader.Built(s.PrincipalARN(iamarn.Role, "", role.Text()), role), AttachedPolicy(s)})
+		}
+		return attachments
+	})
+	readAttachmentLists(rd, exclusiveListType, func(s domain.Side) (attachments []Attachment) {
+		policies := s.Texts("policy_arns")
+		if !s.Value("policy_arns").Known() {
+			policies = append(policies, UnknownPolicy)
+		}
+		for _, policy := range policies {
+			attachments = append(attachments, Attachment{RoleNamed(s, "role_name"), policy})
+		}
+		return attachments
+	})
+	for _, r := range rd.Managed(exclusiveListType) {
+		if r.Action.Adds() {
+			unlisted := &Attachment{RoleNamed(rd.After(r), "role_name"), UnlistedPolicies}
+			domain.Add(rd.Found, join.Change[Attachment]{Resource: rd.Describe(r), Before: unlisted})
+		}
+	}
+}
+
+func readPrincipal(s domain.Side) *Principal {
+	p := &Principal{ARN: OwnARN(s), FixedName: s.Raw("name_prefix").Text() == "" && s.Raw("name").Text() != ""}
+	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
+	p.Trusts = trusted(s.Raw("assume_role_policy").Text())
+	if policies := s.Raw("managed_policy_arns"); policies.Known() {
+		p.Policies, p.SetsPolicies = s.Reader.Texts(policies), s.IsAfter && policies.Set()
+	}
+	return p
+}
+
+func OwnARN(s domain.Side) string {
+	arn := s.Value("arn")
+	arn.Sensitive = s.Raw("arn").Secret() || s.Raw("name").Secret() || s.Raw("path").Secret()
+	return s.Reader.Text(arn)
+}

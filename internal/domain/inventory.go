@@ -1,0 +1,67 @@
+package domain
+
+import (
+	"reflect"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/redact"
+)
+
+// Inventory holds the facts of one plan, or of one look at a live account. It is small, and outlives the plan.
+type Inventory struct {
+	// Plan has no path for a live read.
+	Plan eks.Plan
+	// Secrets says which of the strings in the facts are sensitive.
+	Secrets redact.Ledger
+	// facts holds a list for each type of fact.
+	facts map[reflect.Type]anyList
+}
+
+type anyList interface{ addTo(*Inventory) }
+
+type list[T any] []T
+
+func (l list[T]) addTo(inv *Inventory) { Add(inv, l...) }
+
+// Add files facts under their type.
+func Add[T any](inv *Inventory, facts ...T) {
+	if inv.facts == nil {
+		inv.facts = map[reflect.Type]anyList{}
+	}
+	inv.facts[reflect.TypeFor[T]()] = list[T](append(All[T](inv), facts...))
+}
+
+// All returns the facts of one type.
+func All[T any](inv *Inventory) []T {
+	facts, _ := inv.facts[reflect.TypeFor[T]()].(list[T])
+	return facts
+}
+
+// Objects returns the facts about objects of one type, each as it is before and after the apply.
+func Objects[T any](inv *Inventory) []join.Change[T] { return All[join.Change[T]](inv) }
+
+// Merge adds the facts of another inventory.
+func (inv *Inventory) Merge(other *Inventory) {
+	for _, facts := range other.facts {
+		facts.addTo(inv)
+	}
+}
+
+// Unknown is something that could not be found out, with the cluster that it concerns.
+type Unknown struct {
+	eks.Unknown
+	Concerns ClusterRef
+}
+
+// ClusterRef is what a resource reveals about its cluster. Any field may be empty.
+type ClusterRef struct {
+	Name, Account, Region, Endpoint string
+	// Presumed is true when nothing names the cluster, and it may be taken for the only one there is.
+	Presumed bool
+	// Provider is the address of the provider through which the cluster is reached.
+	Provider string
+}
+
+// Ref returns the reference itself, so that a fact which embeds one can be asked for it.
+func (c ClusterRef) Ref() ClusterRef { return c }

@@ -1,0 +1,33 @@
+package provider
+
+import (
+	"go.yaml.in/yaml/v3"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+var ManifestTypes = []string{"kubernetes_manifest", "kubectl_manifest"}
+
+// Manifest returns the Kubernetes object that a resource of any type holds, in the API's shape or close to it.
+func Manifest(s domain.Side) val.Value {
+	switch s.Type {
+	case "kubernetes_manifest":
+		return s.Value("manifest")
+	case "kubectl_manifest":
+		// yaml_body is always marked sensitive. The parsed form is the provider's own printable copy.
+		body := s.Raw("yaml_body_parsed")
+		if body.Text() == "" {
+			body = s.Value("yaml_body")
+		}
+		object := val.Value{Sensitive: body.Secret()}
+		if !body.Known() || yaml.Unmarshal([]byte(body.Text()), &object.Data) != nil {
+			return val.Value{Unknown: true}
+		}
+		return object
+	}
+	return s.Raw()
+}
+
+// ConfigMapTypes are the typed resources that write a ConfigMap.
+var ConfigMapTypes = []string{"kubernetes_config_map", "kubernetes_config_map_v1", "kubernetes_config_map_v1_data"}

@@ -1,0 +1,116 @@
+package provider
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+var (
+	sourceTypes = []string{"aws_eks_cluster", "aws_eks_cluster_auth"}
+	// settingAttributes gives, for the settings that a cluster feeds, the attribute that does.
+	settingAttributes = map[string]string{"host": "endpoint", "cluster_ca_certificate": "certificate_authority", "token": "token", "exec.args": "name"}
+	settingNames      = []string{
+		"host", "cluster_ca_certificate", "token", "client_certificate", "config_path", "config_paths", "config_context",
+		"config_context_cluster", "load_config_file", "exec.api_version", "exec.command", "exec.args", "exec.env",
+	}
+	printableSettings = []string{"exec.api_version", "config_context"}
+)
+
+func readProvider(rd *domain.Reader, config *tfjson.ProviderConfig) *Config {
+	p := &Config{awsProvider: "aws"}
+	p.Provider = eks.Provider{
+		Plan: rd.Path(), Type: eks.ProviderType(domain.ProviderType(config)), Declared: len(config.Expressions) > 0 || rd.Resolver.Declares(config),
+		Address: addr.Join(config.ModuleAddress, "provider", config.Name, config.Alias),
+	}
+	answers := map[string]resolve.Answer{}
+	for _, name := range settingNames {
+		path := strings.Split(name, ".")
+		if p.Type == "helm" {
+			path = append([]string{"kubernetes"}, path...)
+		}
+		if answer := narrowPooled(name, rd.Resolver.Setting(config, path...)); answer.Written && counts(name, answer) {
+			answers[name] = answer
+			p.Settings = append(p.Settings, readSetting(rd, name, answer))
+		}
+	}
+	readExecOptions(rd, p, answers["exec.args"])
+	findCluster(rd, p, answers)
+	findRunner(rd, p, answers)
+	return p
+}
+
+var selectsCredentials = regexp.MustCompile(`^AWS_.*(PROFILE|ACCESS_KEY|ROLE|TOKEN|_FILE)`)
+
+// counts reports whether a setting that is written has any effect on who signs in where.
+func counts(name string, answer resolve.Answer) bool {
+	switch {
+	case name == "exec.env":
+		return answer.Applied.Data == nil || slices.ContainsFunc(answer.Applied.Keys(), selectsCredentials.MatchString)
+	case strings.HasPrefix(name, "config_context"): // often a variable that is left empty
+		return len(answer.Origins) > 0 && !answer.Applied.Known() ||
+			slices.ContainsFunc(append(answer.Applied.Leaves(), answer.Inputs...), func(input val.Value) bool { return input.Text() != "" })
+	}
+	return true
+}
+
+// narrowPooled picks one setting's share out of the references that Helm 3's single argument pools.
+func narrowPooled(name string, answer resolve.Answer) resolve.Answer {
+	if answer.Pooled {
+		answer.Origins = slices.DeleteFunc(answer.Origins, func(origin resolve.Origin) bool {
+			return !origin.Candidate && (origin.Attribute != settingAttributes[name] || !domain.TypeAmong(origin.Resource, sourceTypes))
+		})
+		answer.Written = name == "host" || slices.ContainsFunc(answer.Origins, func(origin resolve.Origin) bool { return !origin.Candidate })
+	}
+	return answer
+}
+
+func readSetting(rd *domain.Reader, name string, answer resolve.Answer) eks.Setting {
+	setting := eks.Setting{Name: name, State: "known"}
+	for _, origin := range answer.Origins {
+		r := origin.Resource
+		// A token behind a local can hardly be another than the one that the configuration reads.
+		likely := name == "token" && !answer.Pooled && r.Type == "aws_eks_cluster_auth"
+		if (!origin.Candidate || likely) && domain.TypeAmong(r, sourceTypes) && !slices.ContainsFunc(setting.Sources, func(s eks.Source) bool { return s.Address == r.Address }) {
+			setting.Sources = append(setting.Sources, eks.Source{
+				Address: r.Address, Type: r.Type, Data: r.IsData(), Postponable: r.IsData() && waitsForResources(rd, r), Trace: domain.Steps(origin.Trace),
+			})
+		}
+	}
+	switch {
+	case answer.Planned.Known():
+		if slices.Contains(printableSettings, name) {
+			setting.Value = rd.SoleText(answer, domain.AnyText)
+		} else if answer.Planned.Data == false {
+			setting.Value = "false"
+		}
+	case rd.WhyUnknown(answer.Origins) != nil:
+		setting.State, setting.Trace = "unknown", rd.WhyUnknown(answer.Origins)
+	case slices.ContainsFunc(answer.Origins, func(origin resolve.Origin) bool { return origin.Candidate }):
+		setting.State = "opaque"
+		suspects := slices.DeleteFunc(slices.Clone(answer.Origins), func(o resolve.Origin) bool {
+			return !domain.TypeAmong(o.Resource, sourceTypes) || !domain.IsRenewed(o.Resource)
+		})
+		if suspects = domain.Prefer(suspects, func(o resolve.Origin) bool { return o.Resource.Type == "aws_eks_cluster" }); len(suspects) > 0 {
+			setting.Trace = domain.Steps(rd.Resolver.Cause(suspects[0]))
+		}
+	case name == "exec.api_version":
+		setting.Value = rd.SoleText(answer, func(text string) bool { return strings.HasPrefix(text, "client.authentication.k8s.io/") })
+	}
+	return setting
+}
+
+func waitsForResources(rd *domain.Reader, data *planparse.Resource) bool {
+	before, _ := rd.Resolver.Prerequisites(data)
+	return slices.ContainsFunc(before, func(r *planparse.Resource) bool { return !r.IsData() && domain.TypeAmong(r, cluster.Types) })
+}

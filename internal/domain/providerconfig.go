@@ -1,0 +1,75 @@
+package domain
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// Sets reports whether the AWS provider with the given key has an argument, whatever its value.
+func (rd *Reader) Sets(key string, path ...string) bool {
+	provider := rd.Plan.Config.ProviderConfigs[key]
+	return provider != nil && rd.Resolver.Setting(provider, path...).Written
+}
+
+// ProviderKey returns the key in provider_config of a resource's provider, or "" once its block is gone.
+func (rd *Reader) ProviderKey(r *planparse.Resource) string {
+	if config := rd.Resolver.Config(r); config != nil {
+		return rd.DefiningKey(config.ProviderConfigKey)
+	}
+	return ""
+}
+
+// DefiningKey follows the key that old engines give a module's inherited provider, such as "eks:aws", to the root.
+func (rd *Reader) DefiningKey(key string) string {
+	_, local, inModule := strings.Cut(key, ":")
+	if own := rd.Plan.Config.ProviderConfigs[key]; inModule && (own == nil || len(own.Expressions) == 0) && rd.Plan.Config.ProviderConfigs[local] != nil {
+		return local
+	}
+	return key
+}
+
+// ProviderConfigs yields the providers of the given types, sorted by key.
+func (rd *Reader) ProviderConfigs(types ...string) func(yield func(string, *tfjson.ProviderConfig) bool) {
+	return func(yield func(string, *tfjson.ProviderConfig) bool) {
+		for _, key := range slices.Sorted(maps.Keys(rd.Plan.Config.ProviderConfigs)) {
+			provider := rd.Plan.Config.ProviderConfigs[key]
+			if provider != nil && slices.Contains(types, ProviderType(provider)) && !yield(key, provider) {
+				return
+			}
+		}
+	}
+}
+
+func ProviderType(provider *tfjson.ProviderConfig) string {
+	return cmp.Or(LastSegment(provider.FullName), provider.Name)
+}
+
+// SoleText returns a setting's value or, as the plan does not show how inputs are combined, its one input that fits.
+func (rd *Reader) SoleText(answer resolve.Answer, fits func(string) bool) string {
+	inputs := answer.Inputs
+	if answer.Applied.Known() {
+		inputs = answer.Applied.Leaves()
+	}
+	var found []string
+	for _, input := range inputs {
+		if fits(input.Text()) && !slices.Contains(found, input.Text()) {
+			// An evaluated value carries no marks, so any sensitive input taints it.
+			input.Sensitive = slices.ContainsFunc(answer.Inputs, val.Value.Secret)
+			found = append(found, rd.Text(input))
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
+}
+
+func AnyText(string) bool { return true }

@@ -1,0 +1,94 @@
+package domain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// Side is a resource as it is before the apply, or after it.
+type Side struct {
+	*planparse.Resource
+	Reader  *Reader
+	IsAfter bool
+}
+
+func (rd *Reader) Before(r *planparse.Resource) Side { return Side{r, rd, false} }
+
+func (rd *Reader) After(r *planparse.Resource) Side { return Side{r, rd, true} }
+
+// Latest is the side that exists last.
+func (rd *Reader) Latest(r *planparse.Resource) Side { return Side{r, rd, r.Remains()} }
+
+// Like returns the same side of another resource.
+func (s Side) Like(r *planparse.Resource) Side { return Side{r, s.Reader, s.IsAfter} }
+
+func (s Side) exists() bool { return s.IsAfter && s.Remains() || !s.IsAfter && s.Existed() }
+
+// Raw returns an attribute as the plan has it.
+func (s Side) Raw(path ...string) val.Value {
+	if s.IsAfter {
+		return s.After.Get(path...)
+	}
+	return s.Before.Get(path...)
+}
+
+// Value returns an attribute, resolved as far as it can be.
+func (s Side) Value(path ...string) val.Value {
+	if s.IsAfter {
+		return s.Reader.Resolver.Value(s.Resource, path...)
+	}
+	return s.Before.Get(path...)
+}
+
+func (s Side) Text(path ...string) string { return s.Reader.Text(s.Value(path...)) }
+
+func (s Side) Texts(path ...string) []string { return s.Reader.Texts(s.Value(path...)) }
+
+func (s Side) Flag(path ...string) bool { return s.Raw(path...).Data == true }
+
+// Text takes a string out of the plan, and remembers whether it may be shown.
+func (rd *Reader) Text(value val.Value) string {
+	rd.Found.Secrets.Note(value.Text(), value.Secret())
+	return value.Text()
+}
+
+func (rd *Reader) Texts(value val.Value) []string {
+	var texts []string
+	for _, leaf := range value.Leaves() {
+		texts = append(texts, rd.Text(leaf))
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+// Built marks a string that was built from a value as being just as sensitive.
+func (rd *Reader) Built(text string, from val.Value) string {
+	return rd.Text(val.Value{Data: text, Sensitive: from.Secret()})
+}
+
+// NoteUnknown records that an attribute which decides access could not be resolved.
+func (s Side) NoteUnknown(cluster ClusterRef, candidates []resolve.Origin, path ...string) {
+	unknown := eks.Unknown{Plan: s.Reader.Path(), Address: s.Address, Attribute: strings.Join(path, ".")}
+	if !slices.ContainsFunc(candidates, func(o resolve.Origin) bool { return o.Resource.IsData() }) {
+		for _, candidate := range candidates {
+			unknown.Candidates = append(unknown.Candidates, candidate.Resource.Address)
+		}
+	}
+	unknown.Trace = s.Reader.WhyUnknown(s.Reader.Resolver.Argument(s.Resource, path...).Origins)
+	Add(s.Reader.Found, Unknown{unknown, cluster})
+}
+
+// WhyUnknown traces the nearest unknown origin to its cause. A mere candidate proves nothing.
+func (rd *Reader) WhyUnknown(origins []resolve.Origin) []eks.Step {
+	for _, origin := range origins {
+		if origin.Unknown && !origin.Candidate {
+			return Steps(rd.Resolver.Cause(origin))
+		}
+	}
+	return nil
+}

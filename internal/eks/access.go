@@ -1,0 +1,199 @@
+package eks
+
+// AccessPolicy is an EKS access policy with its scope.
+type AccessPolicy struct {
+	// ARN is "unknown" when nothing reveals it.
+	ARN string `json:"arn"`
+	// Name is the ARN's last part, such as AmazonEKSClusterAdminPolicy.
+	Name string `json:"name"`
+	// Scope is cluster or namespace.
+	Scope      string   `json:"scope"`
+	Namespaces []string `json:"namespaces"`
+}
+
+// StandardEntry is the type of an entry that is not for nodes.
+const StandardEntry = "STANDARD"
+
+// UseKind is what a cluster needs a role for.
+type UseKind string
+
+// The kinds of use.
+const (
+	UseControlPlane UseKind = "cluster"
+	UseNodeGroup    UseKind = "node-group"
+	UseSelfManaged  UseKind = "self-managed"
+	UseKarpenter    UseKind = "karpenter"
+	UseFargate      UseKind = "fargate"
+	// UseAutoMode is the role of the built-in node pools, and NodeClass that of a custom Auto Mode node class.
+	UseAutoMode  UseKind = "auto-mode"
+	UseNodeClass UseKind = "node-class"
+	// UseCNI is the role of the VPC CNI's pods.
+	UseCNI UseKind = "cni"
+	// UseCapability is the role of a controller that EKS runs for the cluster, such as Argo CD.
+	UseCapability UseKind = "capability"
+)
+
+// Level is how far a principal gets: admin is cluster-admin, node is an EC2 or Fargate node,
+// limited is any other policy or group, and none is refused, or admitted with neither.
+type Level string
+
+// The levels.
+const (
+	Admin        Level = "admin"
+	Node         Level = "node"
+	Limited      Level = "limited"
+	NoAccess     Level = "none"
+	UnknownLevel Level = "unknown"
+)
+
+// Route is a kind of grant: an access entry, a row of aws-auth, or the creator's unlisted right.
+type Route string
+
+// The routes.
+const (
+	ViaEntry   Route = "entry"
+	ViaAWSAuth Route = "aws-auth"
+	ViaCreator Route = "creator"
+	NoRoute    Route = "none"
+)
+
+// Status says whether a grant works. A stale entry is bound to an earlier principal of the same ARN,
+// a shadowed row yields to an entry, and an ignored one is in a mode or a form that EKS does not read.
+type Status string
+
+// The statuses.
+const (
+	Active        Status = "active"
+	Stale         Status = "stale"
+	Shadowed      Status = "shadowed"
+	Ignored       Status = "ignored"
+	Absent        Status = "absent"
+	UnknownStatus Status = "unknown"
+)
+
+// AccessRow is one principal's access to one cluster.
+type AccessRow struct {
+	Cluster    string `json:"cluster"`
+	ClusterARN string `json:"cluster_arn"`
+	Principal  string `json:"principal"`
+	Before     Level  `json:"before"`
+	After      Level  `json:"after"`
+	BeforeVia  Route  `json:"before_via"`
+	AfterVia   Route  `json:"after_via"`
+	// Obstacle says in a few words why a grant does not work after the apply, or is empty.
+	Obstacle string `json:"obstacle"`
+}
+
+// Principal is an IAM role or user that a cluster grants access to, or needs.
+type Principal struct {
+	// ARN has "*" for an account that no plan reveals, and "(new)" for a name that the apply makes up.
+	ARN string `json:"arn"`
+	// Name is the ARN without its partition and account: role/teams/ops.
+	Name    string `json:"name"`
+	Kind    Kind   `json:"kind"`
+	Account string `json:"account"`
+	Holding
+	// Successor is the ARN that its resource has after the apply, if that is another one.
+	Successor string `json:"successor"`
+	// Namesake is the ARN of a principal with the same name and another path, which is the one that exists.
+	Namesake string `json:"namesake"`
+	// FixedName is false when a replacement would get a new name from a prefix.
+	FixedName bool `json:"fixed_name"`
+	// Runner is true when it runs Terraform.
+	Runner bool `json:"runner"`
+	// RunnerSources says how that is known: configured, live, assume_role, exec or caller.
+	RunnerSources []string `json:"runner_sources"`
+	// Protected is true when the config file lists it under "protected".
+	Protected    bool          `json:"protected"`
+	Before       Access        `json:"before"`
+	After        Access        `json:"after"`
+	Uses         []Use         `json:"uses"`
+	Grants       []Grant       `json:"grants"`
+	Associations []Association `json:"associations"`
+	IAMPolicies  []IAMPolicy   `json:"iam_policies"`
+}
+
+// Access is what a principal effectively has on one side of the apply.
+type Access struct {
+	// Exists is false when the role or user is known not to.
+	Exists bool  `json:"exists"`
+	Via    Route `json:"via"`
+	Rights
+}
+
+// Rights is what a grant confers.
+type Rights struct {
+	Level Level `json:"level"`
+	// Type is the type of an access entry, or the type that a row of aws-auth amounts to.
+	Type     string         `json:"type"`
+	Username string         `json:"username"`
+	Groups   []string       `json:"groups"`
+	Policies []AccessPolicy `json:"policies"`
+}
+
+// Grant is one way into a cluster. A principal has at most one of each kind.
+type Grant struct {
+	Kind Route `json:"kind"`
+	Holding
+	// Successor is the principal that its resource names after the apply, if that is another one.
+	Successor string `json:"successor"`
+	// FromCaller is true when the resource may take its principal from whoever runs Terraform.
+	FromCaller bool `json:"from_caller"`
+	// Unordered is true for a new entry that does not wait for a change to its cluster's access_config.
+	Unordered bool `json:"unordered"`
+	// Order is set for a new entry for nodes.
+	Order  Order      `json:"order"`
+	Before GrantState `json:"before"`
+	After  GrantState `json:"after"`
+}
+
+// GrantState is a grant on one side of the apply, with what it confers while it is active.
+type GrantState struct {
+	Status Status `json:"status"`
+	Rights
+}
+
+// Use is something that runs as a principal.
+type Use struct {
+	Kind UseKind `json:"kind"`
+	Name string  `json:"name"`
+	Resource
+	Windows bool `json:"windows"`
+	// Rolls is true for a node group whose update replaces its nodes.
+	Rolls bool `json:"rolls"`
+	Presence
+}
+
+// Association is an access policy on a principal's entry.
+type Association struct {
+	Policy AccessPolicy `json:"policy"`
+	Holding
+	Presence
+}
+
+// IAMPolicy is a managed IAM policy on a role.
+type IAMPolicy struct {
+	// ARN is "unknown" when nothing reveals it.
+	ARN  string `json:"arn"`
+	Name string `json:"name"`
+	// AWSManaged is false for a customer's own policy.
+	AWSManaged bool `json:"aws_managed"`
+	Holding
+	Presence
+}
+
+// Binding is an RBAC binding. One that is updated appears twice.
+type Binding struct {
+	Plan    string `json:"plan"`
+	Address string `json:"address"`
+	Action  Action `json:"action"`
+	Role    string `json:"role"`
+	// ClusterWide is true for a ClusterRoleBinding.
+	ClusterWide bool     `json:"cluster_wide"`
+	Groups      []string `json:"groups"`
+	Users       []string `json:"users"`
+	Presence
+}
+
+// Kind is what an ARN names: role, user, root, session, other, or unknown until the apply.
+type Kind string

@@ -1,0 +1,105 @@
+package eks
+
+// The authentication modes.
+const (
+	ConfigMapMode Mode = "CONFIG_MAP"
+	MixedMode     Mode = "API_AND_CONFIG_MAP"
+	APIMode       Mode = "API"
+	UnknownMode   Mode = "unknown"
+)
+
+// Survey is what only a live read can tell about a cluster.
+type Survey struct {
+	// Entries and AWSAuth are true when every access entry, or the ConfigMap, was read.
+	Entries bool   `json:"entries"`
+	AWSAuth bool   `json:"aws_auth"`
+	Status  string `json:"status"`
+	// Health holds the codes of the cluster's health issues, such as KmsKeyDisabled.
+	Health []string `json:"health"`
+	// Updates holds the types of the updates in progress.
+	Updates []string `json:"updates"`
+}
+
+// Cluster is one EKS cluster. One that lives in no plan has an empty address.
+type Cluster struct {
+	// ID is unique within the run: the ARN, with "*" for what no plan reveals.
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// ARN is empty unless the account and region are known.
+	ARN     string `json:"arn"`
+	Account string `json:"account"`
+	Region  string `json:"region"`
+	Holding
+	// Changes names the attributes that an update changes, such as version.
+	Changes []string `json:"changes"`
+	// Successor is the name of the cluster that replaces it under another name, or empty.
+	Successor string       `json:"successor"`
+	Before    ClusterState `json:"before"`
+	After     ClusterState `json:"after"`
+	// Live holds what was read from the account. It is empty without a live read.
+	Live       Survey      `json:"live"`
+	Principals []Principal `json:"principals"`
+	// AWSAuth lists whatever writes aws-auth, and the ConfigMap itself if it was read live.
+	AWSAuth      []Writer     `json:"aws_auth"`
+	Dependencies []Dependency `json:"dependencies"`
+	// Bindings lists the RBAC bindings in sight.
+	Bindings []Binding `json:"bindings"`
+	// NATAddresses lists the public addresses of the NAT gateways in sight.
+	NATAddresses []string `json:"nat_addresses"`
+}
+
+// ClusterState is a cluster on one side of the apply.
+type ClusterState struct {
+	Exists bool `json:"exists"`
+	// HiddenAdmin is true when the creator may be an admin that nothing lists.
+	HiddenAdmin bool `json:"hidden_admin"`
+	ClusterSettings
+}
+
+// Dependency is something besides its roles that a cluster rests on.
+type Dependency struct {
+	Kind DependencyKind `json:"kind"`
+	// Name is a key's ARN, an IAM OIDC provider's host, or an identity provider's name.
+	Name string `json:"name"`
+	Holding
+	Before DependencyState `json:"before"`
+	After  DependencyState `json:"after"`
+}
+
+// DependencyState is a dependency on one side of the apply.
+type DependencyState struct {
+	Exists bool `json:"exists"`
+	// Status is ENABLED or DISABLED for a key, and CREATING, ACTIVE or DELETING for an identity provider.
+	Status string `json:"status"`
+	// Since is when an identity provider took that status, in RFC 3339, if a live read found out.
+	Since  string `json:"since"`
+	Issuer string `json:"issuer"`
+	// TrustedBy lists the roles whose trust policy names an IAM OIDC provider.
+	TrustedBy []string `json:"trusted_by"`
+}
+
+// ClusterSettings is how a cluster is set up.
+type ClusterSettings struct {
+	// Endpoint is for matching a live read, and is not part of input.eks.
+	Endpoint string `json:"-"`
+	Mode     Mode   `json:"mode"`
+	Version  string `json:"version"`
+	// CreatorAdmin is false when the cluster is known to have given its creator no access.
+	CreatorAdmin  bool     `json:"creator_admin"`
+	Role          string   `json:"role"`
+	KMSKey        string   `json:"kms_key"`
+	Issuer        string   `json:"issuer"`
+	PublicAccess  bool     `json:"public_access"`
+	PrivateAccess bool     `json:"private_access"`
+	PublicCIDRs   []string `json:"public_cidrs"`
+	// DeletionProtection makes a destroy fail, after the node groups have gone.
+	DeletionProtection bool `json:"deletion_protection"`
+	// AutoMode is true when EKS runs the cluster's nodes, volumes and load balancers.
+	AutoMode bool `json:"auto_mode"`
+}
+
+// Mode is a cluster's authentication mode.
+type Mode string
+
+// DependencyKind is kms-key, irsa or identity-provider.
+type DependencyKind string

@@ -1,0 +1,63 @@
+// Package eks holds the types that policies see as input.eks. Add fields, and never rename or remove one.
+// It imports nothing else of eksgate.
+package eks
+
+// Plan says how far one run of Terraform got.
+type Plan struct {
+	Path string `json:"path"`
+	// Errored is true when the run failed. Terraform before 1.6 does not say.
+	Errored bool `json:"errored"`
+	// Complete is false when -target, a deferral or a failure may have left something out.
+	Complete bool `json:"complete"`
+	// ReportsErrors is false for an engine whose failed plans look like targeted ones.
+	ReportsErrors bool `json:"reports_errors"`
+	// SourceGiven is true when the run was given source code, whether or not that covers this plan.
+	SourceGiven bool `json:"source_given"`
+	// Unplanned lists the resources that the plan says nothing about.
+	Unplanned []string `json:"unplanned"`
+	// FirstUnplanned lists those in the state that depend on no other of them. A failed plan failed at these.
+	FirstUnplanned []string `json:"first_unplanned"`
+	// Unrecognized lists the resources whose action eksgate does not know.
+	Unrecognized []string `json:"unrecognized"`
+	// Errors holds the errors in the run's output, if that was given.
+	Errors []Error `json:"errors"`
+}
+
+// Error is one error in a failed run's output.
+type Error struct {
+	Summary string `json:"summary"`
+	Detail  string `json:"detail"`
+	Address string `json:"address"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+}
+
+// Unknown is something that decides access and could not be found out.
+type Unknown struct {
+	Plan      string `json:"plan"`
+	Address   string `json:"address"`
+	Attribute string `json:"attribute"`
+	// Cluster is the ID of the cluster that it concerns.
+	Cluster string `json:"cluster"`
+	// Candidates lists the resources of this plan, one of which it will name.
+	Candidates []string `json:"candidates"`
+	Trace      []Step   `json:"trace"`
+	// Error says why a live read failed.
+	Error string `json:"error"`
+}
+
+// Version changes only if the shape of input.eks ever has to break.
+const Version = 1
+
+// Model is the model of one run. Every key is always present, never null, and holds no secret.
+type Model struct {
+	Version int    `json:"version"`
+	Plans   []Plan `json:"plans"`
+	// Access has a row for each principal with a grant on a cluster, changed or not.
+	Access   []AccessRow `json:"access"`
+	Clusters []Cluster   `json:"clusters"`
+	// Providers lists the kubernetes, helm and kubectl providers.
+	Providers []Provider `json:"providers"`
+	// Unknowns lists what decides access and could not be found out.
+	Unknowns []Unknown `json:"unknowns"`
+}

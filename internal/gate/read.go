@@ -1,0 +1,90 @@
+package gate
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/input"
+	"github.com/eksgate/eksgate/internal/migrate"
+	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
+	"github.com/eksgate/eksgate/internal/redact"
+	tflog "github.com/eksgate/eksgate/internal/tf/log"
+)
+
+// plan is what is kept of a plan once it is read.
+type plan struct {
+	*domain.Inventory
+	// raw holds the sections that the user's own policies read.
+	raw map[string]jsontext.Value
+	// rootModule is set for a migration only.
+	rootModule migrate.Root
+}
+
+func (p *plan) MayHaveFailed() bool {
+	looksTargeted := !p.Plan.ReportsErrors && !p.Plan.Complete
+	return p.Plan.Errored || looksTargeted
+}
+
+func (p *plan) Omits(address string) bool { return slices.Contains(p.Plan.Unplanned, address) }
+
+func (r *run) reducePlan(read input.Plan) (input.Reduced, error) {
+	inventory, err := model.Read(read.Name, read.Plan, read.Tree)
+	if err != nil {
+		return nil, err
+	}
+	inventory.Plan.SourceGiven = read.SourceGiven
+	kept := &plan{Inventory: inventory, raw: read.Raw}
+	if r.surveyRoots {
+		kept.rootModule = migrate.ReadRoot(read.Plan, read.Tree)
+	}
+	return kept, nil
+}
+
+// readInputs takes the inventory of every plan and log.
+func (r *run) readInputs(ctx context.Context) {
+	read := input.Read(ctx, input.Options{
+		Paths: r.Inputs, Stdin: r.Stdin, Expect: r.Expect, Source: r.Source, SourceBesidePlans: r.SourceBesidePlans,
+		Parse:  planparse.Options{Keep: model.Reads, Raw: r.settings.custom.ReadsSection},
+		Reduce: r.reducePlan, FindFailure: builtin.KnownFailure,
+		Progress: func(done, total int) { r.Progress("reading plans", done, total) },
+	})
+	r.units, r.report.Notes = read.Units, append(r.report.Notes, read.Notes...)
+	for _, problem := range read.Problems {
+		r.ok(problem)
+	}
+	var ledgers []*redact.Ledger
+	for _, u := range r.units {
+		inventory := &domain.Inventory{Plan: eks.Plan{Path: u.Name, ReportsErrors: true}}
+		if kept, ok := u.Plan.(*plan); ok {
+			inventory = kept.Inventory
+		}
+		r.inventories, ledgers = append(r.inventories, inventory), append(ledgers, &inventory.Secrets)
+	}
+	r.secrets = redact.New(ledgers...)
+	for i, u := range r.units {
+		addErrors(&r.inventories[i].Plan, u.Errors, r.secrets)
+	}
+}
+
+// addErrors takes secrets out of a log's errors, which can quote any value, and cuts them to a readable length.
+func addErrors(to *eks.Plan, errs []tflog.Diagnostic, secrets *redact.Redactor) {
+	for _, e := range errs {
+		e.Summary, e.Detail = shorten(secrets.Text(e.Summary), 600), shorten(secrets.Text(e.Detail), 4000)
+		to.Errored, to.Errors = true, append(to.Errors, eks.Error(e))
+	}
+}
+
+// shorten keeps both ends: an AWS error begins with the operation and ends with the cause.
+func shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit/2]+" … "+text[len(text)-limit/2:], "")
+}

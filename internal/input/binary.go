@@ -1,0 +1,63 @@
+package input
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/eksgate/eksgate/internal/planparse"
+	tflog "github.com/eksgate/eksgate/internal/tf/log"
+)
+
+// showBinaryPlan has terraform or tofu turn a saved plan into JSON. Only the engine that wrote it can,
+// and only in the folder that it was initialised in.
+func showBinaryPlan(ctx context.Context, in candidate, sourceDir string, options planparse.Options) (planparse.File, error) {
+	failure := errors.New("this is a binary saved plan, and neither terraform nor tofu is on the PATH")
+	if in.path == stdin {
+		return planparse.File{}, errors.New("a binary saved plan cannot be read from standard candidate")
+	}
+	path, err := filepath.Abs(in.path)
+	if err != nil {
+		return planparse.File{}, err
+	}
+	tried := false
+	for _, engine := range []string{"terraform", "tofu"} {
+		if _, err := exec.LookPath(engine); err != nil {
+			continue
+		}
+		for _, dir := range []string{cmp.Or(sourceDir, filepath.Dir(path)), "."} {
+			file, err := show(ctx, engine, dir, path, options)
+			if err == nil {
+				return file, nil
+			}
+			if !tried {
+				tried, failure = true, fmt.Errorf("this is a binary saved plan, and %s could not show it in %s: %w", engine, DisplayPath(dir), err)
+			}
+		}
+	}
+	return planparse.File{}, failure
+}
+
+func show(ctx context.Context, engine, dir, path string, options planparse.Options) (planparse.File, error) {
+	command := exec.CommandContext(ctx, engine, "show", "-json", path)
+	var stderr bytes.Buffer
+	command.Dir, command.Stderr = dir, &stderr
+	stdout, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return planparse.File{}, err
+	}
+	file, scanErr := planparse.Scan(&guardedReader{reader: stdout}, options)
+	_ = stdout.Close() // unblocks the engine if the scan stopped early
+	err = cmp.Or(command.Wait(), scanErr)
+	if log := tflog.Parse(stderr.String()); err != nil && len(log.Errors) > 0 {
+		err = errors.New(log.Errors[0].Summary)
+	}
+	return file, err
+}

@@ -1,0 +1,167 @@
+package input
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/config"
+	tflog "github.com/eksgate/eksgate/internal/tf/log"
+)
+
+// MaxFileSize bounds one input.
+const MaxFileSize = 1 << 30
+
+// HowToPlan is the way out of most errors about an input.
+const HowToPlan = "Make a plan with: terraform plan -out=tfplan && terraform show -json tfplan > plan.json"
+
+var errTooLarge = errors.New("the file is larger than the limit of 1 GiB")
+
+type fileResult struct {
+	plans []*Unit
+	log   *Unit
+	notes []string
+	// passedOver says what a file is that was found in a folder, and is no plan.
+	passedOver string
+	err        error
+}
+
+func (r *reader) readFile(ctx context.Context, in candidate) (result fileResult) {
+	if in.skipped != "" {
+		return fileResult{passedOver: in.skipped}
+	}
+	sourceDir := r.sourceDir(in)
+	options := r.Parse
+	if sourceDir != "" {
+		options.Keep = func(string) bool { return true } // an expression may read any resource
+	}
+	file, err := r.scan(in, options)
+	if errors.Is(err, planparse.ErrBinary) {
+		file, err = showBinaryPlan(ctx, in, sourceDir, options)
+	}
+	for i, plan := range file.Plans {
+		name := in.name
+		if len(file.Plans) > 1 {
+			name = fmt.Sprintf("%s#%d", name, i+1)
+		}
+		err = errors.Join(err, r.addPlan(&result, name, plan, sourceDir))
+	}
+	if err == nil {
+		err = r.addText(&result, in, file, sourceDir)
+	}
+	if err != nil {
+		result.err = fmt.Errorf("%s: %w. %s", in.name, err, HowToPlan)
+	}
+	return result
+}
+
+func (r *reader) scan(in candidate, options planparse.Options) (planparse.File, error) {
+	if in.path == stdin {
+		return planparse.Scan(&guardedReader{reader: r.Stdin}, options)
+	}
+	file, err := os.Open(in.path)
+	if err != nil {
+		return planparse.File{}, errors.Unwrap(err) // without the path, which the caller gives
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
+		return planparse.File{}, errTooLarge
+	}
+	return planparse.Scan(&guardedReader{reader: file}, options)
+}
+
+// guardedReader stops at the size limit.
+type guardedReader struct {
+	reader io.Reader
+	read   int64
+}
+
+func (g *guardedReader) Read(p []byte) (int, error) {
+	if g.read > MaxFileSize {
+		return 0, errTooLarge
+	}
+	n, err := g.reader.Read(p)
+	g.read += int64(n)
+	return n, err
+}
+
+// sourceDir returns the folder that holds an input's code, or "".
+func (r *reader) sourceDir(in candidate) string {
+	if r.Source != "" {
+		if mapped := filepath.Join(r.Source, in.unit); config.Present(mapped) {
+			return mapped
+		}
+		return r.Source
+	}
+	if dir := filepath.Dir(in.path); r.SourceBesidePlans && config.Present(dir) {
+		return dir
+	}
+	return ""
+}
+
+func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, sourceDir string) (err error) {
+	read := Plan{Plan: plan, Name: name, SourceGiven: sourceDir != ""}
+	if read.SourceGiven {
+		if read.Tree, err = config.Open(sourceDir, &plan.Config); err != nil {
+			read.Tree, f.notes = nil, append(f.notes, fmt.Sprintf("%s is judged without its source: %v", name, err))
+		}
+	}
+	u := &Unit{Name: name}
+	if u.Plan, err = r.Reduce(read); err != nil {
+		return err
+	}
+	if read.Tree != nil {
+		u.Root, f.notes = new(read.Tree.Root), append(f.notes, read.Tree.Notes...)
+	}
+	f.plans = append(f.plans, u)
+	return nil
+}
+
+// addText looks for a failed run in the text around the plans. With neither, it says what the file is instead.
+func (r *reader) addText(f *fileResult, in candidate, file planparse.File, sourceDir string) error {
+	log := tflog.Parse(file.Text)
+	if len(file.Plans)+len(log.Errors) == 0 && !log.Finished && !in.found && !strings.HasPrefix(filepath.Ext(in.path), ".t") {
+		line, err := r.FindFailure(file.Text)
+		if err != nil {
+			return err
+		}
+		if line != "" {
+			log.Errors = []tflog.Diagnostic{{Summary: line}}
+		}
+	}
+	if len(file.Plans) > 0 && file.HasState {
+		f.notes = append(f.notes, in.name+" also holds a state, which was passed over. Was it meant to be a plan?")
+	}
+	switch {
+	case file.HasFragment && (len(file.Plans) > 0 || !in.found):
+		return errors.New("it holds a part of a plan, whose start is missing")
+	case len(log.Errors) > 0:
+		f.log = logUnit(in.name, log, sourceDir)
+	case len(file.Plans) > 0:
+	case log.Finished:
+		return errors.New("this is the log of a run that succeeded, and its text is not the plan JSON")
+	case in.found && (!strings.Contains(strings.ToLower(filepath.Base(in.path)), "plan") || file.HasOtherJSON && file.Text == ""):
+		f.passedOver = kindOf(file)
+	default:
+		return fmt.Errorf("this is %s", kindOf(file))
+	}
+	return nil
+}
+
+// kindOf says what a file without a plan is.
+func kindOf(file planparse.File) string {
+	switch {
+	case file.HasFragment:
+		return "a part of a plan, whose start is missing"
+	case file.HasState:
+		return "a state, not a plan"
+	case file.HasOtherJSON:
+		return "JSON that is not a plan: it has no planned_values or resource_changes"
+	}
+	return "not a plan, or the output of a failed run"
+}

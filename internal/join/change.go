@@ -1,0 +1,67 @@
+// Package join makes one object out of what several plans, and the account, say about it.
+package join
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+// Change is one object before and after the apply. A side is nil when the object is not there.
+type Change[T any] struct {
+	eks.Resource
+	Before, After *T
+}
+
+func AppendTo[T any](lists map[string][]T) func(string, T) {
+	return func(key string, item T) { lists[key] = append(lists[key], item) }
+}
+
+func AddOnce[K, T comparable](lists map[K][]T, key K, item T) {
+	if !slices.Contains(lists[key], item) {
+		lists[key] = append(lists[key], item)
+	}
+}
+
+func HeldBy(resource eks.Resource) eks.Holding {
+	return eks.Holding{Resource: resource, Resources: []eks.Resource{resource}}
+}
+
+// Split files a change under the identity of each of its sides. When they differ, the resource
+// deletes the one object and creates the other.
+func Split[T any, K comparable](change Change[T], identity func(*T) K, file func(K, Change[T])) {
+	if change.Before != nil && change.After != nil {
+		if key := identity(change.Before); change.Before == change.After || key == identity(change.After) {
+			file(key, change)
+			return
+		}
+	}
+	if change.Before != nil {
+		file(identity(change.Before), Change[T]{Resource: Doing(change.Resource, eks.Delete), Before: change.Before})
+	}
+	if change.After != nil {
+		file(identity(change.After), Change[T]{Resource: Doing(change.Resource, eks.Create), After: change.After})
+	}
+}
+
+func Doing(resource eks.Resource, action eks.Action) eks.Resource {
+	resource.Action = action
+	return resource
+}
+
+func ValueOr[T any](value *T) T {
+	if value == nil {
+		return *new(T)
+	}
+	return *value
+}
+
+// IsLookup reports whether a fact comes from a data source or a live read, which manage nothing.
+func IsLookup(resource eks.Resource) bool {
+	return resource.Address == "" || strings.HasPrefix(strings.TrimPrefix(resource.Address, resource.Module+"."), "data.")
+}
+
+// A live read sees what the plans manage too, and takes it all to stay. This file settles who is believed.
+
+func IsLive[T any](change Change[T]) bool { return change.Origin == eks.FromLive }

@@ -1,0 +1,103 @@
+package join
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+// History is one object as all the resources that hold it leave it.
+type History[T any] struct {
+	Changes []Change[T]
+}
+
+type Histories[K comparable, T any] map[K]*History[T]
+
+func (all Histories[K, T]) File(key K, change Change[T]) {
+	if all[key] == nil {
+		all[key] = &History[T]{}
+	}
+	all[key].Changes = append(all[key].Changes, change)
+}
+
+func HistoriesOf[K comparable, T any](changes []Change[T], identity func(*T) K) Histories[K, T] {
+	all := Histories[K, T]{}
+	for _, change := range changes {
+		Split(change, identity, all.File)
+	}
+	return all
+}
+
+func (h *History[T]) Find(test func(Change[T]) bool) *Change[T] {
+	if h != nil {
+		if i := slices.IndexFunc(h.Changes, test); i >= 0 {
+			return &h.Changes[i]
+		}
+	}
+	return nil
+}
+
+func (h *History[T]) Removal() *Change[T] {
+	return h.Find(func(c Change[T]) bool { return c.Action.Removes() })
+}
+
+func (h *History[T]) Addition() *Change[T] {
+	return h.Find(func(c Change[T]) bool { return c.Action.Adds() })
+}
+
+func (h *History[T]) Before() *T {
+	if found := h.Find(func(c Change[T]) bool { return c.Before != nil }); found != nil {
+		return found.Before
+	}
+	return nil
+}
+
+// After is nil once any resource destroys the object, even if another still believes that it holds it.
+func (h *History[T]) After() *T {
+	if added := h.Addition(); added != nil {
+		return added.After
+	}
+	if h.Removal() != nil {
+		return nil
+	}
+	if updated := h.Find(func(c Change[T]) bool { return c.Action == eks.Update }); updated != nil {
+		return updated.After
+	}
+	return h.Before()
+}
+
+// Renewed reports whether the object after the apply is a new one.
+func (h *History[T]) Renewed() bool {
+	return h.Addition() != nil && (h.Removal() != nil || h.Before() == nil)
+}
+
+// Undone reports whether the object is made first, and the old one's removal then takes it away.
+// That happens where making it twice is no error, as with a policy attachment.
+func (h *History[T]) Undone() bool {
+	return h.Find(func(c Change[T]) bool { return c.Action == eks.Replace && c.CreateFirst }) != nil
+}
+
+var weight = []eks.Action{eks.None, eks.Forget, eks.Update, eks.Delete, eks.Create, eks.Replace}
+
+func (h *History[T]) Holding() eks.Holding {
+	holding := eks.Holding{Resource: eks.Resource{Action: eks.None, Origin: eks.FromPlan}}
+	if h == nil || len(h.Changes) == 0 {
+		return holding
+	}
+	holding.Resource = slices.MaxFunc(h.Changes, func(a, b Change[T]) int {
+		return cmp.Or(slices.Index(weight, a.Action)-slices.Index(weight, b.Action), min(1, len(a.Address))-min(1, len(b.Address)))
+	}).Resource
+	for _, change := range h.Changes {
+		holding.Resources = append(holding.Resources, change.Resource)
+	}
+	if holding.Action == eks.Create && (h.Removal() != nil || holding.Vanished) {
+		holding.Action = eks.Replace
+	}
+	return holding
+}
+
+// Freshest is find, with a live read before any plan.
+func (h *History[T]) Freshest(test func(Change[T]) bool) *Change[T] {
+	return cmp.Or(h.Find(func(c Change[T]) bool { return IsLive(c) && test(c) }), h.Find(test))
+}

@@ -1,0 +1,88 @@
+// Package redact is the one place that hides secrets: in the model, in text that others wrote, and in lines of source.
+package redact
+
+import (
+	"sync"
+
+	"github.com/eksgate/eksgate/internal/iamarn"
+)
+
+// Ledger records what is sensitive in one plan.
+type Ledger struct {
+	// Sensitive holds every string that the plan marks, in resources of any type.
+	Sensitive []string
+	// taken holds the strings that went into facts. It is true for those that were only ever sensitive.
+	taken map[string]bool
+}
+
+// Note records that a string has gone into a fact.
+func (l *Ledger) Note(text string, sensitive bool) {
+	if l.taken == nil {
+		l.taken = map[string]bool{}
+	}
+	if hidden, seen := l.taken[text]; hidden || !seen {
+		l.taken[text] = sensitive
+	}
+}
+
+// Redactor hides the secrets of all the plans of a run. It is safe for concurrent use.
+type Redactor struct {
+	masker                   func() *masker
+	hidden, hiddenPrincipals func() map[string]bool
+}
+
+// New returns a redactor. It does no work until it is used.
+func New(ledgers ...*Ledger) *Redactor {
+	return &Redactor{
+		masker: sync.OnceValue(func() *masker {
+			var secrets []string
+			for _, ledger := range ledgers {
+				secrets = append(secrets, ledger.Sensitive...)
+			}
+			return newMasker(secrets)
+		}),
+		hidden:           sync.OnceValue(func() map[string]bool { return onlySensitive(ledgers, unlessVocabulary) }),
+		hiddenPrincipals: sync.OnceValue(func() map[string]bool { return onlySensitive(ledgers, kindAndName) }),
+	}
+}
+
+// onlySensitive returns the keys of the strings that no plan has in the clear. A string with no key is no secret.
+func onlySensitive(ledgers []*Ledger, keyOf func(string) string) map[string]bool {
+	keys := map[string]bool{}
+	for _, ledger := range ledgers {
+		for text, sensitive := range ledger.taken {
+			if sensitive && keyOf(text) != "" {
+				keys[keyOf(text)] = true
+			}
+		}
+	}
+	for _, ledger := range ledgers {
+		for text, sensitive := range ledger.taken {
+			if !sensitive && len(keys) > 0 {
+				delete(keys, keyOf(text))
+			}
+		}
+	}
+	return keys
+}
+
+func unlessVocabulary(text string) string {
+	if vocabulary.MatchString(text) {
+		return ""
+	}
+	return text
+}
+
+// kindAndName reduces the ARN of a role or user to what all its spellings share, such as role/ops. Other text gives "".
+func kindAndName(arn string) string {
+	if kind := iamarn.Parse(arn).Kind; kind != iamarn.Role && kind != iamarn.User {
+		return ""
+	}
+	return iamarn.Short(iamarn.Identity(arn))
+}
+
+// hidesPrincipal takes an ARN, or its short form.
+func (r *Redactor) hidesPrincipal(principal string) bool {
+	hidden := r.hiddenPrincipals()
+	return len(hidden) > 0 && hidden[kindAndName("arn:aws:iam::"+iamarn.AnyAccount+":"+iamarn.Short(principal))]
+}
