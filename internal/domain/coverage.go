@@ -42,8 +42,8 @@ func (rd *Reader) readCoverage(path string) {
 	rd.Found.Plan = plan
 }
 
-// declaration is a resource block of the configuration.
-type declaration struct {
+// Declaration is a resource block of the configuration.
+type Declaration struct {
 	*tfjson.ConfigResource
 	Address string
 	// Certain is true when no count or for_each could have left it without instances.
@@ -51,17 +51,17 @@ type declaration struct {
 }
 
 // Unreached lists the blocks that have no instance in the plan or the state.
-func (rd *Reader) Unreached() []declaration {
+func (rd *Reader) Unreached() []Declaration {
 	present := map[string]bool{}
 	for _, r := range rd.Plan.Resources {
 		present[addr.WithoutKeys(r.Address)] = true
 	}
-	var found []declaration
+	var found []Declaration
 	var visit func(prefix string, module *tfjson.ConfigModule, certain bool)
 	visit = func(prefix string, module *tfjson.ConfigModule, certain bool) {
 		for _, r := range module.Resources {
 			if r != nil && !present[prefix+r.Address] {
-				found = append(found, declaration{r, prefix + r.Address, certain && r.CountExpression == nil && r.ForEachExpression == nil})
+				found = append(found, Declaration{r, prefix + r.Address, certain && r.CountExpression == nil && r.ForEachExpression == nil})
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(module.ModuleCalls)) {

@@ -25,8 +25,10 @@ func (s Side) Candidates(path []string, types []string, fits func(*planparse.Res
 	return Prefer(found, func(o resolve.Origin) bool { return o.SameKey })
 }
 
+// AnyResource lets every candidate pass.
 func AnyResource(*planparse.Resource) bool { return true }
 
+// IsRenewed reports whether the apply gives a resource or data source new values throughout.
 func IsRenewed(r *planparse.Resource) bool { return r.Action.Adds() || r.Action == planparse.Read }
 
 // Prefer keeps the items that pass, if there are any.
@@ -67,6 +69,7 @@ func (rd *Reader) named(from Side, types []string, text string) *planparse.Resou
 	return nil
 }
 
+// FirstLink is Link for the first of several dotted paths that names anything.
 func (s Side) FirstLink(types []string, attributes ...string) *planparse.Resource {
 	for _, attribute := range attributes {
 		if r := s.Link(types, strings.Split(attribute, ".")...); r != nil {

@@ -13,8 +13,10 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
+// IsRoleARN reports whether a text is the ARN of a role.
 func IsRoleARN(text string) bool { return iamarn.Parse(text).Kind == iamarn.Role }
 
+// AssumedRole returns the role that an AWS provider assumes, or "".
 func (rd *Reader) AssumedRole(provider *tfjson.ProviderConfig) string {
 	path := []string{"assume_role", "role_arn"}
 	if chain := provider.Expressions["assume_role"]; chain != nil && chain.ExpressionData != nil && len(chain.NestedBlocks) > 1 {
@@ -77,6 +79,7 @@ func placeKeys(provider string, r *planparse.Resource) []placeKey {
 	return keys
 }
 
+// Place returns where the resource lives.
 func (s Side) Place() Place {
 	found := ownPlace(s.Resource)
 	found.Region = cmp.Or(s.Raw("region").Text(), found.Region)

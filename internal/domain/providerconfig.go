@@ -48,6 +48,7 @@ func (rd *Reader) ProviderConfigs(types ...string) func(yield func(string, *tfjs
 	}
 }
 
+// ProviderType returns a provider's type, whatever the configuration calls it.
 func ProviderType(provider *tfjson.ProviderConfig) string {
 	return cmp.Or(LastSegment(provider.FullName), provider.Name)
 }
@@ -72,4 +73,5 @@ func (rd *Reader) SoleText(answer resolve.Answer, fits func(string) bool) string
 	return found[0]
 }
 
+// AnyText lets every input of a setting pass.
 func AnyText(string) bool { return true }

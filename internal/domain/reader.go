@@ -79,10 +79,12 @@ func (rd *Reader) All(types ...string) []*planparse.Resource {
 	return resources
 }
 
+// Managed is All without the data sources.
 func (rd *Reader) Managed(types ...string) []*planparse.Resource {
 	return slices.DeleteFunc(rd.All(types...), (*planparse.Resource).IsData)
 }
 
+// Describe puts a resource into the model's terms.
 func (rd *Reader) Describe(r *planparse.Resource) eks.Resource {
 	described := eks.Resource{
 		Plan: rd.Path(), Address: r.Address, Module: r.Module, Action: eks.Action(r.Action), Origin: eks.FromPlan,
@@ -135,6 +137,8 @@ func Steps(trace []resolve.Step) []eks.Step {
 	return steps
 }
 
+// TypeAmong reports whether a resource has one of the types.
 func TypeAmong(r *planparse.Resource, types []string) bool { return slices.Contains(types, r.Type) }
 
+// LastSegment returns what follows the last slash, such as the name in an ARN.
 func LastSegment(text string) string { return text[strings.LastIndexByte(text, '/')+1:] }

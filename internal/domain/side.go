@@ -17,8 +17,10 @@ type Side struct {
 	IsAfter bool
 }
 
+// Before returns a resource as it is today.
 func (rd *Reader) Before(r *planparse.Resource) Side { return Side{r, rd, false} }
 
+// After returns a resource as the apply leaves it.
 func (rd *Reader) After(r *planparse.Resource) Side { return Side{r, rd, true} }
 
 // Latest is the side that exists last.
@@ -45,10 +47,13 @@ func (s Side) Value(path ...string) val.Value {
 	return s.Before.Get(path...)
 }
 
+// Text returns an attribute that is a string, and "" for any other.
 func (s Side) Text(path ...string) string { return s.Reader.Text(s.Value(path...)) }
 
+// Texts returns the strings within an attribute, sorted.
 func (s Side) Texts(path ...string) []string { return s.Reader.Texts(s.Value(path...)) }
 
+// Flag reports whether an attribute is known to be true.
 func (s Side) Flag(path ...string) bool { return s.Raw(path...).Data == true }
 
 // Text takes a string out of the plan, and remembers whether it may be shown.
@@ -57,6 +62,7 @@ func (rd *Reader) Text(value val.Value) string {
 	return value.Text()
 }
 
+// Texts takes all the strings of a value out of the plan, sorted.
 func (rd *Reader) Texts(value val.Value) []string {
 	var texts []string
 	for _, leaf := range value.Leaves() {

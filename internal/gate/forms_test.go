@@ -45,7 +45,7 @@ func TestOtherPartitionsAreJudgedAlike(t *testing.T) {
 		}[seeded(t).IntN(2)]
 		want := strings.Join(essence(check(t, Options{}, s.path("plan.json"))), "\n")
 		moved := strings.NewReader(move.Replace(string(readFile(t, s.path("plan.json")))))
-		if diff := cmp.Diff(move.Replace(want), strings.Join(essence(check(t, Options{Stdin: moved}, stdin)), "\n")); diff != "" {
+		if diff := cmp.Diff(move.Replace(want), strings.Join(essence(check(t, Options{Stdin: moved}, "-")), "\n")); diff != "" {
 			t.Error(diff)
 		}
 	})

@@ -104,7 +104,7 @@ func TestKnownFailures(t *testing.T) {
 		for _, text := range errs {
 			// The second form is how a pod's events or kubectl show an error.
 			for _, log := range []string{"╷\n│ Error: " + text + "\n╵\n", "Warning  Failed  2m  kubelet  error: " + text + "\n"} {
-				findings := check(t, Options{Stdin: strings.NewReader(log)}, stdin).Findings
+				findings := check(t, Options{Stdin: strings.NewReader(log)}, "-").Findings
 				if len(findings) != 1 || findings[0].Rule != rule || findings[0].Severity != finding.Error || findings[0].Recovery == "" {
 					t.Errorf("%s\nwant one error %s with a recovery, got %+v", log, rule, findings)
 				}
@@ -114,7 +114,7 @@ func TestKnownFailures(t *testing.T) {
 }
 
 func TestAmbiguousFailureListsItsCauses(t *testing.T) {
-	f := check(t, Options{Stdin: strings.NewReader("Error: Unauthorized\n")}, stdin).Findings[0]
+	f := check(t, Options{Stdin: strings.NewReader("Error: Unauthorized\n")}, "-").Findings[0]
 	for _, cause := range []string{"token has expired", "someone else", "no grant"} {
 		if !strings.Contains(report.Details(f), cause) {
 			t.Errorf("%q is missing from:\n%s", cause, report.Details(f))
@@ -128,7 +128,7 @@ func TestTerragruntLogIsPlacedInItsUnit(t *testing.T) {
 	for line := range strings.Lines(string(readFile(t, filepath.Join(dir, "apply.log")))) {
 		log.WriteString("08:04:34.979 STDERR [config] terraform: " + line)
 	}
-	findings := check(t, Options{Stdin: strings.NewReader(log.String()), Source: dir}, stdin).Findings
+	findings := check(t, Options{Stdin: strings.NewReader(log.String()), Source: dir}, "-").Findings
 	if at := findings[0].Location; len(findings) != 1 || at == nil || !strings.HasSuffix(at.String(), "/config/release.tf:5") {
 		t.Errorf("%+v", findings)
 	}

@@ -18,7 +18,7 @@ import (
 func showBinaryPlan(ctx context.Context, in candidate, sourceDir string, options planparse.Options) (planparse.File, error) {
 	failure := errors.New("this is a binary saved plan, and neither terraform nor tofu is on the PATH")
 	if in.path == stdin {
-		return planparse.File{}, errors.New("a binary saved plan cannot be read from standard candidate")
+		return planparse.File{}, errors.New("a binary saved plan cannot be read from standard input")
 	}
 	path, err := filepath.Abs(in.path)
 	if err != nil {

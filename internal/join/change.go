@@ -14,16 +14,19 @@ type Change[T any] struct {
 	Before, After *T
 }
 
+// AppendTo returns a function for Split that files changes in a map of lists.
 func AppendTo[T any](lists map[string][]T) func(string, T) {
 	return func(key string, item T) { lists[key] = append(lists[key], item) }
 }
 
+// AddOnce adds an item to a list in a map, unless it is there.
 func AddOnce[K, T comparable](lists map[K][]T, key K, item T) {
 	if !slices.Contains(lists[key], item) {
 		lists[key] = append(lists[key], item)
 	}
 }
 
+// HeldBy describes an object that one resource holds.
 func HeldBy(resource eks.Resource) eks.Holding {
 	return eks.Holding{Resource: resource, Resources: []eks.Resource{resource}}
 }
@@ -45,11 +48,13 @@ func Split[T any, K comparable](change Change[T], identity func(*T) K, file func
 	}
 }
 
+// Doing returns the resource with another action.
 func Doing(resource eks.Resource, action eks.Action) eks.Resource {
 	resource.Action = action
 	return resource
 }
 
+// ValueOr returns what a pointer points at, or the zero value.
 func ValueOr[T any](value *T) T {
 	if value == nil {
 		return *new(T)
@@ -62,6 +67,5 @@ func IsLookup(resource eks.Resource) bool {
 	return resource.Address == "" || strings.HasPrefix(strings.TrimPrefix(resource.Address, resource.Module+"."), "data.")
 }
 
-// A live read sees what the plans manage too, and takes it all to stay. This file settles who is believed.
-
+// IsLive reports whether a change was read from the account.
 func IsLive[T any](change Change[T]) bool { return change.Origin == eks.FromLive }

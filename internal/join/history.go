@@ -12,8 +12,10 @@ type History[T any] struct {
 	Changes []Change[T]
 }
 
+// Histories holds objects by their identity.
 type Histories[K comparable, T any] map[K]*History[T]
 
+// File adds a change to the history of an object.
 func (all Histories[K, T]) File(key K, change Change[T]) {
 	if all[key] == nil {
 		all[key] = &History[T]{}
@@ -21,6 +23,7 @@ func (all Histories[K, T]) File(key K, change Change[T]) {
 	all[key].Changes = append(all[key].Changes, change)
 }
 
+// HistoriesOf sorts changes by the object that they are about.
 func HistoriesOf[K comparable, T any](changes []Change[T], identity func(*T) K) Histories[K, T] {
 	all := Histories[K, T]{}
 	for _, change := range changes {
@@ -29,6 +32,7 @@ func HistoriesOf[K comparable, T any](changes []Change[T], identity func(*T) K) 
 	return all
 }
 
+// Find returns the first change that passes, or nil. A nil history has none.
 func (h *History[T]) Find(test func(Change[T]) bool) *Change[T] {
 	if h != nil {
 		if i := slices.IndexFunc(h.Changes, test); i >= 0 {
@@ -38,14 +42,17 @@ func (h *History[T]) Find(test func(Change[T]) bool) *Change[T] {
 	return nil
 }
 
+// Removal returns the change that destroys the object, or nil.
 func (h *History[T]) Removal() *Change[T] {
 	return h.Find(func(c Change[T]) bool { return c.Action.Removes() })
 }
 
+// Addition returns the change that makes the object, or nil.
 func (h *History[T]) Addition() *Change[T] {
 	return h.Find(func(c Change[T]) bool { return c.Action.Adds() })
 }
 
+// Before returns the object as it is today, or nil.
 func (h *History[T]) Before() *T {
 	if found := h.Find(func(c Change[T]) bool { return c.Before != nil }); found != nil {
 		return found.Before
@@ -80,6 +87,7 @@ func (h *History[T]) Undone() bool {
 
 var weight = []eks.Action{eks.None, eks.Forget, eks.Update, eks.Delete, eks.Create, eks.Replace}
 
+// Holding says which resources hold the object, and what they do to it between them.
 func (h *History[T]) Holding() eks.Holding {
 	holding := eks.Holding{Resource: eks.Resource{Action: eks.None, Origin: eks.FromPlan}}
 	if h == nil || len(h.Changes) == 0 {
@@ -97,7 +105,7 @@ func (h *History[T]) Holding() eks.Holding {
 	return holding
 }
 
-// Freshest is find, with a live read before any plan.
+// Freshest is Find, with a live read before any plan.
 func (h *History[T]) Freshest(test func(Change[T]) bool) *Change[T] {
 	return cmp.Or(h.Find(func(c Change[T]) bool { return IsLive(c) && test(c) }), h.Find(test))
 }

@@ -111,11 +111,11 @@ func TestEmptyListsAreAnswers(t *testing.T) {
 
 func TestSkipsWhatTheModeIgnores(t *testing.T) {
 	for mode, skipped := range map[eks.Mode]string{eks.ConfigMapMode: "eks:ListAccessEntries", eks.APIMode: livetest.GetAWSAuth} {
-		t.Run(mode, func(t *testing.T) {
+		t.Run(string(mode), func(t *testing.T) {
 			cloud := healthy()
 			cloud.Clusters[0].Mode = mode
 			cloud.Start(t)
-			survey := read(t, live.Request{}).Clusters[0].Before.Survey
+			survey := domain.Objects[cluster.State](&read(t, live.Request{}).Inventory)[0].Before.Survey
 			equal(t, "settled", survey.Entries && survey.AWSAuth, true)
 			equal(t, skipped, cloud.Calls(skipped), nil)
 		})
@@ -260,14 +260,14 @@ func TestSendsTheTokenOnlyOverTrustedTLS(t *testing.T) {
 	fields := cloud.Clusters[0].Fields
 
 	fields["certificateAuthority"] = nil
-	contains(t, read(t, live.Request{}).Unknowns[0].Error, "--ca-bundle")
+	contains(t, domain.All[domain.Unknown](&read(t, live.Request{}).Inventory)[0].Error, "--ca-bundle")
 	equal(t, "requests without trust", cloud.Calls(livetest.GetAWSAuth), nil)
 
 	bundle := writeFile(t, "proxy.pem", string(cloud.CA()))
-	equal(t, "unknowns with a bundle", read(t, live.Request{CABundle: bundle}).Unknowns, nil)
+	equal(t, "unknowns with a bundle", domain.All[domain.Unknown](&read(t, live.Request{CABundle: bundle}).Inventory), nil)
 
 	fields["endpoint"] = os.Getenv("AWS_ENDPOINT_URL")
-	contains(t, read(t, live.Request{}).Unknowns[0].Error, "no HTTPS endpoint")
+	contains(t, domain.All[domain.Unknown](&read(t, live.Request{}).Inventory)[0].Error, "no HTTPS endpoint")
 
 	if _, err := live.Read(t.Context(), live.Request{CABundle: writeFile(t, "empty.pem", "text")}); err == nil {
 		t.Error("a bundle with no certificate was accepted")

@@ -29,6 +29,7 @@ type Joined struct {
 	members domain.Inventory
 }
 
+// ID is unique within the run: the ARN, with "*" for what no plan reveals.
 func (c *Joined) ID() string {
 	return "arn:" + c.Partition + ":eks:" + cmp.Or(c.ref.Region, "*") + ":" + cmp.Or(c.ref.Account, "*") + ":cluster/" + c.ref.Name
 }

@@ -11,6 +11,7 @@ import (
 )
 
 var (
+	// Types lists the resource types that stand for a cluster.
 	Types       = []string{"aws_eks_cluster"}
 	subnetTypes = []string{"aws_subnet"}
 )
@@ -95,6 +96,7 @@ func readMode(s domain.Side) eks.Mode {
 	return eks.UnknownMode
 }
 
+// IssuerOf returns a cluster's OIDC issuer, or a stand-in for that of a new cluster.
 func IssuerOf(s domain.Side) string {
 	if issuer := s.Text("identity", "oidc", "issuer"); issuer != "" || !s.IsAfter {
 		return issuer

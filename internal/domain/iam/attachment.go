@@ -27,6 +27,7 @@ const (
 
 const exclusiveListType = "aws_iam_role_policy_attachments_exclusive"
 
+// AttachedPolicy returns the policy_arn of a resource, or UnknownPolicy.
 func AttachedPolicy(s domain.Side) string {
 	policy := s.Value("policy_arn")
 	switch {

@@ -11,6 +11,7 @@ import (
 	"github.com/eksgate/eksgate/internal/join"
 )
 
+// TrustedBy lists the roles that trust an IAM OIDC provider on one side of the apply.
 func (d *Directory) TrustedBy(issuer Issuer, side func(*join.History[Principal]) *Principal) []string {
 	return slices.DeleteFunc(slices.Sorted(slices.Values(d.Trusting[issuer])), func(arn string) bool {
 		return !slices.ContainsFunc(join.ValueOr(side(d.Principals[arn])).Trusts, func(party string) bool { return strings.HasSuffix(party, "/"+issuer.Host) })

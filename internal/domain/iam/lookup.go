@@ -8,6 +8,7 @@ import (
 )
 
 var (
+	// RoleTypes lists the resource types that stand for a role.
 	RoleTypes      = []string{"aws_iam_role"}
 	principalTypes = []string{"aws_iam_role", "aws_iam_user", "aws_iam_roles", "aws_iam_session_context", "aws_caller_identity"}
 )

@@ -73,6 +73,7 @@ func readPrincipal(s domain.Side) *Principal {
 	return p
 }
 
+// OwnARN returns the ARN of a role or user.
 func OwnARN(s domain.Side) string {
 	arn := s.Value("arn")
 	arn.Sensitive = s.Raw("arn").Secret() || s.Raw("name").Secret() || s.Raw("path").Secret()

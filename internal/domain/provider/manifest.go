@@ -7,6 +7,7 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
+// ManifestTypes lists the resource types that hold a Kubernetes object of any kind.
 var ManifestTypes = []string{"kubernetes_manifest", "kubectl_manifest"}
 
 // Manifest returns the Kubernetes object that a resource of any type holds, in the API's shape or close to it.

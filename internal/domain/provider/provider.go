@@ -139,7 +139,7 @@ func orphanProvider(rd *domain.Reader, r *planparse.Resource, providerType strin
 // IsEKSEndpoint matches the IPv4 endpoints of every partition, and the dual-stack ones, which lack "eks".
 var IsEKSEndpoint = regexp.MustCompile(`(?i)\.eks\.|\.api\.(aws|amazonwebservices\.com\.cn)(:\d+)?/?$`).MatchString
 
-// ListProviders keeps the providers that may reach an EKS cluster: a plan for another cloud has them too.
+// listProviders keeps the providers that may reach an EKS cluster: a plan for another cloud has them too.
 func listProviders(rd *domain.Reader) {
 	onAWS := len(rd.All(cluster.Types...)) > 0 || holdsAWSAuth(rd)
 	for range rd.ProviderConfigs("aws") {
