@@ -3,7 +3,11 @@
 // Nothing here or below does any I/O.
 package domain
 
-import "reflect"
+import (
+	"reflect"
+
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
 
 // Domain is one subject. Any part may be left out.
 type Domain struct {
@@ -18,8 +22,18 @@ type Domain struct {
 	Attach, Describe func(*Run)
 }
 
-// Prediction returns the value that an attribute will have, or "" if it cannot tell.
-type Prediction func(Side) string
+// Prediction returns the value that an attribute will have, or null if it cannot tell.
+type Prediction func(Side) val.Value
+
+// PredictText makes a prediction of a function that gives "" if it cannot tell. The text is as sensitive as the name.
+func PredictText(predict func(Side) string) Prediction {
+	return func(s Side) val.Value {
+		if text := predict(s); text != "" {
+			return val.Value{Data: text, Sensitive: s.Raw("name").Secret() || s.Raw("path").Secret()}
+		}
+		return val.Value{}
+	}
+}
 
 // Memo holds what is worked out once and shared between domains.
 type Memo struct{ values map[reflect.Type]any }

@@ -14,6 +14,9 @@ type Inventory struct {
 	Plan eks.Plan
 	// Secrets says which of the strings in the facts are sensitive.
 	Secrets redact.Ledger
+	// Assumptions says what was guessed, by the address of the resource. Cautious is then the reading without guesses.
+	Assumptions map[string][]string
+	Cautious    *Inventory
 	// facts holds a list for each type of fact.
 	facts map[reflect.Type]anyList
 }

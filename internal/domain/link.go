@@ -5,74 +5,134 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
-// Candidates returns the resources of the given types from which an unknown argument may take its value,
-// narrowed as far as the evidence goes. One candidate is an answer.
-func (s Side) Candidates(path []string, types []string, fits func(*planparse.Resource) bool) []resolve.Origin {
-	var found []resolve.Origin
-	for _, origin := range s.Reader.Resolver.Argument(s.Resource, path...).Origins {
-		seen := slices.ContainsFunc(found, func(o resolve.Origin) bool { return o.Resource == origin.Resource })
-		if !seen && origin.Unknown && TypeAmong(origin.Resource, types) && (!origin.Candidate || IsRenewed(origin.Resource) && fits(origin.Resource)) {
-			found = append(found, origin)
-		}
-	}
-	was := s.Before.Get(path...).Text()
-	found = Prefer(found, func(o resolve.Origin) bool { return !o.Candidate })
-	found = Prefer(found, func(o resolve.Origin) bool { return was != "" && answersTo(s.Reader.Before(o.Resource), was) })
-	found = Prefer(found, func(o resolve.Origin) bool { return was != "" && answersTo(s.Reader.After(o.Resource), was) })
-	return Prefer(found, func(o resolve.Origin) bool { return o.SameKey })
+// Wanted describes the resources from which an argument can take its value.
+type Wanted struct {
+	Types []string
+	// Can, if set, rules out those behind a local that cannot be meant. Likely, if set, picks among the rest, by a guess.
+	Can, Likely func(*planparse.Resource) bool
+	// InSight is true when only a reference in sight will do.
+	InSight bool
 }
 
-// AnyResource lets every candidate pass.
-func AnyResource(*planparse.Resource) bool { return true }
+// Link is what an unknown argument is found to read.
+type Link struct {
+	// Origin has no resource unless the candidates came down to one.
+	resolve.Origin
+	// Candidates lists the first few that are left otherwise.
+	Candidates []*planparse.Resource
+}
+
+// maxCandidates keeps the cost of a plan with thousands of unknowns linear.
+const maxCandidates = 20
+
+// Trace finds the resource from which an unknown argument takes its value.
+func (s Side) Trace(wanted Wanted, path ...string) Link {
+	answer := s.Argument(path...)
+	var found []resolve.Origin
+	seen := map[*planparse.Resource]bool{}
+	for _, origin := range answer.Origins {
+		if origin.Unknown && TypeAmong(origin.Resource, wanted.Types) && !seen[origin.Resource] {
+			found, seen[origin.Resource] = append(found, origin), true
+		}
+	}
+	if len(found) == 0 && answer.Opaque() && !wanted.InSight {
+		return s.traceBehindLocal(answer, wanted, path)
+	}
+	found = s.preferFormer(found, path)
+	return linkOf(Prefer(found, func(o resolve.Origin) bool { return sharesKey(o.Resource, answer.Keys) }))
+}
+
+// preferFormer keeps the candidates that had, and then those that keep, the value that the argument had.
+func (s Side) preferFormer(found []resolve.Origin, path []string) []resolve.Origin {
+	was := s.Before.Get(path...).Text()
+	found = Prefer(found, func(o resolve.Origin) bool { return answersTo(s.Reader.Before(o.Resource), was) })
+	return Prefer(found, func(o resolve.Origin) bool { return answersTo(s.Reader.After(o.Resource), was) })
+}
+
+// traceBehindLocal goes by evidence where there is any: the value that the argument had, or an instance key by name.
+// Failing that, the only candidate is the answer if nothing else could make the argument unknown, and else a guess.
+func (s Side) traceBehindLocal(answer resolve.Answer, wanted Wanted, path []string) Link {
+	within := func(resources []*planparse.Resource, test func(*planparse.Resource) bool) (found []resolve.Origin) {
+		for _, r := range resources {
+			if !IsRenewed(r) || r == s.Resource || !passes(wanted.Can, r) || !passes(test, r) {
+				continue
+			}
+			if origin, ok := answer.Candidate(r); ok && origin.Unknown {
+				if found = append(found, origin); len(found) == maxCandidates {
+					break
+				}
+			}
+		}
+		return found
+	}
+	index := s.Reader.indexOf(wanted.Types)
+	if found := within(index.formerly(s.Before.Get(path...).Text()), nil); len(found) > 0 {
+		return linkOf(Prefer(s.preferFormer(found, path), func(o resolve.Origin) bool { return sharesKey(o.Resource, answer.Keys) }))
+	}
+	for _, key := range answer.Keys {
+		if found := within(index.byKey[key], wanted.Likely); len(found) > 0 {
+			return linkOf(found)
+		}
+	}
+	all := within(index.renewed, nil)
+	found := Prefer(all, func(o resolve.Origin) bool { return passes(wanted.Likely, o.Resource) })
+	isCertain := len(all) == 1 && passes(wanted.Likely, all[0].Resource) && !s.Reader.hasCarrier(answer, all[0].Resource)
+	if len(found) == 1 && !isCertain && !s.Assume(path, "comes from "+found[0].Resource.Address) {
+		return Link{}
+	}
+	return linkOf(found)
+}
+
+func passes(test func(*planparse.Resource) bool, r *planparse.Resource) bool {
+	return test == nil || test(r)
+}
+
+func linkOf(found []resolve.Origin) (link Link) {
+	if len(found) == 1 {
+		return Link{Origin: found[0]}
+	}
+	for _, origin := range found[:min(len(found), maxCandidates)] {
+		link.Candidates = append(link.Candidates, origin.Resource)
+	}
+	return link
+}
+
+// sharesKey reports whether a resource has one of the keys. An index such as [0] says nothing: any count gives it.
+func sharesKey(r *planparse.Resource, keys []string) bool {
+	return slices.ContainsFunc(namedKeys(r), func(key string) bool { return slices.Contains(keys, key) })
+}
+
+func namedKeys(r *planparse.Resource) []string {
+	return slices.DeleteFunc(addr.Split(r.Address), func(part string) bool { return !strings.HasPrefix(part, `["`) })
+}
 
 // IsRenewed reports whether the apply gives a resource or data source new values throughout.
 func IsRenewed(r *planparse.Resource) bool { return r.Action.Adds() || r.Action == planparse.Read }
 
 // Prefer keeps the items that pass, if there are any.
 func Prefer[T any](items []T, pass func(T) bool) []T {
-	if !slices.ContainsFunc(items, pass) {
+	if len(items) < 2 || !slices.ContainsFunc(items, pass) {
 		return items
 	}
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !pass(item) })
 }
 
-// answersTo reports whether the text is the resource's ARN, name or ID.
-func answersTo(s Side, text string) bool {
-	return slices.ContainsFunc([]string{"arn", "name", "id"}, func(attribute string) bool {
-		return strings.EqualFold(s.Value(attribute).Text(), text)
-	})
-}
-
-// Link returns the resource of the given types that an argument names, by value or by reference.
-func (s Side) Link(types []string, path ...string) *planparse.Resource {
+// Linked returns the resource of the given types that an argument names, by value or by reference.
+func (s Side) Linked(types []string, path ...string) *planparse.Resource {
 	if value := s.Value(path...); value.Known() {
-		return s.Reader.named(s, types, value.Text())
+		return s.Reader.Named(s.IsAfter, types, value.Text())
 	}
-	if found := s.Candidates(path, types, AnyResource); len(found) == 1 {
-		return found[0].Resource
-	}
-	return nil
+	return s.Trace(Wanted{Types: types}, path...).Resource
 }
 
-func (rd *Reader) named(from Side, types []string, text string) *planparse.Resource {
-	if text == "" {
-		return nil
-	}
-	for _, r := range rd.All(types...) {
-		if other := from.Like(r); other.exists() && answersTo(other, text) {
-			return r
-		}
-	}
-	return nil
-}
-
-// FirstLink is Link for the first of several dotted paths that names anything.
-func (s Side) FirstLink(types []string, attributes ...string) *planparse.Resource {
+// FirstLinked is Linked for the first of several dotted paths that names anything.
+func (s Side) FirstLinked(types []string, attributes ...string) *planparse.Resource {
 	for _, attribute := range attributes {
-		if r := s.Link(types, strings.Split(attribute, ".")...); r != nil {
+		if r := s.Linked(types, strings.Split(attribute, ".")...); r != nil {
 			return r
 		}
 	}

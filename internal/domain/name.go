@@ -2,6 +2,7 @@ package domain
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/eksgate/eksgate/internal/planparse"
 )
@@ -31,20 +32,40 @@ func (s Side) OwnName() string {
 		return name
 	}
 	// A fixed name that is merely read late, as behind a depends_on, most often comes out as it was.
-	if s.Action == planparse.Replace && s.Before.Get("name_prefix").Text() == "" && s.After.Get("name_prefix").Text() == "" && s.ReadsOnlyData("name") {
+	if s.Action == planparse.Replace && s.Before.Get("name_prefix").Text() == "" && s.After.Get("name_prefix").Text() == "" && s.ReadLate("name") {
 		return s.Reader.Before(s.Resource).OwnName()
 	}
 	return s.Reader.generated[s.Resource]
 }
 
-// ReadsOnlyData reports whether postponed data sources are all that makes an argument unknown.
-func (s Side) ReadsOnlyData(path ...string) bool {
-	postponed := false
-	for _, origin := range s.Reader.Resolver.Argument(s.Resource, path...).Origins {
-		if origin.Unknown && !origin.Resource.IsData() && origin.Resource.Action == planparse.Create && !origin.Candidate {
+// MadeUpName returns the stand-in for a name that the provider makes up, and "" for one that the configuration gives.
+func (s Side) MadeUpName() string {
+	if s.After.Get("name_prefix").Text() == "" && s.Argument("name").Written {
+		return ""
+	}
+	return s.Reader.generated[s.Resource]
+}
+
+// steadyTypes are the data sources whose answer no apply can change.
+var steadyTypes = []string{"aws_partition", "aws_region", "aws_caller_identity", "aws_iam_session_context", "aws_service_principal"}
+
+// ReadLate reports whether an argument is unknown only because data sources are postponed, and so comes out as it was.
+// That is a guess unless they are all steady.
+func (s Side) ReadLate(path ...string) bool {
+	answer, postponed := s.Argument(path...), []*planparse.Resource{}
+	for _, origin := range answer.Origins {
+		if origin.Unknown && origin.Resource.Action == planparse.Create {
 			return false
 		}
-		postponed = postponed || origin.Resource.Action == planparse.Read
+		if origin.Resource.Action == planparse.Read {
+			postponed = append(postponed, origin.Resource)
+		}
 	}
-	return postponed
+	for _, r := range s.Reader.carriers() {
+		if _, inReach := answer.Candidate(r); inReach && r.IsData() {
+			postponed = append(postponed, r)
+		}
+	}
+	isSteady := !slices.ContainsFunc(postponed, func(r *planparse.Resource) bool { return !TypeAmong(r, steadyTypes) })
+	return len(postponed) > 0 && (isSteady || s.Assume(path, "is only read late, and comes out as it was"))
 }

@@ -62,8 +62,7 @@ func (rd *Reader) SoleText(answer resolve.Answer, fits func(string) bool) string
 	var found []string
 	for _, input := range inputs {
 		if fits(input.Text()) && !slices.Contains(found, input.Text()) {
-			// An evaluated value carries no marks, so any sensitive input taints it.
-			input.Sensitive = slices.ContainsFunc(answer.Inputs, val.Value.Secret)
+			input.Sensitive = input.Secret() || slices.ContainsFunc(answer.Inputs, val.Value.Secret)
 			found = append(found, rd.Text(input))
 		}
 	}

@@ -9,37 +9,60 @@ import (
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/config"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Reader is one plan while the domains read it.
 type Reader struct {
 	Memo
 	Plan     *planparse.Plan
+	Tree     *config.Tree
 	Resolver *resolve.Resolver
 	// Found is the inventory that the domains fill.
 	Found *Inventory
 
-	domains []Domain
-	byType  map[string][]*planparse.Resource
-	places  map[placeKey]Place
+	cautious bool
+	domains  []Domain
+	byType   map[string][]*planparse.Resource
+	places   map[placeKey]Place
 	// blockProviders gives the provider of each block whose objects have an ARN.
 	blockProviders map[string]string
 	// generated holds stand-ins for the names that are made up at apply time.
 	generated map[*planparse.Resource]string
 }
 
-// Read takes the inventory of a plan. The tree is nil when there is no source.
-func Read(domains []Domain, path string, plan *planparse.Plan, tree *config.Tree) (*Inventory, error) {
-	rd := &Reader{Plan: plan, Found: &Inventory{}, domains: domains, byType: map[string][]*planparse.Resource{}}
+// Input is one plan to read.
+type Input struct {
+	*planparse.Plan
+	// Name is how reports spell its path.
+	Name string
+	// Tree is its source, or nil. SourceGiven is true even if that source could not be used.
+	Tree        *config.Tree
+	SourceGiven bool
+}
+
+// Read takes the inventory of a plan.
+func Read(domains []Domain, in Input) (*Inventory, error) {
+	found, err := read(domains, in, false)
+	if err == nil && len(found.Assumptions) > 0 {
+		found.Cautious, err = read(domains, in, true)
+	}
+	return found, err
+}
+
+func read(domains []Domain, in Input, cautious bool) (*Inventory, error) {
+	plan := in.Plan
+	rd := &Reader{Plan: plan, Tree: in.Tree, Found: &Inventory{}, cautious: cautious, domains: domains, byType: map[string][]*planparse.Resource{}}
 	rd.Found.Secrets.Sensitive = plan.Secrets
-	rd.Resolver = resolve.New(plan, tree, rd.predict)
+	rd.Resolver = resolve.New(plan, in.Tree, rd.predict)
 	for _, r := range plan.Resources {
 		rd.byType[r.Type] = append(rd.byType[r.Type], r)
 	}
 	if err := rd.checkShapes(); err != nil {
 		return nil, err
 	}
-	rd.readCoverage(path)
+	rd.readCoverage(in.Name)
+	rd.Found.Plan.SourceGiven = in.SourceGiven
 	rd.readPlaces()
 	rd.nameGenerated()
 	for _, d := range domains {
@@ -50,9 +73,9 @@ func Read(domains []Domain, path string, plan *planparse.Plan, tree *config.Tree
 	return rd.Found, nil
 }
 
-func (rd *Reader) predict(r *planparse.Resource, attribute string) (string, bool) {
+func (rd *Reader) predict(r *planparse.Resource, attribute string) val.Value {
 	if rd.generated == nil {
-		return "", false // predictions rest on the places, which are still being read
+		return val.Value{} // predictions rest on the places, which are still being read
 	}
 	key := r.Type + "." + attribute
 	if r.IsData() {
@@ -60,11 +83,10 @@ func (rd *Reader) predict(r *planparse.Resource, attribute string) (string, bool
 	}
 	for _, d := range rd.domains {
 		if prediction := d.Predictions[key]; prediction != nil {
-			value := prediction(rd.After(r))
-			return value, value != ""
+			return prediction(rd.After(r))
 		}
 	}
-	return "", false
+	return val.Value{}
 }
 
 // Path is how reports name the plan.

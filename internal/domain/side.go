@@ -29,7 +29,17 @@ func (rd *Reader) Latest(r *planparse.Resource) Side { return Side{r, rd, r.Rema
 // Like returns the same side of another resource.
 func (s Side) Like(r *planparse.Resource) Side { return Side{r, s.Reader, s.IsAfter} }
 
-func (s Side) exists() bool { return s.IsAfter && s.Remains() || !s.IsAfter && s.Existed() }
+func (s Side) exists() bool {
+	if s.IsAfter {
+		return s.Remains()
+	}
+	return s.Existed()
+}
+
+// Argument follows an argument to where it comes from.
+func (s Side) Argument(path ...string) resolve.Answer {
+	return s.Reader.Resolver.Argument(s.Resource, path...)
+}
 
 // Raw returns an attribute as the plan has it.
 func (s Side) Raw(path ...string) val.Value {
@@ -42,7 +52,7 @@ func (s Side) Raw(path ...string) val.Value {
 // Value returns an attribute, resolved as far as it can be.
 func (s Side) Value(path ...string) val.Value {
 	if s.IsAfter {
-		return s.Reader.Resolver.Value(s.Resource, path...)
+		return s.Reader.admit(s.Address, s.Reader.Resolver.Value(s.Resource, path...))
 	}
 	return s.Before.Get(path...)
 }
@@ -58,6 +68,7 @@ func (s Side) Flag(path ...string) bool { return s.Raw(path...).Data == true }
 
 // Text takes a string out of the plan, and remembers whether it may be shown.
 func (rd *Reader) Text(value val.Value) string {
+	value = rd.admit("", value)
 	rd.Found.Secrets.Note(value.Text(), value.Secret())
 	return value.Text()
 }
@@ -78,21 +89,21 @@ func (rd *Reader) Built(text string, from val.Value) string {
 }
 
 // NoteUnknown records that an attribute which decides access could not be resolved.
-func (s Side) NoteUnknown(cluster ClusterRef, candidates []resolve.Origin, path ...string) {
+func (s Side) NoteUnknown(cluster ClusterRef, candidates []*planparse.Resource, path ...string) {
 	unknown := eks.Unknown{Plan: s.Reader.Path(), Address: s.Address, Attribute: strings.Join(path, ".")}
-	if !slices.ContainsFunc(candidates, func(o resolve.Origin) bool { return o.Resource.IsData() }) {
+	if !slices.ContainsFunc(candidates, (*planparse.Resource).IsData) {
 		for _, candidate := range candidates {
-			unknown.Candidates = append(unknown.Candidates, candidate.Resource.Address)
+			unknown.Candidates = append(unknown.Candidates, candidate.Address)
 		}
 	}
-	unknown.Trace = s.Reader.WhyUnknown(s.Reader.Resolver.Argument(s.Resource, path...).Origins)
+	unknown.Trace = s.Reader.WhyUnknown(s.Argument(path...).Origins)
 	Add(s.Reader.Found, Unknown{unknown, cluster})
 }
 
-// WhyUnknown traces the nearest unknown origin to its cause. A mere candidate proves nothing.
+// WhyUnknown traces the nearest unknown origin to its cause.
 func (rd *Reader) WhyUnknown(origins []resolve.Origin) []eks.Step {
 	for _, origin := range origins {
-		if origin.Unknown && !origin.Candidate {
+		if origin.Unknown {
 			return Steps(rd.Resolver.Cause(origin))
 		}
 	}

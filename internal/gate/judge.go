@@ -16,8 +16,8 @@ import (
 // evaluate runs the built-in rules and the user's own.
 func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding {
 	r.listRules()
-	findings, err := builtin.Judge(ctx, facts)
-	r.ok(err)
+	findings := r.evaluateBuiltin(ctx, facts)
+	r.lowerGuesses(ctx, findings)
 	if custom := r.settings.custom; custom != nil {
 		// An error in a log is a failed run whatever rule explains it, so that finding stays.
 		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
@@ -25,10 +25,35 @@ func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding 
 			explainsFailure := f.Diagnosis && f.Rule != finding.RunFailed
 			return replaced && !explainsFailure
 		})
-		findings = append(findings, r.evaluateCustom(ctx, facts)...)
+		findings = append(findings, place(r.evaluateCustom(ctx, facts), facts)...)
 	}
-	place(findings, facts)
 	return findings
+}
+
+func (r *run) evaluateBuiltin(ctx context.Context, facts *eks.Model) []finding.Finding {
+	findings, err := builtin.Judge(ctx, facts)
+	r.ok(err)
+	return place(findings, facts)
+}
+
+// lowerGuesses judges the plans again without what was guessed in them, if that could change the verdict.
+func (r *run) lowerGuesses(ctx context.Context, findings []finding.Finding) {
+	guesses, cautious := finding.Guesses{}, slices.Clone(r.inventories)
+	for i, inventory := range r.inventories {
+		if inventory.Cautious != nil {
+			cautious[i], guesses[inventory.Plan.Path] = inventory.Cautious, inventory.Assumptions
+			cautious[i].Plan = inventory.Plan // with the errors of its log
+		}
+	}
+	if len(guesses) == 0 || !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error }) {
+		return
+	}
+	finding.Lower(findings, r.evaluateBuiltin(ctx, r.model(cautious)), guesses)
+	for _, f := range findings {
+		for i, assumption := range f.Assumes {
+			f.Assumes[i] = r.secrets.Text(assumption)
+		}
+	}
 }
 
 func (r *run) evaluateCustom(ctx context.Context, facts *eks.Model) []finding.Finding {
@@ -74,7 +99,7 @@ func (r *run) isPublic(text string, facts *eks.Model) bool {
 }
 
 // place gives each finding its cluster's name and ARN, whichever a rule gave, and a plan where it gave none.
-func place(findings []finding.Finding, facts *eks.Model) {
+func place(findings []finding.Finding, facts *eks.Model) []finding.Finding {
 	clusters := map[string][]*eks.Cluster{}
 	for i, cluster := range facts.Clusters {
 		for _, key := range []string{cluster.ID, cluster.Name} {
@@ -93,6 +118,7 @@ func place(findings []finding.Finding, facts *eks.Model) {
 			f.Plan = facts.Plans[0].Path
 		}
 	}
+	return findings
 }
 
 // planOf returns the plan that grants a principal its access, or else the one that holds the cluster.

@@ -35,11 +35,10 @@ func (p *plan) MayHaveFailed() bool {
 func (p *plan) Omits(address string) bool { return slices.Contains(p.Plan.Unplanned, address) }
 
 func (r *run) reducePlan(read input.Plan) (input.Reduced, error) {
-	inventory, err := model.Read(read.Name, read.Plan, read.Tree)
+	inventory, err := model.Read(domain.Input(read))
 	if err != nil {
 		return nil, err
 	}
-	inventory.Plan.SourceGiven = read.SourceGiven
 	kept := &plan{Inventory: inventory, raw: read.Raw}
 	if r.surveyRoots {
 		kept.rootModule = migrate.ReadRoot(read.Plan, read.Tree)

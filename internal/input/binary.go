@@ -10,16 +10,31 @@ import (
 	"path/filepath"
 
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/config"
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
+
+// readBinaryPlan reads a saved plan, which is its own source.
+func (r *reader) readBinaryPlan(ctx context.Context, in candidate, given config.Root) (planparse.File, config.Root, error) {
+	if in.path == stdin {
+		return planparse.File{}, given, errors.New("a binary saved plan cannot be read from standard input")
+	}
+	source := given
+	if source.Dir == "" {
+		source.Dir = config.PlannedIn(in.path, filepath.Dir(in.path), ".")
+	}
+	source.Archive = in.path
+	if err := config.CheckArchive(in.path); errors.Is(err, config.ErrArchiveTooLarge) {
+		return planparse.File{}, source, err
+	}
+	file, err := showBinaryPlan(ctx, in, cmp.Or(config.Roots(source)[0].Cache, source.Dir), r.parseOptions(source))
+	return file, source, err
+}
 
 // showBinaryPlan has terraform or tofu turn a saved plan into JSON. Only the engine that wrote it can,
 // and only in the folder that it was initialised in.
 func showBinaryPlan(ctx context.Context, in candidate, sourceDir string, options planparse.Options) (planparse.File, error) {
 	failure := errors.New("this is a binary saved plan, and neither terraform nor tofu is on the PATH")
-	if in.path == stdin {
-		return planparse.File{}, errors.New("a binary saved plan cannot be read from standard input")
-	}
 	path, err := filepath.Abs(in.path)
 	if err != nil {
 		return planparse.File{}, err
@@ -29,7 +44,7 @@ func showBinaryPlan(ctx context.Context, in candidate, sourceDir string, options
 		if _, err := exec.LookPath(engine); err != nil {
 			continue
 		}
-		for _, dir := range []string{cmp.Or(sourceDir, filepath.Dir(path)), "."} {
+		for _, dir := range []string{sourceDir, "."} {
 			file, err := show(ctx, engine, dir, path, options)
 			if err == nil {
 				return file, nil

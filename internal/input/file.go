@@ -35,24 +35,20 @@ func (r *reader) readFile(ctx context.Context, in candidate) (result fileResult)
 	if in.skipped != "" {
 		return fileResult{passedOver: in.skipped}
 	}
-	sourceDir := r.sourceDir(in)
-	options := r.Parse
-	if sourceDir != "" {
-		options.Keep = func(string) bool { return true } // an expression may read any resource
-	}
-	file, err := r.scan(in, options)
+	source := r.sourceOf(in)
+	file, err := r.scan(in, r.parseOptions(source))
 	if errors.Is(err, planparse.ErrBinary) {
-		file, err = showBinaryPlan(ctx, in, sourceDir, options)
+		file, source, err = r.readBinaryPlan(ctx, in, source)
 	}
 	for i, plan := range file.Plans {
 		name := in.name
 		if len(file.Plans) > 1 {
 			name = fmt.Sprintf("%s#%d", name, i+1)
 		}
-		err = errors.Join(err, r.addPlan(&result, name, plan, sourceDir))
+		err = errors.Join(err, r.addPlan(&result, name, plan, source))
 	}
 	if err == nil {
-		err = r.addText(&result, in, file, sourceDir)
+		err = r.addText(&result, in, file, source)
 	}
 	if err != nil {
 		result.err = fmt.Errorf("%s: %w. %s", in.name, err, HowToPlan)
@@ -90,24 +86,10 @@ func (g *guardedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// sourceDir returns the folder that holds an input's code, or "".
-func (r *reader) sourceDir(in candidate) string {
-	if r.Source != "" {
-		if mapped := filepath.Join(r.Source, in.unit); config.Present(mapped) {
-			return mapped
-		}
-		return r.Source
-	}
-	if dir := filepath.Dir(in.path); r.SourceBesidePlans && config.Present(dir) {
-		return dir
-	}
-	return ""
-}
-
-func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, sourceDir string) (err error) {
-	read := Plan{Plan: plan, Name: name, SourceGiven: sourceDir != ""}
+func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, source config.Root) (err error) {
+	read := Plan{Plan: plan, Name: name, SourceGiven: source.Dir != ""}
 	if read.SourceGiven {
-		if read.Tree, err = config.Open(sourceDir, &plan.Config); err != nil {
+		if read.Tree, err = config.Open(source, &plan.Config); err != nil {
 			read.Tree, f.notes = nil, append(f.notes, fmt.Sprintf("%s is judged without its source: %v", name, err))
 		}
 	}
@@ -123,7 +105,7 @@ func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, sourc
 }
 
 // addText looks for a failed run in the text around the plans. With neither, it says what the file is instead.
-func (r *reader) addText(f *fileResult, in candidate, file planparse.File, sourceDir string) error {
+func (r *reader) addText(f *fileResult, in candidate, file planparse.File, source config.Root) error {
 	log := tflog.Parse(file.Text)
 	if len(file.Plans)+len(log.Errors) == 0 && !log.Finished && !in.found && !strings.HasPrefix(filepath.Ext(in.path), ".t") {
 		line, err := r.FindFailure(file.Text)
@@ -137,15 +119,18 @@ func (r *reader) addText(f *fileResult, in candidate, file planparse.File, sourc
 	if len(file.Plans) > 0 && file.HasState {
 		f.notes = append(f.notes, in.name+" also holds a state, which was passed over. Was it meant to be a plan?")
 	}
+	mustBePlan := len(file.Plans) > 0 || !in.found
+	isOnlyOtherJSON := file.HasOtherJSON && file.Text == ""
+	mayBeOther := isOnlyOtherJSON || !strings.Contains(strings.ToLower(filepath.Base(in.path)), "plan")
 	switch {
-	case file.HasFragment && (len(file.Plans) > 0 || !in.found):
+	case file.HasFragment && mustBePlan:
 		return errors.New("it holds a part of a plan, whose start is missing")
 	case len(log.Errors) > 0:
-		f.log = logUnit(in.name, log, sourceDir)
+		f.log = logUnit(in.name, log, source)
 	case len(file.Plans) > 0:
 	case log.Finished:
 		return errors.New("this is the log of a run that succeeded, and its text is not the plan JSON")
-	case in.found && (!strings.Contains(strings.ToLower(filepath.Base(in.path)), "plan") || file.HasOtherJSON && file.Text == ""):
+	case in.found && mayBeOther:
 		f.passedOver = kindOf(file)
 	default:
 		return fmt.Errorf("this is %s", kindOf(file))

@@ -26,7 +26,7 @@ type Options struct {
 	Stdin io.Reader
 	// Expect is the exact number of plans, or nil for one or more.
 	Expect *int
-	// Source is the folder of the Terraform code. Without it, SourceBesidePlans tries each plan's own folder.
+	// Source is the folder of the Terraform code, or a binary plan. Without it, SourceBesidePlans tries each plan's own folder.
 	Source            string
 	SourceBesidePlans bool
 
@@ -76,15 +76,14 @@ type Result struct {
 type reader struct {
 	Options
 	Result
+	// archive is the source, if that is a binary plan.
+	archive string
 }
 
 // Read reads every input, on all cores.
 func Read(ctx context.Context, options Options) Result {
 	r := &reader{Options: options}
-	if r.Source != "" && !isFolder(r.Source) {
-		r.fail(fmt.Errorf("the source folder %s does not exist. Give the folder that was planned", r.Source))
-		r.Source = ""
-	}
+	r.checkSource()
 	files, byArgument := r.list()
 	results := r.readAll(ctx, files)
 	logs := r.collect(files, results)

@@ -9,10 +9,10 @@ import (
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
-func logUnit(name string, log tflog.Log, sourceDir string) *Unit {
+func logUnit(name string, log tflog.Log, source config.Root) *Unit {
 	u := &Unit{Name: name, Errors: log.Errors}
-	if sourceDir != "" {
-		u.Root = &config.Root{Dir: sourceDir}
+	if source.Dir != "" {
+		u.Root = &config.Roots(source)[0]
 	}
 	return u
 }

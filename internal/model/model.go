@@ -13,8 +13,6 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/domain/provider"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
 // domains lists the subjects. Each may use those above it.
@@ -28,10 +26,8 @@ var domains = []domain.Domain{
 // Reads reports whether the values of a resource type are needed.
 func Reads(resourceType string) bool { return domain.Reads(domains, resourceType) }
 
-// Read takes the inventory of a plan. The tree is nil when there is no source.
-func Read(path string, plan *planparse.Plan, tree *config.Tree) (*domain.Inventory, error) {
-	return domain.Read(domains, path, plan, tree)
-}
+// Read takes the inventory of a plan.
+func Read(in domain.Input) (*domain.Inventory, error) { return domain.Read(domains, in) }
 
 // Build joins the inventories of a run. Their order makes no difference. The result still holds sensitive strings.
 func Build(inventories []*domain.Inventory, options domain.Options) *eks.Model {

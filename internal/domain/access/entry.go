@@ -3,7 +3,6 @@ package access
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/eksgate/eksgate/internal/domain"
@@ -44,32 +43,15 @@ func NewAccessPolicy(arn, scope string, namespaces []string) eks.AccessPolicy {
 	return eks.AccessPolicy{ARN: arn, Name: domain.LastSegment(arn), Scope: scope, Namespaces: namespaces}
 }
 
-const unknownPrincipal = "(principal of "
-
-// IsUnknownPrincipal reports whether an ARN is a stand-in for one that is not known until the apply.
-func IsUnknownPrincipal(arn string) bool { return strings.HasPrefix(arn, unknownPrincipal) }
-
 var entryTypes = []string{"aws_eks_access_entry"}
 
 func readEntries(rd *domain.Reader) {
-	principals, guessed := map[*planparse.Resource]string{}, map[[2]string]int{}
-	for _, r := range rd.Managed(entryTypes...) {
-		if s := rd.After(r); r.Action.Adds() {
-			if arn, candidates := entryPrincipal(s); arn != "" && len(candidates) == 1 && candidates[0].Candidate {
-				guessed[[2]string{r.Module + s.Raw("cluster_name").Text(), arn}]++
-			}
-		}
-	}
-	domain.Record(rd, rd.Managed(entryTypes...), func(s domain.Side) *Entry {
-		// One candidate is no answer when it would be that of two entries.
-		entry := readEntry(s, func(arn string) bool { return guessed[[2]string{s.Module + s.Raw("cluster_name").Text(), arn}] > 1 })
-		principals[s.Resource] = entry.Principal
-		return entry
-	})
+	principals := entryPrincipals(rd)
+	domain.Record(rd, rd.Managed(entryTypes...), func(s domain.Side) *Entry { return readEntry(s, principals.of[s.Resource]) })
 	domain.Record(rd, rd.Managed("aws_eks_access_policy_association"), func(s domain.Side) *Association {
 		association := &Association{ClusterRef: cluster.RefAt(s, "cluster_name"), Principal: s.Text("principal_arn")}
 		if association.Principal == "" {
-			association.Principal = associatedPrincipal(s, association.ClusterRef, principals)
+			association.Principal = principals.associated(s, association.ClusterRef)
 		}
 		association.Policy = NewAccessPolicy(iam.AttachedPolicy(s), s.Text("access_scope", "type"), s.Texts("access_scope", "namespaces"))
 		if s.Value("policy_arn").Secret() {
@@ -85,43 +67,23 @@ func readEntries(rd *domain.Reader) {
 	})
 }
 
-func entryPrincipal(s domain.Side) (string, []resolve.Origin) {
-	forNodes := cmp.Or(s.Text("type"), eks.StandardEntry) != eks.StandardEntry
-	return iam.PrincipalAt(s, "principal_arn", func(r *planparse.Resource) bool {
-		if forNodes {
-			return iam.IsForService(r, "ec2", "eks-fargate-pods", "ssm")
-		}
-		return !iam.IsForService(r, "eks", "eks-fargate-pods", "ec2")
-	})
-}
-
-func readEntry(s domain.Side, ambiguous func(arn string) bool) *Entry {
+func readEntry(s domain.Side, principal string) *Entry {
 	entry := &Entry{
 		ClusterRef: cluster.RefAt(s, "cluster_name"), Type: cmp.Or(s.Text("type"), eks.StandardEntry),
 		Username: s.Text("user_name"), Groups: s.Texts("kubernetes_groups"),
 	}
 	entry.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("created_at").Text()) // absent for a new entry
-	var candidates []resolve.Origin
-	if entry.Principal, candidates = entryPrincipal(s); !s.IsAfter {
+	if entry.Principal = principal; !s.IsAfter {
+		entry.Principal = s.Text("principal_arn")
 		return entry
 	}
 	entry.Unordered = s.Action.Adds() && racesWithCluster(s, entry.Name)
 	if s.Action.Adds() && entry.Type != eks.StandardEntry {
-		entry.Order = orderOf(s.Reader, s.Resource)
+		entry.Order = s.Reader.OrderOf(s.Resource)
 	}
-	if entry.Principal == "" || len(candidates) > 0 && ambiguous(entry.Principal) {
-		entry.Principal = unknownPrincipal + s.Address + ")"
-		s.NoteUnknown(entry.ClusterRef, candidates, "principal_arn")
-	}
-	origins := s.Reader.Resolver.Argument(s.Resource, "principal_arn").Origins
-	if addr.Unkey(s.Key) == entry.Principal {
-		origins = s.Reader.Resolver.Argument(s.Resource, "for_each").Origins
-	}
-	entry.FromCaller = slices.ContainsFunc(origins, func(o resolve.Origin) bool {
-		return o.Resource.Type == "aws_iam_session_context" || o.Resource.Type == "aws_caller_identity" && o.Attribute != "account_id"
-	})
+	entry.FromCaller = followsCaller(s, entry.Principal)
 	// Groups that are left out are unknown too, and come out as none.
-	if !s.Value("kubernetes_groups").Known() && slices.ContainsFunc(s.Reader.Resolver.Argument(s.Resource, "kubernetes_groups").Origins, isDirectUnknown) {
+	if !s.Value("kubernetes_groups").Known() && slices.ContainsFunc(s.Argument("kubernetes_groups").Origins, isDirectUnknown) {
 		entry.GroupsUnknown = true
 		s.NoteUnknown(entry.ClusterRef, nil, "kubernetes_groups")
 	}
@@ -131,8 +93,7 @@ func readEntry(s domain.Side, ambiguous func(arn string) bool) *Entry {
 func racesWithCluster(s domain.Side, name string) bool {
 	for _, cluster := range s.Reader.Managed(cluster.Types...) {
 		if cluster.Action == planparse.Update && cluster.Before.Get("name").Text() == name && slices.Contains(cluster.Changed(), "access_config") {
-			before, exact := s.Reader.Resolver.Prerequisites(s.Resource)
-			return exact && !slices.Contains(before, cluster)
+			return !s.Reader.Resolver.WaitsFor(s.Resource, cluster) && !s.Reader.Resolver.MayWait(s.Resource)
 		}
 	}
 	return false
@@ -140,32 +101,18 @@ func racesWithCluster(s domain.Side, name string) bool {
 
 func isDirectUnknown(origin resolve.Origin) bool { return origin.Unknown && len(origin.Trace) == 1 }
 
-// associatedPrincipal finds the principal of an association whose own argument is unknown. That is the principal
-// of its entry, which it names, or else has beside it: the community module's associations never refer to theirs.
-func associatedPrincipal(s domain.Side, cluster domain.ClusterRef, principals map[*planparse.Resource]string) string {
-	direct := func(*planparse.Resource) bool { return false }
-	if named := s.Candidates([]string{"principal_arn"}, entryTypes, direct); len(named) == 1 {
-		return principals[named[0].Resource]
+func followsCaller(s domain.Side, principal string) bool {
+	answer := s.Argument("principal_arn")
+	if addr.Unkey(s.Key) == principal {
+		answer = s.Argument("for_each")
 	}
-	if arn, _ := iam.PrincipalAt(s, "principal_arn", direct); arn != "" {
-		return arn
+	isCaller := func(o resolve.Origin) bool {
+		isOwnARN := o.Resource.Type == "aws_caller_identity" && o.Attribute != "account_id"
+		return isOwnARN || o.Resource.Type == "aws_iam_session_context"
 	}
-	beside := slices.DeleteFunc(s.Reader.Managed(entryTypes...), func(r *planparse.Resource) bool {
-		return r.Module != s.Module || !r.Remains() || r.After.Get("principal_arn").Known()
-	})
-	was := s.Before.Get("principal_arn").Text()
-	beside = domain.Prefer(beside, func(r *planparse.Resource) bool { return was != "" && r.Before.Get("principal_arn").Text() == was })
-	beside = domain.Prefer(beside, func(r *planparse.Resource) bool { return r.Key == s.Key })
-	beside = domain.Prefer(beside, func(r *planparse.Resource) bool {
-		return strings.HasPrefix(addr.Unkey(s.Key), addr.Unkey(r.Key))
-	})
-	if len(beside) == 1 {
-		return principals[beside[0]]
+	mayRead := func(r *planparse.Resource) bool {
+		origin, inReach := answer.Candidate(r)
+		return inReach && isCaller(origin)
 	}
-	arn, candidates := iam.PrincipalAt(s, "principal_arn", domain.AnyResource)
-	if arn == "" {
-		arn = unknownPrincipal + s.Address + ")"
-		s.NoteUnknown(cluster, candidates, "principal_arn")
-	}
-	return arn
+	return slices.ContainsFunc(answer.Origins, isCaller) || slices.ContainsFunc(s.Reader.All("aws_iam_session_context", "aws_caller_identity"), mayRead)
 }

@@ -30,8 +30,8 @@ func nodeClassUse(s domain.Side) Use {
 func readLaunchRights(rd *domain.Reader) {
 	for _, r := range rd.Managed("aws_iam_policy", "aws_iam_role_policy") {
 		before, after := passedRoles(rd.Before(r)), passedRoles(rd.After(r))
-		if r.Remains() && !r.After.Get("policy").Known() {
-			after = nil // it follows a role that is replaced
+		if r.Remains() && len(after) == 0 && !r.After.Get("policy").Known() {
+			after = successors(rd, before)
 		}
 		for _, role := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, after)))) {
 			change, use := join.Change[Use]{Resource: rd.Describe(r)}, &Use{Kind: eks.UseKarpenter, Name: rd.Latest(r).Text("name"), Role: role}
@@ -46,13 +46,26 @@ func readLaunchRights(rd *domain.Reader) {
 	}
 }
 
+// successors gives the ARNs that roles have next. A policy turns unknown because it follows a role that is replaced.
+func successors(rd *domain.Reader, roles []string) []string {
+	var next []string
+	for _, arn := range roles {
+		if role := rd.Named(false, iam.RoleTypes, arn); role == nil {
+			next = append(next, arn)
+		} else if role.Remains() {
+			next = append(next, iam.OwnARN(rd.After(role)))
+		}
+	}
+	return next
+}
+
 func passedRoles(s domain.Side) []string {
-	policy := s.Raw("policy")
-	if text := policy.Text(); !strings.Contains(text, "iam:PassRole") || !strings.Contains(text, "ec2:CreateFleet") {
+	policy := s.Value("policy")
+	if text := policy.Outline(); !strings.Contains(text, "iam:PassRole") || !strings.Contains(text, "ec2:CreateFleet") {
 		return nil
 	}
 	var roles []string
-	for _, statement := range iam.Statements(policy.Text()) {
+	for _, statement := range iam.Statements(policy) {
 		if !slices.ContainsFunc(statement.Get("Action").Leaves(), func(action val.Value) bool { return action.Text() == "iam:PassRole" }) {
 			continue
 		}

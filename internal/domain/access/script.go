@@ -50,7 +50,7 @@ func readScript(s domain.Side) *Writer {
 	if verb != nil && slices.Contains([]string{"patch", "edit", "replace"}, verb[1]) {
 		w.Method = "patch"
 	}
-	if w.ClusterRef, w.Order = cluster.Behind(s.Reader, s.Resource), orderOf(s.Reader, s.Resource); w.InCluster {
+	if w.ClusterRef, w.Order = cluster.Behind(s.Reader, s.Resource), s.Reader.OrderOf(s.Resource); w.InCluster {
 		w.ClusterRef = provider.Of(s.Reader, s.Resource).Reaches
 	}
 	return w

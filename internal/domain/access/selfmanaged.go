@@ -22,12 +22,12 @@ func profileUses(rd *domain.Reader) func(domain.Side) Use {
 		templates := map[*planparse.Resource]*planparse.Resource{}
 		for _, r := range rd.Managed("aws_launch_template", "aws_launch_configuration", "aws_instance") {
 			s := rd.Latest(r)
-			templates[r] = s.FirstLink(profileTypes, "iam_instance_profile.arn", "iam_instance_profile.name", "iam_instance_profile")
+			templates[r] = s.FirstLinked(profileTypes, "iam_instance_profile.arn", "iam_instance_profile.name", "iam_instance_profile")
 			launchers[templates[r]] = append(launchers[templates[r]], s)
 		}
 		for _, r := range rd.Managed("aws_autoscaling_group") {
 			s := rd.Latest(r)
-			template := s.FirstLink(templateTypes, "launch_template.id", "launch_template.name", "launch_configuration",
+			template := s.FirstLinked(templateTypes, "launch_template.id", "launch_template.name", "launch_configuration",
 				"mixed_instances_policy.launch_template.launch_template_specification.launch_template_id")
 			launchers[templates[template]] = append(launchers[templates[template]], s)
 		}
@@ -54,9 +54,11 @@ func profileUses(rd *domain.Reader) func(domain.Side) Use {
 
 // newClusterOf finds the cluster of workers whose tags are unknown while it is new: the one that they may wait for.
 func newClusterOf(rd *domain.Reader, launcher *planparse.Resource) domain.ClusterRef {
-	before, exact := rd.Resolver.Prerequisites(launcher)
-	clusters := slices.DeleteFunc(rd.Managed(cluster.Types...), func(r *planparse.Resource) bool { return exact && !slices.Contains(before, r) })
-	clusters = domain.Prefer(clusters, func(r *planparse.Resource) bool { return slices.Contains(before, r) })
+	waitsFor := func(r *planparse.Resource) bool { return rd.Resolver.WaitsFor(launcher, r) }
+	clusters := domain.Prefer(rd.Managed(cluster.Types...), waitsFor)
+	if len(clusters) == 1 && !waitsFor(clusters[0]) && !rd.Resolver.MayWait(launcher) {
+		return domain.ClusterRef{}
+	}
 	if len(clusters) != 1 || !clusters[0].Action.Adds() {
 		return domain.ClusterRef{}
 	}

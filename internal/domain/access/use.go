@@ -77,7 +77,7 @@ func rollsNodes(s domain.Side) bool {
 func autoModeUse(s domain.Side) Use {
 	use := Use{ClusterRef: cluster.OwnRef(s), Kind: eks.UseAutoMode, Name: s.OwnName(), Role: s.Text("compute_config", "node_role_arn")}
 	if s.Flag("compute_config", "enabled") && use.Role == "" && s.IsAfter {
-		if role := s.Link(iam.RoleTypes, "compute_config", "node_role_arn"); role != nil {
+		if role := s.Linked(iam.RoleTypes, "compute_config", "node_role_arn"); role != nil {
 			use.Role = iam.OwnARN(s.Like(role))
 		}
 	}

@@ -72,7 +72,7 @@ func readWriter(s domain.Side) *Writer {
 		}
 	}
 	if s.IsAfter {
-		w.Order = orderOf(s.Reader, s.Resource)
+		w.Order = s.Reader.OrderOf(s.Resource)
 		if !data.Known() {
 			s.NoteUnknown(w.ClusterRef, nil, attribute)
 		}

@@ -15,8 +15,10 @@ var Domain = domain.Domain{
 		"aws_kms_key": "", "aws_kms_replica_key": "", "aws_kms_external_key": "", "aws_kms_replica_external_key": "",
 	},
 	Predictions: map[string]domain.Prediction{
-		"aws_eks_cluster.id":      domain.Side.OwnName,
-		"data.aws_eks_cluster.id": func(s domain.Side) string { return s.Text("name") },
+		"aws_eks_cluster.id":            domain.PredictText(domain.Side.OwnName),
+		"aws_eks_cluster.identity":      predictIdentity,
+		"data.aws_eks_cluster.identity": predictIdentity,
+		"data.aws_eks_cluster.id":       domain.PredictText(func(s domain.Side) string { return s.Text("name") }),
 	},
 	Read: func(rd *domain.Reader) {
 		readClusters(rd)

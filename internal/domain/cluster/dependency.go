@@ -52,8 +52,8 @@ func issuerAt(s domain.Side, path ...string) string {
 	if issuer := s.Value(path...); issuer.Known() {
 		return s.Reader.Text(issuer)
 	}
-	if found := s.Candidates(path, Types, func(*planparse.Resource) bool { return false }); len(found) == 1 && found[0].Attribute == "identity" {
-		return IssuerOf(s.Like(found[0].Resource))
+	if link := s.Trace(domain.Wanted{Types: Types, InSight: true}, path...); link.Attribute == "identity" {
+		return IssuerOf(s.Like(link.Resource))
 	}
 	return ""
 }
@@ -65,10 +65,10 @@ func readNATAddresses(rd *domain.Reader) {
 	for _, r := range slices.DeleteFunc(rd.All("aws_nat_gateway"), func(r *planparse.Resource) bool { return !r.Remains() }) {
 		s, vpc := rd.After(r), ""
 		address := s.Text("public_ip")
-		if eip := s.Link([]string{"aws_eip"}, "allocation_id"); address == "" && eip != nil {
+		if eip := s.Linked([]string{"aws_eip"}, "allocation_id"); address == "" && eip != nil {
 			address = s.Like(eip).Text("public_ip")
 		}
-		if subnet := s.Link(subnetTypes, "subnet_id"); subnet != nil {
+		if subnet := s.Linked(subnetTypes, "subnet_id"); subnet != nil {
 			vpc = s.Like(subnet).Text("vpc_id")
 		}
 		if address != "" {

@@ -8,6 +8,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // Joined gathers the facts about one cluster from every inventory.
@@ -158,13 +159,15 @@ func (index *Index) standIn(ref domain.ClusterRef) *Joined {
 	return nil
 }
 
-// nearness tells clusters of one name apart: the one in the resource's own plan and module is meant.
+// nearness tells clusters of one name apart: the one in the resource's own plan, and under the same modules, is meant.
 func (c *Joined) nearness(from eks.Resource) int {
 	nearness := 0
+	around, _ := addr.CutModule(from.Module)
 	for _, change := range c.History.Changes {
 		if change.Plan == from.Plan {
+			calls, _ := addr.CutModule(change.Module)
 			shared := 0
-			for shared < min(len(change.Module), len(from.Module)) && change.Module[shared] == from.Module[shared] {
+			for shared < min(len(calls), len(around)) && calls[shared] == around[shared] {
 				shared++
 			}
 			nearness = max(nearness, 1+shared)

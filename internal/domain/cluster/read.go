@@ -8,6 +8,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 var (
@@ -74,7 +75,7 @@ func readState(s domain.Side) *State {
 // readVPC takes the VPC from the cluster's subnets where it can, because that is how a NAT gateway's is found.
 func readVPC(s domain.Side) string {
 	if len(s.Reader.All("aws_nat_gateway")) > 0 {
-		if subnet := s.Link(subnetTypes, "vpc_config", "subnet_ids", "0"); subnet != nil {
+		if subnet := s.Linked(subnetTypes, "vpc_config", "subnet_ids", "0"); subnet != nil {
 			return s.Like(subnet).Text("vpc_id")
 		}
 	}
@@ -86,20 +87,33 @@ func readMode(s domain.Side) eks.Mode {
 	switch mode := s.Value(path...); {
 	case mode.Text() != "":
 		return eks.Mode(mode.Text())
-	case !mode.Known() && s.Reader.WhyUnknown(s.Reader.Resolver.Argument(s.Resource, path...).Origins) != nil:
+	case !mode.Known() && s.Reader.WhyUnknown(s.Argument(path...).Origins) != nil:
 		return eks.UnknownMode
 	case s.IsAfter && s.Action == planparse.Update:
 		return readMode(s.Reader.Before(s.Resource))
-	case s.IsAfter || len(s.Before.Get("access_config").Items()) == 0 && !s.IsData():
+	case s.IsAfter, len(s.Before.Get("access_config").Items()) == 0 && !s.IsData():
 		return eks.ConfigMapMode // the API's default, and all that providers before 5.33 knew
 	}
 	return eks.UnknownMode
 }
 
 // IssuerOf returns a cluster's OIDC issuer, or a stand-in for that of a new cluster.
-func IssuerOf(s domain.Side) string {
-	if issuer := s.Text("identity", "oidc", "issuer"); issuer != "" || !s.IsAfter {
-		return issuer
+func IssuerOf(s domain.Side) string { return s.Text("identity", "oidc", "issuer") }
+
+// predictIdentity names the issuer of a new cluster after the cluster. A postponed data source gives that of the
+// cluster which it looks up.
+func predictIdentity(s domain.Side) val.Value {
+	if s.IsData() {
+		for _, r := range s.Reader.Managed(Types...) {
+			if r.Remains() && s.Like(r).OwnName() == s.Text("name") {
+				return s.Like(r).Value("identity")
+			}
+		}
+		return val.Value{}
 	}
-	return "https://(issuer of " + s.OwnName() + ")"
+	issuer := "https://(issuer of " + s.OwnName() + ")"
+	if s.Action == planparse.Update {
+		issuer = IssuerOf(s.Reader.Before(s.Resource))
+	}
+	return val.Value{Data: []any{map[string]any{"oidc": []any{map[string]any{"issuer": issuer}}}}, Sensitive: s.Raw("name").Secret()}
 }

@@ -25,14 +25,14 @@ func RefAt(s domain.Side, attribute string) domain.ClusterRef {
 	if ref.Name != "" || !s.IsAfter {
 		return ref
 	}
-	found := s.Candidates([]string{attribute}, Types, func(r *planparse.Resource) bool { return r != s.Resource })
-	if len(found) == 1 && found[0].Resource != s.Resource && (!s.IsData() || !found[0].Resource.IsData()) {
-		return OwnRef(s.Like(found[0].Resource))
+	link := s.Trace(domain.Wanted{Types: Types}, attribute)
+	if found := link.Resource; found != nil && !(s.IsData() && found.IsData()) {
+		return OwnRef(s.Like(found))
 	}
 	if ref.Name = s.Reader.Before(s.Resource).Text(attribute); ref.Name == "" {
 		ref.Presumed = true
 		if !s.IsData() {
-			s.NoteUnknown(ref, found, attribute)
+			s.NoteUnknown(ref, link.Candidates, attribute)
 		}
 	}
 	return ref
@@ -40,8 +40,8 @@ func RefAt(s domain.Side, attribute string) domain.ClusterRef {
 
 // Behind refers to the one cluster that a resource waits for, or else to the only one there is.
 func Behind(rd *domain.Reader, r *planparse.Resource) domain.ClusterRef {
-	before, _ := rd.Resolver.Prerequisites(r)
-	if before = slices.DeleteFunc(before, func(other *planparse.Resource) bool { return !domain.TypeAmong(other, Types) }); len(before) == 1 {
+	before := slices.DeleteFunc(rd.All(Types...), func(c *planparse.Resource) bool { return !c.Remains() || !rd.Resolver.WaitsFor(r, c) })
+	if len(before) == 1 {
 		return OwnRef(rd.After(before[0]))
 	}
 	return domain.ClusterRef{Presumed: true}

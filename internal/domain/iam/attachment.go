@@ -33,7 +33,7 @@ func AttachedPolicy(s domain.Side) string {
 	switch {
 	case policy.Known():
 		return s.Reader.Text(policy)
-	case s.Existed() && s.ReadsOnlyData("policy_arn"):
+	case s.Existed() && s.ReadLate("policy_arn"):
 		return s.Reader.Before(s.Resource).Text("policy_arn")
 	}
 	return UnknownPolicy

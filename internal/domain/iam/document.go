@@ -1,7 +1,6 @@
 package iam
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -10,19 +9,11 @@ import (
 )
 
 // Statements returns the Allow statements of an IAM policy document.
-func Statements(document string) []val.Value {
-	var policy val.Value
-	if json.Unmarshal([]byte(document), &policy.Data) != nil {
-		return nil
-	}
-	list := policy.Get("Statement").Items()
-	if len(list) == 0 {
-		list = append(list, policy.Get("Statement"))
-	}
-	return slices.DeleteFunc(list, func(statement val.Value) bool { return statement.Get("Effect").Text() != "Allow" })
+func Statements(document val.Value) []val.Value {
+	return slices.DeleteFunc(statementsOf(document.Document()), func(statement val.Value) bool { return statement.Get("Effect").Text() != "Allow" })
 }
 
-func trusted(document string) []string {
+func trusted(document val.Value) []string {
 	var parties []string
 	for _, statement := range Statements(document) {
 		for _, kind := range []string{"Service", "Federated"} {
@@ -36,7 +27,7 @@ func trusted(document string) []string {
 
 // IsForService reports whether a role is assumed by one of the services.
 func IsForService(r *planparse.Resource, services ...string) bool {
-	return slices.ContainsFunc(trusted(r.After.Get("assume_role_policy").Text()), func(party string) bool {
+	return slices.ContainsFunc(trusted(r.After.Get("assume_role_policy")), func(party string) bool {
 		service, _, _ := strings.Cut(party, ".")
 		return slices.Contains(services, service)
 	})

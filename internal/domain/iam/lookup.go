@@ -4,7 +4,6 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
 var (
@@ -14,27 +13,30 @@ var (
 )
 
 // PrincipalAt resolves an argument that holds a principal's ARN. Failing that, it returns the candidates.
-func PrincipalAt(s domain.Side, attribute string, fits func(*planparse.Resource) bool) (string, []resolve.Origin) {
-	if value := s.Value(attribute); value.Known() {
+func PrincipalAt(s domain.Side, wanted domain.Wanted, path ...string) (string, []*planparse.Resource) {
+	if value := s.Value(path...); value.Known() {
 		return s.Reader.Text(value), nil
 	}
-	found := s.Candidates([]string{attribute}, principalTypes, fits)
-	if len(found) != 1 {
-		return "", found
+	if wanted.Types == nil {
+		wanted.Types = principalTypes
 	}
-	origin := s.Like(found[0].Resource)
-	if origin.Type == "aws_iam_session_context" {
-		return origin.Text("issuer_arn"), found
+	switch link := s.Trace(wanted, path...); {
+	case link.Resource == nil:
+		return "", link.Candidates
+	case link.Resource.Type == "aws_iam_session_context":
+		return s.Like(link.Resource).Text("issuer_arn"), []*planparse.Resource{link.Resource}
+	default:
+		return OwnARN(s.Like(link.Resource)), []*planparse.Resource{link.Resource}
 	}
-	return OwnARN(origin), found
 }
 
 // RoleAt resolves an argument that holds the ARN of a role for a service, or returns "".
 func RoleAt(s domain.Side, attribute, service string) string {
-	arn, _ := PrincipalAt(s, attribute, func(r *planparse.Resource) bool {
-		return r.Type == "aws_iam_role" && (IsForService(r, service) || r.After.Get("assume_role_policy").Text() == "")
-	})
-	if arn == "" && s.IsAfter && s.ReadsOnlyData(attribute) {
+	arn, _ := PrincipalAt(s, domain.Wanted{Can: func(r *planparse.Resource) bool {
+		mayTrust := IsForService(r, service) || r.After.Get("assume_role_policy").Text() == ""
+		return r.Type == "aws_iam_role" && mayTrust
+	}}, attribute)
+	if arn == "" && s.IsAfter && s.Existed() && s.ReadLate(attribute) {
 		return s.Reader.Before(s.Resource).Text(attribute)
 	}
 	return arn
@@ -46,7 +48,7 @@ func RoleNamed(s domain.Side, attribute string) string {
 	if name.Known() {
 		return s.Reader.Built(s.PrincipalARN(iamarn.Role, "", domain.LastSegment(name.Text())), name)
 	}
-	if role := s.Link(RoleTypes, attribute); role != nil {
+	if role := s.Linked(RoleTypes, attribute); role != nil {
 		return OwnARN(s.Like(role))
 	}
 	if s.Existed() {

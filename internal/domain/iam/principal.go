@@ -66,7 +66,7 @@ func readIAM(rd *domain.Reader) {
 func readPrincipal(s domain.Side) *Principal {
 	p := &Principal{ARN: OwnARN(s), FixedName: s.Raw("name_prefix").Text() == "" && s.Raw("name").Text() != ""}
 	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
-	p.Trusts = trusted(s.Raw("assume_role_policy").Text())
+	p.Trusts = trusted(s.Raw("assume_role_policy"))
 	if policies := s.Raw("managed_policy_arns"); policies.Known() {
 		p.Policies, p.SetsPolicies = s.Reader.Texts(policies), s.IsAfter && policies.Set()
 	}

@@ -58,8 +58,9 @@ func counts(name string, answer resolve.Answer) bool {
 	case name == "exec.env":
 		return answer.Applied.Data == nil || slices.ContainsFunc(answer.Applied.Keys(), selectsCredentials.MatchString)
 	case strings.HasPrefix(name, "config_context"): // often a variable that is left empty
-		return len(answer.Origins) > 0 && !answer.Applied.Known() ||
-			slices.ContainsFunc(append(answer.Applied.Leaves(), answer.Inputs...), func(input val.Value) bool { return input.Text() != "" })
+		readsAnything := len(answer.Origins) > 0 || answer.Opaque()
+		isUnknown := readsAnything && !answer.Applied.Known()
+		return isUnknown || slices.ContainsFunc(append(answer.Applied.Leaves(), answer.Inputs...), func(input val.Value) bool { return input.Text() != "" })
 	}
 	return true
 }
@@ -68,22 +69,25 @@ func counts(name string, answer resolve.Answer) bool {
 func narrowPooled(name string, answer resolve.Answer) resolve.Answer {
 	if answer.Pooled {
 		answer.Origins = slices.DeleteFunc(answer.Origins, func(origin resolve.Origin) bool {
-			return !origin.Candidate && (origin.Attribute != settingAttributes[name] || !domain.TypeAmong(origin.Resource, sourceTypes))
+			return origin.Attribute != settingAttributes[name] || !domain.TypeAmong(origin.Resource, sourceTypes)
 		})
-		answer.Written = name == "host" || slices.ContainsFunc(answer.Origins, func(origin resolve.Origin) bool { return !origin.Candidate })
+		answer.Written = name == "host" || len(answer.Origins) > 0
 	}
 	return answer
 }
 
 func readSetting(rd *domain.Reader, name string, answer resolve.Answer) eks.Setting {
 	setting := eks.Setting{Name: name, State: "known"}
-	for _, origin := range answer.Origins {
-		r := origin.Resource
+	origins := answer.Origins
+	if name == "token" && !answer.Pooled {
 		// A token behind a local can hardly be another than the one that the configuration reads.
-		likely := name == "token" && !answer.Pooled && r.Type == "aws_eks_cluster_auth"
-		if (!origin.Candidate || likely) && domain.TypeAmong(r, sourceTypes) && !slices.ContainsFunc(setting.Sources, func(s eks.Source) bool { return s.Address == r.Address }) {
+		origins = slices.Concat(origins, candidates(rd, answer, "aws_eks_cluster_auth"))
+	}
+	for _, origin := range origins {
+		r := origin.Resource
+		if domain.TypeAmong(r, sourceTypes) && !slices.ContainsFunc(setting.Sources, func(s eks.Source) bool { return s.Address == r.Address }) {
 			setting.Sources = append(setting.Sources, eks.Source{
-				Address: r.Address, Type: r.Type, Data: r.IsData(), Postponable: r.IsData() && waitsForResources(rd, r), Trace: domain.Steps(origin.Trace),
+				Address: r.Address, Type: r.Type, Data: r.IsData(), Postponable: r.IsData() && isPostponable(rd, r), Trace: domain.Steps(origin.Trace),
 			})
 		}
 	}
@@ -96,9 +100,9 @@ func readSetting(rd *domain.Reader, name string, answer resolve.Answer) eks.Sett
 		}
 	case rd.WhyUnknown(answer.Origins) != nil:
 		setting.State, setting.Trace = "unknown", rd.WhyUnknown(answer.Origins)
-	case slices.ContainsFunc(answer.Origins, func(origin resolve.Origin) bool { return origin.Candidate }):
+	case answer.Opaque():
 		setting.State = "opaque"
-		suspects := slices.DeleteFunc(slices.Clone(answer.Origins), func(o resolve.Origin) bool {
+		suspects := slices.DeleteFunc(slices.Concat(answer.Origins, candidates(rd, answer, sourceTypes...)), func(o resolve.Origin) bool {
 			return !domain.TypeAmong(o.Resource, sourceTypes) || !domain.IsRenewed(o.Resource)
 		})
 		if suspects = domain.Prefer(suspects, func(o resolve.Origin) bool { return o.Resource.Type == "aws_eks_cluster" }); len(suspects) > 0 {
@@ -110,7 +114,17 @@ func readSetting(rd *domain.Reader, name string, answer resolve.Answer) eks.Sett
 	return setting
 }
 
-func waitsForResources(rd *domain.Reader, data *planparse.Resource) bool {
-	before, _ := rd.Resolver.Prerequisites(data)
-	return slices.ContainsFunc(before, func(r *planparse.Resource) bool { return !r.IsData() && domain.TypeAmong(r, cluster.Types) })
+// candidates lists the resources of some types that a setting may read through a local.
+func candidates(rd *domain.Reader, answer resolve.Answer, types ...string) []resolve.Origin {
+	var found []resolve.Origin
+	for _, r := range rd.All(types...) {
+		if origin, ok := answer.Candidate(r); ok {
+			found = append(found, origin)
+		}
+	}
+	return found
+}
+
+func isPostponable(rd *domain.Reader, data *planparse.Resource) bool {
+	return slices.ContainsFunc(rd.Managed(cluster.Types...), func(c *planparse.Resource) bool { return c.Remains() && rd.Resolver.Postpones(c, data) })
 }

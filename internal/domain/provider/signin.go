@@ -53,7 +53,7 @@ func readExecOptions(rd *domain.Reader, p *Config, args resolve.Answer) {
 // findCluster takes the cluster that the host resolves to, else the one that is named for signing in.
 func findCluster(rd *domain.Reader, p *Config, answers map[string]resolve.Answer) {
 	for _, name := range []string{"host", "token", "exec.args"} {
-		found := slices.DeleteFunc(slices.Clone(answers[name].Origins), func(o resolve.Origin) bool { return o.Candidate || !domain.TypeAmong(o.Resource, sourceTypes) })
+		found := slices.DeleteFunc(slices.Clone(answers[name].Origins), func(o resolve.Origin) bool { return !domain.TypeAmong(o.Resource, sourceTypes) })
 		if host := answers[name].Applied.Text(); name == "host" {
 			found = domain.Prefer(found, func(o resolve.Origin) bool { return host != "" && o.Resource.After.Get("endpoint").Text() == host })
 		}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -124,11 +125,25 @@ func constantText(expr hcl.Expression) (string, bool) {
 	if len(expr.Variables()) > 0 {
 		return "", false
 	}
-	value, diags := expr.Value(&hcl.EvalContext{})
+	return textIn(&hcl.EvalContext{}, expr)
+}
+
+func textIn(scope *hcl.EvalContext, expr hcl.Expression) (string, bool) {
+	value, diags := expr.Value(scope)
 	if diags.HasErrors() || value.Type() != cty.String || value.IsNull() || !value.IsKnown() {
 		return "", false
 	}
 	return value.AsString(), true
+}
+
+// mergedObjects returns the arguments of a call of merge, the one that wins first, or else the expression itself.
+func mergedObjects(expr hcl.Expression) []hcl.Expression {
+	call, diags := hcl.ExprCall(expr)
+	if diags.HasErrors() || call.Name != "merge" {
+		return []hcl.Expression{expr}
+	}
+	slices.Reverse(call.Arguments)
+	return call.Arguments
 }
 
 // references lists what the site reads, spelled as a plan spells it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
@@ -49,26 +50,34 @@ func (b *Block) differingArgument(planned map[string]*tfjson.Expression) string 
 		if expression == nil || expression.ExpressionData == nil {
 			continue
 		}
-		if nested := b.Nested[name]; len(nested) == 1 && len(expression.NestedBlocks) == 1 {
+		// Blocks that stand for an attribute, as inline ingress and route do, have no counterpart in the plan.
+		if nested := b.Nested[name]; len(nested) > 0 {
+			if len(nested) != 1 || nested[0].ForEach != nil || len(expression.NestedBlocks) != 1 {
+				continue
+			}
 			if inner := nested[0].differingArgument(expression.NestedBlocks[0]); inner != "" {
 				return inner
 			}
-		}
-		constant, isText := expression.ConstantValue.(string)
-		if argument == nil {
-			if isText || len(expression.References) > 0 {
-				return name
-			}
 			continue
 		}
-		// A constant that holds "${" is a template in JSON syntax, which the plan reports unevaluated.
-		written, ok := constantText(argument.Expr)
-		if ok && (len(expression.References) > 0 || isText && !sameText(written, constant)) ||
-			isText && !strings.Contains(constant, "${") && len(argument.Expr.Variables()) > 0 {
+		if differs(argument, expression) {
 			return name
 		}
 	}
 	return ""
+}
+
+func differs(argument *hcl.Attribute, planned *tfjson.Expression) bool {
+	constant, isText := planned.ConstantValue.(string)
+	if argument == nil {
+		return isText || len(planned.References) > 0
+	}
+	if written, ok := constantText(argument.Expr); ok {
+		isOtherText := isText && !sameText(written, constant)
+		return isOtherText || len(planned.References) > 0
+	}
+	// A constant that holds "${" is a template in JSON syntax, which the plan reports unevaluated.
+	return isText && !strings.Contains(constant, "${") && len(argument.Expr.Variables()) > 0
 }
 
 // sameText allows for a checkout that has changed the line endings of a heredoc.

@@ -1,20 +1,14 @@
 package config
 
 import (
+	"bytes"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 )
-
-// maxFile bounds one file of source, or one that the source reads.
-const maxFile = 8 << 20
 
 // Module is the parsed content of one folder.
 type Module struct {
@@ -36,60 +30,27 @@ var moduleSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "locals"},
 }}
 
-func parseModule(dir string, tofu bool) (*Module, error) {
-	names, err := sourceFiles(dir, tofu)
-	if err != nil {
-		return nil, err
-	}
-	m := &Module{Dir: dir, Blocks: map[string]*Block{}, files: map[string][]byte{}}
-	for _, name := range names {
-		if err := m.parseFile(name); err != nil {
-			return nil, err
+func (m *Module) parse(files []sourceFile) error {
+	for _, file := range inLoadOrder(files) {
+		text, err := readLimited(file.in.Open(file.name))
+		if err != nil {
+			return fmt.Errorf("%s: %w", file.path, err)
+		}
+		if err := m.parseFile(file.path, bytes.TrimPrefix(text, []byte("\ufeff"))); err != nil {
+			return err
 		}
 	}
-	return m, nil
+	return nil
 }
 
-// sourceFiles lists a module's files in the order that the engine loads them: overrides last.
-// Only OpenTofu reads x.tofu, and then in place of x.tf.
-func sourceFiles(dir string, tofu bool) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	var primary, overrides []string
-	for _, entry := range entries {
-		name := entry.Name()
-		native := strings.TrimSuffix(name, ".json")
-		extension := filepath.Ext(native)
-		stem := strings.TrimSuffix(native, extension)
-		twin := stem + ".tofu" + name[len(native):]
-		shadowed := tofu && slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == twin })
-		switch read := extension == ".tf" && !shadowed || extension == ".tofu" && tofu; {
-		case !read || entry.IsDir() || strings.HasPrefix(name, "."):
-		case stem == "override" || strings.HasSuffix(stem, "_override"):
-			overrides = append(overrides, name)
-		default:
-			primary = append(primary, name)
-		}
-	}
-	return append(primary, overrides...), nil
-}
-
-func (m *Module) parseFile(name string) error {
-	path := filepath.Join(m.Dir, name)
-	text, err := readLimited(os.Open(path))
-	if err != nil {
-		return err
-	}
-	text = []byte(strings.TrimPrefix(string(text), "\ufeff"))
+func (m *Module) parseFile(path string, text []byte) error {
 	m.files[path] = text
 	if err := CheckNesting(path, text, hclsyntax.LexConfig); err != nil {
 		return err
 	}
 	var file *hcl.File
 	var diags hcl.Diagnostics
-	if strings.HasSuffix(name, ".json") {
+	if strings.HasSuffix(path, ".json") {
 		file, diags = hcljson.Parse(text, path)
 	} else {
 		file, diags = hclsyntax.ParseConfig(text, path, hcl.InitialPos)
@@ -132,16 +93,4 @@ func (m *Module) declare(declared *hcl.Block) {
 	} else {
 		m.Blocks[address] = b
 	}
-}
-
-func readLimited(file *os.File, err error) ([]byte, error) {
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFile+1))
-	if err == nil && len(text) > maxFile {
-		err = fmt.Errorf("%s is larger than the limit of %d MiB", file.Name(), maxFile>>20)
-	}
-	return text, err
 }

@@ -3,7 +3,7 @@
 package config
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -16,57 +16,47 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
-// Root says where a root module is and which engine read it.
-type Root struct {
-	Dir  string
-	Tofu bool
-}
-
 // Tree is a root module and the modules that it calls, each parsed when it is first needed.
 type Tree struct {
 	Root
 	planned   *tfjson.ConfigModule // what the source is held against, if anything
 	installed map[string]string    // folders by module key, from modules.json
 	modules   map[string]*Module   // by module key; nil when the module cannot be used
+	archive   *archive
+	unit      *unit
 	// Notes says which modules could not be used, and why.
 	Notes []string
 }
 
-// Open returns the tree of a plan. It fails if the user's own modules do not parse or are not what was planned.
-func Open(dir string, config *tfjson.Config) (*Tree, error) {
-	tree := Reopen(Root{Dir: dir, Tofu: writtenByTofu(config)})
-	tree.planned = config.RootModule
-	return tree, tree.loadOwn(nil, config.RootModule)
+// Open returns the tree of a plan, given a folder and maybe a binary plan.
+// It fails if the user's own modules do not parse or are not what was planned.
+func Open(given Root, config *tfjson.Config) (tree *Tree, err error) {
+	given.Tofu = writtenByTofu(config)
+	for _, root := range Roots(given) {
+		tree = Reopen(root)
+		tree.planned = config.RootModule
+		if err = tree.loadOwn(nil, config.RootModule); err == nil {
+			break
+		}
+	}
+	return tree, err
 }
 
 // Reopen returns a tree that Open has checked before.
 func Reopen(root Root) *Tree {
-	tree := &Tree{Root: root, installed: map[string]string{}, modules: map[string]*Module{}}
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	if text, err := readLimited(os.Open(filepath.Join(root.Dir, ".terraform", "modules", "modules.json"))); err == nil {
-		_ = json.Unmarshal(text, &manifest) // an unreadable manifest shows as missing modules
+	tree := &Tree{Root: root, modules: map[string]*Module{}}
+	if root.Unit != "" {
+		tree.unit = readUnit(root.Unit)
 	}
-	for _, entry := range manifest.Modules {
-		if filepath.IsLocal(entry.Dir) {
-			tree.installed[entry.Key] = filepath.Join(root.Dir, entry.Dir)
-		}
+	if root.Archive != "" {
+		tree.archive, _ = openArchive(root.Archive) // without it, the folder is read
+	}
+	if tree.archive != nil {
+		tree.installed = installedModules(tree.archive, archiveManifest, root.workDir())
+	} else {
+		tree.installed = installedModules(os.DirFS(root.workDir()), ".terraform/modules/modules.json", root.workDir())
 	}
 	return tree
-}
-
-// Present reports whether a folder holds any Terraform or OpenTofu code.
-func Present(dir string) bool {
-	names, _ := sourceFiles(dir, true)
-	return len(names) > 0
-}
-
-func writtenByTofu(config *tfjson.Config) bool {
-	for _, provider := range config.ProviderConfigs {
-		if provider != nil && strings.HasPrefix(provider.FullName, "registry.opentofu.org/") {
-			return true
-		}
-	}
-	return false
 }
 
 // loadOwn loads the modules that the user wrote, and notes the downloaded ones that are not there.
@@ -109,26 +99,44 @@ func (t *Tree) Module(calls []addr.Call) *Module {
 }
 
 func (t *Tree) load(calls []addr.Call) (*Module, error) {
-	dir, downloaded := t.Dir, false
+	m := &Module{Dir: t.Dir, downloaded: t.Dir == t.Cache, Blocks: map[string]*Block{}, files: map[string][]byte{}}
 	if len(calls) > 0 {
 		parent := t.Module(calls[:len(calls)-1])
 		if path, local := parent.localPath(calls[len(calls)-1].Name); local {
-			dir, downloaded = filepath.Join(parent.Dir, path), parent.downloaded
-		} else if dir, downloaded = t.installed[moduleKey(calls)], true; dir == "" {
-			return nil, fmt.Errorf("%s is not installed under %s", addr.WithoutKeys(addr.ModuleAddress(calls)), t.Dir)
+			m.Dir, m.downloaded = filepath.Join(parent.Dir, path), parent.downloaded
+		} else if m.Dir, m.downloaded = t.installed[moduleKey(calls)], true; m.Dir == "" {
+			return nil, fmt.Errorf("%s is not installed under %s", addr.WithoutKeys(addr.ModuleAddress(calls)), t.workDir())
 		}
 	}
-	m, err := parseModule(dir, t.Tofu)
+	files, err := t.filesOf(moduleKey(calls), m.Dir)
+	if err == nil {
+		err = m.parse(files)
+	}
 	if err != nil {
 		return nil, err
 	}
-	m.downloaded = downloaded
 	if planned := t.plannedModule(calls); planned != nil {
 		if difference := m.difference(planned); difference != "" {
-			return nil, fmt.Errorf("%s is not the source of this plan: %s", dir, difference)
+			return nil, fmt.Errorf("%s is not the source of this plan: %s", cmp.Or(t.Archive, m.Dir), difference)
 		}
 	}
 	return m, nil
+}
+
+// filesOf lists the files of a module. Terragrunt lays a unit's own files over its module's, and generates others.
+func (t *Tree) filesOf(key, dir string) ([]sourceFile, error) {
+	dirs := []string{dir}
+	if key == "" && t.unit != nil {
+		dirs = slices.DeleteFunc([]string{t.Unit, dir, t.Cache}, func(dir string) bool { return dir == "" })
+	}
+	if t.archive != nil {
+		inside, err := t.archive.module(key)
+		if err != nil {
+			return nil, err
+		}
+		return archivedFiles(inside, dirs, t.Tofu)
+	}
+	return layeredFiles(dirs, t.Tofu)
 }
 
 func (t *Tree) plannedModule(calls []addr.Call) *tfjson.ConfigModule {
@@ -162,68 +170,4 @@ func moduleKey(calls []addr.Call) string {
 		names[i] = call.Name
 	}
 	return strings.Join(names, ".")
-}
-
-// Spot names a block, or something within it, in one instance of a module.
-type Spot struct {
-	Module []addr.Call
-	// Block is an address within the module: aws_iam_role.ops, module.eks, local.x, output.y, provider.helm.
-	Block string
-	// Key is the block's instance key.
-	Key  string
-	Path []string
-}
-
-// Block returns the block that a spot lies in, or nil.
-func (t *Tree) Block(spot Spot) *Block {
-	if m := t.Module(spot.Module); m != nil {
-		return m.Blocks[spot.Block]
-	}
-	return nil
-}
-
-// Declares reports whether the source has the spot's block. A nil tree has none.
-func (t *Tree) Declares(spot Spot) bool { return t.Block(spot) != nil }
-
-// References returns what a spot reads, and whether anything is written there.
-// With no path, it returns what the whole block reads.
-func (t *Tree) References(spot Spot) (references []string, written bool) {
-	b := t.Block(spot)
-	if b == nil {
-		return nil, false
-	}
-	if len(spot.Path) == 0 {
-		return slices.Compact(slices.Sorted(slices.Values(b.references()))), true
-	}
-	found := b.Find(spot.Path)
-	return found.references(), found.Expr != nil || len(found.Rest) == 0
-}
-
-// Text returns the expression at a spot as it is written, or "".
-func (t *Tree) Text(spot Spot) string {
-	b := t.Block(spot)
-	if b == nil {
-		return ""
-	}
-	found := b.Find(spot.Path)
-	if found.Expr == nil {
-		return ""
-	}
-	return string(found.at.SliceBytes(t.Module(spot.Module).files[found.at.Filename]))
-}
-
-// ReadFile reads a file, relative to the root module, only if it lies within one of the tree's modules.
-func (t *Tree) ReadFile(name string) ([]byte, bool) {
-	for _, key := range slices.Sorted(maps.Keys(t.modules)) {
-		m := t.modules[key]
-		if m == nil || filepath.IsAbs(name) {
-			continue
-		}
-		if inside, err := filepath.Rel(m.Dir, filepath.Join(t.Dir, name)); err == nil {
-			if text, err := readLimited(os.OpenInRoot(m.Dir, inside)); err == nil {
-				return text, true
-			}
-		}
-	}
-	return nil, false
 }

@@ -3,6 +3,7 @@ package eval
 import (
 	"encoding/json"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -12,28 +13,27 @@ import (
 
 var null = cty.NullVal(cty.DynamicPseudoType)
 
+// mark is something that cty passes on from a value to all that is made of it.
+type mark string
+
+const sensitive mark = "sensitive"
+
+// assumption marks a value that is a guess.
+type assumption string
+
 // object is a scope under construction. Its members are values or further objects.
 type object map[string]any
 
-// set binds a path. Two references to one block may each know a part of it, so the parts are merged.
 func (o object) set(value cty.Value, path ...string) {
-	switch old := o[path[0]].(type) {
-	case cty.Value:
-		if len(path) == 1 {
-			o[path[0]] = merged(old, value)
-		}
-	case object:
-		if len(path) > 1 {
-			old.set(value, path[1:]...)
-		}
-	default:
-		if len(path) == 1 {
-			o[path[0]] = value
-			return
-		}
-		inner := object{}
+	if len(path) == 1 {
+		o[path[0]] = value
+		return
+	}
+	if o[path[0]] == nil {
+		o[path[0]] = object{}
+	}
+	if inner, ok := o[path[0]].(object); ok {
 		inner.set(value, path[1:]...)
-		o[path[0]] = inner
 	}
 }
 
@@ -50,63 +50,65 @@ func (o object) values() map[string]cty.Value {
 	return values
 }
 
-func merged(a, b cty.Value) cty.Value {
-	switch {
-	case !a.IsKnown():
-		return b
-	case !b.IsKnown() || a.IsNull() || b.IsNull():
-		return a
-	case a.Type().IsObjectType() && b.Type().IsObjectType() && a.LengthInt() > 0:
-		members := a.AsValueMap()
-		for name, value := range b.AsValueMap() {
-			if old, ok := members[name]; ok {
-				value = merged(old, value)
-			}
-			members[name] = value
-		}
-		return cty.ObjectVal(members)
-	case a.Type().IsTupleType() && b.Type().IsTupleType() && a.LengthInt() == b.LengthInt():
-		items := a.AsValueSlice()
-		for i, item := range b.AsValueSlice() {
-			items[i] = merged(items[i], item)
-		}
-		return cty.TupleVal(items)
-	}
-	return b
+func isCollection(value cty.Value) bool {
+	return value.IsKnown() && !value.IsNull() && value.CanIterateElements()
 }
 
 // member descends one step, by the rules of val.Value.Get.
 func member(value cty.Value, step string) cty.Value {
-	switch kind := value.Type(); {
-	case !value.IsKnown():
-		return cty.DynamicVal
-	case value.IsNull() || !value.CanIterateElements():
-	case kind.IsObjectType() || kind.IsMapType():
-		if inner, ok := value.AsValueMap()[step]; ok {
-			return inner
-		}
-	default:
-		items := value.AsValueSlice()
-		i, err := strconv.Atoi(step)
-		if err != nil && len(items) > 0 {
-			return member(items[0], step)
-		}
-		if i >= 0 && i < len(items) {
-			return items[i]
-		}
+	value, marks := value.Unmark()
+	if inner, ok := item(value, step); ok || !value.IsKnown() {
+		return inner.WithMarks(marks)
+	}
+	if !isCollection(value) || value.Type().IsObjectType() || value.Type().IsMapType() {
+		return null
+	}
+	items := value.AsValueSlice()
+	i, err := strconv.Atoi(step)
+	if err != nil && len(items) > 0 {
+		return member(items[0], step).WithMarks(marks)
+	}
+	if i >= 0 && i < len(items) {
+		return items[i].WithMarks(marks)
 	}
 	return null
 }
 
+// item looks a key up in an unmarked map or object, without copying the others.
+func item(value cty.Value, key string) (cty.Value, bool) {
+	switch kind := value.Type(); {
+	case !isCollection(value):
+	case kind.IsObjectType() && kind.HasAttribute(key):
+		return value.GetAttr(key), true
+	case kind.IsMapType() && value.HasIndex(cty.StringVal(key)).True():
+		return value.Index(cty.StringVal(key)), true
+	}
+	return cty.DynamicVal, false
+}
+
+// textOf returns a value as text, or "" unless all of it is known.
 func textOf(value cty.Value) string {
+	value, _ = value.Unmark()
 	text, err := convert.Convert(value, cty.String)
-	if err != nil || !text.IsKnown() || text.IsNull() {
+	if err != nil || !text.IsKnown() || text.IsNull() || strings.Contains(text.AsString(), val.Hole) {
 		return ""
 	}
 	return text.AsString()
 }
 
 func toCty(value val.Value) cty.Value {
+	if value.Assumes != "" {
+		guess := assumption(value.Assumes)
+		value.Assumes = ""
+		return toCty(value).Mark(guess)
+	}
+	if value.Sensitive == true {
+		value.Sensitive = nil
+		return toCty(value).Mark(sensitive)
+	}
+	if sketch, ok := value.Data.(val.Sketch); ok {
+		return cty.StringVal(string(sketch))
+	}
 	if value.Unknown == true {
 		return cty.DynamicVal
 	}
@@ -137,31 +139,42 @@ func toCty(value val.Value) cty.Value {
 }
 
 func fromCty(value cty.Value) val.Value {
+	value, marks := value.Unmark()
+	converted := fromUnmarked(value)
+	for m := range marks {
+		if guess, ok := m.(assumption); ok {
+			converted.Assumes = string(guess)
+		} else {
+			converted.Sensitive = true
+		}
+	}
+	return converted
+}
+
+func fromUnmarked(value cty.Value) val.Value {
 	switch kind := value.Type(); {
 	case !value.IsKnown():
 		return val.Value{Unknown: true}
 	case value.IsNull():
 		return val.Value{}
 	case kind == cty.String:
-		return val.Value{Data: value.AsString()}
+		return val.String(value.AsString())
 	case kind == cty.Bool:
 		return val.Value{Data: value.True()}
 	case kind == cty.Number:
 		return val.Value{Data: json.Number(textOf(value))}
 	case kind.IsObjectType() || kind.IsMapType():
-		data, unknown := map[string]any{}, map[string]any{}
+		members := map[string]val.Value{}
 		for name, inner := range value.AsValueMap() {
-			converted := fromCty(inner)
-			data[name], unknown[name] = converted.Data, converted.Unknown
+			members[name] = fromCty(inner)
 		}
-		return val.Value{Data: data, Unknown: unknown}
+		return val.Object(members)
 	case value.CanIterateElements():
-		data, unknown := []any{}, []any{}
-		for _, inner := range value.AsValueSlice() {
-			converted := fromCty(inner)
-			data, unknown = append(data, converted.Data), append(unknown, converted.Unknown)
+		items := make([]val.Value, 0, value.LengthInt())
+		for _, inner := range value.Elements() {
+			items = append(items, fromCty(inner))
 		}
-		return val.Value{Data: data, Unknown: unknown}
+		return val.List(items)
 	}
 	return val.Value{Unknown: true}
 }

@@ -1,63 +1,91 @@
 package eval
 
 import (
-	"encoding/base64"
-	"errors"
 	"maps"
-	"path"
+	"slices"
 	"strings"
 	"sync"
 
+	"github.com/hashicorp/go-cty-funcs/cidr"
+	"github.com/hashicorp/go-cty-funcs/crypto"
+	"github.com/hashicorp/go-cty-funcs/encoding"
+	"github.com/hashicorp/go-cty-funcs/uuid"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// pureFunctions are those of Terraform's functions that build names, ARNs, lists and documents.
+// pureFunctions are all those of Terraform and OpenTofu whose result follows from their arguments.
 var pureFunctions = sync.OnceValue(func() map[string]function.Function {
-	identity := untyped(func(args []cty.Value) (cty.Value, error) { return args[0], nil })
-	return map[string]function.Function{
-		"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
-		"chomp": stdlib.ChompFunc, "chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc,
-		"compact": stdlib.CompactFunc, "concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc,
-		"csvdecode": stdlib.CSVDecodeFunc, "distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc,
-		"flatten": stdlib.FlattenFunc, "format": stdlib.FormatFunc, "formatlist": stdlib.FormatListFunc,
-		"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "jsondecode": stdlib.JSONDecodeFunc,
-		"jsonencode": stdlib.JSONEncodeFunc, "keys": stdlib.KeysFunc, "lower": stdlib.LowerFunc,
-		"max": stdlib.MaxFunc, "merge": stdlib.MergeFunc, "min": stdlib.MinFunc, "range": stdlib.RangeFunc,
-		"regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "reverse": stdlib.ReverseListFunc,
-		"setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc,
-		"setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc, "slice": stdlib.SliceFunc,
-		"sort": stdlib.SortFunc, "split": stdlib.SplitFunc, "substr": stdlib.SubstrFunc, "title": stdlib.TitleFunc,
-		"trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc, "trimspace": stdlib.TrimSpaceFunc,
-		"trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc, "values": stdlib.ValuesFunc,
-		"zipmap": stdlib.ZipmapFunc, "yamldecode": ctyyaml.YAMLDecodeFunc, "yamlencode": ctyyaml.YAMLEncodeFunc,
-		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number),
-		"tostring": stdlib.MakeToFunc(cty.String), "tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)),
-		"tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)), "toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
-		"sensitive": identity, "nonsensitive": identity,
-		"coalesce": untyped(coalesce), "length": untyped(length), "lookup": untyped(lookup),
-		"one": untyped(one), "replace": untyped(replace),
-		"basename":     onText(func(text string) (string, error) { return path.Base(text), nil }),
-		"base64encode": onText(func(text string) (string, error) { return base64.StdEncoding.EncodeToString([]byte(text)), nil }),
-		"base64decode": onText(func(text string) (string, error) {
-			decoded, err := base64.StdEncoding.DecodeString(text)
-			return string(decoded), err
-		}),
-		"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix), "strcontains": textTest(strings.Contains),
+	functions := libraryFunctions()
+	maps.Copy(functions, collectionFunctions())
+	maps.Copy(functions, textFunctions())
+	for name, f := range functions {
+		switch {
+		case name == "jsonencode" || name == "yamlencode":
+			functions[name] = adjusting(f, 0, withHoles)
+		case name == "format":
+			functions[name] = adjusting(f, 1, holeIfUnknown)
+		case name == "lookup" || name == "try" || name == "can": // these would lose their own way with arguments
+		case !slices.Contains(keepHoles, name):
+			functions[name] = adjusting(f, 0, unknownIfHoley)
+		}
 	}
+	return functions
 })
 
-// functions returns the functions that an expression calls. One that is not implemented gives an
-// unknown: an error would send try() to a fallback that Terraform never took.
+// keepHoles lists the functions that move a text about without looking into it, or only trim it.
+var keepHoles = []string{
+	"chomp", "chunklist", "coalesce", "coalescelist", "compact", "concat", "element", "ephemeralasnull", "flatten", "formatlist", "indent", "join",
+	"keys", "merge", "nonsensitive", "one", "reverse", "sensitive", "slice", "tolist", "tomap", "tostring", "trimspace", "values", "zipmap",
+}
+
+func libraryFunctions() map[string]function.Function {
+	return map[string]function.Function{
+		"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
+
+		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "log": stdlib.LogFunc, "max": stdlib.MaxFunc,
+		"min": stdlib.MinFunc, "parseint": stdlib.ParseIntFunc, "pow": stdlib.PowFunc, "signum": stdlib.SignumFunc,
+
+		"chomp": stdlib.ChompFunc, "format": stdlib.FormatFunc, "formatdate": stdlib.FormatDateFunc, "formatlist": stdlib.FormatListFunc,
+		"indent": stdlib.IndentFunc, "join": stdlib.JoinFunc, "lower": stdlib.LowerFunc, "regex": stdlib.RegexFunc,
+		"regexall": stdlib.RegexAllFunc, "split": stdlib.SplitFunc, "strrev": stdlib.ReverseFunc, "substr": stdlib.SubstrFunc,
+		"timeadd": stdlib.TimeAddFunc, "title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc,
+		"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
+
+		"chunklist": stdlib.ChunklistFunc, "coalescelist": stdlib.CoalesceListFunc, "compact": stdlib.CompactFunc,
+		"concat": stdlib.ConcatFunc, "contains": stdlib.ContainsFunc, "distinct": stdlib.DistinctFunc, "element": stdlib.ElementFunc,
+		"flatten": stdlib.FlattenFunc, "keys": stdlib.KeysFunc, "merge": stdlib.MergeFunc, "range": stdlib.RangeFunc,
+		"reverse": stdlib.ReverseListFunc, "setintersection": stdlib.SetIntersectionFunc, "setproduct": stdlib.SetProductFunc,
+		"setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc,
+		"values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc,
+
+		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
+		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
+		"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+
+		"base64decode": encoding.Base64DecodeFunc, "base64encode": encoding.Base64EncodeFunc, "urlencode": encoding.URLEncodeFunc,
+		"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
+		"yamldecode": ctyyaml.YAMLDecodeFunc, "yamlencode": ctyyaml.YAMLEncodeFunc,
+
+		"cidrhost": cidr.HostFunc, "cidrnetmask": cidr.NetmaskFunc, "cidrsubnet": cidr.SubnetFunc, "cidrsubnets": cidr.SubnetsFunc,
+
+		"md5": crypto.Md5Func, "rsadecrypt": crypto.RsaDecryptFunc, "sha1": crypto.Sha1Func, "sha256": crypto.Sha256Func,
+		"sha512": crypto.Sha512Func, "uuidv5": uuid.V5Func,
+	}
+}
+
+// functions returns the functions that an expression calls.
 func (e *Evaluator) functions(expr hcl.Expression) map[string]function.Function {
 	native, ok := expr.(hclsyntax.Expression)
-	if !ok { // JSON syntax hides its calls in strings
+	if !ok { // JSON syntax hides its calls in strings, so try() could not tell a missing function from an error
 		functions := maps.Clone(pureFunctions())
+		maps.Copy(functions, e.fileFunctions())
 		delete(functions, "try")
 		delete(functions, "can")
 		return functions
@@ -65,106 +93,55 @@ func (e *Evaluator) functions(expr hcl.Expression) map[string]function.Function 
 	functions := map[string]function.Function{}
 	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-			functions[call.Name] = e.function(call.Name)
+			functions[call.Name] = e.function(strings.TrimPrefix(call.Name, "core::"))
 		}
 		return nil
 	})
 	return functions
 }
 
+// function gives an unknown for an impure function, or a provider's. An error would send try() to a fallback that
+// Terraform never took.
 func (e *Evaluator) function(name string) function.Function {
 	if pure, ok := pureFunctions()[name]; ok {
 		return pure
 	}
-	return untyped(func(args []cty.Value) (cty.Value, error) {
-		if name != "file" && name != "templatefile" {
-			return cty.DynamicVal, nil
-		}
-		text, ok := e.tree.ReadFile(textOf(args[0]))
-		switch {
-		case !ok:
-			return cty.DynamicVal, nil
-		case name == "file":
-			return cty.StringVal(string(text)), nil
-		}
-		return renderTemplate(text, args[1]), nil
-	})
+	if reading, ok := e.fileFunctions()[name]; ok {
+		return reading
+	}
+	return untyped(func([]cty.Value) (cty.Value, error) { return cty.DynamicVal, nil })
 }
 
-func renderTemplate(text []byte, variables cty.Value) cty.Value {
-	template, diags := hclsyntax.ParseTemplate(text, "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return cty.DynamicVal
-	}
-	value, diags := template.Value(&hcl.EvalContext{Variables: variables.AsValueMap(), Functions: pureFunctions()})
-	if diags.HasErrors() {
-		return cty.DynamicVal
-	}
-	return value
-}
+// anyArgument leaves it to the function to deal with unknowns and marks.
+var anyArgument = &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true, AllowUnknown: true, AllowMarked: true}
 
 // untyped wraps a function of known arguments. Terraform has accepted the call already, and cty turns a panic into an error.
 func untyped(implementation func(args []cty.Value) (cty.Value, error)) function.Function {
+	return taking(&function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true}, implementation)
+}
+
+func taking(argument *function.Parameter, implementation func(args []cty.Value) (cty.Value, error)) function.Function {
 	return function.New(&function.Spec{
-		VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true, AllowDynamicType: true},
-		Type:     function.StaticReturnType(cty.DynamicPseudoType),
-		Impl:     func(args []cty.Value, _ cty.Type) (cty.Value, error) { return implementation(args) },
+		VarParam: argument, Type: function.StaticReturnType(cty.DynamicPseudoType),
+		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return implementation(args) },
 	})
 }
 
-func onText(transform func(string) (string, error)) function.Function {
-	return untyped(func(args []cty.Value) (cty.Value, error) {
-		text, err := transform(args[0].AsString())
-		return cty.StringVal(text), err
-	})
-}
-
-func textTest(test func(text, part string) bool) function.Function {
-	return untyped(func(args []cty.Value) (cty.Value, error) {
-		return cty.BoolVal(test(args[0].AsString(), args[1].AsString())), nil
-	})
-}
-
-func coalesce(args []cty.Value) (cty.Value, error) {
-	for _, arg := range args {
-		if !arg.IsNull() && !arg.RawEquals(cty.StringVal("")) {
-			return arg, nil
+// call converts the arguments as HCL does before a call, such as a number to a string.
+func call(f function.Function, args []cty.Value) (cty.Value, error) {
+	params := f.Params()
+	for i, arg := range args {
+		param := f.VarParam()
+		if i < len(params) {
+			param = &params[i]
+		}
+		if param == nil {
+			break
+		}
+		var err error
+		if args[i], err = convert.Convert(arg, param.Type); err != nil {
+			return null, err
 		}
 	}
-	return null, errors.New("every argument is empty")
-}
-
-func length(args []cty.Value) (cty.Value, error) {
-	if args[0].Type() == cty.String {
-		return stdlib.Strlen(args[0])
-	}
-	return cty.NumberIntVal(int64(args[0].LengthInt())), nil
-}
-
-func lookup(args []cty.Value) (cty.Value, error) {
-	if value, ok := args[0].AsValueMap()[textOf(args[1])]; ok {
-		return value, nil
-	}
-	if len(args) < 3 {
-		return null, errors.New("no such key")
-	}
-	return args[2], nil
-}
-
-func one(args []cty.Value) (cty.Value, error) {
-	switch items := args[0].AsValueSlice(); len(items) {
-	case 0:
-		return null, nil
-	case 1:
-		return items[0], nil
-	}
-	return null, errors.New("more than one element")
-}
-
-func replace(args []cty.Value) (cty.Value, error) {
-	text := cty.StringVal(textOf(args[0]))
-	if old := args[1].AsString(); len(old) > 1 && old[0] == '/' && old[len(old)-1] == '/' {
-		return stdlib.RegexReplace(text, cty.StringVal(old[1:len(old)-1]), args[2])
-	}
-	return stdlib.Replace(text, args[1], args[2])
+	return f.Call(args)
 }

@@ -9,44 +9,38 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
-// unknownKey stands for the keys of a block whose count or for_each cannot be worked out.
-const unknownKey = "[?]"
-
-// keys returns the instance keys that a block's count or for_each asks for.
-func (e *Evaluator) keys(spot config.Spot) []string {
+// keys returns the instance keys that a block's count or for_each asks for, if they can be worked out.
+func (e *Evaluator) keys(spot config.Spot) (keys []string, known bool) {
 	b := e.tree.Block(spot)
-	if b == nil {
-		return []string{unknownKey}
-	}
-	var keys []string
 	switch {
+	case b == nil:
+		return nil, false
 	case b.Arguments["count"] != nil:
 		count, err := strconv.Atoi(textOf(e.metaArgument(spot, "count")))
 		if err != nil || count > 10_000 {
-			return []string{unknownKey}
+			return nil, false
 		}
 		for i := range count {
 			keys = append(keys, "["+strconv.Itoa(i)+"]")
 		}
 	case b.Arguments["for_each"] != nil:
-		collection := e.metaArgument(spot, "for_each")
-		if !collection.IsKnown() || collection.IsNull() || !collection.CanIterateElements() {
-			return []string{unknownKey}
+		collection, _ := e.metaArgument(spot, "for_each").Unmark()
+		if !isCollection(collection) {
+			return nil, false
 		}
-		for it := collection.ElementIterator(); it.Next(); {
-			key, value := it.Element()
+		for key, value := range collection.Elements() {
 			if key.Type() == cty.Number { // a set in the plan arrives as a list
-				key = value
+				key, _ = value.Unmark()
 			}
-			if !key.IsKnown() {
-				return []string{unknownKey}
+			if textOf(key) == "" {
+				return nil, false
 			}
 			keys = append(keys, config.KeyOf(key))
 		}
 	default:
 		keys = []string{""}
 	}
-	return keys
+	return keys, true
 }
 
 func (e *Evaluator) metaArgument(spot config.Spot, name string) cty.Value {

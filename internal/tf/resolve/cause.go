@@ -28,15 +28,13 @@ func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []
 	if resource.Action == planparse.Read {
 		paths = [][]string{nil}
 	}
-	var postponed *planparse.Resource
+	isOpaque := false
 	for _, path := range paths {
-		for _, origin := range r.Argument(resource, path...).Origins {
-			if postponed == nil && origin.Candidate && origin.Resource.Action == planparse.Read && origin.Resource.Module == resource.Module {
-				postponed = origin.Resource
-			}
+		answer := r.Argument(resource, path...)
+		isOpaque = isOpaque || answer.Opaque()
+		for _, origin := range answer.Origins {
 			// A data source also waits for a changing resource that it names directly.
-			waits := resource.IsData() && len(origin.Trace) == 1 && pending(origin.Resource)
-			if !origin.Candidate && (origin.Unknown || waits) {
+			if waits := resource.IsData() && len(origin.Trace) == 1 && pending(origin.Resource); waits || origin.Unknown {
 				return origin.Resource, origin.Trace
 			}
 		}
@@ -45,7 +43,7 @@ func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []
 		return r.awaited(resource)
 	}
 	// A local hides which data source is read. A depends_on on the module postpones them all alike.
-	if postponed != nil {
+	if postponed := r.scope(resource.Module).postponed; isOpaque && postponed != nil {
 		if cause, steps := r.awaited(postponed); cause != nil && steps[0].Address != postponed.Address {
 			return cause, steps
 		}
@@ -73,17 +71,22 @@ func (r *Resolver) awaited(data *planparse.Resource) (*planparse.Resource, []Ste
 	}
 }
 
+// pendingAt returns the first changing resource of a block or a module.
 func (r *Resolver) pendingAt(s *scope, target string) *planparse.Resource {
-	resources := s.instances[addr.WithoutKeys(target)]
-	if calls, _ := addr.CutModule(target); len(calls) > 0 {
-		for _, child := range r.called(s, calls[0].Name, "") {
-			resources = append(slices.Clip(resources), child.within()...)
+	ref := addr.ParseReference(target)
+	if found, done := s.pending[ref.Block]; done {
+		return found
+	}
+	resources := s.instances[ref.Block]
+	if ref.Kind == addr.Module {
+		for _, child := range r.called(s, ref.Name, "") {
+			resources = append(resources, child.within()...)
 		}
 	}
-	if i := slices.IndexFunc(resources, pending); i >= 0 {
-		return resources[i]
+	if s.pending[ref.Block] = nil; slices.ContainsFunc(resources, pending) {
+		s.pending[ref.Block] = resources[slices.IndexFunc(resources, pending)]
 	}
-	return nil
+	return s.pending[ref.Block]
 }
 
 func pending(resource *planparse.Resource) bool {

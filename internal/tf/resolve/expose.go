@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
@@ -20,12 +19,13 @@ func (r *Resolver) Exposed(resource *planparse.Resource, attribute string) (stri
 	for s.parent.parent != nil {
 		s = s.parent
 	}
+	var unevaluated []string
 	for _, name := range slices.Sorted(maps.Keys(s.config.Outputs)) {
 		at := s.outputSpot(name).at("value")
 		origins := r.answer(at).Origins
 		// An ARN that is assembled from the role's name has the right value, and would not follow a new role.
 		if !slices.ContainsFunc(origins, func(o Origin) bool {
-			return o.Resource == resource && !o.Candidate && (o.Attribute == attribute || o.Attribute == "")
+			return o.Resource == resource && slices.Contains([]string{attribute, ""}, o.Attribute)
 		}) {
 			continue
 		}
@@ -33,12 +33,15 @@ func (r *Resolver) Exposed(resource *planparse.Resource, attribute string) (stri
 			if path, ok := pathTo(value, resource.After.Get(attribute).Text()); ok {
 				return addr.Join(s.address, name) + path, true
 			}
-		} else if origins[0].Resource == resource && origins[0].Attribute == attribute && isAlone(origins) && strings.HasSuffix(name, attribute) {
-			// The plan does not show what an output makes of its one reference. Its name is the only sign.
-			return addr.Join(s.address, name), true
+		} else if origins[0].Resource == resource && origins[0].Attribute == attribute && isAlone(origins) {
+			unevaluated = append(unevaluated, addr.Join(s.address, name))
 		}
 	}
-	return "", false
+	// The plan does not show what an output makes of its one reference. Of two such outputs, one makes something else.
+	if len(unevaluated) != 1 {
+		return "", false
+	}
+	return unevaluated[0], true
 }
 
 // isAlone reports whether the other origins merely lie behind the first.

@@ -1,99 +1,147 @@
 package resolve
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
-// Prerequisites returns the resources that Terraform finishes before it starts on this one.
-// The list is not exact when a local hides part of the graph.
-func (r *Resolver) Prerequisites(resource *planparse.Resource) (before []*planparse.Resource, exact bool) {
-	g := &graph{Resolver: r, seen: map[string]bool{}, exact: true}
-	g.requirements(resource)
-	return g.found, g.exact
+// Operation is one step of the apply. A replacement has two.
+type Operation struct {
+	*planparse.Resource
+	destroys bool
 }
 
-type graph struct {
-	*Resolver
-	seen  map[string]bool
-	found []*planparse.Resource
-	exact bool
+// Making is the step that creates, updates or reads a resource.
+func Making(resource *planparse.Resource) Operation { return Operation{resource, false} }
+
+// Destroying is the step that destroys a resource, or the old object of a replacement.
+func Destroying(resource *planparse.Resource) Operation { return Operation{resource, true} }
+
+// Relation says how one operation stands to another in time.
+type Relation int
+
+// The relations. Unclear means that the plan does not show, and the source or the binary plan would.
+const (
+	Unclear Relation = iota
+	Before
+	After
+	Race
+)
+
+func (r Relation) reversed() Relation {
+	switch r {
+	case Before:
+		return After
+	case After:
+		return Before
+	}
+	return r
 }
 
-func (g *graph) requirements(resource *planparse.Resource) {
-	at := g.spotOf(resource, nil)
-	g.expression(at)
-	if config := g.Config(resource); config != nil {
-		g.references(at.scope, config.DependsOn)
-		if provider := g.plan.Config.ProviderConfigs[config.ProviderConfigKey]; provider != nil {
-			g.expression(g.providerSpot(provider, nil))
+// Order says whether a finishes before b starts, starts after b has finished, or races it.
+func (r *Resolver) Order(a, b Operation) Relation {
+	switch {
+	case a.destroys && b.destroys:
+		return destroyOrder(a.Resource, b.Resource)
+	case a.destroys:
+		return r.mixedOrder(a.Resource, b.Resource)
+	case b.destroys:
+		return r.mixedOrder(b.Resource, a.Resource).reversed()
+	case r.WaitsFor(a.Resource, b.Resource):
+		return After
+	case r.WaitsFor(b.Resource, a.Resource):
+		return Before
+	case r.MayWait(a.Resource) || r.MayWait(b.Resource):
+		return Unclear
+	}
+	return Race
+}
+
+// WaitsFor reports whether a resource is known to be made after another, by references or depends_on.
+func (r *Resolver) WaitsFor(resource, other *planparse.Resource) bool {
+	return r.waitsForBlock(resource, addr.WithoutKeys(other.Address)) && !inSiblingInstances(resource, other)
+}
+
+func (r *Resolver) waitsForBlock(resource *planparse.Resource, block string) bool {
+	needs := r.needsOf(resource.Module, resource.Block())
+	isInState := needs.hidden && slices.Contains(resource.DependsOn, block) // the state saw through the locals
+	return needs.blocks[block] || isInState
+}
+
+// MayWait reports whether a local hides a part of what a resource waits for.
+func (r *Resolver) MayWait(resource *planparse.Resource) bool {
+	return r.needsOf(resource.Module, resource.Block()).hidden
+}
+
+// inSiblingInstances holds for two instances of one module, which Terraform keeps apart.
+func inSiblingInstances(a, b *planparse.Resource) bool {
+	return a.Module != b.Module && addr.WithoutKeys(a.Module) == addr.WithoutKeys(b.Module)
+}
+
+// reliedOn reports whether a resource depended on another when it was last applied.
+func reliedOn(resource, other *planparse.Resource) bool {
+	return slices.Contains(resource.DependsOn, addr.WithoutKeys(other.Address)) && !inSiblingInstances(resource, other)
+}
+
+// destroyOrder is the reverse of the order in which the two were made.
+func destroyOrder(a, b *planparse.Resource) Relation {
+	switch {
+	case reliedOn(a, b):
+		return Before
+	case reliedOn(b, a):
+		return After
+	}
+	return Race
+}
+
+// mixedOrder says when one resource is destroyed, relative to the making of another. Of two that are tied, the
+// destruction comes first, unless create_before_destroy puts it last.
+func (r *Resolver) mixedOrder(gone, made *planparse.Resource) Relation {
+	last, known := gone.CreateFirst, gone.Action == planparse.Replace
+	if !known {
+		last, known = r.tree.DestroysLast(gone.Address)
+	}
+	isTied := gone == made || reliedOn(gone, made) || reliedOn(made, gone) || r.WaitsFor(made, gone)
+	switch {
+	case isTied && !known && !gone.Deposed:
+		return Unclear
+	case isTied && (last || gone.Deposed):
+		return After
+	case isTied:
+		return Before
+	case !last && r.waitsForChangeUnder(made, gone):
+		return map[bool]Relation{true: Before, false: Unclear}[known]
+	case r.MayWait(made):
+		return Unclear
+	}
+	return Race
+}
+
+// waitsForChangeUnder reports whether a resource waits for a change that in turn waits for another's destruction.
+func (r *Resolver) waitsForChangeUnder(made, gone *planparse.Resource) bool {
+	if r.changing == nil {
+		r.changing = map[string]bool{}
+		for _, resource := range r.plan.Resources {
+			if pending(resource) && resource.Remains() {
+				r.changing[addr.WithoutKeys(resource.Address)] = true
+			}
 		}
 	}
-	for s := at.scope; s.parent != nil; s = s.parent {
-		g.references(s.parent, s.call.DependsOn)
-		g.expression(s.callSpot().at("count"))
-		g.expression(s.callSpot().at("for_each"))
-	}
+	return slices.ContainsFunc(gone.DependsOn, func(block string) bool { return r.changing[block] && r.waitsForBlock(made, block) })
 }
 
-func (g *graph) expression(at spot) {
-	g.references(at.scope, g.expressionAt(at).references)
-}
-
-func (g *graph) references(s *scope, references []string) {
-	for _, reference := range references {
-		parts := addr.Split(addr.WithoutKeys(reference))
-		if key := addr.Join(s.address, reference); len(parts) > 1 && !g.seen[key] {
-			g.seen[key] = true
-			g.reference(s, parts)
-		}
+// Postpones reports whether any change to a resource would put off the read of a data source until the apply.
+// That takes a direct reference or a depends_on. A value that passes through a local or an output does not.
+func (r *Resolver) Postpones(resource, data *planparse.Resource) bool {
+	at := r.spotOf(data, nil)
+	if resource.Module == data.Module && slices.ContainsFunc(r.expressionAt(at).references, func(text string) bool {
+		return addr.ParseReference(text).Block == resource.Block()
+	}) {
+		return true
 	}
-}
-
-func (g *graph) reference(s *scope, parts []string) {
-	switch parts[0] {
-	case "var":
-		if s.parent != nil {
-			g.expression(s.callSpot().at(parts[1]))
-		}
-	case "local":
-		at := spot{scope: s, block: "local." + parts[1]}
-		g.exact = g.exact && g.tree.Declares(at.source())
-		g.expression(at)
-	case "module":
-		for _, child := range g.called(s, parts[1], "") {
-			g.module(child, parts[2:])
-		}
-	case "data":
-		g.resources(s.instances[addr.Join(parts[:min(3, len(parts))]...)])
-	default:
-		g.resources(s.instances[addr.Join(parts[:2]...)])
-	}
-}
-
-func (g *graph) module(s *scope, path []string) {
-	outputs := path[:min(1, len(path))]
-	if len(path) == 0 {
-		outputs = slices.Sorted(maps.Keys(s.config.Outputs))
-		g.resources(s.within())
-	}
-	for _, name := range outputs {
-		g.expression(s.outputSpot(name))
-		if output := s.config.Outputs[name]; output != nil {
-			g.references(s, output.DependsOn)
-		}
-	}
-}
-
-func (g *graph) resources(resources []*planparse.Resource) {
-	for _, resource := range resources {
-		if key := "=" + resource.Address; !g.seen[key] {
-			g.seen[key] = true
-			g.found = append(g.found, resource)
-			g.requirements(resource)
-		}
-	}
+	search := r.newSearch()
+	search.dependsOn(r.scope(addr.WithoutKeys(data.Module)), data.Block())
+	return search.blocks[addr.WithoutKeys(resource.Address)]
 }

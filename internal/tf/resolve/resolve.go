@@ -1,10 +1,8 @@
-// Package resolve says what an unknown attribute will be, and traces why it is unknown.
+// Package resolve says what an unknown attribute will be, traces why it is unknown, and tells the order of the apply.
 // It evaluates the source where that is at hand, and otherwise follows the plan's references.
 package resolve
 
 import (
-	"maps"
-	"slices"
 	"strconv"
 
 	tfjson "github.com/hashicorp/terraform-json"
@@ -15,8 +13,8 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-// Predictor gives the value that an unknown attribute is bound to take, such as a role's ARN.
-type Predictor func(r *planparse.Resource, attribute string) (string, bool)
+// Predictor gives the value that an unknown attribute is bound to take, such as a role's ARN, or else null.
+type Predictor func(r *planparse.Resource, attribute string) val.Value
 
 // Resolver answers questions about one plan. It is not safe for concurrent use.
 type Resolver struct {
@@ -26,66 +24,78 @@ type Resolver struct {
 	scopes  map[string]*scope
 	// asPlanned sees what Terraform saw. asApplied fills the unknowns in.
 	asPlanned, asApplied *eval.Evaluator
+	derived              map[attributeOf]val.Value
+	workspace            *val.Value
+	graph                graph
+	// changing holds the blocks with an instance that is created or updated.
+	changing map[string]bool
 }
 
-// New returns a resolver. The tree is nil when there is no source.
+type attributeOf struct {
+	resource *planparse.Resource
+	name     string
+}
+
+// New returns a resolver. The tree is nil when there is no source, and so may the predictor be.
 func New(plan *planparse.Plan, tree *config.Tree, predict Predictor) *Resolver {
-	r := &Resolver{plan: plan, tree: tree, predict: predict, scopes: map[string]*scope{}}
+	r := &Resolver{plan: plan, tree: tree, predict: predict, scopes: map[string]*scope{}, derived: map[attributeOf]val.Value{}, graph: graph{}}
 	for _, resource := range plan.Resources {
 		if resource.Remains() && resource.Action != planparse.Forget {
-			s := r.scope(resource.Module)
-			s.instances[resource.Block()] = append(s.instances[resource.Block()], resource)
+			r.scope(resource.Module).add(resource)
 		}
 	}
-	r.asPlanned, r.asApplied = eval.New(tree, values{r, false}), eval.New(tree, values{r, true})
+	r.asPlanned, r.asApplied = eval.New(tree, values{Resolver: r}), eval.New(tree, values{Resolver: r, applied: true})
 	return r
 }
 
 // Value returns an attribute as it will be after the apply. Parts that nothing reveals stay unknown.
 func (r *Resolver) Value(resource *planparse.Resource, path ...string) val.Value {
 	planned := resource.After.Get(path...)
-	if planned.Known() {
+	if planned.Known() || len(path) == 0 {
 		return planned
 	}
-	if len(path) == 1 {
-		if predicted, ok := r.predict(resource, path[0]); ok {
-			return val.Value{Data: predicted, Sensitive: planned.Secret()}
-		}
+	key := attributeOf{resource, path[0]}
+	if _, done := r.derived[key]; !done {
+		r.derived[key] = resource.After.Get(path[0]) // for a value that needs itself
+		r.derived[key] = val.Overlay(r.derived[key], r.derive(resource, path[0]))
 	}
-	at := r.spotOf(resource, path)
-	if _, written := r.tree.References(at.source()); !written {
-		return planned
+	// What the source leaves out of an unknown block is for the provider to fill in.
+	if derived := r.derived[key].Get(path[1:]...); derived.Set() {
+		return derived
 	}
-	evaluated := r.asApplied.Evaluate(at.source())
-	if evaluated.Data == nil {
-		return planned
-	}
-	return overlay(planned, evaluated)
+	return planned
 }
 
-// overlay fills the unknown parts of a planned value in. What the plan knows always wins.
-func overlay(planned, evaluated val.Value) val.Value {
-	if planned.Known() {
-		return planned
-	}
-	if _, isObject := planned.Data.(map[string]any); !isObject {
-		evaluated.Sensitive = planned.Secret()
-		return evaluated
-	}
-	data, unknown := map[string]any{}, map[string]any{}
-	for _, key := range planned.Keys() {
-		part := planned.Get(key)
-		if filled := evaluated.Get(key); filled.Data != nil {
-			part = overlay(part, filled)
+func (r *Resolver) derive(resource *planparse.Resource, attribute string) val.Value {
+	if r.predict != nil {
+		if predicted := r.predict(resource, attribute); predicted.Data != nil {
+			return predicted
 		}
-		data[key], unknown[key] = part.Data, part.Unknown
 	}
-	return val.Value{Data: data, Unknown: unknown, Sensitive: planned.Sensitive}
+	return r.asApplied.Evaluate(r.spotOf(resource, passedOn(resource, []string{attribute})).source())
+}
+
+// passedOn turns the output of Terraform's own pass-through into its input.
+func passedOn(resource *planparse.Resource, path []string) []string {
+	if resource.Type == "terraform_data" && path[0] == "output" {
+		return append([]string{"input"}, path[1:]...)
+	}
+	return path
 }
 
 // Argument follows an argument of a resource to where it comes from.
 func (r *Resolver) Argument(resource *planparse.Resource, path ...string) Answer {
 	return r.answer(r.spotOf(resource, path))
+}
+
+// Written returns an argument as the source has it, even where the plan shows another value, as under ignore_changes.
+// It is unknown without source, unless the plan records a constant.
+func (r *Resolver) Written(resource *planparse.Resource, path ...string) val.Value {
+	at := r.spotOf(resource, path)
+	if r.tree.Declares(at.source()) {
+		return r.asApplied.Evaluate(at.source())
+	}
+	return r.expressionAt(at).constant
 }
 
 // Setting follows an argument of a provider block, whose values no plan records.
@@ -125,43 +135,4 @@ func (r *Resolver) Declares(provider *tfjson.ProviderConfig) bool {
 // Config returns a resource's block, or nil once it has left the configuration.
 func (r *Resolver) Config(resource *planparse.Resource) *tfjson.ConfigResource {
 	return r.scope(resource.Module).declared(resource.Block())
-}
-
-// values gives the evaluator the plan's values, with or without predictions.
-type values struct {
-	*Resolver
-	applied bool
-}
-
-func (v values) Variable(name string) (val.Value, bool) {
-	value, ok := v.plan.Variables[name]
-	return value, ok
-}
-
-func (v values) Instances(module, block, attribute string) map[string]val.Value {
-	instances := map[string]val.Value{}
-	for _, resource := range v.scope(module).instances[block] {
-		value := resource.After
-		if value.Data == nil {
-			value.Unknown = true
-		} else if v.applied && !value.Known() {
-			value = v.filled(resource, attribute)
-		}
-		instances[resource.Key] = value
-	}
-	return instances
-}
-
-func (v values) filled(resource *planparse.Resource, attribute string) val.Value {
-	known, _ := resource.After.Data.(map[string]any)
-	data, unknown := map[string]any{}, map[string]any{}
-	maps.Copy(data, known)
-	for _, name := range slices.DeleteFunc(resource.After.Keys(), func(name string) bool { return resource.After.Get(name).Known() }) {
-		value := resource.After.Get(name)
-		if attribute == "" || name == attribute {
-			value = v.Value(resource, name)
-		}
-		data[name], unknown[name] = value.Data, value.Unknown
-	}
-	return val.Value{Data: data, Unknown: unknown}
 }

@@ -2,6 +2,7 @@
 package val
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -11,13 +12,45 @@ import (
 // A mark mirrors the shape of the data, and may be `true` at any depth.
 type Value struct {
 	Data, Unknown, Sensitive any
+	// Derived is true when the plan leaves the value unknown, and it was worked out.
+	Derived bool
+	// Assumes is set when the value is only the likeliest of its candidates. It says what would settle that.
+	Assumes string
+}
+
+// Certainty says how far a value can be relied on.
+type Certainty int
+
+// The certainties, from the weakest. Only the last two may carry an error.
+const (
+	// Unknown is not revealed, or not all of it.
+	Unknown Certainty = iota
+	// Candidate is picked from several possible values.
+	Candidate
+	// Derived follows from the source, or from the identity of another object.
+	Derived
+	// Known is in the plan, or was read from the account.
+	Known
+)
+
+// Certainty returns that of the value's least certain part.
+func (v Value) Certainty() Certainty {
+	switch {
+	case !v.Known():
+		return Unknown
+	case v.Assumes != "":
+		return Candidate
+	case v.Derived:
+		return Derived
+	}
+	return Known
 }
 
 // Get descends by attribute name or list position. A name applied to a list goes through its first
 // element, because that is how plans hold a single nested block.
 func (v Value) Get(path ...string) Value {
 	for _, step := range path {
-		v = Value{descend(v.Data, step), descendMark(v.Unknown, step), descendMark(v.Sensitive, step)}
+		v.Data, v.Unknown, v.Sensitive = descend(v.Data, step), descendMark(v.Unknown, step), descendMark(v.Sensitive, step)
 	}
 	return v
 }
@@ -74,6 +107,37 @@ func marked(mark any) bool {
 func (v Value) Text() string {
 	text, _ := v.Data.(string)
 	return text
+}
+
+// Int returns the value if it is a whole number, or the text of one: Terraform converts between the two.
+func (v Value) Int() (int, bool) {
+	n, err := strconv.Atoi(fmt.Sprint(v.Data))
+	return n, err == nil
+}
+
+// Object puts values together under their names.
+func Object(members map[string]Value) Value {
+	data, unknown, sensitive, assumes := map[string]any{}, map[string]any{}, map[string]any{}, ""
+	for name, member := range members {
+		data[name], assumes = member.Data, max(assumes, member.Assumes)
+		if member.Unknown != nil {
+			unknown[name] = member.Unknown
+		}
+		if member.Sensitive != nil {
+			sensitive[name] = member.Sensitive
+		}
+	}
+	return Value{Data: data, Unknown: unknown, Sensitive: sensitive, Assumes: assumes}
+}
+
+// List puts values together in order.
+func List(items []Value) Value {
+	data, unknown, sensitive := make([]any, len(items)), make([]any, len(items)), make([]any, len(items))
+	assumes := ""
+	for i, item := range items {
+		data[i], unknown[i], sensitive[i], assumes = item.Data, item.Unknown, item.Sensitive, max(assumes, item.Assumes)
+	}
+	return Value{Data: data, Unknown: unknown, Sensitive: sensitive, Assumes: assumes}
 }
 
 // Items returns the elements of a list.

@@ -1,0 +1,102 @@
+package iam
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// renderDocument gives the JSON of an aws_iam_policy_document that is not read until the apply, with holes for the
+// parts that stay unknown.
+func renderDocument(s domain.Side) val.Value {
+	own, sources, overrides := s.Value("statement"), s.Value("source_policy_documents"), s.Value("override_policy_documents")
+	if slices.ContainsFunc([]val.Value{own, sources, overrides}, func(list val.Value) bool { return list.Unknown == true }) {
+		return val.Value{}
+	}
+	var statements []val.Value
+	merge := func(next val.Value) {
+		sid := next.Get("Sid").Text()
+		statements = append(slices.DeleteFunc(statements, func(earlier val.Value) bool { return sid != "" && earlier.Get("Sid").Text() == sid }), next)
+	}
+	for _, document := range sources.Items() {
+		for _, statement := range statementsOf(document.Document()) {
+			merge(statement)
+		}
+	}
+	for _, block := range own.Items() {
+		merge(renderStatement(block))
+	}
+	for _, document := range overrides.Items() {
+		for _, statement := range statementsOf(document.Document()) {
+			merge(statement)
+		}
+	}
+	text, _ := json.Marshal(map[string]any{"Version": "2012-10-17", "Statement": val.List(statements).Outlined()}) // it came from JSON
+	rendered := val.String(string(text))
+	rendered.Sensitive = own.Secret() || sources.Secret() || overrides.Secret()
+	return rendered
+}
+
+// statementsOf lists the statements of a document. An unknown document counts as one unknown statement.
+func statementsOf(document val.Value) []val.Value {
+	statements := document.Get("Statement")
+	if _, isList := statements.Data.([]any); isList || !statements.Set() {
+		return statements.Items()
+	}
+	return []val.Value{statements}
+}
+
+func renderStatement(block val.Value) val.Value {
+	statement := map[string]val.Value{"Effect": {Data: "Allow"}}
+	for argument, element := range map[string]string{
+		"sid": "Sid", "effect": "Effect", "actions": "Action", "not_actions": "NotAction", "resources": "Resource", "not_resources": "NotResource",
+	} {
+		if value := block.Get(argument); value.Set() {
+			statement[element] = value
+		}
+	}
+	for argument, element := range map[string]string{"principals": "Principal", "not_principals": "NotPrincipal"} {
+		if blocks := block.Get(argument); !isEmpty(blocks) {
+			statement[element] = grouped(blocks, "type", func(blocks val.Value) val.Value { return pooled(blocks, "identifiers") })
+		}
+	}
+	if blocks := block.Get("condition"); !isEmpty(blocks) {
+		statement["Condition"] = grouped(blocks, "test", func(blocks val.Value) val.Value {
+			return grouped(blocks, "variable", func(blocks val.Value) val.Value { return pooled(blocks, "values") })
+		})
+	}
+	return val.Object(statement)
+}
+
+func isEmpty(list val.Value) bool { return list.Known() && len(list.Items()) == 0 }
+
+// grouped makes an object of a list of blocks, with a member for each value of one of their arguments.
+func grouped(blocks val.Value, argument string, member func(val.Value) val.Value) val.Value {
+	if blocks.Unknown == true {
+		return blocks
+	}
+	groups, members := map[string][]val.Value{}, map[string]val.Value{}
+	for _, block := range blocks.Items() {
+		key := block.Get(argument).Outline()
+		groups[key] = append(groups[key], block)
+	}
+	for key, group := range groups {
+		members[key] = member(val.List(group))
+	}
+	return val.Object(members)
+}
+
+// pooled joins the lists that several blocks have under one name.
+func pooled(blocks val.Value, argument string) val.Value {
+	var items []val.Value
+	for _, block := range blocks.Items() {
+		if list := block.Get(argument); list.Unknown == true {
+			items = append(items, list)
+		} else {
+			items = append(items, list.Items()...)
+		}
+	}
+	return val.List(items)
+}
