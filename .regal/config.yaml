@@ -8,6 +8,13 @@ capabilities:
             - type: string
           result:
             type: any
+      - name: eksgate.hcl
+        type: function
+        decl:
+          args:
+            - type: any
+          result:
+            type: string
 rules:
   idiomatic:
     # A rule's folder is named after its ID.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/inert"
 	"github.com/eksgate/eksgate/internal/version"
 )
 
@@ -71,7 +71,7 @@ func newRoot() *cobra.Command {
 
 func printProblems(stderr io.Writer, problems ...string) {
 	for _, problem := range problems {
-		fmt.Fprintln(stderr, "eksgate: "+report.Inert(problem))
+		fmt.Fprintln(stderr, "eksgate: "+inert.Text(problem))
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/eksgate/eksgate/internal/gate"
-	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/inert"
 )
 
 func newTest() *cobra.Command {
@@ -39,13 +39,13 @@ Exit status: 0 passed, 1 a test failed, 2 the config or a policy is broken, or a
 					outcome = "FAIL"
 				}
 				if counts[outcome]++; outcome != "PASS" || result.Output != "" {
-					fmt.Fprintf(&out, "%s %s\n", outcome, report.Inert(result.Name))
+					fmt.Fprintf(&out, "%s %s\n", outcome, inert.Text(result.Name))
 				}
 				if result.Failure != "" {
-					fmt.Fprintf(&out, "  at %s\n", report.Inert(result.Where+result.Failure))
+					fmt.Fprintf(&out, "  at %s\n", inert.Text(result.Where+result.Failure))
 				}
 				for line := range strings.Lines(result.Output) {
-					fmt.Fprintf(&out, "  print: %s\n", report.Inert(strings.TrimSuffix(line, "\n")))
+					fmt.Fprintf(&out, "  print: %s\n", inert.Text(strings.TrimSuffix(line, "\n")))
 				}
 			}
 			if _, err := fmt.Fprintf(command.OutOrStdout(), "%s%d passed, %d failed, %d skipped\n", &out, counts["PASS"], counts["FAIL"], counts["SKIP"]); err != nil {

@@ -109,3 +109,16 @@ func (rd *Reader) WhyUnknown(origins []resolve.Origin) []eks.Step {
 	}
 	return nil
 }
+
+// Dependency returns the output of another Terragrunt unit that an argument is given, or "".
+func (s Side) Dependency(path ...string) string {
+	if s.Reader.Tree == nil || s.Reader.Tree.Unit == "" {
+		return ""
+	}
+	for _, variable := range s.Argument(path...).Variables {
+		if output := s.Reader.Tree.Dependency(variable); output != "" {
+			return output
+		}
+	}
+	return ""
+}

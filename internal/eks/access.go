@@ -141,10 +141,24 @@ type Grant struct {
 	FromCaller bool `json:"from_caller"`
 	// Unordered is true for a new entry that does not wait for a change to its cluster's access_config.
 	Unordered bool `json:"unordered"`
+	// Reserved says what EKS objects to in the names that an entry has after the apply.
+	Reserved Reserved `json:"reserved"`
+	// Dependency is the output of another Terragrunt unit that an entry takes its principal from, or empty.
+	Dependency string `json:"dependency"`
 	// Order is set for a new entry for nodes.
 	Order  Order      `json:"order"`
 	Before GrantState `json:"before"`
 	After  GrantState `json:"after"`
+}
+
+// Reserved is what EKS objects to in an entry's groups and username.
+type Reserved struct {
+	// Groups lists those that EKS refuses, such as system:masters.
+	Groups []string `json:"groups"`
+	// Prefix is the reserved prefix that the username begins with, or empty.
+	Prefix string `json:"prefix"`
+	// BareSession is true when the username has the session's name with no colon before it.
+	BareSession bool `json:"bare_session"`
 }
 
 // GrantState is a grant on one side of the apply, with what it confers while it is active.

@@ -15,8 +15,12 @@ type Provider struct {
 	// AssumedRole is the role that the AWS provider of its cluster assumes: an ARN, "unknown", or empty.
 	AssumedRole string `json:"assumed_role"`
 	// AWSProfile is true when that AWS provider names a profile.
-	AWSProfile bool     `json:"aws_profile"`
-	Objects    []Object `json:"objects"`
+	AWSProfile bool `json:"aws_profile"`
+	// Anonymous is true when it has a host, and nothing to sign in with.
+	Anonymous bool `json:"anonymous"`
+	// SlowChanges lists the changes that take many minutes, and that its changing objects may wait for.
+	SlowChanges []string `json:"slow_changes"`
+	Objects     []Object `json:"objects"`
 }
 
 // ProviderType is kubernetes, helm or kubectl.

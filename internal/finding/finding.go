@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/eksgate/eksgate/internal/fix"
 )
 
 // Severity is the level of a finding.
@@ -29,8 +31,9 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Message  string   `json:"message"`
 	Fix      string   `json:"fix"`
-	// HCL is the fix as a change to the configuration.
-	HCL string `json:"fix_hcl,omitempty"`
+	// HCL is the fix as a change to the configuration, and Changes are the typed edits that it is rendered from.
+	HCL     string     `json:"fix_hcl,omitempty"`
+	Changes []fix.Edit `json:"-"`
 	// Recovery says what to do about a run that has failed already.
 	Recovery    string    `json:"recovery,omitempty"`
 	Fingerprint string    `json:"fingerprint"`

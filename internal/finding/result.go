@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+
+	"github.com/eksgate/eksgate/internal/fix"
 )
 
 var severities = map[string]Severity{"deny": Error, "violation": Error, "warn": Warning, "note": Note}
@@ -23,6 +25,13 @@ func FromResult(rule, kind string, member any) (Finding, error) {
 	text := result.text
 	f.Message, f.Fix, f.HCL, f.Recovery = cmp.Or(text("msg"), "(no message)"), text("fix"), text("hcl"), text("recovery")
 	f.Plan, f.Address, f.Attribute, f.Cluster, f.Principal = text("plan"), text("address"), text("attribute"), text("cluster"), text("principal")
+	if result["edits"] != nil {
+		edits, rendered, err := fix.Parse(result["edits"])
+		if err != nil {
+			return f, err
+		}
+		f.Changes, f.HCL = edits, cmp.Or(f.HCL, rendered)
+	}
 	f.Existing = result["existing"] == true
 	at := objectOf(result["_loc"])
 	if line, ok := at["line"].(json.Number); ok && at.text("file") != "" {

@@ -85,11 +85,15 @@ func parseCluster(given string) (domain.ClusterRef, error) {
 
 func unnamedClusters(planned *eks.Model) []domain.Unknown {
 	var unknowns []domain.Unknown
+	wayOut := "the plan that holds the cluster"
+	if slices.ContainsFunc(planned.Plans, func(plan eks.Plan) bool { return !plan.SourceGiven }) {
+		wayOut = "--source, or " + wayOut
+	}
 	for _, c := range planned.Clusters {
 		if c.Before.Exists && !clusterName.MatchString(c.Name) {
 			unknowns = append(unknowns, domain.Unknown{Concerns: domain.ClusterRef{Name: c.Name}, Unknown: eks.Unknown{
 				Attribute: "the live state of " + c.Name,
-				Error:     "no plan gives the cluster's name. Pass --source, or the plan that holds the cluster",
+				Error:     "no plan gives the cluster's name. Pass " + wayOut,
 			}})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/gate"
+	"github.com/eksgate/eksgate/internal/inert"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/trust"
 )
@@ -99,7 +100,7 @@ func (u unavailable) List(string) ([]string, error) { return nil, u.err }
 
 // notice tells of something that does not bear on the verdict.
 func (a *action) notice(format string, args ...any) {
-	a.annotate(annotation{level: "notice", title: "eksgate", message: report.Inert(a.redact(fmt.Sprintf(format, args...)))})
+	a.annotate(annotation{level: "notice", title: "eksgate", message: inert.Text(a.redact(fmt.Sprintf(format, args...)))})
 }
 
 // redact takes the token out of what a server said: a proxy's error page may quote the request.

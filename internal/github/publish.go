@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/inert"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
@@ -48,10 +49,13 @@ func (a *action) writeReports(result *report.Report) error {
 // annotateAll marks every problem, which the text report leaves out, and as many findings as the runner would keep.
 func (a *action) annotateAll(result *report.Report) {
 	for _, problem := range result.Problems {
-		a.annotate(annotation{level: "error", title: "eksgate could not check", message: report.Inert(problem)})
+		a.annotate(annotation{level: "error", title: "eksgate could not check", message: inert.Text(problem)})
 	}
 	written := map[string]int{"error": len(result.Problems)}
 	for _, f := range result.Findings {
+		if f.Severity == finding.Note && !result.Blocks(f) {
+			continue // a note is folded in the comment, and marks no line
+		}
 		level := "notice"
 		if result.Prominent(f) {
 			level = string(f.Severity)
@@ -59,9 +63,9 @@ func (a *action) annotateAll(result *report.Report) {
 		if written[level]++; written[level] > maxAnnotations {
 			continue
 		}
-		note := annotation{level: level, title: "eksgate: " + report.Inert(f.Rule), message: strings.TrimSpace(report.Inert(f.Message) + "\n" + report.Details(f))}
+		note := annotation{level: level, title: "eksgate: " + inert.Text(f.Rule), message: strings.TrimSpace(inert.Text(f.Message) + "\n" + report.Details(f))}
 		if f.Location != nil {
-			note.file, note.line = report.Inert(a.checkout.pathOf(*f.Location)), f.Location.Line
+			note.file, note.line = inert.Text(a.checkout.pathOf(*f.Location)), f.Location.Line
 		}
 		a.annotate(note)
 	}

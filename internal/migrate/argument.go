@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
@@ -26,30 +27,29 @@ func (w writer) argument() {
 		// A module's argument cannot read that module's outputs, and the root's names mean nothing further down.
 		calls, _ := addr.CutModule(module)
 		principal, remarks := w.principal(g.principal, len(calls) == 1 && !strings.HasPrefix(g.principal.Address, module+"."))
-		arguments := []hclwrite.ObjectAttrTokens{attribute("principal_arn", principal)}
+		arguments := fix.Body{{"principal_arn", principal}}
 		if g.entry != nil {
-			arguments = append(arguments, entryArguments(g.entry)...)
+			arguments = append(arguments, fix.Grant{Rights: *g.entry}.EntryArguments()...)
 		} else {
 			remarks = []string{"Do not add this item: move its policy_associations to where " + cmp.Or(held.Address, "its entry") + " is declared."}
 		}
 		if g.exists {
-			remarks = append(remarks, fmt.Sprintf("Import %s.%s.this[%q] with the ID %s", module, entryType, key, w.entryID(g)))
+			remarks = append(remarks, fmt.Sprintf("Import %s.%s.this[%q] with the ID %s", module, fix.EntryType, key, w.entryID(g)))
 		}
-		var associations []hclwrite.ObjectAttrTokens
+		var associations fix.Body
 		for _, p := range g.policies {
-			associations = append(associations, attribute(unfitForLabel.ReplaceAllString(strings.ToLower(shortName(p)), "_"), hclwrite.TokensForObject([]hclwrite.ObjectAttrTokens{
-				attribute("policy_arn", text(p.ARN)), attribute("access_scope", hclwrite.TokensForObject(scopeArguments(p))),
-			})))
+			association := fix.Policy{AccessPolicy: p.AccessPolicy}
+			associations = append(associations, [2]any{fix.Label(association.ShortName()), fix.Body{{"policy_arn", p.ARN}, {"access_scope", association.ScopeArguments()}}})
 		}
 		if len(associations) > 0 {
-			arguments = append(arguments, attribute("policy_associations", hclwrite.TokensForObject(associations)))
+			arguments = append(arguments, [2]any{"policy_associations", associations})
 		}
 		entries = append(entries, hclwrite.ObjectAttrTokens{
-			Name:  append(comments(append(g.remarks, remarks...)...), hclwrite.TokensForIdentifier(key)...),
-			Value: hclwrite.TokensForObject(arguments),
+			Name:  append(fix.Comments(append(g.remarks, remarks...)...), hclwrite.TokensForIdentifier(key)...),
+			Value: fix.Tokens(arguments),
 		})
 	}
 	w.AppendNewline()
-	w.AppendUnstructuredTokens(comments("Put this in " + module + ", merged with the access_entries that it has."))
+	w.AppendUnstructuredTokens(fix.Comments("Put this in " + module + ", merged with the access_entries that it has."))
 	w.SetAttributeRaw("access_entries", hclwrite.TokensForObject(entries))
 }

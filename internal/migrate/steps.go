@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/inert"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
@@ -19,14 +19,14 @@ type step struct {
 func (m *Migration) Guide() []string {
 	c := m.Cluster
 	if !c.Before.Exists || !c.After.Exists {
-		return []string{report.Inert("Cluster " + c.Name + " is created or destroyed by its plan, so there is nothing to migrate.")}
+		return []string{inert.Text("Cluster " + c.Name + " is created or destroyed by its plan, so there is nothing to migrate.")}
 	}
 	steps := m.steps()
 	heading := fmt.Sprintf("Cluster %s is in %s mode", c.Name, c.Before.Mode)
 	current := slices.IndexFunc(steps, func(s step) bool { return !s.done })
 	lines := []string{fmt.Sprintf("%s, at step %d of %d.", heading, current+1, len(steps))}
 	if current < 0 {
-		return []string{report.Inert(heading + ", and has nothing to migrate.")}
+		return []string{inert.Text(heading + ", and has nothing to migrate.")}
 	}
 	for i, s := range steps {
 		lines = append(lines, fmt.Sprintf("  %d. [%s] %s", i+1, map[bool]string{true: "x", false: " "}[s.done], s.text))
@@ -43,7 +43,7 @@ func (m *Migration) Guide() []string {
 		}
 	}
 	for i := range lines {
-		lines[i] = report.Inert(lines[i])
+		lines[i] = inert.Text(lines[i])
 	}
 	return lines
 }

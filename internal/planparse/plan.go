@@ -97,3 +97,9 @@ func (r *Resource) Changed() []string {
 		return !after.Known() || reflect.DeepEqual(r.Before.Get(key).Data, after.Data)
 	})
 }
+
+// Updates reports whether an update gives an attribute another value, or one that is not known yet.
+func (r *Resource) Updates(path ...string) bool {
+	after := r.After.Get(path...)
+	return r.Action == Update && (!after.Known() || !reflect.DeepEqual(r.Before.Get(path...).Data, after.Data))
+}

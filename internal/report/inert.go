@@ -2,28 +2,14 @@ package report
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/eksgate/eksgate/internal/inert"
 )
 
-// Inert makes text safe as part of one line of a terminal or a CI log. Whoever opens a pull request controls
-// the names in its plan, and GitHub's runner obeys "##[" anywhere in a line.
-func Inert(text string) string {
-	var safe strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			safe.WriteRune(r)
-		} else {
-			safe.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return strings.ReplaceAll(safe.String(), "##[", "## [")
-}
-
-// inertLine is Inert for text that may begin a line, where the runner obeys "::" too.
+// inertLine is inert.Text for text that may begin a line, where the runner obeys "::" too.
 func inertLine(text string) string {
-	text = Inert(strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\t", "  "))
+	text = inert.Text(strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\t", "  "))
 	if strings.HasPrefix(strings.TrimSpace(text), "::") {
 		return strings.Replace(text, "::", ": :", 1)
 	}
@@ -49,7 +35,7 @@ func prose(text string) string {
 			out, span = append(out, code(body)+joined[len(body):]), nil
 		}
 	}
-	for word := range strings.FieldsSeq(Inert(text)) {
+	for word := range strings.FieldsSeq(inert.Text(text)) {
 		if plainWord.MatchString(word) && !strings.HasPrefix(word, "::") {
 			flush()
 			out = append(out, word)
@@ -63,7 +49,7 @@ func prose(text string) string {
 
 // code writes text as a code span.
 func code(text string) string {
-	text = Inert(text)
+	text = inert.Text(text)
 	fence := fenceFor(text, 1)
 	if len(fence) > 1 || text == "" {
 		text = " " + text + " "

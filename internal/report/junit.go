@@ -5,6 +5,8 @@ import (
 	"encoding/xml"
 	"io"
 	"slices"
+
+	"github.com/eksgate/eksgate/internal/inert"
 )
 
 type junitSuite struct {
@@ -37,17 +39,17 @@ type junitOutcome struct {
 func writeJUnit(w io.Writer, r *Report) error {
 	suite := junitSuite{Name: "eksgate", Time: "0", Errors: len(r.Problems), Skipped: len(r.Waived)}
 	for _, problem := range r.Problems {
-		suite.Cases = append(suite.Cases, junitCase{Name: Inert(problem), Class: "eksgate", Error: &junitOutcome{Message: Inert(problem), Type: "not-checked"}})
+		suite.Cases = append(suite.Cases, junitCase{Name: inert.Text(problem), Class: "eksgate", Error: &junitOutcome{Message: inert.Text(problem), Type: "not-checked"}})
 	}
 	mentioned := map[string]bool{}
 	for i, f := range slices.Concat(r.Findings, r.Waived) {
 		mentioned[f.Plan] = true
-		test := junitCase{Name: Inert(f.Rule + ": " + f.Message), Class: Inert(cmp.Or(f.Plan, f.Cluster, "eksgate"))}
+		test := junitCase{Name: inert.Text(f.Rule + ": " + f.Message), Class: inert.Text(cmp.Or(f.Plan, f.Cluster, "eksgate"))}
 		switch {
 		case i >= len(r.Findings):
-			test.Skipped = &junitOutcome{Message: Inert(whyWaived(f))}
+			test.Skipped = &junitOutcome{Message: inert.Text(whyWaived(f))}
 		case r.Blocks(f):
-			test.Failure = &junitOutcome{Message: Inert(f.Message), Type: string(f.Severity), Text: Details(f) + "\nfingerprint: " + f.Fingerprint}
+			test.Failure = &junitOutcome{Message: inert.Text(f.Message), Type: string(f.Severity), Text: Details(f) + "\nfingerprint: " + f.Fingerprint}
 			suite.Failures++
 		default:
 			test.Output = string(f.Severity) + "\n" + Details(f)
@@ -55,7 +57,7 @@ func writeJUnit(w io.Writer, r *Report) error {
 		suite.Cases = append(suite.Cases, test)
 	}
 	for _, plan := range filter(r.Plans, func(plan string) bool { return !mentioned[plan] }) {
-		suite.Cases = append(suite.Cases, junitCase{Name: "no findings", Class: Inert(plan)})
+		suite.Cases = append(suite.Cases, junitCase{Name: "no findings", Class: inert.Text(plan)})
 	}
 	suite.Tests = len(suite.Cases)
 	text, err := xml.MarshalIndent(struct {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/inert"
 )
 
 // A graph has one box for all the principals that share a route and its outcome, so its size has a bound.
@@ -151,7 +152,7 @@ func (b box) text() string {
 // label makes a name inert. Mermaid reads HTML, Markdown and its own syntax in a label, so all but letters,
 // digits, slashes and dashes become entities. A long name loses its middle: both ends tell roles apart.
 func label(name string) string {
-	runes := []rune(Inert(name))
+	runes := []rune(inert.Text(name))
 	if len(runes) > nameWidth {
 		runes = slices.Concat(runes[:nameWidth/4], []rune("…"), runes[len(runes)-nameWidth*3/4:])
 	}

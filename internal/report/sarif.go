@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/inert"
 )
 
 type object = map[string]any
@@ -26,7 +27,7 @@ func writeSARIF(w io.Writer, r *Report) error {
 		result["ruleIndex"] = slices.Index(ids, f.Rule)
 		if i >= len(r.Findings) {
 			// GitHub ignores suppressions, and would fail its own check on the level.
-			result["level"], result["message"] = finding.Note, sarifText("Waived ("+Inert(whyWaived(f))+"): "+Inert(f.Message))
+			result["level"], result["message"] = finding.Note, sarifText("Waived ("+inert.Text(whyWaived(f))+"): "+inert.Text(f.Message))
 			result["suppressions"] = []object{{"kind": "external", "justification": whyWaived(f)}}
 		}
 		results = append(results, result)
@@ -69,12 +70,12 @@ func sarifResult(f finding.Finding) object {
 	for _, step := range f.Chain {
 		if step.Location != nil {
 			link := sarifLocation(step.Location)
-			link["id"], link["message"] = len(related)+1, sarifText(Inert(step.Text))
+			link["id"], link["message"] = len(related)+1, sarifText(inert.Text(step.Text))
 			related = append(related, link)
 		}
 	}
 	return object{
-		"ruleId": f.Rule, "level": f.Severity, "message": sarifText(strings.TrimSpace(Inert(f.Message) + "\n" + Details(f))),
+		"ruleId": f.Rule, "level": f.Severity, "message": sarifText(strings.TrimSpace(inert.Text(f.Message) + "\n" + Details(f))),
 		"locations": []object{location}, "relatedLocations": related, "partialFingerprints": object{"eksgate/v1": f.FirstFingerprint()},
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/inert"
 )
 
 func counted(n int, noun string) string {
@@ -156,10 +157,10 @@ func sentenceOf(s finding.Step, f finding.Finding) string {
 func Details(f finding.Finding) string {
 	var lines []string
 	for _, step := range f.Chain {
-		lines = append(lines, "- "+Inert(sentenceOf(step, f)))
+		lines = append(lines, "- "+inert.Text(sentenceOf(step, f)))
 	}
 	for _, remark := range remarks(f) {
-		lines = append(lines, remark.label+": "+Inert(remark.text))
+		lines = append(lines, remark.label+": "+inert.Text(remark.text))
 	}
 	for line := range strings.Lines(f.HCL) {
 		lines = append(lines, "    "+inertLine(line))

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/inert"
 )
 
 // SGR parameters.
@@ -37,10 +38,10 @@ func WriteText(w io.Writer, r *Report, colour bool) error {
 		t.finding(f)
 	}
 	for _, f := range r.Waived {
-		t.line(t.paint(dim, "waived["+Inert(f.Rule)+"]") + ": " + Inert(f.Message) + "\n   = reason: " + Inert(whyWaived(f)) + "\n")
+		t.line(t.paint(dim, "waived["+inert.Text(f.Rule)+"]") + ": " + inert.Text(f.Message) + "\n   = reason: " + inert.Text(whyWaived(f)) + "\n")
 	}
 	for _, note := range r.Notes {
-		t.line(t.paint(severityStyles[finding.Note], "note") + ": " + Inert(note) + "\n")
+		t.line(t.paint(severityStyles[finding.Note], "note") + ": " + inert.Text(note) + "\n")
 	}
 	t.access()
 	t.line(t.paint(verdictStyles[r.Verdict], "eksgate: "+r.Headline()) + " (" + r.scope() + ")")
@@ -64,13 +65,13 @@ func (t *textWriter) finding(f finding.Finding) {
 			width = max(width, len(strconv.Itoa(step.Location.Line)))
 		}
 	}
-	margin, title := strings.Repeat(" ", width), Inert(f.Message)
+	margin, title := strings.Repeat(" ", width), inert.Text(f.Message)
 	if t.report.isOld(f) {
 		title += " (was so before this plan)"
 	}
-	t.line(t.paint(severityStyles[f.Severity], string(f.Severity)+"["+Inert(f.Rule)+"]") + t.paint(bold, ": "+title))
+	t.line(t.paint(severityStyles[f.Severity], string(f.Severity)+"["+inert.Text(f.Rule)+"]") + t.paint(bold, ": "+title))
 	if where := t.where(f); where != "" {
-		t.line(margin + t.paint(gutter, "--> ") + Inert(where))
+		t.line(margin + t.paint(gutter, "--> ") + inert.Text(where))
 	}
 	if len(f.Chain) == 0 && f.Location != nil && f.Location.Text != "" {
 		t.excerpt(f.Location, width, f.Severity, "")
@@ -81,22 +82,22 @@ func (t *textWriter) finding(f finding.Finding) {
 	}
 	var last finding.Location
 	for _, step := range f.Chain {
-		at, sentence := step.Location, Inert(sentenceOf(step, f))
+		at, sentence := step.Location, inert.Text(sentenceOf(step, f))
 		switch {
 		case at == nil || *at == last:
 			t.line(margin + t.paint(gutter, " - ") + sentence)
 		case at.Text == "":
-			t.line(margin + t.paint(gutter, " - ") + Inert(at.String()) + ": " + sentence)
+			t.line(margin + t.paint(gutter, " - ") + inert.Text(at.String()) + ": " + sentence)
 		default:
 			if at.File != file {
-				t.line(margin + t.paint(gutter, "... ") + Inert(at.String()))
+				t.line(margin + t.paint(gutter, "... ") + inert.Text(at.String()))
 			}
 			t.excerpt(at, width, f.Severity, sentence)
 			file, last = at.File, *at
 		}
 	}
 	for _, remark := range remarks(f) {
-		t.line(margin + t.paint(gutter, " = ") + t.paint(bold, remark.label) + ": " + Inert(remark.text))
+		t.line(margin + t.paint(gutter, " = ") + t.paint(bold, remark.label) + ": " + inert.Text(remark.text))
 	}
 	for line := range strings.Lines(f.HCL) {
 		t.line(strings.TrimRight(margin+"        "+inertLine(line), " "))
@@ -142,7 +143,7 @@ func (t *textWriter) access() {
 		if t.report.Audit {
 			before = ""
 		}
-		fmt.Fprintf(cells, "%s\t%s\t%s%s\n", inertLine(row.Cluster), Inert(principalName(row)), before, string(row.After)+route(row.AfterVia, row.Obstacle))
+		fmt.Fprintf(cells, "%s\t%s\t%s%s\n", inertLine(row.Cluster), inert.Text(principalName(row)), before, string(row.After)+route(row.AfterVia, row.Obstacle))
 	}
 	_ = cells.Flush() // a strings.Builder does not fail
 	for i, line := range strings.Split(table.String(), "\n") {

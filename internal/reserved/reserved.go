@@ -31,9 +31,14 @@ func UsernameFault(name string) string {
 	if prefix := Prefix(name); prefix != "" {
 		return "begins with the reserved prefix " + prefix
 	}
-	// The caller chooses a session's name. This also covers {{SessionNameRaw}}.
-	if fixed, _, hasSession := strings.Cut(name, "{{SessionName"); hasSession && !strings.Contains(fixed, ":") {
+	if BareSession(name) {
 		return "has no colon before the session's name"
 	}
 	return ""
+}
+
+// BareSession reports whether a username has no colon before the session's name, which the caller chooses.
+func BareSession(name string) bool {
+	fixed, _, hasSession := strings.Cut(name, "{{SessionName") // also {{SessionNameRaw}}
+	return hasSession && !strings.Contains(fixed, ":")
 }

@@ -27,11 +27,19 @@ may_have_failed contains plan.path if {
 	}
 }
 
-exec_block(cluster_name) := $`exec \{
-  api_version = "client.authentication.k8s.io/v1beta1"
-  command     = "aws"
-  args        = ["eks", "get-token", "--cluster-name", {quoted(cluster_name)}]
-}`
+# The edit that has a provider sign in with a fresh token for each request.
+exec(provider) := put(provider, setting_path(provider, "exec"), nested([
+	["api_version", "client.authentication.k8s.io/v1beta1"],
+	["command", "aws"],
+	["args", array.flatten([
+		["eks", "get-token", "--cluster-name", provider_cluster_name(provider)],
+		[word | not provider.assumed_role in {"", "unknown"}; some word in ["--role-arn", provider.assumed_role]],
+	])],
+]))
+
+setting_path(provider, name) := $"kubernetes.{name}" if provider.type == "helm"
+
+else := name
 
 provider_cluster_name(provider) := regex.replace(provider.cluster, `^.*:cluster/`, "") if provider.cluster != ""
 

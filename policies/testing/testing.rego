@@ -74,9 +74,13 @@ mention(found, words) if {
 }
 
 _texts(finding) := array.concat(
-	[text | some text in object.filter(finding, {"msg", "fix", "hcl"})],
-	[step.text | some step in finding.chain],
+	[text | some text in object.filter(finding, {"msg", "fix"})],
+	array.concat([step.text | some step in finding.chain], [hcl(finding)]),
 )
+
+# The HCL that a finding's edits are shown as.
+# regal ignore:function-arg-return
+hcl(finding) := eksgate.hcl(object.get(finding, "edits", []))
 
 # The rest builds parts of a model, for edited to put in.
 arn(name) := $"arn:aws:iam::123456789012:{name}"

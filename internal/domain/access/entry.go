@@ -25,6 +25,8 @@ type Entry struct {
 	CreatedAt                      time.Time
 	// FromCaller is true when the principal may be taken from whoever runs Terraform.
 	FromCaller bool
+	// Dependency is the output of another Terragrunt unit that the principal is taken from.
+	Dependency string
 	// Unordered is true for a new entry that does not wait for the update of its cluster in the same plan.
 	Unordered bool
 	// Order is set for a new entry for nodes.
@@ -73,6 +75,7 @@ func readEntry(s domain.Side, principal string) *Entry {
 		Username: s.Text("user_name"), Groups: s.Texts("kubernetes_groups"),
 	}
 	entry.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("created_at").Text()) // absent for a new entry
+	entry.Dependency = s.Dependency("principal_arn")
 	if entry.Principal = principal; !s.IsAfter {
 		entry.Principal = s.Text("principal_arn")
 		return entry

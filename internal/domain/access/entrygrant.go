@@ -11,6 +11,7 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/reserved"
 )
 
 func readsEntries(state eks.ClusterState) bool {
@@ -64,11 +65,14 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 		return g
 	}
 	g.After = entryState(after, r.policies(p.ARN, h, true))
-	g.FromCaller, g.Unordered, g.Order = after.FromCaller, after.Unordered, after.Order
+	g.FromCaller, g.Unordered, g.Order, g.Dependency = after.FromCaller, after.Unordered, after.Order, after.Dependency
+	g.Reserved = eks.Reserved{Prefix: reserved.Prefix(after.Username), BareSession: reserved.BareSession(after.Username)}
+	g.Reserved.Groups = slices.DeleteFunc(slices.Clone(after.Groups), func(group string) bool { return !reserved.Group(group) })
+	boundToOldPrincipal := !h.Renewed() && (g.Before.Status == eks.Stale || held.Renewed())
 	switch {
 	case r.cluster.After.Mode == eks.ConfigMapMode:
 		g.After.Status = eks.Ignored
-	case !p.After.Exists || !h.Renewed() && (g.Before.Status == eks.Stale || held.Renewed()):
+	case !p.After.Exists || boundToOldPrincipal:
 		g.After.Status = eks.Stale
 		if g.Origin == eks.FromEKS && r.cluster.Before.Mode == eks.UnknownMode && len(r.entries) == 0 && p.After.Exists {
 			g.After.Status, g.After.Level = eks.UnknownStatus, eks.UnknownLevel // in CONFIG_MAP mode it would be a row, and work

@@ -23,6 +23,9 @@ func (r *roster) grant(p *eks.Principal, identity string) {
 	if entry.After.Status == eks.Absent && row.Before.Status != eks.Absent && row.After.Status == eks.Absent && p.After.Exists && mayHaveEntry(r.facts, p.ARN) {
 		entry.After = unknownGrant
 	}
+	if entry.Before.Status == eks.Absent && entry.After.Status == eks.Absent && r.mayBeManagedElsewhere(p, identity, row) {
+		entry.Holding, entry.After = join.HeldBy(byEKS), unknownGrant
+	}
 	for _, g := range []eks.Grant{entry, row, r.creatorGrant(p, identity)} {
 		if g.Before.Status != eks.Absent || g.After.Status != eks.Absent {
 			p.Grants = append(p.Grants, g)
@@ -34,6 +37,14 @@ func (r *roster) grant(p *eks.Principal, identity string) {
 	if p.Runner && r.cluster.After.HiddenAdmin && p.After.Exists && p.After.Via == eks.NoRoute && r.entries[p.ARN] == nil {
 		p.After.Level = eks.UnknownLevel
 	}
+}
+
+// mayBeManagedElsewhere reports whether a row for nodes that goes may be that of a managed node group in no plan.
+// Beside such a row EKS keeps an entry, which only a live read lists.
+func (r *roster) mayBeManagedElsewhere(p *eks.Principal, identity string, row eks.Grant) bool {
+	losesRow := row.Before.Level == eks.Node && row.After.Status == eks.Absent && row.Action.Removes()
+	isOutOfSight := len(p.Resources) == 0 && len(p.Uses) == 0 && len(r.looseUses[identity]) == 0
+	return losesRow && isOutOfSight && r.cluster.Before.Mode == eks.MixedMode && r.cluster.After.Exists && !r.cluster.Live.Entries
 }
 
 func resolveAccess(access *eks.Access, grants []eks.Grant, side func(*eks.Grant) *eks.GrantState) {

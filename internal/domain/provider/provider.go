@@ -53,7 +53,7 @@ func readProviders(rd *domain.Reader) {
 			configsOf(rd)[key] = readProvider(rd, config)
 		}
 	}
-	dependencies := map[*Config][]string{}
+	dependencies, changing := map[*Config][]string{}, map[*Config][]*planparse.Resource{}
 	for _, r := range rd.Plan.Resources {
 		if objectProvider(r.Type, r.Mode) == "" {
 			continue
@@ -64,6 +64,9 @@ func readProviders(rd *domain.Reader) {
 			DependsOn: slices.DeleteFunc(slices.Clone(r.DependsOn), func(block string) bool { return !strings.Contains(block, "aws_eks_access_") }),
 		})
 		dependencies[provider] = append(dependencies[provider], r.DependsOn...)
+		if r.Action != planparse.None && !r.IsData() {
+			changing[provider] = append(changing[provider], r)
+		}
 	}
 	if rd.Found.Plan.Errored || !rd.Found.Plan.ReportsErrors && !rd.Found.Plan.Complete {
 		for _, block := range rd.Unreached() {
@@ -78,7 +81,7 @@ func readProviders(rd *domain.Reader) {
 		if sole := soleCluster(rd, dependencies[provider]); provider.Reaches.Name == "" && provider.Reaches.Endpoint == "" && sole != nil {
 			provider.Reaches = cluster.OwnRef(rd.Latest(sole))
 		}
-		provider.Reaches.Provider = provider.Address
+		provider.Reaches.Provider, provider.SlowChanges = provider.Address, slowChanges(rd, changing[provider])
 	}
 	listProviders(rd)
 }

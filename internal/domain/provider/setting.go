@@ -35,19 +35,29 @@ func readProvider(rd *domain.Reader, config *tfjson.ProviderConfig) *Config {
 	}
 	answers := map[string]resolve.Answer{}
 	for _, name := range settingNames {
-		path := strings.Split(name, ".")
-		if p.Type == "helm" {
-			path = append([]string{"kubernetes"}, path...)
-		}
-		if answer := narrowPooled(name, rd.Resolver.Setting(config, path...)); answer.Written && counts(name, answer) {
+		if answer := narrowPooled(name, rd.Resolver.Setting(config, p.pathOf(name)...)); answer.Written && counts(name, answer) {
 			answers[name] = answer
 			p.Settings = append(p.Settings, readSetting(rd, name, answer))
 		}
 	}
+	p.Anonymous = answers["host"].Written && !answers["host"].Pooled && !signsIn(rd, p, config)
 	readExecOptions(rd, p, answers["exec.args"])
 	findCluster(rd, p, answers)
 	findRunner(rd, p, answers)
 	return p
+}
+
+func (p *Config) pathOf(setting string) []string {
+	if p.Type == "helm" {
+		setting = "kubernetes." + setting
+	}
+	return strings.Split(setting, ".")
+}
+
+func signsIn(rd *domain.Reader, p *Config, config *tfjson.ProviderConfig) bool {
+	return slices.ContainsFunc([]string{"token", "exec", "client_certificate", "username", "config_path", "config_paths"}, func(name string) bool {
+		return rd.Resolver.Setting(config, p.pathOf(name)...).Written
+	})
 }
 
 var selectsCredentials = regexp.MustCompile(`^AWS_.*(PROFILE|ACCESS_KEY|ROLE|TOKEN|_FILE)`)

@@ -13,6 +13,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/types"
 	"github.com/open-policy-agent/opa/v1/util"
 
+	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/policy"
 )
 
@@ -22,8 +23,9 @@ var (
 	parseConfigFile = &rego.Function{Name: "parse_config_file", Decl: types.NewFunction(types.Args(types.S), types.A)}
 	parseCombined   = &rego.Function{Name: "parse_combined_config_files", Decl: types.NewFunction(types.Args(types.NewArray(nil, types.S)), types.A)}
 	modelOfPlan     = &rego.Function{Name: "eksgate.model", Decl: types.NewFunction(types.Args(types.S), types.A), Memoize: true}
-	// testOnly lists those that read files.
-	testOnly = []string{parseConfigFile.Name, parseCombined.Name, modelOfPlan.Name}
+	hclOfEdits      = &rego.Function{Name: "eksgate.hcl", Decl: types.NewFunction(types.Args(types.A), types.S)}
+	// testOnly lists those that only a test may call.
+	testOnly = []string{parseConfigFile.Name, parseCombined.Name, modelOfPlan.Name, hclOfEdits.Name}
 )
 
 func declaration(function *rego.Function) *ast.Builtin {
@@ -34,7 +36,7 @@ func declaration(function *rego.Function) *ast.Builtin {
 func extendedCapabilities() *ast.Capabilities {
 	extended := *policy.Capabilities()
 	extended.Builtins = slices.Clone(extended.Builtins)
-	for _, function := range []*rego.Function{parseConfig, parseConfigFile, parseCombined, modelOfPlan} {
+	for _, function := range []*rego.Function{parseConfig, parseConfigFile, parseCombined, modelOfPlan, hclOfEdits} {
 		extended.Builtins = append(extended.Builtins, declaration(function))
 	}
 	return &extended
@@ -122,3 +124,13 @@ func readDocument(path string) (*ast.Term, error) {
 	}
 	return parseDocument(strings.TrimPrefix(strings.ToLower(filepath.Ext(path)), "."), text)
 }
+
+// hclOption renders a finding's edits as the report does.
+var hclOption = rego.Function1(hclOfEdits, func(_ rego.BuiltinContext, edits *ast.Term) (*ast.Term, error) {
+	value, err := ast.JSON(edits.Value)
+	if err != nil {
+		return nil, err
+	}
+	_, hcl, err := fix.Parse(value)
+	return ast.StringTerm(hcl), err
+})

@@ -59,6 +59,7 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*eks.
 			{Decl: declaration(parseConfig), Func: parseConfigOption},
 			{Decl: declaration(parseConfigFile), Func: fileFunction(parseConfigFile, readDocument)},
 			{Decl: declaration(parseCombined), Func: parseCombinedOption},
+			{Decl: declaration(hclOfEdits), Func: hclOption},
 			{Decl: declaration(modelOfPlan), Func: fileFunction(modelOfPlan, readModel)},
 		}).RunTests(ctx, nil)
 	if err != nil {

@@ -63,10 +63,10 @@ made_with_cluster(p) if count(lib.uses(p, {"auto-mode"}, "after")) > 0
 likely(c, p, entry, new) := {
 	"why": $"{old.address} is destroyed in no fixed order with it. If the create comes first, {p.name} ends with no entry",
 	"fix": "move the entry, and its policy associations, in the state",
-	"hcl": concat("\n\n", [lib.moved(pair[0], pair[1]) |
+	"edits": [lib.moved(pair[0], pair[1]) |
 		some held in array.concat([entry], p.associations)
 		pair := lib.readdressing(held)
-	]),
+	],
 } if {
 	[old, _] := lib.readdressing(entry)
 } else := leave_to_eks($"EKS makes that entry for {use.address} too, unless this one is there first") if {
@@ -84,7 +84,7 @@ leave_to_eks(why) := {"why": why, "fix": "leave the entry to EKS, or import it o
 adopt(c, p, new, why) := {
 	"why": why,
 	"fix": "import the entry",
-	"hcl": $"import \{\n  to = {new.address}\n  id = {lib.quoted($"{c.name}:{p.arn}")}\n}",
+	"edits": [lib.imported(new, $"{c.name}:{p.arn}")],
 }
 
 finding(c, p, new, outcome, conflict) := lib.on_principal(c, p, new, "principal_arn", object.union(object.remove(conflict, ["why"]), {

@@ -44,7 +44,7 @@ deny contains lib.on_cluster(c, entries[0], "", {
 		shown := lib.step(entry, "", $"{entry.address} is created")
 	]),
 	"fix": "change the mode first, in an apply of its own. That step is one-way",
-	"hcl": $"# in access_config of {lib.label(c, c.name)}\nauthentication_mode = \"API_AND_CONFIG_MAP\"",
+	"edits": lib.advice([lib.put(object.union(c, {"address": lib.label(c, c.name)}), "access_config.authentication_mode", "API_AND_CONFIG_MAP")]),
 }) if {
 	some c in input.eks.clusters
 	c.after.mode == "CONFIG_MAP"
@@ -80,7 +80,7 @@ warn contains lib.on_principal(c, p, entry, "user_name", {
 	some [c, p, entry] in changed
 	entry.after.type == "STANDARD"
 	entry.after.username != entry.before.username
-	regex.match(`^[^:]*\{\{SessionName`, entry.after.username)
+	entry.reserved.bare_session
 	not entry_refused(c, p)
 }
 
@@ -103,7 +103,7 @@ fault(c, p, entry) := ["principal_arn", "names an STS session, not a role", "nam
 	startswith(p.name, "role/AWSReservedSSO_")
 } else := [
 	"principal_arn", "names the principal under the wrong path", $"give the full ARN: {p.namesake}",
-	lib.edit(entry, $"principal_arn = {lib.quoted(p.namesake)}"),
+	[lib.put(entry, "principal_arn", p.namesake)],
 ] if {
 	p.namesake != ""
 	entry.action != "update"
@@ -121,26 +121,27 @@ reserved(c, entry) := [
 	"drop the group. For system:masters, associate AmazonEKSClusterAdminPolicy with the scope cluster",
 	without_reserved_groups(c, entry),
 ] if {
-	group := [g | some g in entry.after.groups; startswith(g, "system:")][0]
+	group := entry.reserved.groups[0]
 } else := [
-	"user_name", "asks for a reserved username", "leave it to EKS, or choose one that does not begin with system:, eks:, aws:, amazon: or iam:",
-	lib.edit(entry, "user_name = null"),
+	"user_name", "asks for a reserved username", $"leave it to EKS, or choose one that does not begin with {entry.reserved.prefix}",
+	[lib.unset(entry, "user_name")],
 ] if {
 	entry.after.username != entry.before.username
-	regex.match(`^(system|eks|aws|amazon|iam):`, entry.after.username)
+	entry.reserved.prefix != ""
 }
 
 # IAM knows the path that a session's ARN, or a short one, leaves out.
-looked_up(p, entry) := $"data \"aws_iam_role\" \"{label}\" \{\n  name = {lib.quoted(name)}\n}\n\n{edit}" if {
+looked_up(p, entry) := [
+	lib.add(entry, ["data", "aws_iam_role", lib.identifier(name)], [["name", name]]),
+	lib.put(entry, "principal_arn", lib.ref($"data.aws_iam_role.{lib.identifier(name)}.arn")),
+] if {
 	name := split(p.name, "/")[1]
-	label := regex.replace(name, `^[^A-Za-z_]|[^\w-]`, "_")
-	edit := lib.edit(entry, $"principal_arn = data.aws_iam_role.{label}.arn")
-} else := ""
+} else := []
 
-without_reserved_groups(c, entry) := concat("\n\n", array.concat(
-	[lib.edit(entry, $"kubernetes_groups = [{concat(", ", [lib.quoted(g) | some g in entry.after.groups; not startswith(g, "system:")])}]")],
-	[lib.top_up(c, entry, lib.admin) | "system:masters" in entry.after.groups],
-))
+without_reserved_groups(c, entry) := array.concat(
+	[lib.put(entry, "kubernetes_groups", [g | some g in entry.after.groups; not g in entry.reserved.groups])],
+	[edit | "system:masters" in entry.after.groups; some edit in lib.top_up(c, entry, lib.admin)],
+)
 
 node_fault(c, p, entry) := ["type", $"is of type {entry.after.type}, which takes only a role", "use the type STANDARD, or a role"] if {
 	p.kind in {"user", "root"}
@@ -149,7 +150,7 @@ node_fault(c, p, entry) := ["type", $"is of type {entry.after.type}, which takes
 	not p.account in {c.account, "*", ""}
 } else := [
 	"kubernetes_groups", $"sets groups or a username, which type {entry.after.type} does not take",
-	"leave kubernetes_groups and user_name unset", lib.edit(entry, "kubernetes_groups = null\nuser_name         = null"),
+	"leave kubernetes_groups and user_name unset", [lib.unset(entry, "kubernetes_groups"), lib.unset(entry, "user_name")],
 ] if {
 	sets_identity(entry)
 }
@@ -196,5 +197,5 @@ finding(c, p, resource, problem) := lib.on_principal(c, p, resource, problem[0],
 		[lib.step(resource, problem[0], $"{resource.address} {problem[1]}")],
 	),
 	"fix": problem[2],
-	"hcl": concat("", array.slice(problem, 3, 4)),
+	"edits": array.flatten(array.slice(problem, 3, 4)),
 })

@@ -77,7 +77,7 @@ test_role_will_not_exist if {
 }
 
 test_reserved_username if {
-	eks := t.edited("ok-only-admin-handed-over", {"role/sre-oncall": {"grants.0.after.username": "eks:oncall"}})
+	eks := t.edited("ok-only-admin-handed-over", {"role/sre-oncall": {"grants.0.after.username": "eks:oncall", "grants.0.reserved.prefix": "eks:"}})
 	found := judge(eks)
 	t.are(found, [["deny", "role/sre-oncall", "aws_eks_access_entry.sre"]])
 	t.mention(found, "username")
@@ -197,5 +197,5 @@ test_fix_looks_up_the_role_of_a_session if {
 
 test_a_username_needs_a_colon_before_the_session if {
 	t.are(judge(t.plan("ok-capability-role-given-policy")), [["warn", "role/dev", "aws_eks_access_entry.dev"]])
-	judge(t.edited("ok-capability-role-given-policy", {"role/dev": {"grants.0.after.username": "dev:{{SessionName}}"}})) == set()
+	judge(t.edited("ok-capability-role-given-policy", {"role/dev": {"grants.0.reserved.bare_session": false}})) == set()
 }

@@ -62,5 +62,5 @@ finding(c, p, entry, row, msg) := lib.on_principal(c, p, entry, "", {
 		lib.step(entry, "", $"{lib.grant_label(entry)} takes precedence, and gives it {lib.rights_text(entry.after)}"),
 	],
 	"fix": "give the entry the rights of the row. eksgate migrate writes what is missing",
-	"hcl": lib.top_up(c, entry, row.after),
+	"edits": lib.top_up(c, entry, row.after),
 })

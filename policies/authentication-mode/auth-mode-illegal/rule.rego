@@ -18,7 +18,7 @@ deny contains lib.on_cluster(c, c, "access_config.authentication_mode", {
 	"msg": $"the apply will stop: EKS will not move cluster {c.name} from {c.before.mode} to {c.after.mode}",
 	"chain": [lib.mode_step(c)],
 	"fix": remedy[0],
-	"hcl": $"# in access_config of {c.address}\nauthentication_mode = {lib.quoted(remedy[1])}",
+	"edits": [object.union(lib.put(c, "access_config.authentication_mode", remedy[1]), {"advice": distance < 0})],
 }) if {
 	some c in input.eks.clusters
 	distance := lib.mode_distance(c)
@@ -30,7 +30,7 @@ deny contains lib.on_cluster(c, c, "access_config.authentication_mode", {
 	"msg": $"the apply will stop: EKS will not create cluster {c.name} in CONFIG_MAP mode without its creator as an admin",
 	"chain": [lib.step(c, "access_config", $"{c.address} has bootstrap_cluster_creator_admin_permissions off")],
 	"fix": "use a mode with access entries, or turn the flag on",
-	"hcl": $"# in access_config of {c.address}\nauthentication_mode = \"API_AND_CONFIG_MAP\"",
+	"edits": lib.advice([lib.put(c, "access_config.authentication_mode", "API_AND_CONFIG_MAP")]),
 }) if {
 	some c in input.eks.clusters
 	c.action == "create"

@@ -45,7 +45,7 @@ deny contains lib.on_principal(c, p, c, "access_config.authentication_mode", {
 		entry_step(c, p),
 	],
 	"fix": "give it an equal access entry before the switch, which cannot be undone. eksgate migrate writes them all",
-	"hcl": remedy(c, p),
+	"edits": remedy(c, p),
 }) if {
 	some [c, p] in harmed
 	row := lib.grant(p, "aws-auth")
@@ -70,7 +70,7 @@ entry_step(c, p) := lib.step(entry, "", $"{lib.grant_label(entry)} gives it {lib
 
 remedy(c, p) := lib.top_up(c, lib.grant(p, "entry"), p.before) if p.after.via == "entry"
 
-else := lib.entry_blocks(c, p, p.before)
+else := lib.new_entry(c, p, p.before)
 
 advice(c) := "aws-auth keeps working. Next, run eksgate migrate to write an entry for each of its rows" if {
 	c.after.mode != "API"

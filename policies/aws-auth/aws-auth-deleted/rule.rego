@@ -42,7 +42,7 @@ deny contains lib.on_principal(c, p, writer, "", object.union(fix(writer), {
 warn contains lib.on_cluster(c, writer, "", {
 	"msg": $"{writer.address} {lib.done[writer.action]}, on a cluster that the plan does not name",
 	"chain": [lib.step(writer, "", $"whether {lib.listed(unsure)} can get in without it was not checked")],
-	"fix": "pass --source, so that eksgate can see which cluster the provider reaches",
+	"fix": naming_fix(writer),
 }) if {
 	some c in input.eks.clusters
 	some writer in c.aws_auth
@@ -51,6 +51,10 @@ warn contains lib.on_cluster(c, writer, "", {
 	count(unsure) > 0
 	c.arn == ""
 }
+
+naming_fix(writer) := "pass --source, so that eksgate can see which cluster the provider reaches" if {
+	writer.plan in lib.without_source
+} else := "take the provider's host from the cluster, or check with --live"
 
 covered(c, p) if {
 	p.after.via == "entry"
@@ -73,5 +77,5 @@ fix(writer) := {"fix": "update the ConfigMap in place: find what forces the repl
 	writer.action == "replace"
 } else := {
 	"fix": "forget aws-auth rather than destroy it (before Terraform 1.7, with state rm), or first add entries with eksgate migrate",
-	"hcl": lib.removed(writer),
+	"edits": [lib.removed(writer)],
 }

@@ -62,7 +62,7 @@ fix(c, writer) := {"fix": $"make the node groups and Fargate profiles depend on 
 	c.action == "create"
 } else := {
 	"fix": "import it, and keep the rows that the next plan shows",
-	"hcl": $"import \{\n  to = {writer.address}\n  id = {lib.quoted(import_id(writer))}\n}",
+	"edits": lib.advice([lib.imported(writer, import_id(writer))]),
 }
 
 import_id(writer) := "apiVersion=v1,kind=ConfigMap,namespace=kube-system,name=aws-auth" if {

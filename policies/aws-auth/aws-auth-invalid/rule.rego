@@ -41,7 +41,7 @@ deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
 	"existing": row in writer.before.rows,
 	"chain": [lib.step(writer, $"data.{row.key}", $"{lib.label(writer, "aws-auth")} holds the row, and nothing checks it")],
 	"fix": problem[1],
-	"hcl": concat("", [$"# in that row of {lib.label(writer, "aws-auth")}\n{problem[2]}" | problem[2]]),
+	"edits": [lib.substitute(place(writer), $"data.{row.key}", change[0], change[1], change[2]) | change := problem[2]],
 }) if {
 	some [c, writer] in writers
 	some row in writer.after.rows
@@ -49,6 +49,8 @@ deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
 	not has_entry(c, row)
 	problem := fault(row, writer.after.rows)
 }
+
+place(writer) := object.union(writer, {"address": lib.label(writer, "aws-auth")})
 
 kind(row) := "role" if row.key == "mapRoles"
 
@@ -64,7 +66,7 @@ fault(row, rows) := [
 } else := [
 	$"{row.arn} has a path, and aws-auth matches only ARNs without one",
 	$"write {row.without_path}",
-	$"{kind(row)}arn = {lib.quoted(row.without_path)}",
+	[$"{kind(row)}arn", row.arn, row.without_path],
 ] if {
 	row.arn != row.without_path
 	not lower(row.without_path) in {lower(other.arn) | some other in rows}
@@ -76,7 +78,7 @@ fault(row, rows) := [
 } else := [
 	$"{row.arn} is a node without the group {group}",
 	"give it system:bootstrappers and system:nodes",
-	$"groups = [{concat(", ", {lib.quoted(g) | some g in array.concat(row.groups, ["system:bootstrappers", "system:nodes"])})}]",
+	["groups", $"the groups of {row.arn}", {g | some g in array.concat(row.groups, ["system:bootstrappers", "system:nodes"])}],
 ] if {
 	startswith(row.username, "system:node:")
 	group := [g | some g in ["system:nodes", "system:bootstrappers"]; not g in row.groups][0]

@@ -21,7 +21,7 @@ deny contains lib.on_cluster(c, writer, "", {
 	"msg": $"the apply will stop: {writer.address} {problem[0]} cluster {c.name}",
 	"chain": array.concat([lib.live_step("the cluster has no aws-auth") | c.live.aws_auth], [lib.step(writer, "", problem[1])]),
 	"fix": problem[2],
-	"hcl": concat("", array.slice(problem, 3, 4)),
+	"edits": array.slice(problem, 3, 4),
 }) if {
 	some c in input.eks.clusters
 	some writer in c.aws_auth
@@ -57,7 +57,7 @@ fault(c, writer, compute) := [
 	"patches an aws-auth that will not exist on",
 	"EKS creates it only for a managed node group or a Fargate profile, and never in API mode",
 	"create it with kubernetes_config_map_v1 instead, or use access entries",
-	$"# in place of the first line of {writer.address}, and without force\nresource \"kubernetes_config_map_v1\" \"aws_auth\" \{",
+	lib.remark(writer, "make its type kubernetes_config_map_v1, and leave force out"),
 ] if {
 	writer.method == "patch"
 	never_made(c, compute)
@@ -65,7 +65,7 @@ fault(c, writer, compute) := [
 	"patches aws-auth before EKS has created it on",
 	$"it does not wait for {lib.addresses(compute)}, for which EKS creates it",
 	$"make it wait for {lib.block_address(compute[0])}",
-	lib.edit(writer, $"depends_on = [{lib.dependency(compute[0], writer)}]"),
+	lib.depend(writer, compute[0]),
 ] if {
 	writer.method == "patch"
 	not writer.in_cluster

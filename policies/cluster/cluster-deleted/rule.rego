@@ -30,7 +30,7 @@ deny contains lib.on_cluster(c, c, "", {
 		[lib.step(c, "", "deletion protection will stop that, but only after the node groups have gone") | c.before.deletion_protection],
 	),
 	"fix": "if this is a teardown, accept the finding. Otherwise restore it, or let go of it with its roles, entries, nodes and network",
-	"hcl": $"# once nothing declares {holder(c).address}\n{lib.removed(holder(c))}",
+	"edits": lib.advice([object.union(lib.removed(holder(c)), {"remark": $"once nothing declares {holder(c).address}"})]),
 }) if {
 	some c in input.eks.clusters
 	c.action == "delete"
@@ -40,4 +40,4 @@ deny contains lib.on_cluster(c, c, "", {
 # A module takes with it what the cluster needs.
 holder(c) := c if c.module == ""
 
-else := {"address": c.module, "module": ""}
+else := {"plan": c.plan, "address": c.module}

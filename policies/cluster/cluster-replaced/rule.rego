@@ -55,13 +55,13 @@ bootstrap := {
 	"bootstrap_self_managed_addons": "bootstrap_self_managed_addons",
 }
 
-fix(c) := {"fix": "move the cluster in the state", "hcl": lib.moved(old, new)} if {
+fix(c) := {"fix": "move the cluster in the state", "edits": [lib.moved(old, new)]} if {
 	[old, new] := lib.readdressing(c)
 } else := {"fix": "drop the -replace or the trigger, or run terraform untaint"} if {
 	count(c.replace_paths) == 0
 } else := {
 	"fix": "ignore that one attribute, which counts only at creation, or move to a release of the module that does",
-	"hcl": lib.edit(c, $"lifecycle \{\n  ignore_changes = [{concat(", ", ignored)}]\n}"),
+	"edits": [lib.append(c, "lifecycle.ignore_changes", lib.ref(spelling)) | some spelling in ignored],
 } if {
 	ignored := [spelling | some path, spelling in bootstrap; path in c.replace_paths]
 	count(ignored) == count(c.replace_paths)
@@ -69,10 +69,10 @@ fix(c) := {"fix": "move the cluster in the state", "hcl": lib.moved(old, new)} i
 	role_fix(c)
 } else := {
 	"fix": $"keep {lib.listed(c.replace_paths)} as it is, and known while planning. To change it, build a second cluster beside this one",
-	"hcl": concat("", [lib.edit(c, $"name = {lib.quoted(c.name)}") | "name" in c.replace_paths]),
+	"edits": lib.advice([lib.put(c, "name", c.name) | "name" in c.replace_paths]),
 }
 
-role_fix(c) := {"fix": $"keep the name of {role.name}: a cluster cannot move to another role", "hcl": lib.keep_name(role)} if {
+role_fix(c) := {"fix": $"keep the name of {role.name}: a cluster cannot move to another role", "edits": lib.keep_name(role)} if {
 	role := [p |
 		some p in c.principals
 		p.successor != ""
@@ -82,14 +82,14 @@ role_fix(c) := {"fix": $"keep the name of {role.name}: a cluster cannot move to 
 	][0]
 } else := {
 	"fix": $"keep role_arn at {c.before.role}: move the role in the state, and keep its name. A module may take that as iam_role_name",
-	"hcl": concat("\n\n", [lib.moved(old, new), lib.keep_name(object.union(old, object.filter(new, {"address", "fixed_name"})))]),
+	"edits": lib.advice(array.concat([lib.moved(old, new)], lib.keep_name(object.union(old, object.filter(new, {"address", "fixed_name"}))))),
 } if {
 	"role_arn" in c.replace_paths
 	old := [p | some p in c.principals; p.arn == c.before.role; p.action == "delete"][0]
 	new := [p | some p in c.principals; p.action == "create"; count(lib.uses(p, {"cluster"}, "after")) > 0][0]
 } else := {
 	"fix": $"keep role_arn at {c.before.role}, and keep that role",
-	"hcl": lib.edit(c, $"role_arn = {lib.quoted(c.before.role)}"),
+	"edits": lib.advice([lib.put(c, "role_arn", c.before.role)]),
 } if {
 	"role_arn" in c.replace_paths
 }

@@ -22,7 +22,7 @@ deny contains lib.on_cluster(c, c, change[0], {
 		lib.step(c, "vpc_config", $"without private access, nodes connect from the NAT address {lib.listed(cut_off(c))}, which is not allowed"),
 	],
 	"fix": "turn private access on, or allow the NAT addresses",
-	"hcl": $"# in vpc_config of {c.address}\nendpoint_private_access = true",
+	"edits": [lib.put(c, "vpc_config.endpoint_private_access", true)],
 }) if {
 	some [c, change] in narrowed
 	count(cut_off(c)) > 0

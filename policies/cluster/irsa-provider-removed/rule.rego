@@ -31,5 +31,5 @@ finding(c, provider, msg) := lib.on_cluster(c, provider, "", {
 	"msg": msg,
 	"chain": [lib.step(provider, "", $"{provider.address}, the provider for the cluster's issuer, is destroyed")],
 	"fix": "keep the provider until every role has moved to Pod Identity. To stop managing it, remove it from the state",
-	"hcl": lib.removed(provider),
+	"edits": lib.advice([lib.removed(provider)]),
 })

@@ -38,9 +38,9 @@ fate(key) := "is disabled" if key.after.exists
 
 else := "is scheduled for deletion, and is unusable from that moment"
 
-fix(c, key) := {"fix": "keep the key enabled", "hcl": lib.edit(key, "is_enabled = true")} if {
+fix(c, key) := {"fix": "keep the key enabled", "edits": lib.advice([lib.put(key, "is_enabled", true)])} if {
 	key.after.exists
 } else := {
 	"fix": $"keep the key, and keep key_arn at {key.name}. To stop managing it, remove it from the state",
-	"hcl": $"{lib.removed(key)}\n\n# in encryption_config of {lib.label(c, c.name)}\nkey_arn = {lib.quoted(key.name)}",
+	"edits": lib.advice(array.concat([lib.removed(key)], [lib.put(c, "encryption_config.provider.key_arn", key.name) | c.address != ""])),
 }

@@ -48,7 +48,7 @@ warn contains lib.on_principal(c, p, new, "", {
 	"msg": $"{p.name} may lose {a.policy.name} on cluster {c.name}",
 	"chain": [lib.step(new, "", $"{new.address} is created while {old.address} is destroyed, in no fixed order")],
 	"fix": "move the association in the state",
-	"hcl": lib.moved(old, new),
+	"edits": [lib.moved(old, new)],
 }) if {
 	some [c, p, a] in replaced
 	[old, new] := lib.readdressing(a)
@@ -62,17 +62,14 @@ replaced contains [c, p, a] if {
 	a.action == "replace"
 }
 
-fix(entry, lost) := {"fix": "move the entry in the state, so that it is not recreated", "hcl": lib.moved(old, new)} if {
+fix(entry, lost) := {"fix": "move the entry in the state, so that it is not recreated", "edits": [lib.moved(old, new)]} if {
 	[old, new] := lib.readdressing(entry)
 } else := {"fix": $"declare {lib.listed(undeclared)} beside the entry, so that Terraform associates it again"} if {
 	undeclared := [a.policy.name | some a in lost; a.address == ""]
 	count(undeclared) > 0
 } else := {
 	"fix": $"have the policies recreated with the entry, or plan with {lib.flags("replace", lost)}",
-	"hcl": concat("\n", [triggered(a, entry) | some a in lost; lib.in_reach(entry, a)]),
+	"edits": [triggered(a, entry) | some a in lost; lib.in_reach(entry, a)],
 }
 
-triggered(association, entry) := lib.edit(
-	association,
-	$"lifecycle \{\n  replace_triggered_by = [{lib.local_address(entry)}.access_entry_arn]\n}",
-)
+triggered(association, entry) := lib.append(association, "lifecycle.replace_triggered_by", lib.ref($"{lib.local_address(entry)}.access_entry_arn"))

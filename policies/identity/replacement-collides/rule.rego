@@ -20,7 +20,7 @@ deny contains lib.on_principal(c, p, p, "name", {
 	"msg": $"the apply will stop: {p.name}, which cluster {c.name} uses, cannot be created while it exists",
 	"chain": [lib.step(p, "name", $"{p.address} is replaced create-first, perhaps inherited, and its name is fixed")],
 	"fix": "give the role a name prefix, so that the old and the new one can exist side by side",
-	"hcl": lib.edit(p, $"name_prefix = {lib.quoted($"{substring(lib.bare_name(p), 0, 36)}-")} # in place of name"),
+	"edits": lib.name_by_prefix(p, "name", lib.bare_name(p), 36),
 }) if {
 	some c in input.eks.clusters
 	some p in c.principals
@@ -33,7 +33,7 @@ deny contains lib.on_principal(c, p, new, "name", {
 	"msg": $"the apply may stop with {p.name}, which cluster {c.name} uses, deleted",
 	"chain": [lib.step(new, "name", $"{new.address} is created while {old.address} is destroyed, in no fixed order")],
 	"fix": $"move the {p.kind} in the state, so that it is not recreated",
-	"hcl": lib.moved(old, new),
+	"edits": [lib.moved(old, new)],
 }) if {
 	some c in input.eks.clusters
 	some p in c.principals

@@ -80,12 +80,12 @@ fix(p) := {"fix": "create the role again under the same name, with its policies"
 	not_by_this_plan(p)
 } else := {
 	"fix": "keep the role's name, or add the new role beside it and delete the old one once nothing names it",
-	"hcl": lib.keep_name(p),
+	"edits": lib.keep_name(p),
 } if {
 	p.successor != ""
 } else := {
 	"fix": "keep the role. To stop managing it, remove it and its attachments from the state without destroying them",
-	"hcl": concat("\n\n", array.concat([lib.removed(p)], sort({lib.removed(policy) |
+	"edits": lib.advice(array.concat([lib.removed(p)], sort({lib.removed(policy) |
 		some policy in p.iam_policies
 		policy.action == "delete"
 	}))),

@@ -133,14 +133,15 @@ fate(p, policy) := $"{policy.address} is not known until the apply, and may drop
 	policy.address == p.address
 } else := $"{policy.address} is not recreated"
 
-fix(p, lost) := {"fix": "move the attachment in the state", "hcl": lib.moved(old, new)} if {
+fix(p, lost) := {"fix": "move the attachment in the state", "edits": [lib.moved(old, new)]} if {
 	[old, new] := lib.readdressing(lost[0])
 } else := {
 	"fix": "name the role by its id, which is unknown while it is recreated, so that the attachments are recreated too",
-	"hcl": concat("\n", sort({$"# in {lib.block_address(policy)}\nrole = {lib.local_address(p)}.id" |
+	"edits": [lib.put(policy, "role", lib.ref($"{lib.local_address(p)}.id")) |
 		some policy in lost
 		policy.address != p.address
-	})),
+		lib.in_reach(p, policy)
+	],
 } if {
 	p.action in lib.adds
 } else := {"fix": $"remove depends_on from {link.address}, and order it through references instead"} if {

@@ -121,35 +121,56 @@ recreation(p) := "was deleted outside Terraform and is created again" if {
 
 fix(c, p, entry) := {
 	"fix": $"move the {p.kind} in the state, so that it is not recreated",
-	"hcl": lib.moved(old, new),
+	"edits": [lib.moved(old, new)],
 } if {
 	[old, new] := lib.readdressing(p)
 	old.plan == new.plan
 } else := {
 	"fix": $"give the role a name prefix, so that it gets a new ARN and EKS makes a new entry. To keep the name, first run: {delete_entry(c, p)}",
-	"hcl": lib.edit(p, $"name_prefix = {lib.quoted($"{substring(lib.bare_name(p), 0, 36)}-")} # in place of name"),
+	"edits": lib.name_by_prefix(p, "name", lib.bare_name(p), 36),
 } if {
 	entry.address == ""
+} else := across_units(p, entry) if {
+	entry.plan != p.plan
+	entry.dependency != ""
 } else := {"fix": $"once {p.plan} is applied, recreate the entry and its policies in the other state: {recreate(c, p, entry)}"} if {
 	entry.plan != p.plan
 } else := {"fix": $"-target leaves the entry out. Drop it, or add {lib.flags("target", held(p, entry))}"} if {
 	entry.address in input.eks.plans[_].unplanned
 } else := {
 	"fix": $"take the ARN from the {p.kind}, so that the entry and its policies are recreated with it",
-	"hcl": concat("\n", [line |
-		some r in held(p, entry)
-		line := lib.edit(r, $"principal_arn = {source(p, entry, r)}")
-	]),
+	"edits": [lib.put(r, "principal_arn", source(p, entry, r)) | some r in held(p, entry)],
 } if {
 	lib.in_reach(p, entry)
 } else := {
 	"fix": $"give the entry the arn attribute of {p.address}, not a literal or assembled ARN, so that it is recreated with the {p.kind}",
-	"hcl": $"# where {lib.block_address(entry)} gets its principal\nprincipal_arn = {lib.local_address(p)}.arn",
+	"edits": lib.advice([lib.put(entry, "principal_arn", lib.ref($"{lib.local_address(p)}.arn"))]),
+}
+
+# A dependency hands over only values, and the ARN stays the same. The unique ID does not.
+across_units(p, entry) := {
+	"fix": concat(" ", [
+		$"pass the {p.kind}'s unique_id along with {entry.dependency}, and have it replace the entry.",
+		$"This once, after {p.plan} is applied, run: terragrunt apply {lib.flags("replace", held(p, entry))}",
+	]),
+	"edits": lib.advice(array.flatten([
+		object.union(
+			lib.add(p, ["output", id], [["value", lib.ref($"{lib.local_address(p)}.unique_id")]]),
+			{"remark": $"beside {p.address}"},
+		),
+		lib.put({"plan": entry.plan, "address": "terragrunt.hcl"}, $"inputs.{id}", lib.ref($"{outputs}.{id}")),
+		object.union(lib.add(entry, ["variable", id], [["type", lib.ref("string")]]), {"remark": $"beside {entry.address}"}),
+		lib.add(entry, ["resource", "terraform_data", id], [["input", lib.ref($"var.{id}")]]),
+		[lib.append(r, "lifecycle.replace_triggered_by", lib.ref($"terraform_data.{id}")) | some r in held(p, entry)],
+	])),
+} if {
+	id := lib.identifier($"{lib.bare_name(p)}_unique_id")
+	outputs := regex.find_n(`^dependency\.[\w-]+\.outputs`, entry.dependency, 1)[0]
 }
 
 source(p, entry, resource) := lib.reference(p, "arn", entry) if resource == entry
 
-else := $"{lib.local_address(entry)}.principal_arn"
+else := lib.ref($"{lib.local_address(entry)}.principal_arn")
 
 delete_entry(c, p) := $"aws eks delete-access-entry --cluster-name {lib.shell(c.name)} --principal-arn {lib.shell(p.arn)}"
 

@@ -27,7 +27,7 @@ test_iam_user if {
 test_entry_in_a_module if {
 	found := judge(t.plan("stale-entry-module-for-each"))
 	t.are(found, [["deny", "role/team-payments", `module.team_access["payments"].aws_eks_access_entry.this`]])
-	t.mention(found, "module.team_access.aws_eks_access_entry.this")
+	t.mention(found, `principal_arn = aws_iam_role.team["payments"].arn`)
 }
 
 test_role_deleted_outside_terraform if {

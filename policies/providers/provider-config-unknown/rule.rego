@@ -36,7 +36,7 @@ deny contains lib.on_provider(provider, "", {
 		shown := lib.step({"plan": provider.plan, "address": o.address}, "", $"{o.address} {need(o)}")
 	],
 	"fix": absent_fix(provider, stranded[0]),
-	"hcl": concat("", [passed(provider, other, stranded[0]) | other := siblings(provider)[0]]),
+	"edits": [passed(provider, other, stranded[0]) | other := siblings(provider)[0]],
 }) if {
 	some provider in input.eks.providers
 	provider.type != "kubectl"
@@ -47,11 +47,11 @@ deny contains lib.on_provider(provider, "", {
 }
 
 # With count at 0, the try() or one() around the cluster's endpoint gives an empty host.
-deny contains lib.on_provider(provider, attribute(provider, setting), {
+deny contains lib.on_provider(provider, lib.setting_path(provider, setting.name), {
 	"msg": $"{provider.address} has no host once cluster {c.name} is switched off, so it dials localhost for {lib.addresses(stranded)}",
 	"chain": [
 		lib.step(c, "", $"{c.address} is destroyed"),
-		lib.step(provider, attribute(provider, setting), $"{provider.address} takes its host from there"),
+		lib.step(provider, lib.setting_path(provider, setting.name), $"{provider.address} takes its host from there"),
 	],
 	"fix": "switch the objects in the cluster off in an earlier apply, or use terraform destroy",
 }) if {
@@ -67,6 +67,19 @@ deny contains lib.on_provider(provider, attribute(provider, setting), {
 	contains(c.address, "[")
 }
 
+# No credentials can be in the environment for a cluster that is not there yet.
+deny contains anonymous(provider, "will") if {
+	some provider in input.eks.providers
+	is_refused(provider)
+	provider.cluster in new_clusters
+}
+
+warn contains anonymous(provider, "may") if {
+	some provider in input.eks.providers
+	is_refused(provider)
+	not provider.cluster in new_clusters
+}
+
 # The refresh worked all the same: it was turned off, or the provider fell back to a kubeconfig.
 warn contains finding(provider, setting, $"cannot have refreshed {lib.addresses(lib.refreshed(provider))} as configured") if {
 	some [provider, setting] in unknown
@@ -74,6 +87,25 @@ warn contains finding(provider, setting, $"cannot have refreshed {lib.addresses(
 	not harm(provider, setting)
 	count(lib.refreshed(provider)) > 0
 }
+
+new_clusters contains c.id if {
+	some c in input.eks.clusters
+	c.action == "create"
+}
+
+is_refused(provider) if {
+	provider.anonymous
+	provider.cluster != ""
+	count(lib.changing(provider)) > 0
+	count(lib.refreshed(provider)) == 0
+}
+
+anonymous(provider, verb) := lib.on_provider(provider, lib.setting_path(provider, "host"), {
+	"msg": $"the apply {verb} stop: {provider.address} has no token, exec block or kubeconfig to sign in with",
+	"chain": [lib.step(provider, "", $"{provider.address} is an anonymous user when it writes {lib.addresses(lib.changing(provider))}")],
+	"fix": "sign in with exec",
+	"edits": [lib.exec(provider)],
+})
 
 configured(provider) if {
 	some setting in provider.settings
@@ -122,25 +154,25 @@ hides_objects(_, setting) if setting.state == "unknown"
 
 cause(setting) := array.reverse(setting.trace)[0]
 
-finding(provider, setting, effect) := lib.on_provider(provider, attribute(provider, setting), {
+finding(provider, setting, effect) := lib.on_provider(provider, lib.setting_path(provider, setting.name), {
 	"msg": $"{provider.address} has no {setting.name} while planning, so it {effect}",
 	"chain": array.concat(
 		lib.trace_steps(provider.plan, setting.trace),
-		[lib.step(provider, attribute(provider, setting), $"{provider.address} takes its {setting.name} from there")],
+		[lib.step(provider, lib.setting_path(provider, setting.name), $"{provider.address} takes its {setting.name} from there")],
 	),
 	"fix": fix(cause(setting)),
-	"hcl": concat("\n", {line |
-		cause(setting).action == "update"
-		some other in provider.settings
-		some link in other.trace
-		contains(link.address, "data.aws_eks_cluster")
-		line := lib.edit(link, $"name = {lib.quoted(lib.provider_cluster_name(provider))} # and no depends_on")
-	}),
+	"edits": array.flatten([unhooked(provider, address) | some address in postponed(provider); cause(setting).action == "update"]),
 })
 
-attribute(provider, setting) := $"kubernetes.{setting.name}" if provider.type == "helm"
+postponed(provider) := {link.address |
+	some setting in provider.settings
+	some link in setting.trace
+	contains(link.address, "data.aws_eks_cluster")
+}
 
-else := setting.name
+unhooked(provider, address) := [lib.put(source, "name", lib.provider_cluster_name(provider)), lib.unset(source, "depends_on")] if {
+	source := {"plan": provider.plan, "address": address}
+}
 
 fix(root) := $"apply {root.address} first, with -target or from a state of its own" if {
 	root.action == "create"
@@ -162,8 +194,12 @@ absent_fix(provider, o) := $"give {o.address} the configured {other.address}" if
 	other := siblings(provider)[0]
 } else := "put the provider block back until its objects have left the state. To leave them in the cluster, use a removed block" if {
 	o.exists
-} else := "give the provider a host and credentials. If the environment does that, declare an empty block and pass --source"
+} else := "give the provider a host and credentials. If the environment does that, declare an empty block and pass --source" if {
+	provider.plan in lib.without_source
+} else := "give the provider a host and credentials. If the environment does that, declare an empty block"
 
-passed(provider, other, o) := lib.edit(call, $"providers = \{ {provider.type} = {trim_prefix(other.address, "provider.")} }") if {
-	call := {"address": regex.find_n(`^module\.[\w-]+`, o.address, 1)[0]}
-} else := lib.edit(o, $"provider = {trim_prefix(other.address, "provider.")}")
+passed(provider, other, o) := lib.put({"plan": provider.plan, "address": call}, "providers", {provider.type: name(other)}) if {
+	call := regex.find_n(`^module\.[\w-]+`, o.address, 1)[0]
+} else := lib.put({"plan": provider.plan, "address": o.address}, "provider", name(other))
+
+name(provider) := lib.ref(trim_prefix(provider.address, "provider."))

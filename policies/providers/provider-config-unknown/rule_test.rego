@@ -56,7 +56,7 @@ test_block_removed if {
 test_alias_not_passed if {
 	found := judge(t.plan("provider-alias-not-passed-to-module"))
 	t.are(found, [["deny", "", "module.aws_auth.kubernetes_config_map_v1_data.this"]])
-	t.mention(found, "providers = { kubernetes = kubernetes.")
+	t.mention(found, "kubernetes = kubernetes.prod")
 }
 
 test_never_configured if {
@@ -109,3 +109,14 @@ test_cluster_switched_off_under_its_objects if {
 }
 
 test_quiet_on_a_destroy if judge(t.plan("whole-stack-destroyed")) == set()
+
+test_no_credentials_for_a_new_cluster if {
+	found := judge(t.plan("provider-without-credentials-new-cluster"))
+	t.are(found, [["deny", "", "provider.kubernetes"]])
+	t.mention(found, `"get-token"`)
+}
+
+test_no_credentials_for_a_cluster_that_is_there if {
+	eks := t.edited("provider-without-credentials-new-cluster", {"cluster": {"action": "none"}})
+	t.are(judge(eks), [["warn", "", "provider.kubernetes"]])
+}

@@ -17,7 +17,7 @@ deny contains lib.on_provider(provider, "exec.api_version", {
 	"existing": count(lib.refreshed(provider)) > 0,
 	"chain": [lib.step(provider, "exec.api_version", $"{provider.address} needs it for {lib.addresses(provider.objects)}")],
 	"fix": "use v1beta1, with a current AWS CLI",
-	"hcl": $"# in exec of {provider.address}\napi_version = \"client.authentication.k8s.io/v1beta1\"",
+	"edits": [lib.put(provider, lib.setting_path(provider, "exec.api_version"), "client.authentication.k8s.io/v1beta1")],
 }) if {
 	some provider in input.eks.providers
 	count(provider.objects) > 0

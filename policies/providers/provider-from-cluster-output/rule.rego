@@ -1,7 +1,7 @@
 # METADATA
 # title: A provider is fed from a cluster in the same state
 # description: >-
-#   That works until the cluster is replaced. Through a data source, any change to the cluster breaks the plan.
+#   That works until the cluster is replaced. Through a data source that refers to it, any change breaks the plan.
 # custom:
 #   family: providers
 #   level: note
@@ -25,10 +25,16 @@ warn contains lib.on_provider(provider, "", {
 	source := postponable(provider)[0]
 }
 
+# One note for a cluster, however many providers it feeds.
 note contains lib.on_provider(provider, "host", {
 	"msg": $"{provider.address} takes its host from {source.address}, which works until the cluster is replaced",
 	"fix": "keeping the cluster and its contents in separate states avoids that",
 }) if {
+	some pairs in fed
+	[provider, source] := min(pairs)
+}
+
+fed[[provider.plan, provider.cluster]] contains [object.filter(provider, {"plan", "address", "cluster"}), source] if {
 	some provider in input.eks.providers
 	count(postponable(provider)) == 0
 	source := [s | some s in lib.setting(provider, "host").sources; not s.data][0]

@@ -27,3 +27,7 @@ test_data_source_in_use_already if {
 test_quiet_on_a_literal_name if judge(t.plan("ok-provider-data-source-literal-name")) == set()
 
 test_quiet_on_a_kubeconfig if judge(t.plan("ok-provider-kubeconfig-context-pinned")) == set()
+
+test_a_name_from_a_module_output_is_not_postponed if {
+	t.are(judge(t.plan("ok-token-from-module-output-tag-change")), [["note", "", "provider.kubernetes"]])
+}

@@ -21,3 +21,5 @@ test_quiet_when_nothing_in_the_cluster_changes if {
 test_quiet_when_the_token_is_read_at_apply if judge(t.plan("ok-first-apply-patch-after-node-group")) == set()
 
 test_quiet_with_exec if judge(t.plan("ok-provider-exec-passes-assumed-role")) == set()
+
+test_quiet_when_nothing_is_slow if judge(t.plan("ok-token-from-module-output-tag-change")) == set()

@@ -31,4 +31,6 @@ warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute
 
 fix(unknown) := $"remove depends_on from {link.address}, so that its data sources are read while planning" if {
 	link := [l | some l in unknown.trace; l.kind == "depends_on"][0]
-} else := "pass --source, so that the value can be worked out, or apply what it depends on first"
+} else := "pass --source, so that the value can be worked out, or apply what it depends on first" if {
+	unknown.plan in lib.without_source
+} else := "apply what it depends on first, or make the value known while planning"

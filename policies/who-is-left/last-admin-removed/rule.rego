@@ -33,7 +33,7 @@ deny contains lib.on_principal(c, former[0], place(c, former[0]), "", {
 	"msg": $"no admin will remain on cluster {c.name}",
 	"chain": array.concat([lib.loss_step(c, p) | some p in former], lib.if_surveyed(c, "no other entry or row makes an admin")),
 	"fix": $"keep an admin, or declare another in the same change{live_hint(c)}",
-	"hcl": concat("", [restore(c, kept) | kept := [p | some p in former; p.after.exists][0]]),
+	"edits": lib.advice(array.flatten([restore(c, kept) | kept := [p | some p in former; p.after.exists][0]])),
 }) if {
 	some [c, former] in unadministered
 	not c.after.hidden_admin
@@ -48,7 +48,10 @@ warn contains lib.on_cluster(c, place(c, former[0]), "", {
 	c.after.hidden_admin
 }
 
-restore(c, p) := lib.edit(changed, $"policy_arn = {lib.quoted(old.policy.arn)}\naccess_scope \{\n  type = \"cluster\"\n}") if {
+restore(c, p) := [
+	lib.put(changed, "policy_arn", old.policy.arn),
+	lib.put(changed, "access_scope", lib.nested([["type", "cluster"]])),
+] if {
 	old := [a | some a in p.associations; a.before; a.policy.name == "AmazonEKSClusterAdminPolicy"][0]
 	changed := [a | some a in p.associations; a.after; a.address == old.address][0]
 } else := lib.associated(c, p, entry, "AmazonEKSClusterAdminPolicy") if {

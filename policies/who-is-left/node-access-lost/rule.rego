@@ -105,7 +105,7 @@ warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	some c in input.eks.clusters
 	some p in c.principals
 	p.before.level == "node"
-	not p.after.level in {"node", "unknown"}
+	loses_known_grant(p)
 	p.after.exists
 	count(p.uses) == 0
 }
@@ -122,6 +122,14 @@ warn contains lib.on_principal(c, p, group, "", {
 	count(lib.uses(p, {"node-group"}, "after")) == 0
 	count(lib.uses(p, lib.node_kinds, "after")) > 0
 	group := lib.uses(p, {"node-group"}, "before")[0]
+}
+
+loses_known_grant(p) if not p.after.level in {"node", "unknown"}
+
+# EKS has made an entry beside the row only if the role is that of a managed node group.
+loses_known_grant(p) if {
+	[p.before.via, p.after.level] == ["aws-auth", "unknown"]
+	lib.grant(p, "entry").origin == "eks"
 }
 
 by_this_plan(p, _) if p.before.level == "node"
@@ -178,11 +186,11 @@ place(p, users) := changed if {
 	changed := [g | some g in p.grants; g.address != ""; g.action != "none"][0]
 } else := users[0]
 
-fix(c, p, wanted) := {"fix": $"set the entry's type to {wanted}", "hcl": lib.edit(entry, $"type = {lib.quoted(wanted)}")} if {
+fix(c, p, wanted) := {"fix": $"set the entry's type to {wanted}", "edits": [lib.put(entry, "type", wanted)]} if {
 	p.after.via == "entry"
 	entry := lib.grant(p, "entry")
 	entry.address != ""
 } else := {
 	"fix": "keep the role's grant, or give it one",
-	"hcl": lib.grant_blocks(c, p, {"level": "node", "type": wanted, "groups": []}),
+	"edits": lib.granting(c, p, {"level": "node", "type": wanted, "groups": []}),
 }

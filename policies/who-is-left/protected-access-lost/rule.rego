@@ -14,7 +14,7 @@ deny contains lib.on_principal(c, p, lib.lost_through(c, p), "", {
 	"chain": [lib.loss_step(c, p)],
 	"outcome": outcome(p.after),
 	"fix": "keep its access, or take it off the protected list in an earlier change",
-	"hcl": concat("", [lib.regrant(c, p, p.before) | p.after.exists; p.before.level in {"admin", "node"}]),
+	"edits": lib.advice([edit | p.before.level in {"admin", "node"}; some edit in lib.regrant(c, p, p.before)]),
 }) if {
 	some c in input.eks.clusters
 	some p in c.principals
@@ -25,7 +25,7 @@ deny contains lib.on_principal(c, p, lib.lost_through(c, p), "", {
 warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} is protected, and its access to cluster {c.name} is unknown until the apply",
 	"outcome": "unknown",
-	"fix": "make its grant known while planning, or pass --source",
+	"fix": $"make its grant known while planning{concat("", [", or pass --source" | lib.former_grant(p).plan in lib.without_source])}",
 }) if {
 	some c in input.eks.clusters
 	some p in c.principals

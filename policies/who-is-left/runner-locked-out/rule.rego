@@ -74,7 +74,7 @@ warn contains lib.on_principal(c, p, first(objects), "", {
 note contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} {lib.fate(p)} cluster {c.name}, and may be the role that Terraform assumes",
 	"chain": [lib.loss_step(c, p), needs(objects_by_cluster[c.id])],
-	"fix": "pass --source or --runner, so that eksgate knows who runs Terraform",
+	"fix": $"pass {concat("", ["--source or " | c.plan in lib.without_source])}--runner, so that eksgate knows who runs Terraform",
 }) if {
 	some c in input.eks.clusters
 	c.id in {provider.cluster | some provider in input.eks.providers; provider.assumed_role == "unknown"}
@@ -138,7 +138,7 @@ lost(c, p, objects, verb) := lib.on_principal(c, p, lib.lost_through(c, p), "", 
 	"msg": $"{p.name}, which runs Terraform, {verb} lose the access to cluster {c.name} that it needs",
 	"chain": [lib.loss_step(c, p), needs(objects)],
 	"fix": $"keep {kept(p)} until another identity has taken over, or the in-cluster objects are gone",
-	"hcl": regrant(c, p),
+	"edits": lib.advice(regrant(c, p)),
 })
 
 lacking(c, p, objects, lack) := lib.on_principal(c, p, first(objects), "", {
@@ -151,7 +151,7 @@ lacking(c, p, objects, lack) := lib.on_principal(c, p, first(objects), "", {
 		needs(objects),
 	]),
 	"fix": "give it an admin grant, and make the in-cluster objects depend on that",
-	"hcl": concat("\n\n", array.concat([regrant(c, p)], waits(regrant(c, p), objects))),
+	"edits": array.concat(regrant(c, p), waits(regrant(c, p), objects)),
 })
 
 kept(p) := "its grant" if p.after.exists
@@ -161,11 +161,12 @@ else := $"the {p.kind} and its grant"
 regrant(c, p) := lib.regrant(c, p, lib.admin)
 
 # Without these, the objects race the new grant.
-waits(blocks, objects) := sort({lib.edit({"address": lib.dependency(o, {"module": ""})}, line) |
-	label := regex.find_all_string_submatch_n(`"(aws_eks_access_policy_association)" "(.+)"`, blocks, 1)[0]
-	line := $"depends_on = [{label[1]}.{label[2]}]"
+waits(edits, objects) := sort({lib.append(block, "depends_on", association) |
+	some policy in edits[0].grant.policies
+	association := lib.ref($"aws_eks_access_policy_association.{policy.label}")
 	some o in objects
 	o.action == "create"
+	block := {"plan": o.plan, "address": lib.dependency(o, {"module": ""})}
 })
 
 first(objects) := [o | some o in objects][0]

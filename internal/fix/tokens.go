@@ -1,0 +1,128 @@
+package fix
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/eksgate/eksgate/internal/inert"
+)
+
+// Tokens spells a value. A reference that does not parse as one becomes a string, and so never code.
+func Tokens(value any) hclwrite.Tokens {
+	switch value := value.(type) {
+	case string:
+		return hclwrite.TokensForValue(cty.StringVal(value))
+	case bool:
+		return hclwrite.TokensForValue(cty.BoolVal(value))
+	case float64:
+		return hclwrite.TokensForValue(cty.NumberFloatVal(value))
+	case []string:
+		return tuple(value)
+	case []any:
+		return tuple(value)
+	case Body:
+		return object(value)
+	case map[string]any:
+		if address, ok := value["ref"].(string); ok && len(value) == 1 {
+			return reference(address)
+		}
+		body, isBlock := nestedIn(value)
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			if !isBlock {
+				body = append(body, [2]any{name, value[name]})
+			}
+		}
+		return object(body)
+	}
+	return hclwrite.TokensForValue(cty.NullVal(cty.DynamicPseudoType))
+}
+
+func tuple[T any](values []T) hclwrite.Tokens {
+	items := make([]hclwrite.Tokens, len(values))
+	for i, value := range values {
+		items[i] = Tokens(value)
+	}
+	return hclwrite.TokensForTuple(items)
+}
+
+func object(body Body) hclwrite.Tokens {
+	var members []hclwrite.ObjectAttrTokens
+	for _, member := range body {
+		name := fmt.Sprint(member[0])
+		key := Tokens(name)
+		if hclsyntax.ValidIdentifier(name) && name != "for" {
+			key = hclwrite.TokensForIdentifier(name)
+		}
+		members = append(members, hclwrite.ObjectAttrTokens{Name: key, Value: Tokens(member[1])})
+	}
+	return hclwrite.TokensForObject(members)
+}
+
+func reference(address string) hclwrite.Tokens {
+	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return Tokens(address)
+	}
+	return hclwrite.TokensForTraversal(traversal)
+}
+
+func nestedIn(value any) (body Body, ok bool) {
+	wrapper, _ := value.(map[string]any)
+	ok = len(wrapper) == 1 && wrapper["block"] != nil && recode(wrapper["block"], &body) == nil
+	return body, ok
+}
+
+// fill writes a body into a block. A blank line sets nested blocks and depends_on apart.
+func fill(into *hclwrite.Body, body Body) error {
+	for i, member := range body {
+		name, _ := member[0].(string)
+		if !hclsyntax.ValidIdentifier(name) {
+			return fmt.Errorf("%q is not the name of an argument", name)
+		}
+		nested, isBlock := nestedIn(member[1])
+		if standsApart := isBlock || name == "depends_on"; standsApart && i > 0 {
+			into.AppendNewline()
+		}
+		if !isBlock {
+			into.SetAttributeRaw(name, Tokens(member[1]))
+		} else if err := fill(into.AppendNewBlock(name, nil).Body(), nested); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Comments spells each line as a comment.
+func Comments(lines ...string) hclwrite.Tokens {
+	var tokens hclwrite.Tokens
+	for _, line := range lines {
+		tokens = append(tokens, &hclwrite.Token{Type: hclsyntax.TokenComment, Bytes: []byte("# " + inert.Text(line) + "\n")})
+	}
+	return tokens
+}
+
+// Format lays code out as terraform fmt does, and makes it safe to print.
+func Format(code []byte) []byte {
+	// A runner obeys this anywhere in a line. Comments are inert already, and in a string the escape means the same.
+	return bytes.ReplaceAll(hclwrite.Format(code), []byte("##["), []byte(`##\u005b`))
+}
+
+var unfitForLabel = regexp.MustCompile(`[^a-z0-9]+`)
+
+// Label makes a block's name of some words.
+func Label(words ...string) string {
+	label := strings.Trim(unfitForLabel.ReplaceAllString(strings.ToLower(strings.Join(words, "_")), "_"), "_")
+	if !hclsyntax.ValidIdentifier(label) {
+		return "entry_" + label
+	}
+	return label
+}
