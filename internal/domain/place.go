@@ -2,6 +2,7 @@ package domain
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,6 +63,7 @@ func (rd *Reader) readPlaces() {
 			rd.places[key] = rd.places[key].or(own)
 		}
 	}
+	rd.soleProvider = len(maps.Collect(rd.ProviderConfigs("aws"))) == 1
 	for key, provider := range rd.ProviderConfigs("aws") {
 		configured := placeOfARN(rd.AssumedRole(provider))
 		configured.Region = rd.SoleText(rd.Resolver.Setting(provider, "region"), AnyText)
@@ -96,6 +98,8 @@ func (rd *Reader) providerPlace(r *planparse.Resource) (found Place) {
 	providers := []string{rd.ProviderKey(r)}
 	if providers[0] == "" {
 		providers = append(rd.providersOf(r.DependsOn), "", "aws")
+	} else if rd.soleProvider {
+		providers = append(providers, "")
 	}
 	for _, provider := range providers {
 		for _, key := range placeKeys(provider, r) {

@@ -2,6 +2,7 @@ package domain
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (rd *Reader) DefiningKey(key string) string {
 }
 
 // ProviderConfigs yields the providers of the given types, sorted by key.
-func (rd *Reader) ProviderConfigs(types ...string) func(yield func(string, *tfjson.ProviderConfig) bool) {
+func (rd *Reader) ProviderConfigs(types ...string) iter.Seq2[string, *tfjson.ProviderConfig] {
 	return func(yield func(string, *tfjson.ProviderConfig) bool) {
 		for _, key := range slices.Sorted(maps.Keys(rd.Plan.Config.ProviderConfigs)) {
 			provider := rd.Plan.Config.ProviderConfigs[key]

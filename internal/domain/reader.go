@@ -25,6 +25,8 @@ type Reader struct {
 	domains  []Domain
 	byType   map[string][]*planparse.Resource
 	places   map[placeKey]Place
+	// soleProvider is true when there is one AWS provider, so that the resources that are gone were its own.
+	soleProvider bool
 	// blockProviders gives the provider of each block whose objects have an ARN.
 	blockProviders map[string]string
 	// generated holds stand-ins for the names that are made up at apply time.

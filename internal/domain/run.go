@@ -1,6 +1,10 @@
 package domain
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
 )
@@ -30,4 +34,29 @@ func Everywhere[T any](run *Run) []join.Change[T] {
 		all = append(all, Objects[T](inv)...)
 	}
 	return all
+}
+
+// Join has the domains describe what the inventories of a run hold. Their order makes no difference.
+func Join(domains []Domain, inventories []*Inventory, options Options) *Run {
+	run := &Run{Options: options, Model: &eks.Model{Version: eks.Version}}
+	run.Inventories = slices.SortedStableFunc(slices.Values(inventories), func(a, b *Inventory) int {
+		// What a plan says comes first, and a live read, which has no path, fills the gaps.
+		return cmp.Or(min(1, len(b.Plan.Path))-min(1, len(a.Plan.Path)), strings.Compare(a.Plan.Path, b.Plan.Path))
+	})
+	for _, inv := range run.Inventories {
+		if inv.Plan.Path != "" {
+			run.Model.Plans = append(run.Model.Plans, inv.Plan)
+		}
+	}
+	for _, d := range domains {
+		if d.Attach != nil {
+			d.Attach(run)
+		}
+	}
+	for _, d := range domains {
+		if d.Describe != nil {
+			d.Describe(run)
+		}
+	}
+	return run
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Guesses holds what was assumed, by plan and then by the address of the resource.
@@ -22,6 +23,9 @@ func Lower(findings, cautious []Finding, guesses Guesses) {
 		isCertain := harmed[subject{rule: f.Rule, plan: f.Plan, address: f.Address}] || harmed[subject{cluster: f.ClusterARN, principal: f.Principal}]
 		if f.Severity == Error && !isCertain {
 			findings[i].Severity, findings[i].Assumes = Warning, append(f.Assumes, guesses.behind(f)...)
+			if f.Address != "" { // without one, the message is part of the fingerprint
+				findings[i].Message = strings.Replace(f.Message, " will ", " may ", 1)
+			}
 		}
 	}
 }

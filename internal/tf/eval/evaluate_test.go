@@ -42,7 +42,7 @@ module "downloaded" {
 provider "helm" {
   alias = "east"
   dynamic "exec" {
-    for_each = ["aws"]
+    for_each = ["aws", "second"]
     content {
       command = exec.value
     }
@@ -52,12 +52,26 @@ locals {
   inside      = trimspace(file("${path.module}/inside.txt"))
   outside     = file("../secret.txt")
   linked      = file("link.txt")
-  unsupported = try(cidrsubnet("10.0.0.0/8", 8, 1), "fallback")
+  unsupported = try(provider::aws::arn_parse("x"), "fallback")
   cycle       = local.cycle
   own         = module.own.word
   downloaded  = module.downloaded.name
   json        = local.from_json
+  half        = [timestamp(), "known"][1]
+
+  late      = a_b.plain.arn
+  template  = "role: ${local.late}, name: ${a_b.plain.name}"
+  encoded   = jsonencode({ "${local.late}:sub" = "pods", role = local.late, name = "base" })
+  rendered  = templatefile("values.tftpl", { role = local.late })
+  compared  = local.template == "x" ? "same" : "other"
+  measured  = tostring(length(local.template))
+  looked_up = try({ a = "found" }["${local.late}-a"], "fallback")
+  secret    = { user = "admin", password = upper(a_b.plain.password) }
 }
+-- root/values.tftpl --
+annotations:
+  role: ${role}
+  team: dns
 -- root/x_override.tf --
 resource "a_b" "overridden" {
   name = "override"
@@ -100,15 +114,42 @@ func writeTree(t *testing.T) string {
 	return filepath.Join(dir, "root")
 }
 
-type nothingPlanned struct{}
+// onePlanned has one resource, with an unknown and a sensitive attribute.
+type onePlanned struct{ Planned }
 
-func (nothingPlanned) Variable(string) (val.Value, bool) { return val.Value{}, false }
+func (onePlanned) Instances(string, string, []string) map[string]val.Value {
+	return map[string]val.Value{"": val.Object(map[string]val.Value{
+		"name": {Data: "base"}, "arn": {Unknown: true}, "password": {Data: "hunter2", Sensitive: true},
+	})}
+}
 
-func (nothingPlanned) Instances(string, string, string) map[string]val.Value { return nil }
+func local(name string) config.Spot {
+	return config.Spot{Block: "local." + name, Path: []string{"value"}}
+}
+
+func TestDocumentsKeepTheirKnownParts(t *testing.T) {
+	e := New(config.Reopen(config.Root{Dir: writeTree(t)}), onePlanned{})
+	if got := e.Evaluate(local("template")); got.Known() || got.Outline() != "role: "+val.Hole+", name: base" {
+		t.Errorf("the template is %+v", got)
+	}
+	encoded := e.Evaluate(local("encoded")).Document()
+	if encoded.Get("name").Text() != "base" || encoded.Get("role").Known() || encoded.Get(val.Hole+":sub").Text() != "pods" {
+		t.Errorf("the JSON is %+v", encoded)
+	}
+	if got := e.Evaluate(local("rendered")).Document().Get("annotations"); got.Get("team").Text() != "dns" || got.Get("role").Known() {
+		t.Errorf("the YAML is %+v", got)
+	}
+}
+
+func TestSensitivityPassesOn(t *testing.T) {
+	got := New(config.Reopen(config.Root{Dir: writeTree(t)}), onePlanned{}).Evaluate(local("secret"))
+	if got.Get("user").Secret() || !got.Get("password").Secret() || got.Get("password").Text() != "HUNTER2" {
+		t.Errorf("%+v", got)
+	}
+}
 
 func TestEvaluate(t *testing.T) {
 	dir := writeTree(t)
-	local := func(name string) config.Spot { return config.Spot{Block: "local." + name, Path: []string{"value"}} }
 	for _, c := range []struct {
 		spot config.Spot
 		tofu bool
@@ -119,6 +160,11 @@ func TestEvaluate(t *testing.T) {
 		{spot: local("linked")},
 		{spot: local("unsupported")},
 		{spot: local("cycle")},
+		{spot: local("half"), want: "known"},
+		{spot: local("compared")},
+		{spot: local("measured")},
+		{spot: local("looked_up")},
+		{spot: config.Spot{Block: "provider.helm.east", Path: []string{"exec", "1", "command"}}, want: "second"},
 		{spot: local("own"), want: "given!"},
 		{spot: local("downloaded"), want: "api"},
 		{spot: local("json"), want: "INSIDE"},
@@ -127,7 +173,7 @@ func TestEvaluate(t *testing.T) {
 		{spot: config.Spot{Block: "a_b.overridden", Path: []string{"name"}}, want: "override"},
 		{spot: config.Spot{Block: "provider.helm.east", Path: []string{"exec", "command"}}, want: "aws"},
 	} {
-		got := New(config.Reopen(config.Root{Dir: dir, Tofu: c.tofu}), nothingPlanned{}).Evaluate(c.spot)
+		got := New(config.Reopen(config.Root{Dir: dir, Tofu: c.tofu}), onePlanned{}).Evaluate(c.spot)
 		if got.Text() != c.want || got.Known() != (c.want != "") {
 			t.Errorf("%s is %+v, want %q", c.spot.Block, got, c.want)
 		}

@@ -72,7 +72,10 @@ func (r *Resolver) derive(resource *planparse.Resource, attribute string) val.Va
 			return predicted
 		}
 	}
-	return r.asApplied.Evaluate(r.spotOf(resource, passedOn(resource, []string{attribute})).source())
+	if input := passedOn(resource, []string{attribute}); input[0] != attribute {
+		return r.Value(resource, input...)
+	}
+	return r.asApplied.Evaluate(r.spotOf(resource, []string{attribute}).source())
 }
 
 // passedOn turns the output of Terraform's own pass-through into its input.

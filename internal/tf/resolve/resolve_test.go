@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,11 +13,15 @@ import (
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-func noPrediction(*planparse.Resource, string) (string, bool) { return "", false }
+const plansDir = "../../../testdata/plans/"
 
-func load(t *testing.T, dir string, withSource bool) *Resolver {
+var cases = flag.String("cases", plansDir+"*", "the folders whose known values the source has to reproduce")
+
+// load takes the source from a file or folder of the case, or from nowhere.
+func load(t *testing.T, dir, source string) *Resolver {
 	t.Helper()
 	file, err := os.Open(filepath.Join(dir, "plan.json"))
 	if err != nil {
@@ -27,13 +32,44 @@ func load(t *testing.T, dir string, withSource bool) *Resolver {
 	if err != nil {
 		t.Fatal(err)
 	}
+	root := config.Root{Dir: filepath.Join(dir, "config")}
+	if source == "tfplan" {
+		root.Archive = filepath.Join(dir, source)
+	}
 	var tree *config.Tree
-	if withSource {
-		if tree, err = config.Open(filepath.Join(dir, "config"), &scanned.Plans[0].Config); err != nil {
+	if source != "" {
+		if tree, err = config.Open(root, &scanned.Plans[0].Config); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return New(scanned.Plans[0], tree, noPrediction)
+	return New(scanned.Plans[0], tree, nil)
+}
+
+func (r *Resolver) at(t *testing.T, address string) *planparse.Resource {
+	t.Helper()
+	i := slices.IndexFunc(r.plan.Resources, func(resource *planparse.Resource) bool { return resource.Address == address })
+	if i < 0 {
+		t.Fatalf("the plan has no %s", address)
+	}
+	return r.plan.Resources[i]
+}
+
+// reproduces reports whether all that the source sets is in the plan. A provider adds defaults, and orders sets.
+func reproduces(evaluated, planned val.Value) bool {
+	if planned.Unknown == true || evaluated.Data == nil {
+		return true
+	}
+	switch evaluated.Data.(type) {
+	case map[string]any:
+		return !slices.ContainsFunc(evaluated.Keys(), func(key string) bool { return !reproduces(evaluated.Get(key), planned.Get(key)) })
+	case []any:
+		isMissing := func(item val.Value) bool {
+			return !slices.ContainsFunc(append(planned.Items(), planned), func(other val.Value) bool { return reproduces(item, other) })
+		}
+		return !slices.ContainsFunc(evaluated.Items(), isMissing)
+	}
+	isLeftOut := evaluated.Data == "" && planned.Data == nil
+	return isLeftOut || !evaluated.Known() || reflect.DeepEqual(canonical(evaluated.Data), canonical(planned.Data))
 }
 
 // canonical evens out what providers do to a value: they order sets, reformat JSON, and store numbers as text.
@@ -64,54 +100,93 @@ func canonical(value any) any {
 }
 
 func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
-	plans, _ := filepath.Glob("../../../testdata/plans/*/plan.json")
-	compared, computed, unknown := 0, 0, 0
+	plans, _ := filepath.Glob(*cases + "/plan.json")
+	compared, unknown := 0, 0
 	for _, plan := range plans {
-		if _, err := os.Stat(filepath.Join(filepath.Dir(plan), "config")); err != nil {
+		dir, source := filepath.Dir(plan), "config"
+		if _, err := os.Stat(filepath.Join(dir, source)); err != nil {
 			continue // an edited plan, which no source made
 		}
-		r := load(t, filepath.Dir(plan), true)
+		if _, err := os.Stat(filepath.Join(dir, "tfplan")); err == nil {
+			source = "tfplan"
+		}
+		r := load(t, dir, source)
 		for _, resource := range r.plan.Resources {
-			config := r.Config(resource)
-			if config == nil || !resource.Planned || !resource.Remains() || resource.Action == planparse.Forget {
+			block := r.tree.Block(r.spotOf(resource, nil).source())
+			if block == nil || !resource.Planned || !resource.Remains() || resource.Action == planparse.Forget {
 				continue
 			}
-			for name, expression := range config.Expressions {
-				planned := resource.After.Get(name)
-				if len(expression.NestedBlocks) > 0 || !planned.Known() || planned.Data == nil {
-					continue
-				}
-				switch evaluated := r.asPlanned.Evaluate(r.spotOf(resource, []string{name}).source()); {
+			for _, name := range resource.After.Keys() {
+				planned, evaluated := resource.After.Get(name), r.asPlanned.Evaluate(r.spotOf(resource, []string{name}).source())
+				switch {
+				case !planned.Known() || !evaluated.Set() || isIgnored(r, resource, name):
+				case !reproduces(evaluated, planned):
+					t.Errorf("%s: %s.%s is %v in the plan, and evaluates to %v", plan, resource.Address, name, planned.Data, evaluated.Data)
 				case !evaluated.Known():
 					unknown++
-				case evaluated.Data == nil: // null leaves the value to the provider
-				case !reflect.DeepEqual(canonical(evaluated.Data), canonical(planned.Data)):
-					t.Errorf("%s: %s.%s is %v in the plan, and evaluates to %v", plan, resource.Address, name, planned.Data, evaluated.Data)
+					t.Logf("%s: %s.%s stays unknown", plan, resource.Address, name)
 				default:
-					compared, computed = compared+1, computed+min(1, len(expression.References))
+					compared++
 				}
 			}
 		}
 	}
-	if t.Logf("%d values agree, %d of them computed; %d stayed unknown", compared, computed, unknown); computed < 1000 || unknown*50 > compared {
+	if t.Logf("%d values agree, and %d stayed unknown", compared, unknown); compared < 1000 || unknown*50 > compared {
 		t.Error("too few values were reproduced")
 	}
 }
 
+func isIgnored(r *Resolver, resource *planparse.Resource, attribute string) bool {
+	return strings.Contains(r.tree.Text(r.spotOf(resource, []string{"lifecycle", "ignore_changes"}).source()), attribute)
+}
+
+func TestEveryFunctionGivesWhatTheEngineGave(t *testing.T) {
+	for name, atLeast := range map[string]int{"ok-every-function": 110, "ok-tofu-functions": 3} {
+		r := load(t, plansDir+name, "config")
+		if len(r.plan.Resources) < atLeast {
+			t.Errorf("%s calls only %d functions", name, len(r.plan.Resources))
+		}
+		for _, call := range r.plan.Resources {
+			if got, want := r.Written(call, "input"), call.After.Get("input"); !got.Known() || !reflect.DeepEqual(got.Data, want.Data) {
+				t.Errorf("%s gives %v, want %v", call.Name, got.Data, want.Data)
+			}
+		}
+	}
+}
+
+func TestWorkspace(t *testing.T) {
+	t.Setenv("TF_WORKSPACE", "other")
+	for _, c := range []struct {
+		name, source, want string
+		certainty          val.Certainty
+	}{
+		{"stale-entry-in-named-workspace", "config", "staging", val.Known},
+		{"stale-entry-behind-workspace-module", "tfplan", "default", val.Known},
+		{"stale-entry-behind-workspace-module", "config", "other", val.Candidate},
+	} {
+		if got := (values{Resolver: load(t, plansDir+c.name, c.source)}).Workspace(); got.Text() != c.want || got.Certainty() != c.certainty {
+			t.Errorf("%s with %s: %+v, want %s", c.name, c.source, got, c.want)
+		}
+	}
+}
+
 func TestSourceTurnsACandidateIntoACause(t *testing.T) {
-	for withSource, want := range map[bool]bool{false: true, true: false} {
-		r := load(t, "../../../testdata/plans/helm3-locals-data-source-tag-change", withSource)
-		origins := r.Setting(r.plan.Config.ProviderConfigs["helm"], "kubernetes", "host").Origins
-		i := slices.IndexFunc(origins, func(o Origin) bool { return o.Resource.Address == "data.aws_eks_cluster.prod" })
-		if i < 0 || origins[i].Candidate != want || !origins[i].Unknown {
-			t.Fatalf("with source %v: %+v", withSource, origins)
+	for source, opaque := range map[string]bool{"": true, "config": false} {
+		r := load(t, plansDir+"helm3-locals-data-source-tag-change", source)
+		answer := r.Setting(r.plan.Config.ProviderConfigs["helm"], "kubernetes", "host")
+		origin, isCandidate := answer.Candidate(r.at(t, "data.aws_eks_cluster.prod"))
+		if !opaque {
+			origin = answer.Origins[0]
+		}
+		if isCandidate != opaque || answer.Opaque() != opaque || !origin.Unknown {
+			t.Fatalf("with source %q: %+v", source, answer)
 		}
 		var chain []string
-		for _, step := range r.Cause(origins[i]) {
+		for _, step := range r.Cause(origin) {
 			chain = append(chain, step.Kind+" "+step.Address)
 		}
 		if want := []string{"local local.api", "data data.aws_eks_cluster.prod", "depends_on data.aws_eks_cluster.prod", "resource module.eks.aws_eks_cluster.this"}; !slices.Equal(chain, want) {
-			t.Errorf("with source %v, the chain is %v", withSource, chain)
+			t.Errorf("with source %q, the chain is %v", source, chain)
 		}
 	}
 }

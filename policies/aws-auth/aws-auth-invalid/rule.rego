@@ -38,16 +38,19 @@ deny contains lib.on_cluster(c, writer, $"data.{problem.key}", {
 deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
 	"msg": $"a row of {row.key} on cluster {c.name} does not work: {problem[0]}",
 	"principal": principal(row),
-	"existing": row in writer.before.rows,
+	"existing": row in old_rows,
 	"chain": [lib.step(writer, $"data.{row.key}", $"{lib.label(writer, "aws-auth")} holds the row, and nothing checks it")],
 	"fix": problem[1],
 	"edits": [lib.substitute(place(writer), $"data.{row.key}", change[0], change[1], change[2]) | change := problem[2]],
 }) if {
 	some [c, writer] in writers
+	with_entry := {p.arn | some p in c.principals; p.after.via == "entry"}
+	listed := {lower(row.arn) | some row in writer.after.rows}
+	old_rows := {row | some row in writer.before.rows}
 	some row in writer.after.rows
 	row.key != "mapAccounts"
-	not has_entry(c, row)
-	problem := fault(row, writer.after.rows)
+	not row.arn in with_entry
+	problem := fault(row, lower(row.without_path) in listed)
 }
 
 place(writer) := object.union(writer, {"address": lib.label(writer, "aws-auth")})
@@ -56,7 +59,7 @@ kind(row) := "role" if row.key == "mapRoles"
 
 else := "user"
 
-fault(row, rows) := [
+fault(row, listed_without_path) := [
 	$"it has no {kind(row)}arn{instead(row)}",
 	$"spell the keys {kind(row)}arn, username and groups",
 ] if {
@@ -69,7 +72,7 @@ fault(row, rows) := [
 	[$"{kind(row)}arn", row.arn, row.without_path],
 ] if {
 	row.arn != row.without_path
-	not lower(row.without_path) in {lower(other.arn) | some other in rows}
+	not listed_without_path
 } else := [$"the groups of {row.arn} are not a list of strings", "write groups as a list"] if {
 	"groups" in row.mistyped
 } else := [$"{row.arn} has no groups{instead(row)}", "spell the key groups"] if {
@@ -91,9 +94,3 @@ else := ""
 principal(row) := row.arn if row.kind in {"role", "user"}
 
 else := ""
-
-has_entry(c, row) if {
-	some p in c.principals
-	p.arn == row.arn
-	p.after.via == "entry"
-}

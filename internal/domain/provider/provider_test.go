@@ -1,0 +1,37 @@
+package provider
+
+import (
+	"testing"
+
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/domaintest"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+func firstProvider(t *testing.T, name string) eks.Provider {
+	t.Helper()
+	return domaintest.Case{Name: name}.Run(t, iam.Domain, cluster.Domain, Domain).Model.Providers[0]
+}
+
+func TestOnlyADirectReferencePostponesADataSource(t *testing.T) {
+	for name, want := range map[string]bool{"ok-provider-data-source-cluster-unchanged": true, "ok-token-from-module-output-tag-change": false} {
+		postponable := false
+		for _, setting := range firstProvider(t, name).Settings {
+			for _, source := range setting.Sources {
+				postponable = postponable || source.Postponable
+			}
+		}
+		domaintest.Equal(t, name, postponable, want)
+	}
+}
+
+func TestSlowChanges(t *testing.T) {
+	domaintest.Equal(t, "an upgrade", len(firstProvider(t, "provider-token-frozen-across-upgrade").SlowChanges), 1)
+	domaintest.Equal(t, "a tag", firstProvider(t, "ok-token-from-module-output-tag-change").SlowChanges, nil)
+}
+
+func TestAnonymous(t *testing.T) {
+	domaintest.Equal(t, "with a host alone", firstProvider(t, "provider-without-credentials-new-cluster").Anonymous, true)
+	domaintest.Equal(t, "with exec", firstProvider(t, "ok-provider-exec-passes-assumed-role").Anonymous, false)
+}
