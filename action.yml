@@ -11,7 +11,7 @@ inputs:
   expect:
     description: The exact number of plans, 0 allowed. By default, one or more.
   source:
-    description: The folder of the Terraform code. By default, each plan's own folder.
+    description: The folder of the Terraform code, or the binary plan. By default, each plan's own folder.
   config:
     description: The config file. By default .eksgate.yaml, if present.
   policy:

@@ -42,7 +42,7 @@ func addChoice(command *cobra.Command, value *string, name, usage string, choice
 // addModelFlags adds the flags that shape the model of plans.
 func addModelFlags(command *cobra.Command, options *gate.Options) {
 	flags := command.Flags()
-	flags.StringVar(&options.Source, "source", "", "the `folder` of the Terraform code, for locals, files and lines")
+	flags.StringVar(&options.Source, "source", "", "the `path` of the Terraform code or the binary plan, for locals, files and lines")
 	flags.StringArrayVar(&options.Runners, "runner", nil, "the `ARN` of an identity that runs Terraform (repeatable)")
 	addConfigFlag(command, options)
 }

@@ -12,7 +12,9 @@ import (
 func (c *Config) LevelOf(rule string) (level Level, ok bool) {
 	best := ""
 	for pattern, candidate := range c.Rules {
-		if wildcard.Match(pattern, rule) && (len(pattern) > len(best) || len(pattern) == len(best) && pattern > best) {
+		winsTie := len(pattern) == len(best) && pattern > best
+		isCloser := len(pattern) > len(best) || winsTie
+		if wildcard.Match(pattern, rule) && isCloser {
 			best, level, ok = pattern, candidate, true
 		}
 	}
@@ -28,7 +30,12 @@ func (c *Config) Protects(principal, clusterName, clusterARN string) bool {
 
 // MatchesCluster reports whether a pattern, if there is one, fits a cluster's name or ARN.
 func MatchesCluster(pattern, name, arn string) bool {
-	return pattern == "" || name != "" && (wildcard.Match(pattern, name) || arn != "" && wildcard.Match(pattern, arn))
+	matchesARN := arn != "" && wildcard.Match(pattern, arn)
+	matchesEither := matchesARN || wildcard.Match(pattern, name)
+	if pattern == "" {
+		return true
+	}
+	return name != "" && matchesEither
 }
 
 // MatchesPrincipal reports whether a pattern, if there is one, fits a principal: by its ARN, with or without

@@ -106,7 +106,8 @@ func (c *Config) checkFields(node *yaml.Node, shape reflect.Type) error {
 	}
 	for i, name := range names {
 		value, ok := given[name]
-		empty := !ok || value.Tag == "!!null" || value.Kind == yaml.ScalarNode && strings.TrimSpace(value.Value) == ""
+		isBlank := ok && value.Kind == yaml.ScalarNode && strings.TrimSpace(value.Value) == ""
+		empty := !ok || value.Tag == "!!null" || isBlank
 		switch {
 		case empty && shape.Field(i).Tag.Get("jsonschema") == "required":
 			return fmt.Errorf("line %d: this entry needs %q", node.Line, name)

@@ -38,7 +38,8 @@ func (rd *Reader) readCoverage(path string) {
 			}
 		}
 	}
-	plan.Complete = !plan.Errored && len(plan.Unplanned) == 0 && (complete || rd.Plan.Complete == nil)
+	engineAgrees := complete || rd.Plan.Complete == nil
+	plan.Complete = !plan.Errored && len(plan.Unplanned) == 0 && engineAgrees
 	rd.Found.Plan = plan
 }
 

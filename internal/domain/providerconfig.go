@@ -31,7 +31,8 @@ func (rd *Reader) ProviderKey(r *planparse.Resource) string {
 // DefiningKey follows the key that old engines give a module's inherited provider, such as "eks:aws", to the root.
 func (rd *Reader) DefiningKey(key string) string {
 	_, local, inModule := strings.Cut(key, ":")
-	if own := rd.Plan.Config.ProviderConfigs[key]; inModule && (own == nil || len(own.Expressions) == 0) && rd.Plan.Config.ProviderConfigs[local] != nil {
+	own := rd.Plan.Config.ProviderConfigs[key]
+	if isBare := own == nil || len(own.Expressions) == 0; inModule && isBare && rd.Plan.Config.ProviderConfigs[local] != nil {
 		return local
 	}
 	return key

@@ -36,7 +36,8 @@ func (r *run) loadSettings() {
 	}
 	if sources := r.policySources(); len(sources.Paths) > 0 {
 		loaded, err := custom.Load(sources)
-		if _, none := errors.AsType[*custom.NoRulesError](err); none && r.settings.allowNoRules || r.ok(err) {
+		_, none := errors.AsType[*custom.NoRulesError](err)
+		if isLibrary := none && r.settings.allowNoRules; isLibrary || r.ok(err) {
 			r.settings.custom, r.report.Notes = loaded, append(r.report.Notes, loaded.Notes...)
 		}
 	}

@@ -130,7 +130,8 @@ func (v vetting) roleOf(ctx context.Context, login string) (config.Role, error) 
 	}
 	// The permission reports a maintainer as write. A custom role's name says nothing, so its base role counts.
 	role := config.Role(level.GetPermission())
-	if role == "write" && (level.GetRoleName() == "maintain" || level.GetUser().GetPermissions().GetMaintain()) {
+	maintains := level.GetRoleName() == "maintain" || level.GetUser().GetPermissions().GetMaintain()
+	if role == "write" && maintains {
 		role = "maintain"
 	}
 	v.roles[login] = role

@@ -80,7 +80,8 @@ func unchecked(problems ...string) *report.Report {
 
 // trusted returns where the config and the policies are read from.
 func (a *action) trusted(ctx context.Context) (trust.Files, error) {
-	if a.inputs.trust == "workspace" || a.inputs.trust == "" && a.event.target == "" {
+	hasNoTarget := a.inputs.trust == "" && a.event.target == ""
+	if a.inputs.trust == "workspace" || hasNoTarget {
 		return trust.Workspace{}, nil
 	}
 	revision, err := a.checkout.open(ctx, cmp.Or(a.inputs.trust, branchPrefix+a.event.target))

@@ -76,7 +76,8 @@ func (h *History[T]) After() *T {
 
 // Renewed reports whether the object after the apply is a new one.
 func (h *History[T]) Renewed() bool {
-	return h.Addition() != nil && (h.Removal() != nil || h.Before() == nil)
+	hasNoSurvivor := h.Removal() != nil || h.Before() == nil
+	return h.Addition() != nil && hasNoSurvivor
 }
 
 // Undone reports whether the object is made first, and the old one's removal then takes it away.
@@ -99,7 +100,8 @@ func (h *History[T]) Holding() eks.Holding {
 	for _, change := range h.Changes {
 		holding.Resources = append(holding.Resources, change.Resource)
 	}
-	if holding.Action == eks.Create && (h.Removal() != nil || holding.Vanished) {
+	hadPredecessor := h.Removal() != nil || holding.Vanished
+	if holding.Action == eks.Create && hadPredecessor {
 		holding.Action = eks.Replace
 	}
 	return holding

@@ -78,7 +78,8 @@ func updateBehind(status types.ConfigStatus, updates []*types.Update) *types.Upd
 		wanted = types.UpdateTypeDisassociateIdentityProviderConfig
 	}
 	for _, update := range updates {
-		if update.Type == wanted && (status != types.ConfigStatusActive || update.Status != types.UpdateStatusFailed) {
+		explainsStatus := status != types.ConfigStatusActive || update.Status != types.UpdateStatusFailed
+		if update.Type == wanted && explainsStatus {
 			return update
 		}
 	}

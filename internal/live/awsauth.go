@@ -77,8 +77,9 @@ func (s *surveyor) getAWSAuth(ctx context.Context) (*kubernetesAnswer, error) {
 func (s *surveyor) decodeAWSAuth(response *http.Response) (*kubernetesAnswer, error) {
 	var answer kubernetesAnswer
 	isJSON := json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(&answer) == nil
+	isConfigMap := answer.Kind == "ConfigMap" || answer.Data != nil
 	switch status := response.StatusCode; {
-	case status == http.StatusOK && isJSON && (answer.Kind == "ConfigMap" || answer.Data != nil):
+	case status == http.StatusOK && isJSON && isConfigMap:
 		return &answer, nil
 	case status == http.StatusNotFound && answer.Reason == "NotFound":
 		return nil, nil

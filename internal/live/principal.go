@@ -45,7 +45,7 @@ func (a *account) readPrincipals(ctx context.Context, snapshot *Snapshot, arns [
 	spellings := map[string][]string{}
 	for _, arn := range slices.Compact(slices.Sorted(slices.Values(arns))) {
 		switch parsed := iamarn.Parse(arn); {
-		case parsed.Kind != iamarn.Role && parsed.Kind != iamarn.User || parsed.Account == iamarn.AnyAccount || !principalName.MatchString(parsed.Name):
+		case !slices.Contains([]iamarn.Kind{iamarn.Role, iamarn.User}, parsed.Kind) || parsed.Account == iamarn.AnyAccount || !principalName.MatchString(parsed.Name):
 		case parsed.Account != a.caller.Account || parsed.Partition != a.caller.Partition:
 			snapshot.Foreign = append(snapshot.Foreign, arn) // IAM takes a bare name, and would answer with a namesake
 		default:

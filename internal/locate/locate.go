@@ -87,7 +87,9 @@ func (l locator) fromLog(f finding.Finding) *finding.Location {
 	// The line is trusted if the file declares the resource. Under Terragrunt, the file's own folder is the root module.
 	path := filepath.Join(u.Root.Dir, f.Location.File)
 	for _, dir := range []string{u.Root.Dir, filepath.Dir(path)} {
-		if place, ok := l.tree(config.Root{Dir: dir, Tofu: u.Root.Tofu}).Locate(f.Address, ""); ok && place.File == path || f.Address == "" && isFile(path) {
+		place, ok := l.tree(config.Root{Dir: dir, Tofu: u.Root.Tofu}).Locate(f.Address, "")
+		declaresIt, namesNothing := ok && place.File == path, f.Address == "" && isFile(path)
+		if declaresIt || namesNothing {
 			return &finding.Location{File: input.DisplayPath(path), Line: f.Location.Line}
 		}
 	}

@@ -109,6 +109,7 @@ func (m *Migration) add(p eks.Principal) {
 		return use.After && (use.Kind == eks.UseNodeGroup || use.Kind == eks.UseFargate)
 	})
 	getsRow := row.After.Status == eks.Active || row.After.Status == eks.Ignored
+	mayHaveEntry := m.Cluster.Before.Mode == eks.ConfigMapMode || entry.After.Status != eks.Absent || !m.Cluster.Live.Entries
 	switch status := row.Before.Status; {
 	case status == eks.Absent && getsRow && entry.After.Status == eks.Absent && !managed:
 		m.obstruct(p.Name, "the plan adds its row. Apply that first, then run this again")
@@ -123,7 +124,7 @@ func (m *Migration) add(p eks.Principal) {
 		m.obstruct(p.Name, "its access entry is stale. Delete that entry and create it again, then run this again")
 	case managed && m.Cluster.Before.Mode == eks.ConfigMapMode && len(ownGroups(row.Before.Rights)) > 0:
 		m.obstruct(p.Name, "EKS will make its entry, with a node's rights alone. Move the rights of its other groups to another role, and take them out of the row")
-	case managed && (m.Cluster.Before.Mode == eks.ConfigMapMode || entry.After.Status != eks.Absent || !m.Cluster.Live.Entries):
+	case managed && mayHaveEntry:
 		m.skip(p.Name, "EKS keeps the entry of a managed node group or Fargate profile itself")
 	case entry.After.Status == eks.Absent:
 		m.addEntry(p, row.Before.Rights)
@@ -187,11 +188,12 @@ func (m *Migration) complete(p eks.Principal, row eks.Rights, entry eks.Grant) {
 	lacking := slices.DeleteFunc(ownGroups(row), func(group string) bool {
 		return has.Level == eks.Admin || row.Level == eks.Admin || slices.Contains(has.Groups, group)
 	})
+	lacksWindows := row.Type == "EC2_WINDOWS" && has.Type != row.Type
 	switch {
 	case has.Level == eks.UnknownLevel:
 		m.obstruct(p.Name, "the rights of its entry are not known. Apply the plan first, or mend the live read")
 		return
-	case (row.Level == eks.Node) != (has.Level == eks.Node) || row.Type == "EC2_WINDOWS" && has.Type != row.Type:
+	case (row.Level == eks.Node) != (has.Level == eks.Node) || lacksWindows:
 		m.obstruct(p.Name, fmt.Sprintf("its entry is of type %s, and its row amounts to %s. Change the entry's type", has.Type, row.Type))
 		return
 	case has.Level != eks.Admin && m.refusal(p, row) != "":
@@ -212,7 +214,8 @@ func (m *Migration) complete(p eks.Principal, row eks.Rights, entry eks.Grant) {
 			g.entry.Groups = slices.Concat(has.Groups, lacking)
 		}
 		for _, association := range p.Associations {
-			if association.Address == "" && (row.Level != eks.Admin || has.Level == eks.Admin || association.Policy.ARN != m.clusterAdmin().ARN) {
+			isWidened := row.Level == eks.Admin && has.Level != eks.Admin && association.Policy.ARN == m.clusterAdmin().ARN
+			if association.Address == "" && !isWidened {
 				g.policies = append(g.policies, policy{association.Policy, true})
 			}
 		}
@@ -260,6 +263,8 @@ func ownGroups(row eks.Rights) []string {
 func (m *Migration) refusal(p eks.Principal, row eks.Rights) string {
 	groups := ownGroups(row)
 	refused := slices.IndexFunc(groups, reserved.Group)
+	isForeign := m.Cluster.Account != "" && p.Account != m.Cluster.Account
+	unfitForNodes := p.Kind != iamarn.Role || isForeign
 	switch {
 	case redact.IsAlias(p.ARN) || redact.IsAlias(row.Username) || slices.ContainsFunc(groups, redact.IsAlias):
 		return "its row is sensitive, and is not printed. Write its entry yourself, from the same variable"
@@ -271,7 +276,7 @@ func (m *Migration) refusal(p eks.Principal, row eks.Rights) string {
 		return "an entry cannot have the group " + groups[refused] + ". Bind a group of your own to the same role, and put that in the row"
 	case row.Level == eks.Node && len(groups) > 0:
 		return "an entry for nodes takes no groups. Move the rights of " + strings.Join(groups, ", ") + " to another role, and take that out of the row"
-	case row.Level == eks.Node && (p.Kind != iamarn.Role || m.Cluster.Account != "" && p.Account != m.Cluster.Account):
+	case row.Level == eks.Node && unfitForNodes:
 		return "an entry for nodes takes only a role of the cluster's own account. Run the nodes as one"
 	case row.Level != eks.Node && reserved.Prefix(row.Username) != "":
 		return "an entry cannot have the reserved username " + row.Username + ". Change it in the row, and in any binding that names it"

@@ -50,10 +50,12 @@ func (m *Migration) Guide() []string {
 
 func (m *Migration) steps() []step {
 	mode, inAPI := m.Cluster.Before.Mode, m.Cluster.Before.Mode == eks.APIMode
-	entries := step{inAPI || m.Empty() && len(m.Obstacles) == 0 && !m.pending && mode != eks.ConfigMapMode, "Apply the access entries."}
+	allCovered := m.Empty() && len(m.Obstacles) == 0 && !m.pending
+	entriesWork := allCovered && mode != eks.ConfigMapMode
+	entries := step{inAPI || entriesWork, "Apply the access entries."}
 	switch {
 	case inAPI:
-	case m.Empty() && len(m.Obstacles) == 0 && !m.pending:
+	case allCovered:
 		entries.text = "Add access entries: there is nothing to migrate, as every row in sight is covered."
 	case m.Cluster.After.Mode == eks.APIMode:
 		entries.text = "Apply the access entries, with the mode at API_AND_CONFIG_MAP for now."

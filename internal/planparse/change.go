@@ -89,7 +89,8 @@ func (d *document) readChange(dec *jsontext.Decoder) error {
 func (d *document) readValues(r *Resource, c *change) {
 	keep := d.Keep(r.Type)
 	r.Before = d.value(keep, c.Before, c.BeforeSensitive)
-	if r.Action == Forget || bytes.Equal(c.Before, c.After) && bytes.Equal(c.BeforeSensitive, c.AfterSensitive) {
+	isUnchanged := bytes.Equal(c.Before, c.After) && bytes.Equal(c.BeforeSensitive, c.AfterSensitive)
+	if r.Action == Forget || isUnchanged {
 		r.After = r.Before
 	} else {
 		r.After = d.value(keep, c.After, c.AfterSensitive)

@@ -95,7 +95,9 @@ func (d *document) isPlan() bool {
 }
 
 func (d *document) isState() bool {
-	return d.sections["lineage"] || d.sections["format_version"] && (d.sections["values"] || len(d.sections) == 1)
+	hasValuesOrNothing := d.sections["values"] || len(d.sections) == 1
+	isShownState := d.sections["format_version"] && hasValuesOrNothing
+	return d.sections["lineage"] || isShownState
 }
 
 // finish lays the changes over the prior state, whichever came first in the stream.

@@ -101,5 +101,6 @@ func (r *Resource) Changed() []string {
 // Updates reports whether an update gives an attribute another value, or one that is not known yet.
 func (r *Resource) Updates(path ...string) bool {
 	after := r.After.Get(path...)
-	return r.Action == Update && (!after.Known() || !reflect.DeepEqual(r.Before.Get(path...).Data, after.Data))
+	differs := !after.Known() || !reflect.DeepEqual(r.Before.Get(path...).Data, after.Data)
+	return r.Action == Update && differs
 }

@@ -179,12 +179,13 @@ func isLogRecord(line []byte) bool {
 func (s *scanner) readDocument() error {
 	dec, doc := jsontext.NewDecoder(s.lines, lenient), newDocument(s.Options)
 	err := doc.read(dec)
+	beganAsPlan := doc.isPlan() || doc.sections["format_version"]
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF):
 		return ErrTruncated
 	case err != nil && strings.Contains(err.Error(), "exceeded max depth"):
 		return ErrTooDeep
-	case err != nil && (doc.isPlan() || doc.sections["format_version"]):
+	case err != nil && beganAsPlan:
 		return fmt.Errorf("the plan is damaged or cut short: %w", withoutValues(err))
 	case err != nil && dec.InputOffset() == 0:
 		return err

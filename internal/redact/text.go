@@ -122,7 +122,8 @@ func withFields(secrets []string) []string {
 				collect(name, item)
 			}
 		case string:
-			if len(value) >= 8 || value != "" && credentialField.MatchString(name) {
+			isCredential := value != "" && credentialField.MatchString(name)
+			if len(value) >= 8 || isCredential {
 				all = append(all, value)
 			}
 		}

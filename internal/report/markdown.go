@@ -137,7 +137,8 @@ func (m markdownWriter) finding(f finding.Finding) string {
 	}
 	out.WriteString("\n")
 	chain := f.Chain
-	if len(chain) == 0 && (f.Location != nil || f.Address != "") {
+	hasPlace := f.Location != nil || f.Address != ""
+	if len(chain) == 0 && hasPlace {
 		chain = []finding.Step{{Text: f.Address, Location: f.Location}}
 	}
 	const shown = 12

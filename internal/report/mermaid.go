@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/inert"
@@ -158,7 +159,7 @@ func label(name string) string {
 	}
 	var safe strings.Builder
 	for _, r := range runes {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '/' || r == '-' {
+		if isPlain := unicode.In(r, unicode.Letter, unicode.Digit) || r == '/' || r == '-'; isPlain && r <= unicode.MaxASCII {
 			safe.WriteRune(r)
 		} else {
 			fmt.Fprintf(&safe, "#%d;", r)

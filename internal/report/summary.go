@@ -84,7 +84,8 @@ func (r *Report) shownAccess() []eks.AccessRow {
 }
 
 func isLoss(row eks.AccessRow) bool {
-	return row.Before != row.After && (row.After == eks.NoAccess || row.Before == eks.Admin || row.Before == eks.Node)
+	fallsFar := row.After == eks.NoAccess || row.Before == eks.Admin || row.Before == eks.Node
+	return row.Before != row.After && fallsFar
 }
 
 // awsAuthDependents lists, for a cluster in mixed mode, who still gets in through aws-auth.

@@ -33,7 +33,8 @@ func newMapping(section Section) mapping {
 	for _, row := range section.Rows {
 		// The last row wins, but one with a path never displaces one that EKS can match.
 		identity := iamarn.Identity(row.ARN)
-		if earlier, ok := m.rows[identity]; namesPrincipal(row) && (!ok || matches(row) || !matches(earlier)) {
+		earlier, ok := m.rows[identity]
+		if wins := !ok || matches(row) || !matches(earlier); wins && namesPrincipal(row) {
 			m.rows[identity] = row
 		}
 	}
@@ -58,14 +59,16 @@ func readKey(writers []writerChange, key string) authKey {
 	for i, w := range writers {
 		before, held := sectionOf(w.Before, key)
 		after, holds := sectionOf(w.After, key)
-		if held && (!k.seen || w.Origin == eks.FromLive) {
+		isBelieved := !k.seen || w.Origin == eks.FromLive
+		if held && isBelieved {
 			k.before, k.seen = newMapping(before), true
 			if k.writer.Address == "" {
 				k.writer = w
 			}
 		}
+		writesAnew := w.Action.Adds() || !reflect.DeepEqual(before, after)
 		switch {
-		case holds && (w.Action.Adds() || !reflect.DeepEqual(before, after)):
+		case holds && writesAnew:
 			writing = &writers[i]
 		case held && !holds && !w.Before.Keeps:
 			erasing = &writers[i]
@@ -89,8 +92,9 @@ func readKey(writers []writerChange, key string) authKey {
 // row returns a principal's row on one side, with its status if no entry and no mode stood in the way.
 func (m mapping) row(identity string) (eks.Row, eks.Status) {
 	row, ok := m.rows[identity]
+	mayList := ok || len(m.rows) == 0
 	switch {
-	case m.unknown && (ok || len(m.rows) == 0):
+	case m.unknown && mayList:
 		return row, eks.UnknownStatus
 	case !ok:
 		return row, eks.Absent

@@ -68,7 +68,8 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 	g.FromCaller, g.Unordered, g.Order, g.Dependency = after.FromCaller, after.Unordered, after.Order, after.Dependency
 	g.Reserved = eks.Reserved{Prefix: reserved.Prefix(after.Username), BareSession: reserved.BareSession(after.Username)}
 	g.Reserved.Groups = slices.DeleteFunc(slices.Clone(after.Groups), func(group string) bool { return !reserved.Group(group) })
-	boundToOldPrincipal := !h.Renewed() && (g.Before.Status == eks.Stale || held.Renewed())
+	principalIsYounger := g.Before.Status == eks.Stale || held.Renewed()
+	boundToOldPrincipal := !h.Renewed() && principalIsYounger
 	switch {
 	case r.cluster.After.Mode == eks.ConfigMapMode:
 		g.After.Status = eks.Ignored

@@ -50,8 +50,9 @@ func (r *roster) mayBeManagedElsewhere(p *eks.Principal, identity string, row ek
 func resolveAccess(access *eks.Access, grants []eks.Grant, side func(*eks.Grant) *eks.GrantState) {
 	access.Via, access.Level = eks.NoRoute, eks.NoAccess
 	for i := range grants {
-		switch state := side(&grants[i]); {
-		case state.Status != eks.Active && state.Status != eks.UnknownStatus || !access.Exists:
+		state := side(&grants[i])
+		switch mayWork := state.Status == eks.Active || state.Status == eks.UnknownStatus; {
+		case !mayWork || !access.Exists:
 		case access.Via == eks.NoRoute:
 			access.Via, access.Rights = grants[i].Kind, state.Rights
 		case access.Level != eks.UnknownLevel:

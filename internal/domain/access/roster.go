@@ -93,7 +93,8 @@ func (r *roster) enrol(arn string) string {
 func (r *roster) inOwnAccount(arn string) string {
 	parsed := iamarn.Parse(arn)
 	isOpen := parsed.Account == iamarn.AnyAccount
-	if r.spellings[iamarn.Identity(arn)] != nil || !isOpen && r.cluster.Account != "" {
+	bothKnown := !isOpen && r.cluster.Account != ""
+	if r.spellings[iamarn.Identity(arn)] != nil || bothKnown {
 		return arn
 	}
 	if r.cluster.Account != "" && r.iam.Principals[arn] == nil {
@@ -102,7 +103,8 @@ func (r *roster) inOwnAccount(arn string) string {
 	}
 	for _, identity := range slices.Sorted(maps.Keys(r.spellings)) {
 		granted := iamarn.Parse(identity)
-		if (isOpen || granted.Account == iamarn.AnyAccount) && granted.Kind == parsed.Kind && strings.EqualFold(granted.Name, parsed.Name) {
+		eitherOpen := isOpen || granted.Account == iamarn.AnyAccount
+		if eitherOpen && granted.Kind == parsed.Kind && strings.EqualFold(granted.Name, parsed.Name) {
 			return r.spellings[identity][0]
 		}
 	}
@@ -224,7 +226,11 @@ func (r *roster) describeUses(changes []join.Change[Use], arn string) []eks.Use 
 		}
 	}
 	names := func(use *Use, otherExists bool) bool {
-		return use != nil && (!otherExists || use.Role == arn && !use.ByName)
+		if use == nil {
+			return false
+		}
+		spellsIt := use.Role == arn && !use.ByName
+		return spellsIt || !otherExists
 	}
 	var uses []eks.Use
 	for _, change := range changes {

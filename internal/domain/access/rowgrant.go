@@ -103,7 +103,9 @@ func (r *roster) addOwnRow(g *eks.Grant, p *eks.Principal, key authKey) {
 		return
 	}
 	writer := join.ValueOr(key.writer.After)
-	if overwritten := key.rewritten && (slices.Contains(writer.Order.After, use.Address) || writer.Method == "patch" && !r.cluster.Before.Exists); !overwritten {
+	patchesNewCluster := writer.Method == "patch" && !r.cluster.Before.Exists
+	writesLater := slices.Contains(writer.Order.After, use.Address) || patchesNewCluster
+	if overwritten := key.rewritten && writesLater; !overwritten {
 		g.After = own(use)
 		if g.Before.Status == eks.Absent {
 			g.Holding = join.HeldBy(join.Doing(byEKS, eks.Create))

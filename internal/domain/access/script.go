@@ -44,7 +44,8 @@ func readScript(s domain.Side) *Writer {
 	verb := kubectlVerb.FindStringSubmatch(text)
 	// Without source a command that interpolates is invisible. Rows among its triggers give it away.
 	carriesRows := !strings.Contains(text, "kubectl") && !w.InCluster && strings.Contains(text, "rolearn")
-	if !eksctlVerb.MatchString(text) && !carriesRows && !mayPatchUnseen(s, text) && (verb == nil || !namesAWSAuth.MatchString(text)) {
+	kubectlLeavesIt := verb == nil || !namesAWSAuth.MatchString(text)
+	if !eksctlVerb.MatchString(text) && !carriesRows && !mayPatchUnseen(s, text) && kubectlLeavesIt {
 		return nil
 	}
 	if verb != nil && slices.Contains([]string{"patch", "edit", "replace"}, verb[1]) {
@@ -70,7 +71,8 @@ func containerWords(spec val.Value) []val.Value {
 // beside a Role that exists to let something write aws-auth.
 func mayPatchUnseen(s domain.Side, text string) bool {
 	container := s.Value("spec", "template", "spec", "container")
-	if !strings.Contains(text, "kubectl") || container.Get("command").Known() && container.Get("args").Known() {
+	commandInSight := container.Get("command").Known() && container.Get("args").Known()
+	if !strings.Contains(text, "kubectl") || commandInSight {
 		return false
 	}
 	return slices.ContainsFunc(s.Reader.Managed("kubernetes_role", "kubernetes_role_v1"), func(role *planparse.Resource) bool {

@@ -73,7 +73,8 @@ func newIndex(inventories []*domain.Inventory) *Index {
 func (index *Index) place(state *State, from eks.Resource) *Joined {
 	for _, c := range index.byName[state.Ref.Name] {
 		isNew := state.Endpoint == "" && c.History.Before() == nil && c.History.Addition() != nil
-		if isNew && (state.Ref.Account == "" || c.ref.Account == "") {
+		accountIsOpen := state.Ref.Account == "" || c.ref.Account == ""
+		if isNew && accountIsOpen {
 			continue
 		}
 		if mayMean(state.Ref, from, c) {
@@ -87,7 +88,8 @@ func (index *Index) place(state *State, from eks.Resource) *Joined {
 // account to the next, so between plans the account has to be known. A live read looks up what the plans name.
 func mayMean(ref domain.ClusterRef, from eks.Resource, c *Joined) bool {
 	sameAccount := ref.Account != "" && ref.Account == c.ref.Account
-	return fits(c.ref, ref) && (sameAccount || from.Plan == "" || c.knownTo[from.Plan] || c.knownTo[""])
+	isTied := sameAccount || from.Plan == "" || c.knownTo[from.Plan] || c.knownTo[""]
+	return fits(c.ref, ref) && isTied
 }
 
 func (index *Index) record(c *Joined, half, whole join.Change[State], inv *domain.Inventory) {

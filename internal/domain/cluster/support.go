@@ -84,7 +84,8 @@ func (all *supports) dependencies(c *Joined) []eks.Dependency {
 			return change.Origin == eks.FromLive
 		})
 		dependencies = append(dependencies, dependency("identity-provider", name, providers[name], func(p IdentityProvider, isAfter bool) eks.DependencyState {
-			if live != nil && (!isAfter || !providers[name].Renewed()) {
+			isTodays := !isAfter || !providers[name].Renewed()
+			if live != nil && isTodays {
 				p.Status, p.Since = live.Before.Status, live.Before.Since
 			}
 			state := eks.DependencyState{Status: p.Status, Issuer: p.Issuer}

@@ -85,7 +85,10 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 	var policies []eks.IAMPolicy
 	for _, policy := range slices.Sorted(maps.Keys(all)) {
 		h := all[policy]
-		stays := h.After() != nil && !h.Undone() && !role.Renewed() || h.Addition() != nil && role.Renewed() && !h.Undone()
+		stays := h.After() != nil && !h.Undone()
+		if role.Renewed() {
+			stays = h.Addition() != nil && !h.Undone()
+		}
 		if after.SetsPolicies && role.Holding().Action != eks.None && slices.Contains(before.Policies, policy) != slices.Contains(after.Policies, policy) {
 			stays = slices.Contains(after.Policies, policy)
 		}
@@ -119,8 +122,9 @@ func ownPolicy(role *join.History[Principal], before, after bool) join.Change[At
 	attachment := &Attachment{}
 	change := join.Change[Attachment]{Resource: join.Doing(role.Holding().Resource, eks.None), Before: attachment, After: attachment}
 	change.CreateFirst = false
+	startsWithout := !before || role.Renewed()
 	switch sets := join.ValueOr(role.After()).SetsPolicies; {
-	case after && (!before || role.Renewed()):
+	case after && startsWithout:
 		change.Action = eks.Create
 		if !before {
 			change.Before = nil

@@ -41,7 +41,8 @@ var providerTypes = []string{"kubernetes", "helm", "kubectl"}
 // objectProvider returns the type of provider that has to reach a cluster for a resource, or "".
 func objectProvider(resourceType string, mode tfjson.ResourceMode) string {
 	prefix, _, _ := strings.Cut(resourceType, "_")
-	if !slices.Contains(providerTypes, prefix) || mode == tfjson.DataResourceMode && prefix != "kubernetes" {
+	needsNoCluster := mode == tfjson.DataResourceMode && prefix != "kubernetes"
+	if !slices.Contains(providerTypes, prefix) || needsNoCluster {
 		return ""
 	}
 	return prefix
@@ -68,10 +69,12 @@ func readProviders(rd *domain.Reader) {
 			changing[provider] = append(changing[provider], r)
 		}
 	}
-	if rd.Found.Plan.Errored || !rd.Found.Plan.ReportsErrors && !rd.Found.Plan.Complete {
+	mayHaveFailed := !rd.Found.Plan.ReportsErrors && !rd.Found.Plan.Complete
+	if rd.Found.Plan.Errored || mayHaveFailed {
 		for _, block := range rd.Unreached() {
 			provider := configsOf(rd)[rd.DefiningKey(block.ProviderConfigKey)]
-			if provider != nil && objectProvider(block.Type, block.Mode) != "" && (block.Certain || block.Type == "kubernetes_manifest") {
+			wasNeeded := block.Certain || block.Type == "kubernetes_manifest"
+			if provider != nil && objectProvider(block.Type, block.Mode) != "" && wasNeeded {
 				action := map[bool]eks.Action{true: eks.Read, false: eks.Create}[block.Mode == tfjson.DataResourceMode]
 				provider.Objects = append(provider.Objects, eks.Object{Address: block.Address, Type: block.Type, Action: action})
 			}
@@ -151,7 +154,8 @@ func listProviders(rd *domain.Reader) {
 	for _, key := range slices.Sorted(maps.Keys(configsOf(rd))) {
 		provider := configsOf(rd)[key]
 		inUse := len(provider.Objects) > 0 || len(provider.Settings) > 0
-		if inUse && (onAWS || provider.Reaches.Name != "" || IsEKSEndpoint(provider.Reaches.Endpoint)) {
+		mayReachEKS := onAWS || provider.Reaches.Name != "" || IsEKSEndpoint(provider.Reaches.Endpoint)
+		if inUse && mayReachEKS {
 			domain.Add(rd.Found, *provider)
 		}
 	}

@@ -81,6 +81,8 @@ func findRunner(rd *domain.Reader, p *Config, answers map[string]resolve.Answer)
 	if profile := p.setting("exec.profile"); profile != nil && p.AWSProfile && p.AssumedRole == "" {
 		p.sharesProfile = profile.Value == rd.SoleText(rd.Resolver.Setting(rd.Plan.Config.ProviderConfigs[p.awsProvider], "profile"), domain.AnyText)
 	}
+	lacksProfile := p.AWSProfile && !p.sharesProfile
+	awsActsApart := p.AssumedRole != "" || lacksProfile
 	switch role := p.setting("exec.role"); {
 	case role != nil && domain.IsRoleARN(role.Value):
 		p.Runner = iam.Caller{ARN: role.Value, Source: "exec"}
@@ -88,7 +90,7 @@ func findRunner(rd *domain.Reader, p *Config, answers map[string]resolve.Answer)
 			p.AssumedRole = role.Value // a caller's session lacks the path
 		}
 	case p.SignsInApart():
-	case answers["exec.args"].Written && (p.AssumedRole != "" || p.AWSProfile && !p.sharesProfile) && role == nil:
+	case answers["exec.args"].Written && awsActsApart && role == nil:
 	default:
 		p.Runner = caller
 	}
@@ -97,8 +99,8 @@ func findRunner(rd *domain.Reader, p *Config, answers map[string]resolve.Answer)
 // SignsInApart reports whether the provider brings credentials of its own, and so is not whoever runs Terraform.
 func (p *Config) SignsInApart() bool {
 	return slices.ContainsFunc(p.Settings, func(s eks.Setting) bool {
-		return s.Name == "exec.role" && s.Value != "" || s.Name == "exec.profile" && !p.sharesProfile ||
-			slices.Contains([]string{"exec.env", "client_certificate", "config_path", "config_paths"}, s.Name)
+		ownRole, ownProfile := s.Name == "exec.role" && s.Value != "", s.Name == "exec.profile" && !p.sharesProfile
+		return ownRole || ownProfile || slices.Contains([]string{"exec.env", "client_certificate", "config_path", "config_paths"}, s.Name)
 	})
 }
 

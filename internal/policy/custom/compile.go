@@ -66,7 +66,8 @@ func rebindsInput(module *ast.Module) bool {
 		return false
 	})
 	ast.WalkExprs(module, func(expr *ast.Expr) bool {
-		rebinds = rebinds || (expr.IsAssignment() || expr.IsEquality()) && slices.ContainsFunc(expr.Operands(), isInput)
+		binds := expr.IsAssignment() || expr.IsEquality()
+		rebinds = rebinds || binds && slices.ContainsFunc(expr.Operands(), isInput)
 		return false
 	})
 	return rebinds

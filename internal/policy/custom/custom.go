@@ -45,7 +45,8 @@ type reach struct {
 }
 
 func (r reach) needsPlan() bool {
-	return r.file || len(r.sections) > 1 || len(r.sections) == 1 && !r.sections["eks"]
+	readsOneOther := len(r.sections) == 1 && !r.sections["eks"]
+	return r.file || len(r.sections) > 1 || readsOneOther
 }
 
 // needsBarePlan is true for a rule such as one that walks the input, which must find there only what conftest gives.
@@ -120,8 +121,9 @@ func (c *Policies) addEntries(module *ast.Module, namespaces []string) error {
 
 func isEntry(rule *ast.Rule) bool {
 	name := rule.Head.Ref()[0].String()
+	isSetIfNote := !strings.HasPrefix(name, "note") || rule.Head.RuleKind() == ast.MultiValue
 	// conftest knows no notes, so a policy written for it may have a helper of that name.
-	return entryName.MatchString(name) && len(rule.Head.Args) == 0 && (!strings.HasPrefix(name, "note") || rule.Head.RuleKind() == ast.MultiValue)
+	return entryName.MatchString(name) && len(rule.Head.Args) == 0 && isSetIfNote
 }
 
 func (c *Policies) reachOf(rules []*ast.Rule) reach {

@@ -191,7 +191,8 @@ func (e entry) findings(defined, excepted any) ([]finding.Finding, error) {
 func (e entry) looksLikeVerdict(value any) bool {
 	object, isObject := value.(map[string]any)
 	if e.suffix == "" {
-		return value != false && (!isObject || len(object) > 0)
+		hasContent := !isObject || len(object) > 0
+		return value != false && hasContent
 	}
 	return value == true || slices.Contains(slices.Collect(maps.Values(object)), any(true))
 }

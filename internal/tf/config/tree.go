@@ -88,7 +88,10 @@ func (t *Tree) Module(calls []addr.Call) *Module {
 	}
 	key := moduleKey(calls)
 	m, tried := t.modules[key]
-	if !tried && (len(calls) == 0 || t.Module(calls[:len(calls)-1]) != nil) {
+	if tried {
+		return m
+	}
+	if len(calls) == 0 || t.Module(calls[:len(calls)-1]) != nil {
 		var err error
 		if m, err = t.load(calls); err != nil {
 			t.Notes = append(t.Notes, err.Error()+", so that module is judged from the plan alone")

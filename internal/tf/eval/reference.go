@@ -75,7 +75,8 @@ func (e *Evaluator) resource(block config.Spot, attributes []string) cty.Value {
 	for key, value := range e.planned.Instances(addr.ModuleAddress(block.Module), block.Block, attributes) {
 		instances[key] = toCty(value)
 	}
-	if keys, known := e.keys(block); len(instances) == 0 && (len(keys) > 0 || !known) {
+	keys, known := e.keys(block)
+	if mayHaveSome := len(keys) > 0 || !known; mayHaveSome && len(instances) == 0 {
 		return cty.DynamicVal // the plan failed, or was targeted, before it got here
 	}
 	return e.collect(block, instances)

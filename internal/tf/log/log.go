@@ -50,7 +50,8 @@ func Parse(text string) Log {
 	for _, d := range p.drafts {
 		// Terragrunt repeats each error at the end, without its unit.
 		diagnostic, bare := d.finish(), d.Diagnostic
-		if !slices.Contains(log.Errors, diagnostic) && (d.unit != "" || !slices.Contains(seen, bare)) {
+		isNoEcho := d.unit != "" || !slices.Contains(seen, bare)
+		if !slices.Contains(log.Errors, diagnostic) && isNoEcho {
 			log.Errors, seen = append(log.Errors, diagnostic), append(seen, bare)
 		}
 	}

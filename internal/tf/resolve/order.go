@@ -104,10 +104,11 @@ func (r *Resolver) mixedOrder(gone, made *planparse.Resource) Relation {
 		last, known = r.tree.DestroysLast(gone.Address)
 	}
 	isTied := gone == made || reliedOn(gone, made) || reliedOn(made, gone) || r.WaitsFor(made, gone)
+	comesLast := last || gone.Deposed
 	switch {
 	case isTied && !known && !gone.Deposed:
 		return Unclear
-	case isTied && (last || gone.Deposed):
+	case isTied && comesLast:
 		return After
 	case isTied:
 		return Before
