@@ -29,6 +29,9 @@ rules:
       except-paths:
         - data.failures
   style:
+    # A rule's findings stand beside the facts that they share.
+    messy-rule:
+      level: ignore
     # A message reads better, and is easier to search for, in one piece.
     line-length:
       max-line-length: 150

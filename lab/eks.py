@@ -224,6 +224,8 @@ class Eks:
                 return self.update(c, c.doc, body)
             case "POST", ["encryption-config", "associate"]:
                 return self.update(c, c.doc, body)
+            case "POST", ["insights"]:
+                return {"insights": []}
             case "GET", ["updates"]:
                 return page("updateIds", list(c.updates), query)
             case "GET", ["updates", key]:

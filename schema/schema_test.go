@@ -32,6 +32,8 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[eks.Method]():         "create patch apply",
 	reflect.TypeFor[eks.ProviderType]():   "kubernetes helm kubectl",
 	reflect.TypeFor[eks.SettingState]():   "known unknown opaque",
+	reflect.TypeFor[eks.Timing]():         "before after race unclear none",
+	reflect.TypeFor[eks.AddonKind]():      "addon release daemonset",
 	reflect.TypeFor[config.Level]():       "error warning note off",
 	reflect.TypeFor[config.Role]():        "write maintain admin nobody",
 }

@@ -61,6 +61,11 @@ func (x *index) formerly(text string) []*planparse.Resource {
 	return x.named(true, text)
 }
 
+// Renewed returns the managed resources of the given types that the apply creates or replaces.
+func (rd *Reader) Renewed(types ...string) []*planparse.Resource {
+	return slices.DeleteFunc(slices.Clone(rd.indexOf(types).renewed), (*planparse.Resource).IsData)
+}
+
 // Named returns the resource of the given types whose ARN, name or ID is the text, before the apply or after it.
 func (rd *Reader) Named(isAfter bool, types []string, text string) *planparse.Resource {
 	if found := rd.indexOf(types).named(isAfter, text); len(found) > 0 {

@@ -46,11 +46,12 @@ func (s Side) Trace(wanted Wanted, path ...string) Link {
 	return linkOf(Prefer(found, func(o resolve.Origin) bool { return sharesKey(o.Resource, answer.Keys) }))
 }
 
-// preferFormer keeps the candidates that had, and then those that keep, the value that the argument had.
+// preferFormer keeps the candidates that had the value which the argument had, or that take it over.
 func (s Side) preferFormer(found []resolve.Origin, path []string) []resolve.Origin {
 	was := s.Before.Get(path...).Text()
-	found = Prefer(found, func(o resolve.Origin) bool { return answersTo(s.Reader.Before(o.Resource), was) })
-	return Prefer(found, func(o resolve.Origin) bool { return answersTo(s.Reader.After(o.Resource), was) })
+	return Prefer(found, func(o resolve.Origin) bool {
+		return answersTo(s.Reader.Before(o.Resource), was) || answersTo(s.Reader.After(o.Resource), was)
+	})
 }
 
 // traceBehindLocal goes by evidence where there is any: the value that the argument had, or an instance key by name.
@@ -71,7 +72,7 @@ func (s Side) traceBehindLocal(answer resolve.Answer, wanted Wanted, path []stri
 	}
 	index := s.Reader.indexOf(wanted.Types)
 	if found := within(index.formerly(s.Before.Get(path...).Text()), nil); len(found) > 0 {
-		return linkOf(Prefer(s.preferFormer(found, path), func(o resolve.Origin) bool { return sharesKey(o.Resource, answer.Keys) }))
+		return linkOf(found)
 	}
 	for _, key := range answer.Keys {
 		if found := within(index.byKey[key], wanted.Likely); len(found) > 0 {

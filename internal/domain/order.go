@@ -8,7 +8,7 @@ import (
 
 // OrderOf says when a resource is made, relative to the new node groups and Fargate profiles of its plan.
 func (rd *Reader) OrderOf(subject *planparse.Resource) eks.Order {
-	return rd.OrderAmong(subject, rd.indexOf([]string{"aws_eks_node_group", "aws_eks_fargate_profile"}).renewed)
+	return rd.OrderAmong(subject, rd.Renewed("aws_eks_node_group", "aws_eks_fargate_profile"))
 }
 
 // OrderAmong says when a resource is made, relative to others.
@@ -25,4 +25,11 @@ func (rd *Reader) OrderAmong(subject *planparse.Resource, others []*planparse.Re
 		}
 	}
 	return order
+}
+
+// Timing puts the relation of two operations into the model's terms.
+func (rd *Reader) Timing(a, b resolve.Operation) eks.Timing {
+	return map[resolve.Relation]eks.Timing{
+		resolve.Before: eks.Earlier, resolve.After: eks.Later, resolve.Race: eks.Racing, resolve.Unclear: eks.Unclear,
+	}[rd.Resolver.Order(a, b)]
 }

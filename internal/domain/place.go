@@ -63,7 +63,8 @@ func (rd *Reader) readPlaces() {
 			rd.places[key] = rd.places[key].or(own)
 		}
 	}
-	rd.soleProvider = len(maps.Collect(rd.ProviderConfigs("aws"))) == 1
+	isGone := func(r *planparse.Resource) bool { return rd.ProviderKey(r) == "" }
+	rd.soleProvider = len(maps.Collect(rd.ProviderConfigs("aws"))) == 1 && slices.ContainsFunc(rd.Managed("aws_eks_cluster"), isGone)
 	for key, provider := range rd.ProviderConfigs("aws") {
 		configured := placeOfARN(rd.AssumedRole(provider))
 		configured.Region = rd.SoleText(rd.Resolver.Setting(provider, "region"), AnyText)

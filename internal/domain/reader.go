@@ -25,7 +25,7 @@ type Reader struct {
 	domains  []Domain
 	byType   map[string][]*planparse.Resource
 	places   map[placeKey]Place
-	// soleProvider is true when there is one AWS provider, so that the resources that are gone were its own.
+	// soleProvider is true when there is one AWS provider, and a cluster whose block is gone, which was then its own.
 	soleProvider bool
 	// blockProviders gives the provider of each block whose objects have an ARN.
 	blockProviders map[string]string

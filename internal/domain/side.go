@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -62,6 +63,15 @@ func (s Side) Text(path ...string) string { return s.Reader.Text(s.Value(path...
 
 // Texts returns the strings within an attribute, sorted.
 func (s Side) Texts(path ...string) []string { return s.Reader.Texts(s.Value(path...)) }
+
+// IsUnset reports whether the configuration leaves an argument to the provider, which may then show it as unknown.
+func (s Side) IsUnset(path ...string) bool {
+	value := s.Value(path...)
+	if value.Known() {
+		return !value.Set() || value.Data == "" || reflect.DeepEqual(value.Data, []any{})
+	}
+	return !s.Argument(path...).Written || !s.Reader.Resolver.Written(s.Resource, path...).Set()
+}
 
 // Flag reports whether an attribute is known to be true.
 func (s Side) Flag(path ...string) bool { return s.Raw(path...).Data == true }

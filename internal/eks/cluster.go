@@ -18,6 +18,10 @@ type Survey struct {
 	Health []string `json:"health"`
 	// Updates holds the types of the updates in progress.
 	Updates []string `json:"updates"`
+	// Addons is true when every add-on was read.
+	Addons bool `json:"addons"`
+	// Insights is read only when a plan changes the version.
+	Insights []Insight `json:"insights"`
 }
 
 // Cluster is one EKS cluster. One that lives in no plan has an empty address.
@@ -45,7 +49,13 @@ type Cluster struct {
 	// Bindings lists the RBAC bindings in sight.
 	Bindings []Binding `json:"bindings"`
 	// NATAddresses lists the public addresses of the NAT gateways in sight.
-	NATAddresses []string `json:"nat_addresses"`
+	NATAddresses    []string         `json:"nat_addresses"`
+	NodeGroups      []NodeGroup      `json:"node_groups"`
+	FargateProfiles []FargateProfile `json:"fargate_profiles"`
+	Addons          []Addon          `json:"addons"`
+	NameClashes     []NameClash      `json:"name_clashes"`
+	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 for a version that eksgate does not know.
+	MaxSkew int `json:"max_skew"`
 }
 
 // ClusterState is a cluster on one side of the apply.
@@ -53,6 +63,9 @@ type ClusterState struct {
 	Exists bool `json:"exists"`
 	// HiddenAdmin is true when the creator may be an admin that nothing lists.
 	HiddenAdmin bool `json:"hidden_admin"`
+	// Zones lists the availability zones of its subnets. AllZones is false when some are not in sight.
+	Zones    []string `json:"zones"`
+	AllZones bool     `json:"all_zones"`
 	ClusterSettings
 }
 
@@ -96,6 +109,12 @@ type ClusterSettings struct {
 	DeletionProtection bool `json:"deletion_protection"`
 	// AutoMode is true when EKS runs the cluster's nodes, volumes and load balancers.
 	AutoMode bool `json:"auto_mode"`
+	// BootstrapsAddons is true when EKS installs a CNI, kube-proxy and CoreDNS with a new cluster.
+	BootstrapsAddons bool `json:"bootstraps_addons"`
+	// ForcesUpdate is true when a change of version overrides EKS's own checks.
+	ForcesUpdate bool `json:"forces_update"`
+	// SubnetCount is 0 when it is not known.
+	SubnetCount int `json:"subnet_count"`
 }
 
 // Mode is a cluster's authentication mode.

@@ -30,6 +30,8 @@ type Error struct {
 	Address string `json:"address"`
 	File    string `json:"file"`
 	Line    int    `json:"line"`
+	// During names what was left unfinished, for an error that has no address.
+	During string `json:"during"`
 }
 
 // Unknown is something that decides access and could not be found out.

@@ -22,7 +22,7 @@ func Lower(findings, cautious []Finding, guesses Guesses) {
 	for i, f := range findings {
 		isCertain := harmed[subject{rule: f.Rule, plan: f.Plan, address: f.Address}] || harmed[subject{cluster: f.ClusterARN, principal: f.Principal}]
 		if f.Severity == Error && !isCertain {
-			findings[i].Severity, findings[i].Assumes = Warning, append(f.Assumes, guesses.behind(f)...)
+			findings[i].Severity, findings[i].Assumes = Warning, slices.Concat(f.Assumes, guesses.behind(f))
 			if f.Address != "" { // without one, the message is part of the fingerprint
 				findings[i].Message = strings.Replace(f.Message, " will ", " may ", 1)
 			}

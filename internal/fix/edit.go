@@ -18,6 +18,8 @@ const (
 	Unset Op = "unset"
 	// Append adds a Value to the list at Path, such as depends_on or lifecycle.replace_triggered_by.
 	Append Op = "append"
+	// Drop takes a Value out of such a list.
+	Drop Op = "drop"
 	// Replace puts a Value in place of the text Old, somewhere within the argument at Path.
 	Replace Op = "replace"
 	// Add writes a new block, with a Header and a Body, into a Module.

@@ -65,9 +65,15 @@ func (e Edit) show(into *hclwrite.Body) error {
 	case e.Op == Unset:
 		into.AppendUnstructuredTokens(Comments("remove " + name))
 		return nil
+	case e.Op == Drop:
+		into.AppendUnstructuredTokens(Comments("take " + string(Tokens(value).Bytes()) + " out of " + name))
+		return nil
 	case e.Op == Replace:
 		into.AppendUnstructuredTokens(Comments("in place of " + e.Old))
 		name = cmp.Or(e.Name, name)
+	case e.Op == Append && len(blocks) > 0 && blocks[0] != "lifecycle":
+		into.AppendUnstructuredTokens(Comments("add " + string(Tokens(value).Bytes()) + " to " + name))
+		return nil
 	case e.Op == Append:
 		value = []any{value}
 	case e.Op != Set:

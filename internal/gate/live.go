@@ -55,8 +55,7 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 	}
 	for _, c := range planned.Clusters {
 		if c.Before.Exists && !c.Vanished && clusterName.MatchString(c.Name) {
-			ref := domain.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint}
-			request.Clusters = append(request.Clusters, live.Target{ClusterRef: ref, AWSAuth: len(c.AWSAuth) > 0})
+			request.Clusters = append(request.Clusters, targetOf(c))
 		}
 		for _, p := range c.Principals {
 			if p.Before.Exists {
@@ -70,6 +69,19 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 		}
 	}
 	return request
+}
+
+func targetOf(c eks.Cluster) live.Target {
+	target := live.Target{ClusterRef: domain.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint}, AWSAuth: len(c.AWSAuth) > 0}
+	if c.Action == eks.Update && c.After.Version != c.Before.Version {
+		target.NewVersion = c.After.Version
+	}
+	for _, addon := range c.Addons {
+		if addon.Kind == eks.ManagedAddon && addon.After.Version != "" && addon.After.Version != addon.Before.Version {
+			target.NewAddons = append(target.NewAddons, addon.Name)
+		}
+	}
+	return target
 }
 
 func parseCluster(given string) (domain.ClusterRef, error) {
@@ -102,7 +114,7 @@ func unnamedClusters(planned *eks.Model) []domain.Unknown {
 
 // limitsOf says what a read took for granted, and what was out of its reach.
 func limitsOf(request live.Request, snapshot *live.Snapshot, planned *eks.Model) []string {
-	var notes []string
+	notes := slices.Clone(snapshot.Skipped)
 	clusters := domain.Objects[cluster.State](&snapshot.Inventory)
 	if request.EveryCluster && len(clusters)+len(snapshot.Problems) == 0 {
 		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", snapshot.Account, snapshot.Region))

@@ -99,7 +99,23 @@ func TestKnownFailures(t *testing.T) {
 			`Get "` + endpoint + `/api": x509: certificate signed by unknown authority`, `Get "` + endpoint + `/api": x509: certificate is not trusted`,
 			`OpenIDConnect provider's HTTPS certificate doesn't match configured thumbprint`, `no EC2 IMDS role found`,
 			`InvalidPermission.Duplicate: the specified rule already exists`,
+			`PodEvictionFailure: Reached max retries while trying to evict pods from nodes in node group apps`,
+			`failed calling webhook "mservice.elbv2.k8s.aws": no endpoints available for service`,
+			`AccessDenied: Not authorized to perform sts:AssumeRoleWithWebIdentity`,
+			`DependencyViolation: resource sg-0a1b has a dependent object`,
+			`Get "http://169.254.170.23/v1/credentials": dial tcp 169.254.170.23:80: connect: connection refused`,
 		},
+		"version-step-illegal": {
+			`Unsupported Kubernetes minor version update from 1.30 to 1.33`, `Addon version specified is not supported`,
+			`Nodegroups apps must be updated to match cluster version 1.31 before updating cluster version`,
+		},
+		"node-group-invalid": {
+			`Minimum capacity 8 can't be greater than desired size 4`, `Disk size must be specified within the launch template.`,
+			`AMI Type AL2_x86_64 is only supported for kubernetes versions 1.32 or earlier`,
+		},
+		"cluster-subnets-invalid": {`Subnets specified must be in at least two different AZs`},
+		"nodes-lack-cni":          {`NodeCreationFailure: Unhealthy nodes in the kubernetes cluster`},
+		"replacement-collides":    {`ResourceInUseException: NodeGroup already exists with name apps and cluster name shop`},
 	} {
 		for _, text := range errs {
 			// The second form is how a pod's events or kubectl show an error.
@@ -110,6 +126,29 @@ func TestKnownFailures(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// A wrong diagnosis is worse than none.
+func TestNearMissesAreNotExplained(t *testing.T) {
+	for _, log := range []string{
+		"aws_db_instance.main: Still creating... [40m0s elapsed]\nError: context deadline exceeded\n",
+		"kubernetes_namespace_v1.a: Still destroying... [10s elapsed]\nkubernetes_namespace_v1.a: Destruction complete after 12s\nError: context deadline exceeded\n",
+		"Error: waiting for ECS Service (web) create: timeout while waiting for state to become 'ACTIVE' (last state: 'DEGRADED')\n",
+		"Error: creating Auto Scaling Group (web): AlreadyExists: AutoScalingGroup by this name already exists\n",
+		"Error: reading SSM Parameter (/aws/service/eks/optimized-ami/1.33/amazon-linux-2023/x86_64/standard/recommended): AccessDeniedException\n",
+		"Error: AccessDenied: User is not authorized to perform: sts:AssumeRole on resource\n",
+	} {
+		if f := check(t, Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; !strings.Contains(f.Fix, "does not know this error") {
+			t.Errorf("%s\nis taken to mean: %s", log, f.Message)
+		}
+	}
+}
+
+func TestABuiltInKindIsNoCustomResource(t *testing.T) {
+	const log = `Error: ingresses is forbidden: User "arn:aws:sts::123456789012:assumed-role/ci/x" cannot get resource "ingresses" in API group "networking.k8s.io"`
+	if f := check(t, Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; f.Rule != "runner-locked-out" {
+		t.Errorf("got %+v", f)
 	}
 }
 

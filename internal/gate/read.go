@@ -76,6 +76,7 @@ func (r *run) readInputs(ctx context.Context) {
 func addErrors(to *eks.Plan, errs []tflog.Diagnostic, secrets *redact.Redactor) {
 	for _, e := range errs {
 		e.Summary, e.Detail = shorten(secrets.Text(e.Summary), 600), shorten(secrets.Text(e.Detail), 4000)
+		e.During = secrets.Text(e.During)
 		to.Errored, to.Errors = true, append(to.Errors, eks.Error(e))
 	}
 }

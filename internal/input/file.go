@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
@@ -107,13 +108,9 @@ func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, sourc
 // addText looks for a failed run in the text around the plans. With neither, it says what the file is instead.
 func (r *reader) addText(f *fileResult, in candidate, file planparse.File, source config.Root) error {
 	log := tflog.Parse(file.Text)
-	if len(file.Plans)+len(log.Errors) == 0 && !log.Finished && !in.found && !strings.HasPrefix(filepath.Ext(in.path), ".t") {
-		line, err := r.FindFailure(file.Text)
-		if err != nil {
+	if mayBeOtherOutput := len(file.Plans) == 0 && !in.found && !strings.HasPrefix(filepath.Ext(in.path), ".t"); mayBeOtherOutput {
+		if err := r.addOtherFailure(&log, file.Text); err != nil {
 			return err
-		}
-		if line != "" {
-			log.Errors = []tflog.Diagnostic{{Summary: line}}
 		}
 	}
 	if len(file.Plans) > 0 && file.HasState {
@@ -137,6 +134,23 @@ func (r *reader) addText(f *fileResult, in candidate, file planparse.File, sourc
 	}
 	return nil
 }
+
+// addOtherFailure looks for a known error that kubectl or a pod printed. Beside Terraform's own errors, only the
+// records of a pod's log count, as the rest of the text is Terraform's.
+func (r *reader) addOtherFailure(log *tflog.Log, text string) error {
+	if len(log.Errors) > 0 {
+		text = strings.Join(podRecord.FindAllString(text, 1000), "\n")
+	} else if log.Finished {
+		return nil
+	}
+	line, err := r.FindFailure(text)
+	if line != "" {
+		log.Errors = append(log.Errors, tflog.Diagnostic{Summary: line})
+	}
+	return err
+}
+
+var podRecord = regexp.MustCompile(`(?m)^\{"level":"\w+",.*"(logger|controller)":.*$`)
 
 // kindOf says what a file without a plan is.
 func kindOf(file planparse.File) string {

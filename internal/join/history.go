@@ -2,6 +2,7 @@ package join
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/eks"
@@ -110,4 +111,19 @@ func (h *History[T]) Holding() eks.Holding {
 // Freshest is Find, with a live read before any plan.
 func (h *History[T]) Freshest(test func(Change[T]) bool) *Change[T] {
 	return cmp.Or(h.Find(func(c Change[T]) bool { return IsLive(c) && test(c) }), h.Find(test))
+}
+
+// Sorted is HistoriesOf as a list, in the order of the identities.
+func Sorted[T any](changes []Change[T], identity func(*T) string) []*History[T] {
+	all := HistoriesOf(changes, identity)
+	sorted := make([]*History[T], 0, len(all))
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		sorted = append(sorted, all[key])
+	}
+	return sorted
+}
+
+// Presence says on which sides of the apply the object is there.
+func (h *History[T]) Presence() eks.Presence {
+	return eks.Presence{Before: h.Before() != nil, After: h.After() != nil}
 }

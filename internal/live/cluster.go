@@ -23,6 +23,7 @@ var errNoCluster = errors.New("there is no such cluster")
 type surveyor struct {
 	*account
 	eks      *awseks.Client
+	target   Target
 	ref      domain.ClusterRef
 	endpoint string
 	cluster  *types.Cluster
@@ -34,9 +35,13 @@ func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inven
 	if err != nil {
 		return nil, fmt.Errorf("cannot read cluster %s: %w", target.Name, err)
 	}
+	s.target = target
 	state := s.state()
 	type part func(context.Context, *domain.Inventory)
-	parts := []part{s.readNodeGroups, s.readFargateProfiles, s.readActivity}
+	parts := []part{s.readNodeGroups, s.readFargateProfiles, s.readActivity, s.readAddons}
+	if target.NewVersion != "" {
+		parts = append(parts, s.readInsights)
+	}
 	// What a mode ignores holds no grant, and so counts as read.
 	if s.survey.Entries = state.Mode == eks.ConfigMapMode; !s.survey.Entries {
 		parts = append(parts, s.readEntries)
@@ -90,6 +95,8 @@ func (a *account) findCluster(ctx context.Context, ref domain.ClusterRef) (*surv
 func (s *surveyor) state() cluster.State {
 	c, access, network := s.cluster, valueOf(s.cluster.AccessConfig), valueOf(s.cluster.ResourcesVpcConfig)
 	state := cluster.State{Ref: s.ref, Partition: s.caller.Partition, VPC: aws.ToString(network.VpcId), Survey: &s.survey}
+	state.Subnets, state.SecurityGroups = domain.IDs{List: network.SubnetIds}, domain.IDs{List: network.SecurityGroupIds}
+	state.OwnGroup = aws.ToString(network.ClusterSecurityGroupId)
 	state.ClusterSettings = eks.ClusterSettings{
 		Mode:    cmp.Or(eks.Mode(access.AuthenticationMode), eks.ConfigMapMode),
 		Version: aws.ToString(c.Version),
@@ -101,6 +108,8 @@ func (s *surveyor) state() cluster.State {
 		PrivateAccess:      network.EndpointPrivateAccess,
 		PublicCIDRs:        slices.Sorted(slices.Values(network.PublicAccessCidrs)),
 		DeletionProtection: aws.ToBool(c.DeletionProtection),
+		BootstrapsAddons:   true,
+		SubnetCount:        len(network.SubnetIds),
 		AutoMode:           aws.ToBool(valueOf(c.ComputeConfig).Enabled),
 	}
 	state.Endpoint, state.Ref.Endpoint = s.endpoint, s.endpoint

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/aws/smithy-go"
@@ -19,8 +20,11 @@ var errEmptyAnswer = errors.New("the answer was empty")
 // isNotFound goes by the error's code, as the SDK has types only for the errors that an operation declares.
 func isNotFound(err error) bool {
 	api, ok := errors.AsType[smithy.APIError](err)
-	return ok && (api.ErrorCode() == "ResourceNotFoundException" || api.ErrorCode() == "NoSuchEntity" ||
-		api.ErrorCode() == "ClientException" && strings.Contains(api.ErrorMessage(), "No cluster found"))
+	if !ok {
+		return false
+	}
+	lacksCluster := api.ErrorCode() == "ClientException" && strings.Contains(api.ErrorMessage(), "No cluster found")
+	return lacksCluster || api.ErrorCode() == "ResourceNotFoundException" || api.ErrorCode() == "NoSuchEntity"
 }
 
 // reason words a failure by the IAM action behind it, without the request IDs that differ on every run.
@@ -68,4 +72,26 @@ func noteUnread(found *domain.Inventory, cluster domain.ClusterRef, what string,
 		what += " on cluster " + cluster.Name
 	}
 	domain.Add(found, domain.Unknown{Concerns: cluster, Unknown: eks.Unknown{Attribute: what, Error: reason(err)}})
+}
+
+// skip is a read that the account refused, and that the verdict can do without.
+type skip string
+
+// noteSkipped is noteUnread for a read that the first example policy does not allow. A role that has only those
+// rights must work as it did, so a refusal is a note and no warning.
+func noteSkipped(found *domain.Inventory, cluster domain.ClusterRef, what string, err error) {
+	if !isRefusal(err) {
+		noteUnread(found, cluster, what, err)
+		return
+	}
+	domain.Add(found, skip(fmt.Sprintf("%s of cluster %s could not be read, so only the plans were judged there (%s)", what, cluster.Name, reason(err))))
+}
+
+// errForbidden is a cluster's own refusal.
+var errForbidden = errors.New("RBAC does not allow it")
+
+func isRefusal(err error) bool {
+	api, ok := errors.AsType[smithy.APIError](err)
+	isDenied := ok && slices.Contains([]string{"AccessDenied", "AccessDeniedException", "UnauthorizedOperation"}, api.ErrorCode())
+	return isDenied || errors.Is(err, errForbidden)
 }

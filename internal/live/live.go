@@ -41,6 +41,9 @@ type Target struct {
 	domain.ClusterRef
 	// AWSAuth asks for the ConfigMap even in API mode, where it grants nothing.
 	AWSAuth bool
+	// NewVersion is the version that a plan moves it to, if any does. NewAddons lists the add-ons that a plan sends a version for.
+	NewVersion string
+	NewAddons  []string
 }
 
 // Snapshot is what was read, and where.
@@ -50,6 +53,8 @@ type Snapshot struct {
 	Account, Region string
 	// Foreign lists the principals of other accounts, which IAM cannot be asked about.
 	Foreign []string
+	// Skipped says what was left out for want of a right that earlier releases did not need.
+	Skipped []string
 	// Problems says which clusters could not be read at all. The others are in the inventory.
 	Problems []error
 }
@@ -87,6 +92,9 @@ func read(ctx context.Context, request Request) (*Snapshot, error) {
 		} else if !deletedMeanwhile {
 			snapshot.Problems = append(snapshot.Problems, cluster.err)
 		}
+	}
+	for _, skipped := range domain.All[skip](&snapshot.Inventory) {
+		snapshot.Skipped = append(snapshot.Skipped, string(skipped))
 	}
 	if request.Caller {
 		domain.Add(&snapshot.Inventory, iam.Caller{ARN: a.caller.String(), Source: "live"})

@@ -40,6 +40,7 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *domain.Inventory) 
 				Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),
 				Windows: strings.HasPrefix(string(group.AmiType), "WINDOWS"),
 			})
+			domain.Add(found, seen(s.nodeGroup(group)))
 		}
 	}
 	noteUnread(found, s.ref, "the list of node groups", err)
@@ -56,6 +57,7 @@ func (s *surveyor) readFargateProfiles(ctx context.Context, found *domain.Invent
 	for _, profile := range profiles {
 		if profile.Status != types.FargateProfileStatusDeleting {
 			s.addUse(found, access.Use{Kind: eks.UseFargate, Name: aws.ToString(profile.FargateProfileName), Role: aws.ToString(profile.PodExecutionRoleArn)})
+			domain.Add(found, seen(s.fargateProfile(profile)))
 		}
 	}
 	noteUnread(found, s.ref, "the list of Fargate profiles", err)

@@ -6,7 +6,9 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/compute"
 	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/domain/network"
 	"github.com/eksgate/eksgate/internal/domain/provider"
 	"github.com/eksgate/eksgate/internal/eks"
 )
@@ -17,6 +19,8 @@ var domains = []domain.Domain{
 	cluster.Domain,
 	provider.Domain,
 	access.Domain,
+	compute.Domain,
+	network.Domain,
 }
 
 // Reads reports whether the values of a resource type are needed.

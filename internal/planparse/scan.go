@@ -172,8 +172,8 @@ func isOtherJSON(line []byte) bool {
 var telltales = []string{`"format_version"`, `"planned_values"`, `"resource_changes"`, `"prior_state"`, `"lineage"`}
 
 func isLogRecord(line []byte) bool {
-	return (bytes.Contains(line, []byte(`"@message"`)) || bytes.Contains(line, []byte(`"msg"`))) &&
-		!bytes.Contains(line, []byte(`"format_version"`))
+	hasMessage := slices.ContainsFunc([]string{`"@message"`, `"msg"`, `{"level":`}, func(key string) bool { return bytes.Contains(line, []byte(key)) })
+	return hasMessage && !bytes.Contains(line, []byte(`"format_version"`))
 }
 
 func (s *scanner) readDocument() error {

@@ -19,6 +19,8 @@ unset(resource, path) := _on(resource, {"op": "unset", "path": path})
 
 append(resource, path, value) := _on(resource, {"op": "append", "path": path, "value": value})
 
+drop(resource, path, value) := _on(resource, {"op": "drop", "path": path, "value": value})
+
 # Changes one text within an argument. The name is what the reader knows it by, such as rolearn.
 substitute(resource, path, name, old, new) := _on(resource, {"op": "replace", "path": path, "name": name, "old": old, "value": new})
 

@@ -73,14 +73,17 @@ mention(found, words) if {
 	print("found", [_texts(finding) | some finding in found])
 }
 
-_texts(finding) := array.concat(
+_texts(finding) := array.flatten([
 	[text | some text in object.filter(finding, {"msg", "fix"})],
-	array.concat([step.text | some step in finding.chain], [hcl(finding)]),
-)
+	[step.text | some step in finding.chain],
+	rendered(finding),
+])
 
 # The HCL that a finding's edits are shown as.
+rendered(finding) := _hcl(object.get(finding, "edits", []))
+
 # regal ignore:function-arg-return
-hcl(finding) := eksgate.hcl(object.get(finding, "edits", []))
+_hcl(edits) := eksgate.hcl(edits)
 
 # The rest builds parts of a model, for edited to put in.
 arn(name) := $"arn:aws:iam::123456789012:{name}"

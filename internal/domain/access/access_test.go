@@ -3,6 +3,7 @@ package access
 import (
 	"testing"
 
+	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
 	"github.com/eksgate/eksgate/internal/domain/iam"
@@ -38,4 +39,57 @@ func TestANodeRowMayHaveAnEntryBesideItOnlyInMixedMode(t *testing.T) {
 func TestReservedNames(t *testing.T) {
 	c := domaintest.Case{Name: "stale-entry-in-named-workspace", Replace: []string{`["operators"]`, `["system:masters"]`}}
 	domaintest.Equal(t, "reserved", principalIn(t, c, "role/ops-staging-123456789012").Grants[0].Reserved.Groups, []string{"system:masters"})
+}
+
+// Each module of the case needs one kind of evidence, and no other will do there.
+func TestPrincipalsBehindLocals(t *testing.T) {
+	held := map[string]string{}
+	for _, p := range (domaintest.Case{Name: "ok-principals-behind-locals"}).Cluster(t, iam.Domain, cluster.Domain, provider.Domain, Domain).Principals {
+		for _, g := range p.Grants {
+			held[g.Address] = p.Name
+		}
+		for _, a := range p.Associations {
+			held[a.Address] = p.Name
+		}
+	}
+	for address, want := range map[string]string{
+		`former.aws_eks_access_entry.this["y"]`:                   "role/former-b",
+		`former.aws_eks_access_entry.pooled["y"]`:                 "role/former-d",
+		`former.aws_eks_access_policy_association.this["view-y"]`: "role/former-b",
+		`keyed.aws_eks_access_entry.this["b"]`:                    "role/keyed-b",
+		`keyed.aws_eks_access_entry.pooled["d"]`:                  "role/keyed-d",
+		`keyed.aws_eks_access_policy_association.this["b"]`:       "role/keyed-b",
+		`fitting.aws_eks_access_entry.node`:                       "role/fitting-node",
+		`fitting.aws_eks_access_entry.this`:                       "role/fitting-person",
+		`sole.aws_eks_access_policy_association.this`:             "role/sole-a",
+		`twice.aws_eks_access_entry.other`:                        "(principal of module.twice.aws_eks_access_entry.other)",
+	} {
+		domaintest.Equal(t, address, held["module."+address], want)
+	}
+}
+
+func TestWhatIsReadLateComesOutAsItWas(t *testing.T) {
+	c := domaintest.Case{Name: "ok-names-read-late"}
+	ops, nodes := principalIn(t, c, "role/ops-123456789012"), principalIn(t, c, "role/nodes")
+	domaintest.Equal(t, "the role and its entry", []eks.Action{ops.Action, ops.Grants[0].Action}, []eks.Action{eks.Replace, eks.Replace})
+	domaintest.Equal(t, "the node group's role", nodes.Uses[0].After, true)
+	domaintest.Equal(t, "the attachment", nodes.IAMPolicies[0].Action, eks.Replace)
+}
+
+func TestUsesThatShowOnlyBySigns(t *testing.T) {
+	c := domaintest.Case{Name: "nodes-known-by-signs"}
+	domaintest.Equal(t, "Windows", principalIn(t, c, "role/windows").Uses[0].Windows, true)
+	domaintest.Equal(t, "a profile with the worker policy", principalIn(t, c, "role/loose").Uses[0].Kind, eks.UseSelfManaged)
+	domaintest.Equal(t, "the CNI's role", principalIn(t, c, "role/cni").Uses[0].Kind, eks.UseCNI)
+	clusters := c.Run(t, iam.Domain, cluster.Domain, provider.Domain, Domain).Model.Clusters
+	written := domaintest.Find(t, clusters, func(c eks.Cluster) bool { return len(c.AWSAuth) > 0 })
+	domaintest.Equal(t, "the script's cluster", written.Name, "staging")
+}
+
+func TestARunnerWithoutAnAccountIsThePrincipalOfItsName(t *testing.T) {
+	run := domaintest.Case{Name: "ok-new-cluster-daemon-addons-before-nodes"}.Run(t, iam.Domain, cluster.Domain, provider.Domain, Domain)
+	model := domain.Join([]domain.Domain{iam.Domain, cluster.Domain, provider.Domain, Domain}, run.Inventories,
+		domain.Options{Runners: []string{"arn:aws:iam::*:role/platform-admin"}}).Model
+	runner := domaintest.Find(t, model.Clusters[0].Principals, func(p eks.Principal) bool { return p.Runner })
+	domaintest.Equal(t, "the runner", runner.ARN, "arn:aws:iam::123456789012:role/platform-admin")
 }

@@ -2,7 +2,6 @@ package access
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -119,12 +118,7 @@ func entryState(entry *Entry, policies []eks.AccessPolicy) eks.GrantState {
 }
 
 func (r *roster) associationHistories(arn string) []*join.History[Association] {
-	all := join.HistoriesOf(r.associations[arn], func(a *Association) string { return a.Policy.ARN })
-	var sorted []*join.History[Association]
-	for _, policy := range slices.Sorted(maps.Keys(all)) {
-		sorted = append(sorted, all[policy])
-	}
-	return sorted
+	return join.Sorted(r.associations[arn], func(a *Association) string { return a.Policy.ARN })
 }
 
 // surviving returns an association as it ends. Deleting an entry deletes its associations with it.

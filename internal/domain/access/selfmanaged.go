@@ -38,12 +38,9 @@ func profileUses(rd *domain.Reader) func(domain.Side) Use {
 			use.Role, use.ByName = iam.RoleNamed(s, "role"), true
 		}
 		for _, launcher := range launchers[s.Resource] {
-			if name := taggedCluster(launcher); name != "" {
-				at := launcher.Place()
-				use.ClusterRef = domain.ClusterRef{Name: name, Account: at.Account, Region: at.Region}
-			}
+			use.ClusterRef = cmp.Or(cluster.Tagged(launcher), use.ClusterRef)
 			if use.ClusterRef.Name == "" && runsWorkers(rd, use.Role) {
-				use.ClusterRef = newClusterOf(rd, launcher.Resource)
+				use.ClusterRef = cluster.NewBehind(rd, launcher.Resource)
 			}
 			script, _ := base64.StdEncoding.DecodeString(launcher.Raw("user_data").Text()) // other forms say nothing
 			use.Windows = use.Windows || strings.Contains(string(script), "<powershell>")
@@ -52,38 +49,9 @@ func profileUses(rd *domain.Reader) func(domain.Side) Use {
 	}
 }
 
-// newClusterOf finds the cluster of workers whose tags are unknown while it is new: the one that they may wait for.
-func newClusterOf(rd *domain.Reader, launcher *planparse.Resource) domain.ClusterRef {
-	waitsFor := func(r *planparse.Resource) bool { return rd.Resolver.WaitsFor(launcher, r) }
-	clusters := domain.Prefer(rd.Managed(cluster.Types...), waitsFor)
-	if len(clusters) == 1 && !waitsFor(clusters[0]) && !rd.Resolver.MayWait(launcher) {
-		return domain.ClusterRef{}
-	}
-	if len(clusters) != 1 || !clusters[0].Action.Adds() {
-		return domain.ClusterRef{}
-	}
-	return cluster.OwnRef(rd.After(clusters[0]))
-}
-
 func runsWorkers(rd *domain.Reader, role string) bool {
 	return slices.ContainsFunc(domain.Objects[iam.Attachment](rd.Found), func(change join.Change[iam.Attachment]) bool {
 		attachment := cmp.Or(change.After, change.Before)
 		return strings.Contains(attachment.Policy, "/AmazonEKSWorkerNode") && iamarn.Identity(attachment.Role) == iamarn.Identity(role)
 	})
-}
-
-func taggedCluster(s domain.Side) string {
-	keys := s.Raw("tags").Keys()
-	for _, tag := range s.Raw("tag").Items() {
-		keys = append(keys, tag.Get("key").Text())
-	}
-	for _, specification := range s.Raw("tag_specifications").Items() {
-		keys = append(keys, specification.Get("tags").Keys()...)
-	}
-	for _, key := range keys {
-		if name, ok := strings.CutPrefix(key, "kubernetes.io/cluster/"); ok {
-			return name
-		}
-	}
-	return ""
 }

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
@@ -26,6 +27,13 @@ func AttachIfInSight[T Member](run *domain.Run, changes []join.Change[T]) {
 			attach(c, change)
 		}
 	}
+}
+
+// AttachOrPass is Attach for the objects that only EKS has, and AttachIfInSight for the others.
+func AttachOrPass[T Member](run *domain.Run, changes []join.Change[T], onlyOnEKS func(*T) bool) {
+	isGeneric := func(change join.Change[T]) bool { return !onlyOnEKS(cmp.Or(change.After, change.Before)) }
+	Attach(run, slices.DeleteFunc(slices.Clone(changes), isGeneric))
+	AttachIfInSight(run, slices.DeleteFunc(changes, func(change join.Change[T]) bool { return !isGeneric(change) }))
 }
 
 func attach[T any](c *Joined, change join.Change[T]) {

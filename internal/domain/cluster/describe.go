@@ -16,6 +16,7 @@ func describeAll(run *domain.Run) {
 		c.Described = &run.Model.Clusters[i]
 		c.Described.NATAddresses, c.Described.Dependencies = supports.natAddresses(c), supports.dependencies(c)
 	}
+	describeClashes(run)
 	for _, inv := range run.Inventories {
 		for _, unknown := range domain.All[domain.Unknown](inv) {
 			if c := IndexOf(run).Find(unknown.Concerns, eks.Resource{Plan: unknown.Plan}); c != nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
-	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
 // Joined gathers the facts about one cluster from every inventory.
@@ -123,8 +122,9 @@ func fits(a, b domain.ClusterRef) bool {
 
 // Find returns the cluster that a resource refers to, or nil.
 func (index *Index) Find(ref domain.ClusterRef, from eks.Resource) *Joined {
+	isOwn := func(c *Joined) bool { return c.isIn(from.Plan) }
 	if served := index.byEndpoint[strings.ToLower(ref.Endpoint)]; len(served) > 0 {
-		return slices.MaxFunc(served, func(a, b *Joined) int { return a.nearness(from) - b.nearness(from) })
+		return domain.Prefer(served, isOwn)[0]
 	}
 	if ref.Presumed && len(index.byPlan[from.Plan]) == 1 {
 		return index.byPlan[from.Plan][0]
@@ -132,23 +132,14 @@ func (index *Index) Find(ref domain.ClusterRef, from eks.Resource) *Joined {
 	if ref.Presumed && index.described == 1 && index.all[0].knownTo[""] {
 		return index.all[0]
 	}
-	var best *Joined
-	score, tied := -1, false
-	for _, c := range index.byName[nameOf(ref, from)] {
-		if !mayMean(ref, from, c) {
-			continue
-		}
-		switch nearness := c.nearness(from); {
-		case nearness > score:
-			best, score, tied = c, nearness, false
-		case nearness == score:
-			tied = true
-		}
+	found := slices.DeleteFunc(slices.Clone(index.byName[nameOf(ref, from)]), func(c *Joined) bool { return !mayMean(ref, from, c) })
+	if found = domain.Prefer(found, isOwn); len(found) == 0 {
+		return nil
 	}
-	if tied && score == 0 && best.ref != ref {
+	if isAmbiguous := len(found) > 1 && !isOwn(found[0]); isAmbiguous && found[0].ref != ref {
 		return index.standIn(ref)
 	}
-	return best
+	return found[0]
 }
 
 // standIn returns the cluster made for a reference that fits several others equally well.
@@ -161,21 +152,9 @@ func (index *Index) standIn(ref domain.ClusterRef) *Joined {
 	return nil
 }
 
-// nearness tells clusters of one name apart: the one in the resource's own plan, and under the same modules, is meant.
-func (c *Joined) nearness(from eks.Resource) int {
-	nearness := 0
-	around, _ := addr.CutModule(from.Module)
-	for _, change := range c.History.Changes {
-		if change.Plan == from.Plan {
-			calls, _ := addr.CutModule(change.Module)
-			shared := 0
-			for shared < min(len(calls), len(around)) && calls[shared] == around[shared] {
-				shared++
-			}
-			nearness = max(nearness, 1+shared)
-		}
-	}
-	return nearness
+// isIn tells clusters of one name apart: the one in the resource's own plan is meant.
+func (c *Joined) isIn(plan string) bool {
+	return slices.ContainsFunc(c.History.Changes, func(change join.Change[State]) bool { return change.Plan == plan })
 }
 
 func (index *Index) findOrAdd(ref domain.ClusterRef, from eks.Resource) *Joined {

@@ -15,14 +15,19 @@ var (
 	// Types lists the resource types that stand for a cluster.
 	Types       = []string{"aws_eks_cluster"}
 	subnetTypes = []string{"aws_subnet"}
+	// GroupTypes lists those that stand for a security group.
+	GroupTypes = []string{"aws_security_group", "aws_default_security_group"}
 )
 
 // State is a cluster on one side of the apply.
 type State struct {
 	eks.ClusterSettings
-	Ref       domain.ClusterRef
-	Partition string
-	VPC       string
+	Ref                     domain.ClusterRef
+	Partition               string
+	VPC                     string
+	Subnets, SecurityGroups domain.IDs
+	// OwnGroup is the ID of the security group that EKS makes.
+	OwnGroup string
 	// Changed names the attributes that an update changes.
 	Changed []string
 	// Survey is set when the cluster was read live.
@@ -49,8 +54,12 @@ func readState(s domain.Side) *State {
 		PrivateAccess:      s.Flag("vpc_config", "endpoint_private_access"),
 		PublicCIDRs:        s.Texts("vpc_config", "public_access_cidrs"),
 		DeletionProtection: s.Flag("deletion_protection"),
-		AutoMode:           s.Flag("compute_config", "enabled"),
+		AutoMode:           s.Value("compute_config", "enabled").Data == true,
+		BootstrapsAddons:   s.Raw("bootstrap_self_managed_addons").Data != false,
+		ForcesUpdate:       s.Flag("force_update_version"),
 	}
+	c.Subnets, c.SecurityGroups = s.IDs(subnetTypes, "vpc_config", "subnet_ids"), s.IDs(GroupTypes, "vpc_config", "security_group_ids")
+	c.OwnGroup, c.SubnetCount = s.Text("vpc_config", "cluster_security_group_id"), len(s.Value("vpc_config", "subnet_ids").Items())
 	if !s.IsAfter {
 		return c
 	}
@@ -59,6 +68,9 @@ func readState(s domain.Side) *State {
 		c.Changed = s.Changed()
 		// EKS never changes the key of a cluster that has one, whatever the plan shows.
 		c.KMSKey, c.CreatorAdmin = cmp.Or(was.KMSKey, c.KMSKey), was.CreatorAdmin
+		if c.Version = cmp.Or(c.Version, was.Version); !s.Value("compute_config", "enabled").Known() {
+			c.AutoMode = was.AutoMode
+		}
 		if !s.Value("vpc_config", "public_access_cidrs").Known() {
 			c.PublicCIDRs = was.PublicCIDRs
 			s.NoteUnknown(c.Ref, nil, "vpc_config", "public_access_cidrs")
@@ -116,4 +128,11 @@ func predictIdentity(s domain.Side) val.Value {
 		issuer = IssuerOf(s.Reader.Before(s.Resource))
 	}
 	return val.Value{Data: []any{map[string]any{"oidc": []any{map[string]any{"issuer": issuer}}}}, Sensitive: s.Raw("name").Secret()}
+}
+
+// predictOwnGroup names the security group that EKS makes for a new cluster, beside what the source says of its network.
+func predictOwnGroup(s domain.Side) val.Value {
+	own := val.Object(map[string]val.Value{"cluster_security_group_id": {Data: s.StandIn()}})
+	written := val.Overlay(s.Raw("vpc_config"), s.Reader.Resolver.Written(s.Resource, "vpc_config"))
+	return val.Overlay(written, val.List([]val.Value{own}))
 }

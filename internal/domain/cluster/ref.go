@@ -2,9 +2,11 @@ package cluster
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // OwnRef refers to the cluster that a cluster resource, or a data source of one, stands for.
@@ -26,7 +28,8 @@ func RefAt(s domain.Side, attribute string) domain.ClusterRef {
 		return ref
 	}
 	link := s.Trace(domain.Wanted{Types: Types}, attribute)
-	if found := link.Resource; found != nil && !(s.IsData() && found.IsData()) {
+	found := link.Resource
+	if bothAreLookups := found != nil && found.IsData() && s.IsData(); found != nil && !bothAreLookups {
 		return OwnRef(s.Like(found))
 	}
 	if ref.Name = s.Reader.Before(s.Resource).Text(attribute); ref.Name == "" {
@@ -45,4 +48,39 @@ func Behind(rd *domain.Reader, r *planparse.Resource) domain.ClusterRef {
 		return OwnRef(rd.After(before[0]))
 	}
 	return domain.ClusterRef{Presumed: true}
+}
+
+// Tagged refers to the cluster whose tag an instance, a launch template or an Auto Scaling group bears. Its name is
+// empty if there is none.
+func Tagged(s domain.Side) domain.ClusterRef {
+	keys := s.Value("tags").Keys()
+	for _, tag := range s.Value("tag").Items() {
+		keys = append(keys, tag.Get("key").Text())
+	}
+	for _, specification := range s.Value("tag_specifications").Items() {
+		keys = append(keys, specification.Get("tags").Keys()...)
+	}
+	for _, key := range keys {
+		if name, ok := strings.CutPrefix(key, TagPrefix); ok && !strings.Contains(name, val.Hole) {
+			at := s.Place()
+			return domain.ClusterRef{Name: name, Account: at.Account, Region: at.Region}
+		}
+	}
+	return domain.ClusterRef{}
+}
+
+// TagPrefix begins the key of a cluster's tag, which ends in its name.
+const TagPrefix = "kubernetes.io/cluster/"
+
+// NewBehind finds the cluster of workers whose tags are unknown while it is new: the one that they may wait for.
+func NewBehind(rd *domain.Reader, launcher *planparse.Resource) domain.ClusterRef {
+	waitsFor := func(r *planparse.Resource) bool { return rd.Resolver.WaitsFor(launcher, r) }
+	clusters := domain.Prefer(rd.Managed(Types...), waitsFor)
+	if len(clusters) != 1 || !clusters[0].Action.Adds() {
+		return domain.ClusterRef{}
+	}
+	if !waitsFor(clusters[0]) && !rd.Resolver.MayWait(launcher) {
+		return domain.ClusterRef{}
+	}
+	return OwnRef(rd.After(clusters[0]))
 }

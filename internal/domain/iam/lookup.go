@@ -48,7 +48,7 @@ func RoleNamed(s domain.Side, attribute string) string {
 	if name.Known() {
 		return s.Reader.Built(s.PrincipalARN(iamarn.Role, "", domain.LastSegment(name.Text())), name)
 	}
-	if role := s.Linked(RoleTypes, attribute); role != nil {
+	if role := s.Linked(RoleTypes, attribute); role != nil && OwnARN(s.Like(role)) != "" {
 		return OwnARN(s.Like(role))
 	}
 	if s.Existed() {

@@ -1,6 +1,9 @@
 package provider
 
 import (
+	"path"
+	"regexp"
+
 	"go.yaml.in/yaml/v3"
 
 	"github.com/eksgate/eksgate/internal/domain"
@@ -32,3 +35,11 @@ func Manifest(s domain.Side) val.Value {
 
 // ConfigMapTypes are the typed resources that write a ConfigMap.
 var ConfigMapTypes = []string{"kubernetes_config_map", "kubernetes_config_map_v1", "kubernetes_config_map_v1_data"}
+
+// chartVersion fits the end of a packaged chart's file name.
+var chartVersion = regexp.MustCompile(`-v?\d[\w.+-]*\.tgz$`)
+
+// ChartOf returns the name of a release's chart, without its repository, folder or version.
+func ChartOf(release domain.Side) string {
+	return chartVersion.ReplaceAllString(path.Base(release.Value("chart").Text()), "")
+}

@@ -128,9 +128,6 @@ func orphanProvider(rd *domain.Reader, r *planparse.Resource, providerType strin
 			})
 		})
 	}
-	if sole := soleCluster(rd, r.DependsOn); sole != nil {
-		keys = domain.Prefer(keys, func(key string) bool { return configsOf(rd)[key].Reaches.Name == rd.Latest(sole).OwnName() })
-	}
 	keys = domain.Prefer(keys, func(key string) bool {
 		return slices.ContainsFunc(configsOf(rd)[key].Settings, func(setting eks.Setting) bool {
 			return slices.ContainsFunc(setting.Sources, func(source eks.Source) bool { return slices.Contains(r.DependsOn, addr.WithoutKeys(source.Address)) })

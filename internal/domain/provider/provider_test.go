@@ -35,3 +35,8 @@ func TestAnonymous(t *testing.T) {
 	domaintest.Equal(t, "with a host alone", firstProvider(t, "provider-without-credentials-new-cluster").Anonymous, true)
 	domaintest.Equal(t, "with exec", firstProvider(t, "ok-provider-exec-passes-assumed-role").Anonymous, false)
 }
+
+func TestATokenBehindALocalIsTheOneThatThePlanReads(t *testing.T) {
+	token := domaintest.Find(t, firstProvider(t, "ok-namespace-added-with-token-from-local").Settings, func(s eks.Setting) bool { return s.Name == "token" })
+	domaintest.Equal(t, "sources", len(token.Sources), 1)
+}

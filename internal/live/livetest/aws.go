@@ -26,6 +26,7 @@ func (c *Cloud) routes() http.Handler {
 			reply(w, page(c, r, "clusters", c.Clusters, func(cluster Cluster) any { return cluster.Name }))
 		}
 	})
+	mux.HandleFunc("GET /addons/supported-versions", c.serveOffers)
 	for _, route := range []struct {
 		method, path, action, resourceType string
 		answer                             operation
@@ -40,6 +41,9 @@ func (c *Cloud) routes() http.Handler {
 		{"GET", "/fargate-profiles/{id}", "DescribeFargateProfile", "fargateprofile", describeProfile},
 		{"GET", "/identity-provider-configs", "ListIdentityProviderConfigs", "cluster", c.listProviders},
 		{"POST", "/identity-provider-configs/describe", "DescribeIdentityProviderConfig", "identityproviderconfig", describeProvider},
+		{"GET", "/addons", "ListAddons", "cluster", c.listAddons},
+		{"GET", "/addons/{id}", "DescribeAddon", "addon", describeAddon},
+		{"POST", "/insights", "ListInsights", "cluster", listInsights},
 		{"GET", "/updates", "ListUpdates", "cluster", c.listUpdates},
 		{"GET", "/updates/{id}", "DescribeUpdate", "cluster", describeUpdate},
 	} {
@@ -132,24 +136,6 @@ func (c *Cloud) listPolicies(cluster *Cluster, r *http.Request) object {
 	return page(c, r, "associatedAccessPolicies", entryIn(cluster, r).Policies, func(name string) any {
 		return object{"policyArn": "arn:aws:eks::aws:cluster-access-policy/" + name, "accessScope": object{"type": "cluster"}}
 	})
-}
-
-func (c *Cloud) listNodeGroups(cluster *Cluster, r *http.Request) object {
-	return page(c, r, "nodegroups", slices.Sorted(maps.Keys(cluster.NodeGroups)), asIs)
-}
-
-func describeNodeGroup(cluster *Cluster, r *http.Request) object {
-	name := r.PathValue("id")
-	return object{"nodegroup": object{"nodegroupName": name, "nodeRole": cluster.NodeGroups[name], "status": "ACTIVE"}}
-}
-
-func (c *Cloud) listProfiles(cluster *Cluster, r *http.Request) object {
-	return page(c, r, "fargateProfileNames", slices.Sorted(maps.Keys(cluster.FargateProfiles)), asIs)
-}
-
-func describeProfile(cluster *Cluster, r *http.Request) object {
-	name := r.PathValue("id")
-	return object{"fargateProfile": object{"fargateProfileName": name, "podExecutionRoleArn": cluster.FargateProfiles[name], "status": "ACTIVE"}}
 }
 
 func (c *Cloud) listProviders(cluster *Cluster, r *http.Request) object {

@@ -38,6 +38,8 @@ type Cloud struct {
 	Clusters []Cluster
 	// Created holds each principal's creation date, by ARN.
 	Created map[string]time.Time
+	// Offers lists the versions of an add-on, by its name, a space, and the version of Kubernetes.
+	Offers map[string][]string
 	// Faults answer in place of an IAM action. One that returns false lets the call through.
 	Faults   map[string]Fault
 	PageSize int
@@ -60,6 +62,9 @@ type Cluster struct {
 	// NodeGroups and FargateProfiles hold roles, by name. IdentityProviders holds statuses.
 	NodeGroups, FargateProfiles, IdentityProviders map[string]string
 	Updates                                        []Update
+	// GroupFields and Addons hold parts of the answers about node groups and add-ons, by name.
+	GroupFields, Addons map[string]map[string]any
+	Insights            []map[string]any
 	// Fields overrides parts of the answer to DescribeCluster.
 	Fields map[string]any
 }

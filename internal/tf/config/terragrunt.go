@@ -60,11 +60,12 @@ func Roots(given Root) []Root {
 		}
 		roots = append(roots, root)
 	}
-	if isLocal {
+	switch {
+	case isLocal:
 		given.Dir = module
-	} else if len(roots) > 0 {
+	case len(roots) > 0:
 		return roots
-	} else if given.Archive != "" {
+	case given.Archive != "": // a remote module, which only the binary plan holds
 		given.Dir = filepath.Join(given.Unit, cacheDir)
 		given.Cache = given.Dir
 	}
@@ -185,9 +186,9 @@ func (u *unit) pathFunctions(including string) *hcl.EvalContext {
 	}
 	scope := &hcl.EvalContext{Functions: map[string]function.Function{}}
 	for name, implementation := range map[string]func(argument string) (string, error){
-		"dirname":                    func(path string) (string, error) { return filepath.Dir(path), nil },
-		"get_terragrunt_dir":         func(string) (string, error) { return own, nil },
-		"get_parent_terragrunt_dir":  func(string) (string, error) { return including, nil },
+		"dirname":                    func(path string) (string, error) { return filepath.Abs(filepath.Dir(path)) },
+		"get_terragrunt_dir":         func(string) (string, error) { return filepath.Abs(own) },
+		"get_parent_terragrunt_dir":  func(string) (string, error) { return filepath.Abs(including) },
 		"path_relative_from_include": func(string) (string, error) { return filepath.Rel(own, including) },
 		"path_relative_to_include":   func(string) (string, error) { return filepath.Rel(including, own) },
 		"get_repo_root":              func(string) (string, error) { return above(own, ".git") },

@@ -18,6 +18,8 @@ const maxErrors = 200
 type Diagnostic struct {
 	Summary, Detail, Address, File string
 	Line                           int
+	// During names what was left unfinished, such as "destroying helm_release.x", for an error that has no address.
+	During string
 }
 
 // Log is what the output of a run says.
@@ -38,7 +40,7 @@ var (
 
 // Parse reads a run's output.
 func Parse(text string) Log {
-	p := &parser{open: map[string]*draft{}, prefixes: map[string]*regexp.Regexp{}}
+	p := &parser{open: map[string]*draft{}, prefixes: map[string]*regexp.Regexp{}, progress: progress{}}
 	for line := range strings.Lines(spacing.Replace(text)) {
 		if p.read(line, true); p.errors > maxErrors {
 			break
@@ -50,6 +52,9 @@ func Parse(text string) Log {
 	for _, d := range p.drafts {
 		// Terragrunt repeats each error at the end, without its unit.
 		diagnostic, bare := d.finish(), d.Diagnostic
+		if diagnostic.Address == "" {
+			diagnostic.During = p.progress.unfinished()
+		}
 		isNoEcho := d.unit != "" || !slices.Contains(seen, bare)
 		if !slices.Contains(log.Errors, diagnostic) && isNoEcho {
 			log.Errors, seen = append(log.Errors, diagnostic), append(seen, bare)
@@ -70,6 +75,7 @@ type parser struct {
 	open     map[string]*draft
 	prefixes map[string]*regexp.Regexp
 	finished bool
+	progress progress
 	// terragrunt holds the first of Terragrunt's own errors for each unit. A unit can fail before Terraform starts.
 	terragrunt []Diagnostic
 }
@@ -80,10 +86,11 @@ func (p *parser) read(line string, mayBeRecord bool) {
 	}
 	line = strings.TrimRight(line, "\r\n")
 	p.readTerragruntError(line)
+	p.progress.read(line)
 	if mayBeRecord && p.readRecord(line) {
 		return
 	}
-	if !p.finished && (strings.Contains(line, "Plan: ") || strings.Contains(line, "hanges") || strings.Contains(line, "complete!")) {
+	if mayEnd := strings.Contains(line, "Plan: ") || strings.Contains(line, "hanges") || strings.Contains(line, "complete!"); mayEnd && !p.finished {
 		p.finished = finished.MatchString(line)
 	}
 	if prefix, _, ok := strings.Cut(line, "╵"); ok {

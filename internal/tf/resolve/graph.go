@@ -46,6 +46,11 @@ func (g *search) requirements(s *scope, block string) {
 		if provider := g.plan.Config.ProviderConfigs[config.ProviderConfigKey]; provider != nil {
 			g.expression(g.providerSpot(provider, nil))
 		}
+		for _, provisioner := range config.Provisioners {
+			if provisioner != nil {
+				g.expression(spot{scope: s, planned: provisioner.Expressions})
+			}
+		}
 	}
 	for ; s.parent != nil; s = s.parent {
 		g.expression(s.callSpot().at("count"))

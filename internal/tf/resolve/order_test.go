@@ -28,6 +28,7 @@ func TestOrder(t *testing.T) {
 		{"ok-entry-from-parameter-beside-new-role", "", "aws_iam_role.reporting", "aws_ssm_parameter.vendor", Race},
 		{"ok-entry-from-parameter-beside-new-role", "", "aws_eks_access_entry.vendor", "aws_ssm_parameter.vendor", Unclear},
 		{"ok-entry-from-parameter-beside-new-role", "config", "aws_eks_access_entry.vendor", "aws_ssm_parameter.vendor", After},
+		{"ok-principals-behind-locals", "", `module.former.aws_eks_access_entry.this["x"]`, "module.former.aws_iam_role.a", After}, // by the state
 		{"admin-entry-readdressed-under-its-policy", "", "-module.sre.aws_eks_access_policy_association.this", "module.sre.aws_eks_access_policy_association.this", After},
 	} {
 		r := load(t, plansDir+c.name, c.source)

@@ -89,7 +89,7 @@ entry_refused(c, p) if {
 	fault(c, p, lib.grant(p, "entry"))
 }
 
-fault(c, p, entry) := ["principal_arn", "names an STS session, not a role", "name the role", looked_up(p, entry)] if {
+fault(c, p, entry) := session_fault(p, entry) if {
 	p.kind == "session"
 } else := ["principal_arn", "names no IAM role or user", "give the full ARN of a role or user"] if {
 	p.kind == "other"
@@ -129,6 +129,19 @@ reserved(c, entry) := [
 	entry.after.username != entry.before.username
 	entry.reserved.prefix != ""
 }
+
+session_fault(p, entry) := [
+	"principal_arn", "takes the ARN of the caller, which is an STS session and not a role",
+	"take issuer_arn from aws_iam_session_context, which gives the role behind a session", behind_session(entry),
+] if {
+	entry.from_caller
+} else := ["principal_arn", "names an STS session, not a role", "name the role", looked_up(p, entry)]
+
+behind_session(entry) := [
+	lib.add(entry, ["data", "aws_caller_identity", "runner"], []),
+	lib.add(entry, ["data", "aws_iam_session_context", "runner"], [["arn", lib.ref("data.aws_caller_identity.runner.arn")]]),
+	lib.put(entry, "principal_arn", lib.ref("data.aws_iam_session_context.runner.issuer_arn")),
+]
 
 # IAM knows the path that a session's ARN, or a short one, leaves out.
 looked_up(p, entry) := [

@@ -1,8 +1,8 @@
 # METADATA
-# title: A role is created while its namesake still exists
+# title: Something is created while its namesake still exists
 # description: >-
-#   A role with a fixed name is replaced create-first, or at another address, so IAM refuses the name and the apply
-#   stops.
+#   A role, node group, Fargate profile, add-on, Pod Identity association or security group is replaced create-first
+#   under a name that stays, or at another address, so AWS refuses the name and the apply stops.
 # custom:
 #   family: identity
 #   level: error
@@ -41,6 +41,36 @@ deny contains lib.on_principal(c, p, new, "name", {
 	[old, new] := lib.readdressing(p)
 	not "stale" in {g.after.status | some g in p.grants}
 }
+
+deny contains clash_finding(c, clash, "will") if {
+	some c in input.eks.clusters
+	some clash in c.name_clashes
+	clash.timing == "before"
+}
+
+warn contains clash_finding(c, clash, "may") if {
+	some c in input.eks.clusters
+	some clash in c.name_clashes
+	clash.timing != "before"
+}
+
+clash_finding(c, clash, verb) := lib.on_cluster(c, clash.new, clash.name_argument, object.union(clash_fix(clash), {
+	"msg": $"the apply {verb} stop: {clash.kind} {clash.name} of cluster {c.name} cannot be created while it exists",
+	"chain": array.concat(lib.trace_steps(clash.new.plan, clash.new.trace), [lib.step(clash.new, clash.name_argument, clash_cause(clash))]),
+}))
+
+clash_cause(clash) := $"{clash.new.address} is replaced create-first, perhaps inherited, and its name stays" if {
+	clash.old.address == clash.new.address
+} else := $"{clash.new.address} is created while {clash.old.address} is destroyed, and does not wait for that"
+
+clash_fix(clash) := {"fix": $"move the {clash.kind} in the state, so that it is not recreated", "edits": [lib.moved(clash.old, clash.new)]} if {
+	clash.old.address != clash.new.address
+} else := {
+	"fix": $"use {clash.name_argument}_prefix, or a new name, so that the old and the new one can exist side by side",
+	"edits": lib.name_by_prefix(clash.new, clash.name_argument, clash.name, 36),
+} if {
+	clash.name_argument != ""
+} else := {"fix": "take create_before_destroy off it and off whatever depends on it, or give the new one another name"}
 
 keeps_name(p) if {
 	p.action == "replace"

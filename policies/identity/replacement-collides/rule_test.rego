@@ -33,3 +33,13 @@ test_quiet_with_a_name_prefix if judge(t.plan("ok-node-role-name-prefix")) == se
 test_quiet_when_the_role_is_moved if judge(t.plan("ok-role-moved-into-module")) == set()
 
 test_quiet_when_the_stale_entry_is_the_worse_harm if judge(t.plan("stale-entry-role-readdressed")) == set()
+
+test_node_group_create_first if t.mention(judge(t.plan("node-group-create-first-same-name")), "node_group_name_prefix")
+
+test_readdressed_node_group_is_a_race if {
+	found := judge(t.plan("only-node-group-readdressed-without-moved"))
+	{f.kind | some f in found} == {"warn"}
+	t.mention(found, "moved {")
+}
+
+test_quiet_when_the_names_are_freed if judge(t.plan("ok-replacements-that-free-their-names")) == set()

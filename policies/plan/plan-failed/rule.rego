@@ -43,7 +43,8 @@ diagnosis(error) := {
 	"fix": failure.fix,
 	"recovery": failure.recovery,
 } if {
-	failure := [f | some f in data.failures; regex.match(f.pattern, $"Error: {error.summary} {error.detail}")][0]
+	text := $"Error: {error.summary} {error.detail} [{error.address}{error.during}]"
+	failure := [f | some f in data.failures; regex.match(f.pattern, text)][0]
 } else := {
 	"msg": $"Terraform failed: {error.summary}",
 	"chain": [{"text": error.address} | error.address != ""],
@@ -54,6 +55,8 @@ alternative(i, cause) := {"text": $"either {cause}"} if i == 0
 
 else := {"text": $"or {cause}"}
 
-quote(error) := {"text": $"the error: {error.summary}"} if error.address == ""
-
-else := {"text": $"Terraform said of {error.address}: {error.summary}"}
+quote(error) := {"text": $"Terraform said of {error.address}: {error.summary}"} if {
+	error.address != ""
+} else := {"text": $"the error, while {error.during}: {error.summary}"} if {
+	error.during != ""
+} else := {"text": $"the error: {error.summary}"}

@@ -65,3 +65,9 @@ test_a_profile_is_not_inherited_either if {
 	t.mention(judge(t.edited("provider-exec-ignores-assumed-role", changes)), "--profile")
 	judge(t.edited("ok-provider-exec-passes-assumed-role", changes)) == set()
 }
+
+test_a_hidden_role_is_assumed_to_be_missing if {
+	found := judge(t.plan("exec-skips-assumed-role-new-cluster"))
+	t.are(found, [["warn", "", "provider.kubernetes"]])
+	{count(f.assumes) | some f in found} == {1}
+}

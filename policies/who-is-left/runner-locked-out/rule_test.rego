@@ -144,5 +144,5 @@ test_warns_when_it_only_gets_to_read if {
 test_no_entry_is_offered_for_a_deleted_role if {
 	found := judge(t.edited("aws-auth-update-drops-runner-row", {"role/atlantis": {"after.exists": false}}))
 	t.mention(found, "keep the role and its grant")
-	{t.hcl(finding) | some finding in found} == {""}
+	{t.rendered(finding) | some finding in found} == {""}
 }

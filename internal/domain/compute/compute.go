@@ -1,0 +1,40 @@
+// Package compute knows what runs a cluster's pods: node groups with their launch templates, Fargate profiles, and the
+// add-ons that nodes need or that need nodes.
+package compute
+
+import (
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+// Domain is the subject of nodes and add-ons.
+var Domain = domain.Domain{
+	Types: map[string]domain.Shape{
+		"aws_eks_node_group":      "scaling_config:list version:string release_version:string ami_type:string launch_template:list",
+		"aws_eks_fargate_profile": "fargate_profile_name!:string selector:list",
+		"aws_eks_addon":           "cluster_name!:string addon_name!:string preserve:bool",
+
+		"aws_launch_template": "", "aws_autoscaling_group": "", "helm_release": "", "kubernetes_daemonset": "", "kubernetes_daemon_set_v1": "",
+	},
+	Predictions: map[string]domain.Prediction{"aws_launch_template.id": domain.PredictID},
+	Read: func(rd *domain.Reader) {
+		domain.Record(rd, rd.Managed("aws_eks_node_group"), readManagedGroup)
+		domain.Record(rd, rd.Managed("aws_autoscaling_group"), readOwnGroup)
+		domain.Record(rd, rd.Managed("aws_eks_fargate_profile"), readProfile)
+		readAddons(rd)
+		cluster.RecordClashes(rd, "aws_eks_node_group", "node group", "node_group_name", textAt("node_group_name"))
+		cluster.RecordClashes(rd, "aws_eks_fargate_profile", "Fargate profile", "", textAt("fargate_profile_name"))
+		cluster.RecordClashes(rd, "aws_eks_addon", "add-on", "", textAt("addon_name"))
+	},
+	Attach: func(run *domain.Run) {
+		cluster.Attach(run, domain.Everywhere[Profile](run))
+		cluster.AttachOrPass(run, domain.Everywhere[Group](run), func(g *Group) bool { return g.Kind == eks.UseNodeGroup })
+		cluster.AttachOrPass(run, domain.Everywhere[Addon](run), func(a *Addon) bool { return a.Kind == eks.ManagedAddon })
+	},
+	Describe: describeAll,
+}
+
+func textAt(attribute string) func(domain.Side) string {
+	return func(s domain.Side) string { return s.Text(attribute) }
+}

@@ -1,0 +1,55 @@
+package compute
+
+import (
+	"testing"
+
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/domaintest"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/domain/provider"
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+func clusterOf(t *testing.T, c domaintest.Case) eks.Cluster {
+	t.Helper()
+	return c.Cluster(t, iam.Domain, cluster.Domain, provider.Domain, Domain)
+}
+
+func groupOf(t *testing.T, c domaintest.Case, name string) eks.NodeGroup {
+	t.Helper()
+	return domaintest.Find(t, clusterOf(t, c).NodeGroups, func(g eks.NodeGroup) bool { return g.Name == name })
+}
+
+func TestOnlyWhatChangesIsSent(t *testing.T) {
+	group := groupOf(t, domaintest.Case{Name: "ok-upgrade-with-trailing-and-al2-groups"}, "apps")
+	domaintest.Equal(t, "sent", group.Sent, []string{"version"})
+	domaintest.Equal(t, "timing", group.ToCluster, eks.Later)
+}
+
+func TestANewGroupGetsItsClustersVersion(t *testing.T) {
+	after := groupOf(t, domaintest.Case{Name: "new-al2-group-follows-cluster"}, "arm").After
+	domaintest.Equal(t, "versions", []string{after.Version, after.LastVersion}, []string{"1.33", "1.32"})
+}
+
+func TestATemplateIsFoundByItsGeneratedName(t *testing.T) {
+	for _, source := range []bool{false, true} {
+		conflicts := groupOf(t, domaintest.Case{Name: "instance-types-in-group-and-template", Source: source}, "gpu").Conflicts
+		domaintest.Equal(t, "conflicts", conflicts, []eks.TemplateConflict{{Attribute: "instance_types", TemplateAttribute: "instance_type"}})
+	}
+}
+
+func TestAReleaseThatBringsACNI(t *testing.T) {
+	release := domaintest.Find(t, clusterOf(t, domaintest.Case{Name: "cilium-release-waits-for-nodes"}).Addons, func(a eks.Addon) bool { return a.Kind == eks.HelmRelease })
+	domaintest.Equal(t, "provides", release.Provides, []string{"vpc-cni", "kube-proxy"})
+	domaintest.Equal(t, "groups that it waits for", len(release.Order.After), 1)
+}
+
+func TestFactsDoNotReachAFutureVersion(t *testing.T) {
+	domaintest.Equal(t, "skews", []int{maxSkew(facts().Versions.Newest), maxSkew("1.99"), maxSkew("2.0")}, []int{3, 0, 0})
+}
+
+func TestVersionOfRelease(t *testing.T) {
+	for release, want := range map[string]string{"1.32.9-20251016": "1.32", "1.31-2025.01.15": "1.31", "1.40.0-7bdb6d4c": "", "ami-0a1b": ""} {
+		domaintest.Equal(t, release, versionOfRelease("", release), want)
+	}
+}

@@ -1,0 +1,139 @@
+package eks
+
+// NodeGroup is a managed node group, or an Auto Scaling group of the cluster's nodes.
+type NodeGroup struct {
+	// Kind is node-group or self-managed.
+	Kind UseKind `json:"kind"`
+	// Name ends in "(new)" where the apply makes a part of it up.
+	Name string `json:"name"`
+	Holding
+	Before NodeGroupState `json:"before"`
+	After  NodeGroupState `json:"after"`
+	// Sent lists what the provider sends to EKS: version, release_version, launch_template and scaling_config.
+	Sent []string `json:"sent"`
+	// Conflicts lists the settings that EKS refuses beside the group's launch template.
+	Conflicts []TemplateConflict `json:"conflicts"`
+	// ToCluster says when its change happens, relative to that of its cluster in the same plan.
+	ToCluster Timing `json:"to_cluster"`
+	// SuccessorFirst is true for a group that goes only once a new one is there.
+	SuccessorFirst bool `json:"successor_first"`
+}
+
+// NodeGroupState is a node group on one side of the apply.
+type NodeGroupState struct {
+	Exists bool `json:"exists"`
+	// Version is that of its kubelets, or empty if that is not known, as with a custom image.
+	Version string `json:"version"`
+	// Release is the release of its image, and ReleaseVersion the Kubernetes version that this belongs to, if it names one.
+	Release        string `json:"release"`
+	ReleaseVersion string `json:"release_version"`
+	AMIType        string `json:"ami_type"`
+	// LastVersion is the last Kubernetes version that AWS builds its type of image for, or empty if there is no end yet.
+	LastVersion string `json:"last_version"`
+	// Min, Desired and Max are its sizes, each -1 if unknown.
+	Min     int `json:"min"`
+	Desired int `json:"desired"`
+	Max     int `json:"max"`
+	// HopLimit is that of its instances' metadata service, or 0 if unknown. At 1, pods cannot reach the service.
+	HopLimit int `json:"hop_limit"`
+	// Template is the address of its launch template, if that is in its plan.
+	Template string `json:"template"`
+}
+
+// TemplateConflict is a setting that EKS refuses beside a launch template.
+type TemplateConflict struct {
+	// Attribute is the group's, and empty when the template alone is at fault.
+	Attribute string `json:"attribute"`
+	// TemplateAttribute is empty when any template would clash.
+	TemplateAttribute string `json:"template_attribute"`
+}
+
+// Timing says when one change happens relative to another: before, after, race or unclear.
+// It is none when the two are not changes of one plan.
+type Timing string
+
+// The timings.
+const (
+	Earlier  Timing = "before"
+	Later    Timing = "after"
+	Racing   Timing = "race"
+	Unclear  Timing = "unclear"
+	NoTiming Timing = "none"
+)
+
+// FargateProfile runs the pods that it selects without nodes.
+type FargateProfile struct {
+	Name string `json:"name"`
+	Holding
+	Presence
+	// Selectors are those that it has last.
+	Selectors []Selector `json:"selectors"`
+}
+
+// Selector picks pods for Fargate. The namespace may hold wildcards.
+type Selector struct {
+	Namespace string `json:"namespace"`
+	// Labelled is true when only pods with certain labels are picked.
+	Labelled bool `json:"labelled"`
+}
+
+// Addon is an EKS add-on, or a Helm release or DaemonSet that does the job of a core add-on.
+type Addon struct {
+	// Kind is addon, release or daemonset.
+	Kind AddonKind `json:"kind"`
+	// Name is that of the add-on, or of the chart or DaemonSet.
+	Name string `json:"name"`
+	Holding
+	// Provides lists the core jobs that it does, each named after the add-on for it: vpc-cni, kube-proxy or coredns.
+	Provides []string `json:"provides"`
+	// NeedsNodes is true for an add-on that is known to run as a Deployment, and so to be degraded without nodes.
+	NeedsNodes bool       `json:"needs_nodes"`
+	Before     AddonState `json:"before"`
+	After      AddonState `json:"after"`
+	// Order is set for a new one. It covers Auto Scaling groups too.
+	Order Order `json:"order"`
+	// Offered lists the versions that EKS offers for the cluster's version after the apply, if a live read found out.
+	Offered []string `json:"offered"`
+}
+
+// AddonKind is addon, release or daemonset.
+type AddonKind string
+
+// The kinds of add-on.
+const (
+	ManagedAddon AddonKind = "addon"
+	HelmRelease  AddonKind = "release"
+	DaemonSet    AddonKind = "daemonset"
+)
+
+// AddonState is an add-on on one side of the apply.
+type AddonState struct {
+	Exists  bool   `json:"exists"`
+	Version string `json:"version"`
+	// Preserve is true when deleting it leaves its software running.
+	Preserve bool `json:"preserve"`
+}
+
+// Insight is a check that EKS makes of a cluster, and that does not pass.
+type Insight struct {
+	Name string `json:"name"`
+	// Category is UPGRADE_READINESS or ROLLBACK_READINESS, and Status is WARNING, ERROR or UNKNOWN.
+	Category string `json:"category"`
+	Status   string `json:"status"`
+	Version  string `json:"version"`
+	Reason   string `json:"reason"`
+}
+
+// NameClash is a new object that may take its name while the old one still holds it.
+type NameClash struct {
+	// Kind is in words, such as "node group".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// Old and New are the same resource when it is replaced create-first.
+	Old Resource `json:"old"`
+	New Resource `json:"new"`
+	// Timing says when the new one is made, relative to the old one's destruction.
+	Timing Timing `json:"timing"`
+	// NameArgument is the argument that gives the name, if it has a twin that takes a prefix.
+	NameArgument string `json:"name_argument"`
+}

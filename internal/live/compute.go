@@ -1,0 +1,103 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/compute"
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+func (s *surveyor) nodeGroup(group *types.Nodegroup) compute.Group {
+	size := func(n *int32) int {
+		if n == nil {
+			return compute.UnknownSize
+		}
+		return int(*n)
+	}
+	scaling := valueOf(group.ScalingConfig)
+	g := compute.Group{
+		ClusterRef: s.ref, Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),
+		Subnets: domain.IDs{List: group.Subnets}, SecurityGroups: domain.IDs{Partial: group.LaunchTemplate != nil},
+	}
+	g.AMIType, g.Release = string(group.AmiType), aws.ToString(group.ReleaseVersion)
+	g.Min, g.Desired, g.Max = size(scaling.MinSize), size(scaling.DesiredSize), size(scaling.MaxSize)
+	if group.AmiType != types.AMITypesCustom {
+		g.Version = aws.ToString(group.Version)
+	}
+	if group.LaunchTemplate == nil {
+		g.HopLimit = compute.DefaultHopLimit(g.AMIType)
+	}
+	return g
+}
+
+func (s *surveyor) fargateProfile(profile *types.FargateProfile) compute.Profile {
+	p := compute.Profile{ClusterRef: s.ref, Name: aws.ToString(profile.FargateProfileName)}
+	for _, selector := range profile.Selectors {
+		p.Selectors = append(p.Selectors, eks.Selector{Namespace: aws.ToString(selector.Namespace), Labelled: len(selector.Labels) > 0})
+	}
+	return p
+}
+
+// readAddons also asks which versions EKS offers of those that a plan changes, or of all when it changes the cluster's.
+func (s *surveyor) readAddons(ctx context.Context, found *domain.Inventory) {
+	addons, err := describeAll(ctx, s.calls,
+		awseks.NewListAddonsPaginator(s.eks, &awseks.ListAddonsInput{ClusterName: &s.ref.Name}),
+		func(page *awseks.ListAddonsOutput) []string { return page.Addons },
+		func(name string) (*types.Addon, error) {
+			out, err := call(ctx, s.calls, s.eks.DescribeAddon, &awseks.DescribeAddonInput{ClusterName: &s.ref.Name, AddonName: &name})
+			return valueOf(out).Addon, err
+		})
+	names := slices.Clone(s.target.NewAddons)
+	for _, addon := range addons {
+		name := aws.ToString(addon.AddonName)
+		domain.Add(found, seen(compute.Addon{ClusterRef: s.ref, Kind: eks.ManagedAddon, Name: name, AddonState: eks.AddonState{Version: aws.ToString(addon.AddonVersion)}}))
+		if s.target.NewVersion != "" {
+			names = append(names, name)
+		}
+	}
+	s.survey.Addons = err == nil
+	noteSkipped(found, s.ref, "the add-ons", err)
+
+	var offerErr error
+	for _, read := range inParallel(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) (compute.Offer, error) { return s.offer(ctx, name) }) {
+		if offerErr = cmp.Or(offerErr, read.err); read.err == nil {
+			domain.Add(found, read.value)
+		}
+	}
+	noteSkipped(found, s.ref, "the add-on versions", offerErr)
+}
+
+func (s *surveyor) offer(ctx context.Context, addon string) (compute.Offer, error) {
+	offer := compute.Offer{Addon: addon, ClusterVersion: cmp.Or(s.target.NewVersion, aws.ToString(s.cluster.Version))}
+	pages := awseks.NewDescribeAddonVersionsPaginator(s.eks, &awseks.DescribeAddonVersionsInput{AddonName: &addon, KubernetesVersion: &offer.ClusterVersion})
+	infos, err := list(ctx, s.calls, pages, func(page *awseks.DescribeAddonVersionsOutput) []types.AddonInfo { return page.Addons })
+	for _, info := range infos {
+		for _, version := range info.AddonVersions {
+			offer.Versions = append(offer.Versions, aws.ToString(version.AddonVersion))
+		}
+	}
+	return offer, err
+}
+
+func (s *surveyor) readInsights(ctx context.Context, found *domain.Inventory) {
+	pages := awseks.NewListInsightsPaginator(s.eks, &awseks.ListInsightsInput{ClusterName: &s.ref.Name})
+	insights, err := list(ctx, s.calls, pages, func(page *awseks.ListInsightsOutput) []types.InsightSummary { return page.Insights })
+	for _, insight := range insights {
+		if status := valueOf(insight.InsightStatus); status.Status != types.InsightStatusValuePassing {
+			s.survey.Insights = append(s.survey.Insights, eks.Insight{
+				Name: aws.ToString(insight.Name), Category: string(insight.Category), Status: string(status.Status),
+				Version: aws.ToString(insight.KubernetesVersion), Reason: aws.ToString(status.Reason),
+			})
+		}
+	}
+	slices.SortFunc(s.survey.Insights, func(a, b eks.Insight) int { return strings.Compare(a.Name, b.Name) })
+	noteSkipped(found, s.ref, "the upgrade insights", err)
+}

@@ -1,0 +1,20 @@
+package eksgate.rules.nodes_lack_cni_test
+
+import data.eksgate.rules.nodes_lack_cni as rule
+import data.eksgate.testing as t
+
+# regal ignore:with-outside-test-context
+judge(eks) := found if found := t.findings(rule) with input.eks as eks
+
+test_release_waits_for_the_nodes if {
+	found := judge(t.plan("cilium-release-waits-for-nodes"))
+	{f.kind | some f in found} == {"deny"}
+	t.mention(found, "wait = false")
+}
+
+test_no_cni_in_sight if {
+	found := judge(t.edited("cilium-release-waits-for-nodes", {"cluster": {"addons": []}}))
+	{f.kind | some f in found} == {"warn"}
+}
+
+test_quiet_when_the_cni_comes_first if judge(t.plan("ok-new-cluster-daemon-addons-before-nodes")) == set()

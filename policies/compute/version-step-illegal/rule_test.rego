@@ -1,0 +1,37 @@
+package eksgate.rules.version_step_illegal_test
+
+import data.eksgate.rules.version_step_illegal as rule
+import data.eksgate.testing as t
+
+# regal ignore:with-outside-test-context
+judge(eks) := found if found := t.findings(rule) with input.eks as eks
+
+test_skipped_versions_are_listed if {
+	found := judge(t.plan("cluster-version-skips-minors"))
+	count(found) == 1
+	t.mention(found, "1.31, then 1.32")
+}
+
+test_one_step_down_is_a_warning if {
+	{f.kind | some f in judge(t.plan("control-plane-one-minor-down"))} == {"warn"}
+}
+
+test_insights_stop_a_rollback if {
+	insight := {"name": "Add-ons", "category": "ROLLBACK_READINESS", "status": "ERROR", "version": "", "reason": "too new"}
+	found := judge(t.edited("control-plane-one-minor-down", {"cluster": {"live.insights": [insight]}}))
+	{f.kind | some f in found} == {"deny"}
+	t.mention(found, "too new")
+}
+
+test_nodes_left_behind if {
+	found := judge(t.plan("upgrade-leaves-nodes-four-minors-behind"))
+	{f.kind | some f in found} == {"deny"}
+	t.mention(found, "licensed at 1.29 is 4 minor versions behind")
+}
+
+test_a_version_that_is_not_known_gives_no_error if {
+	found := judge(t.edited("upgrade-leaves-nodes-four-minors-behind", {"cluster": {"max_skew": 0}}))
+	{f.kind | some f in found} == {"warn"}
+}
+
+test_quiet_at_three_behind if judge(t.plan("ok-upgrade-with-trailing-and-al2-groups")) == set()

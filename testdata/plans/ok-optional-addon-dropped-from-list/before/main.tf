@@ -1,0 +1,47 @@
+terraform {
+  required_providers {
+    aws = {
+      source  = "hashicorp/aws"
+      version = "~> 6.0"
+    }
+  }
+}
+
+provider "aws" {
+  region = "us-east-1"
+}
+
+resource "aws_eks_cluster" "this" {
+  name     = "prod"
+  role_arn = "arn:aws:iam::123456789012:role/control-plane"
+  version  = "1.33"
+
+  access_config {
+    authentication_mode                         = "API"
+    bootstrap_cluster_creator_admin_permissions = true
+  }
+
+  vpc_config {
+    subnet_ids = ["subnet-0a1b2c3d", "subnet-0e4f5a6b"]
+  }
+}
+
+resource "aws_eks_node_group" "system" {
+  cluster_name    = aws_eks_cluster.this.name
+  node_group_name = "system"
+  node_role_arn   = "arn:aws:iam::123456789012:role/nodes"
+  subnet_ids      = ["subnet-0a1b2c3d", "subnet-0e4f5a6b"]
+
+  scaling_config {
+    min_size     = 1
+    desired_size = 2
+    max_size     = 4
+  }
+}
+
+resource "aws_eks_addon" "this" {
+  for_each = toset(["vpc-cni", "metrics-server"])
+
+  cluster_name = aws_eks_cluster.this.name
+  addon_name   = each.key
+}
