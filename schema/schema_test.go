@@ -34,6 +34,9 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[eks.SettingState]():   "known unknown opaque",
 	reflect.TypeFor[eks.Timing]():         "before after race unclear none",
 	reflect.TypeFor[eks.AddonKind]():      "addon release daemonset",
+	reflect.TypeFor[eks.Via]():            "irsa pod-identity none",
+	reflect.TypeFor[eks.ChainState]():     "works broken unknown absent",
+	reflect.TypeFor[eks.Link]():           "none role trust oidc-provider agent node-permission fargate association",
 	reflect.TypeFor[config.Level]():       "error warning note off",
 	reflect.TypeFor[config.Role]():        "write maintain admin nobody",
 }

@@ -34,9 +34,11 @@ type Runner struct {
 	Principal string `yaml:"principal" jsonschema:"required"`
 }
 
-// Protected is a principal that must keep its access.
+// Protected is a principal that must keep its access, or a workload that must keep its role.
 type Protected struct {
-	Principal string `yaml:"principal" jsonschema:"required"`
+	Principal string `yaml:"principal" jsonschema:"oneof_required=principal"`
+	// Workload is NAMESPACE/SERVICE-ACCOUNT.
+	Workload string `yaml:"workload" jsonschema:"oneof_required=workload"`
 	// Cluster matches a name or an ARN. Without it, every cluster is meant.
 	Cluster string `yaml:"cluster"`
 }

@@ -24,7 +24,14 @@ func (c *Config) LevelOf(rule string) (level Level, ok bool) {
 // Protects reports whether a principal must keep its access to a cluster.
 func (c *Config) Protects(principal, clusterName, clusterARN string) bool {
 	return slices.ContainsFunc(c.Protected, func(p Protected) bool {
-		return MatchesPrincipal(p.Principal, principal) && MatchesCluster(p.Cluster, clusterName, clusterARN)
+		return p.Principal != "" && MatchesPrincipal(p.Principal, principal) && MatchesCluster(p.Cluster, clusterName, clusterARN)
+	})
+}
+
+// ProtectsWorkload reports whether a NAMESPACE/SERVICE-ACCOUNT must keep its role on a cluster.
+func (c *Config) ProtectsWorkload(workload, clusterName, clusterARN string) bool {
+	return slices.ContainsFunc(c.Protected, func(p Protected) bool {
+		return p.Workload != "" && wildcard.Match(p.Workload, workload) && MatchesCluster(p.Cluster, clusterName, clusterARN)
 	})
 }
 

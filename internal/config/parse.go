@@ -120,6 +120,25 @@ func (c *Config) checkFields(node *yaml.Node, shape reflect.Type) error {
 			return err
 		}
 	}
+	if shape == reflect.TypeFor[Protected]() {
+		return checkProtected(node)
+	}
+	return nil
+}
+
+func checkProtected(node *yaml.Node) error {
+	var p Protected
+	if err := node.Decode(&p); err != nil {
+		return err
+	}
+	switch principal, workload := strings.TrimSpace(p.Principal), strings.TrimSpace(p.Workload); {
+	case principal == "" && workload == "":
+		return fmt.Errorf(`line %d: this entry needs "principal" or "workload"`, node.Line)
+	case principal != "" && workload != "":
+		return fmt.Errorf(`line %d: this entry has both "principal" and "workload". Give each an entry of its own`, node.Line)
+	case workload != "" && workload != "*" && !strings.Contains(workload, "/"):
+		return fmt.Errorf("line %d: write the workload %q as NAMESPACE/SERVICE-ACCOUNT", node.Line, workload)
+	}
 	return nil
 }
 

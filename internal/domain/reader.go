@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
 	"github.com/eksgate/eksgate/internal/planparse"
@@ -113,6 +115,7 @@ func (rd *Reader) Describe(r *planparse.Resource) eks.Resource {
 	described := eks.Resource{
 		Plan: rd.Path(), Address: r.Address, Module: r.Module, Action: eks.Action(r.Action), Origin: eks.FromPlan,
 		CreateFirst: r.CreateFirst, Imported: r.Imported, Vanished: r.Vanished, ReplacePaths: r.ReplacePaths,
+		Tainted: r.Reason == tfjson.ActionReasonReplaceBecauseTainted,
 	}
 	switch {
 	case r.IsData() || r.Action == planparse.Unrecognized:

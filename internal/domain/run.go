@@ -15,6 +15,8 @@ type Options struct {
 	Runners []string
 	// Protected, if set, reports whether a principal must keep its access to a cluster.
 	Protected func(principal, clusterName, clusterARN string) bool
+	// ProtectedWorkload, if set, is the same for a NAMESPACE/SERVICE-ACCOUNT and its role.
+	ProtectedWorkload func(workload, clusterName, clusterARN string) bool
 }
 
 // Run is the inventories of all the plans, and of the account, while the domains join them.

@@ -111,6 +111,7 @@ type Principal struct {
 	Grants       []Grant       `json:"grants"`
 	Associations []Association `json:"associations"`
 	IAMPolicies  []IAMPolicy   `json:"iam_policies"`
+	Trust        Trust         `json:"trust"`
 }
 
 // Access is what a principal effectively has on one side of the apply.

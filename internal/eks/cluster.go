@@ -54,6 +54,9 @@ type Cluster struct {
 	FargateProfiles []FargateProfile `json:"fargate_profiles"`
 	Addons          []Addon          `json:"addons"`
 	NameClashes     []NameClash      `json:"name_clashes"`
+	Workloads       []Workload       `json:"workloads"`
+	WorkloadRoles   []WorkloadRole   `json:"workload_roles"`
+	NodeRoleUsers   []NodeRoleUser   `json:"node_role_users"`
 	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 for a version that eksgate does not know.
 	MaxSkew int `json:"max_skew"`
 }

@@ -84,7 +84,8 @@ type Addon struct {
 	// Name is that of the add-on, or of the chart or DaemonSet.
 	Name string `json:"name"`
 	Holding
-	// Provides lists the core jobs that it does, each named after the add-on for it: vpc-cni, kube-proxy or coredns.
+	// Provides lists the core jobs that it does, each named after the add-on for it: vpc-cni, kube-proxy, coredns or
+	// eks-pod-identity-agent.
 	Provides []string `json:"provides"`
 	// NeedsNodes is true for an add-on that is known to run as a Deployment, and so to be degraded without nodes.
 	NeedsNodes bool       `json:"needs_nodes"`

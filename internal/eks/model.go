@@ -56,8 +56,10 @@ type Model struct {
 	Version int    `json:"version"`
 	Plans   []Plan `json:"plans"`
 	// Access has a row for each principal with a grant on a cluster, changed or not.
-	Access   []AccessRow `json:"access"`
-	Clusters []Cluster   `json:"clusters"`
+	Access []AccessRow `json:"access"`
+	// Workloads has a row for each service account that names a role, changed or not.
+	Workloads []WorkloadRow `json:"workloads"`
+	Clusters  []Cluster     `json:"clusters"`
 	// Providers lists the kubernetes, helm and kubectl providers.
 	Providers []Provider `json:"providers"`
 	// Unknowns lists what decides access and could not be found out.

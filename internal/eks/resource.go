@@ -23,6 +23,8 @@ type Resource struct {
 	Imported    bool `json:"imported"`
 	// Vanished is true when the object was deleted outside Terraform.
 	Vanished bool `json:"vanished"`
+	// Tainted is true when it is replaced because an earlier apply failed, or someone marked it.
+	Tainted bool `json:"tainted"`
 	// ReplacePaths names the attributes that force a replacement.
 	ReplacePaths []string `json:"replace_paths"`
 	// Trace leads from the attribute that forces a replacement to the change that makes it unknown.

@@ -35,15 +35,17 @@ type Finding struct {
 	HCL     string     `json:"fix_hcl,omitempty"`
 	Changes []fix.Edit `json:"-"`
 	// Recovery says what to do about a run that has failed already.
-	Recovery    string    `json:"recovery,omitempty"`
-	Fingerprint string    `json:"fingerprint"`
-	Plan        string    `json:"plan"`
-	Address     string    `json:"address"`
-	Cluster     string    `json:"cluster,omitempty"`
-	ClusterARN  string    `json:"cluster_arn,omitempty"`
-	Principal   string    `json:"principal,omitempty"`
-	Location    *Location `json:"location,omitempty"`
-	Chain       []Step    `json:"chain,omitempty"`
+	Recovery    string `json:"recovery,omitempty"`
+	Fingerprint string `json:"fingerprint"`
+	Plan        string `json:"plan"`
+	Address     string `json:"address"`
+	Cluster     string `json:"cluster,omitempty"`
+	ClusterARN  string `json:"cluster_arn,omitempty"`
+	Principal   string `json:"principal,omitempty"`
+	// Workload is NAMESPACE/SERVICE-ACCOUNT, for a finding about one.
+	Workload string    `json:"workload,omitempty"`
+	Location *Location `json:"location,omitempty"`
+	Chain    []Step    `json:"chain,omitempty"`
 	// Also holds the messages of the findings that have the same cause, and that this one stands for.
 	Also []string `json:"also,omitempty"`
 	// Assumes lists what the finding takes for granted, each with what would settle it.

@@ -114,7 +114,7 @@ func gather(ctx context.Context, options Options) *run {
 
 // model joins the inventories into what rules see, which holds no secret.
 func (r *run) model(inventories []*domain.Inventory) *eks.Model {
-	facts := model.Build(inventories, domain.Options{Runners: r.Runners, Protected: r.settings.config.Protects})
+	facts := model.Build(inventories, domain.Options{Runners: r.Runners, Protected: r.settings.config.Protects, ProtectedWorkload: r.settings.config.ProtectsWorkload})
 	r.secrets.Model(facts)
 	return facts
 }
@@ -138,7 +138,7 @@ func (r *run) judge(ctx context.Context, facts *eks.Model) *report.Report {
 }
 
 func (r *run) describe(facts *eks.Model) {
-	r.report.Access = facts.Access
+	r.report.Access, r.report.Workloads = facts.Access, facts.Workloads
 	for _, plan := range facts.Plans {
 		r.report.Plans = append(r.report.Plans, plan.Path)
 	}

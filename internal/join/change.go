@@ -69,3 +69,31 @@ func IsLookup(resource eks.Resource) bool {
 
 // IsLive reports whether a change was read from the account.
 func IsLive[T any](change Change[T]) bool { return change.Origin == eks.FromLive }
+
+// Each turns the change of a resource that holds a list of objects into a change for each object.
+func Each[T any, K comparable](change Change[[]T], identity func(T) K) []Change[T] {
+	var changes []Change[T]
+	position := map[K]int{}
+	for side, list := range [][]T{ValueOr(change.Before), ValueOr(change.After)} {
+		for i := range list {
+			key := identity(list[i])
+			if _, seen := position[key]; !seen {
+				position[key], changes = len(changes), append(changes, Change[T]{Resource: change.Resource})
+			}
+			if side == 0 {
+				changes[position[key]].Before = &list[i]
+			} else {
+				changes[position[key]].After = &list[i]
+			}
+		}
+	}
+	for i, one := range changes {
+		switch {
+		case one.After == nil && !one.Action.Removes():
+			changes[i].Action = eks.Delete
+		case one.Before == nil && !one.Action.Adds():
+			changes[i].Action = eks.Create
+		}
+	}
+	return changes
+}

@@ -127,3 +127,11 @@ func Sorted[T any](changes []Change[T], identity func(*T) string) []*History[T] 
 func (h *History[T]) Presence() eks.Presence {
 	return eks.Presence{Before: h.Before() != nil, After: h.After() != nil}
 }
+
+// On returns the object as it is before the apply, or after it.
+func (h *History[T]) On(isAfter bool) *T {
+	if isAfter {
+		return h.After()
+	}
+	return h.Before()
+}

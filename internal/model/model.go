@@ -10,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/domain/network"
 	"github.com/eksgate/eksgate/internal/domain/provider"
+	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
 )
 
@@ -20,6 +21,7 @@ var domains = []domain.Domain{
 	provider.Domain,
 	access.Domain,
 	compute.Domain,
+	workload.Domain,
 	network.Domain,
 }
 

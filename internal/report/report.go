@@ -17,12 +17,13 @@ const FormatVersion = "1.0"
 type Report struct {
 	FormatVersion string `json:"format_version"`
 	// Verdict is Block, too, when there are Problems.
-	Verdict  Verdict           `json:"verdict"`
-	Findings []finding.Finding `json:"findings"`
-	Waived   []finding.Finding `json:"waived"`
-	Access   []eks.AccessRow   `json:"access"`
-	Plans    []string          `json:"plans"`
-	Clusters []Cluster         `json:"clusters"`
+	Verdict   Verdict           `json:"verdict"`
+	Findings  []finding.Finding `json:"findings"`
+	Waived    []finding.Finding `json:"waived"`
+	Access    []eks.AccessRow   `json:"access"`
+	Workloads []eks.WorkloadRow `json:"workloads"`
+	Plans     []string          `json:"plans"`
+	Clusters  []Cluster         `json:"clusters"`
 	// Problems says what could not be checked. Any one makes the exit status 2.
 	Problems []string `json:"problems"`
 	// Notes holds remarks on the run itself, such as a replaced rule or unusable source.

@@ -208,6 +208,7 @@ func (r *roster) principal(identity, arn string) eks.Principal {
 	if r.runsNodes(p) {
 		p.Uses = append(p.Uses, r.describeUses(r.looseUses[identity], arn)...)
 	}
+	p.Trust = r.iam.TrustOf(arn, servicesOf(p.Uses))
 	return p
 }
 

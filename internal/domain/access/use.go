@@ -95,3 +95,18 @@ func cniUse(s domain.Side) Use {
 	}
 	return Use{}
 }
+
+// servicesOf lists the services that have to assume a role, for its uses that stay.
+func servicesOf(uses []eks.Use) []string {
+	var needed []string
+	for _, use := range uses {
+		switch {
+		case !use.After || use.Kind == eks.UseCNI || use.Kind == eks.UseCapability:
+		case use.Kind == eks.UseControlPlane:
+			needed = append(needed, "eks")
+		default:
+			needed = append(needed, cmp.Or(services[use.Kind], "ec2"))
+		}
+	}
+	return needed
+}

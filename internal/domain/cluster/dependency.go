@@ -34,10 +34,7 @@ func readDependencies(rd *domain.Reader) {
 		// Only aws_kms_key calls the switch is_enabled.
 		return &Key{ARN: s.Text("arn"), Enabled: s.Raw("is_enabled").Data != false && s.Raw("enabled").Data != false}
 	})
-	domain.Record(rd, rd.Managed("aws_iam_openid_connect_provider"), func(s domain.Side) *iam.Issuer {
-		url := cmp.Or(issuerAt(s, "url"), rd.Before(s.Resource).Text("url"))
-		return &iam.Issuer{Host: strings.TrimPrefix(url, "https://"), Account: s.Place().Account}
-	})
+	domain.Record(rd, rd.Managed("aws_iam_openid_connect_provider"), ProviderOf)
 	domain.Record(rd, rd.Managed("aws_eks_identity_provider_config"), func(s domain.Side) *IdentityProvider {
 		return &IdentityProvider{
 			ClusterRef: RefAt(s, "cluster_name"), Name: s.Text("oidc", "identity_provider_config_name"),
@@ -45,6 +42,12 @@ func readDependencies(rd *domain.Reader) {
 		}
 	})
 	readNATAddresses(rd)
+}
+
+// ProviderOf reads an IAM OIDC provider.
+func ProviderOf(s domain.Side) *iam.Issuer {
+	url := cmp.Or(issuerAt(s, "url"), s.Reader.Before(s.Resource).Text("url"))
+	return &iam.Issuer{Host: strings.TrimPrefix(url, "https://"), Account: s.Place().Account}
 }
 
 // issuerAt resolves an argument that may hold a cluster's own issuer.

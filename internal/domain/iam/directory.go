@@ -31,6 +31,9 @@ type Directory struct {
 	Callers map[string][]Caller
 
 	attachments map[string][]join.Change[Attachment] // by the role's identity
+	inline      map[string][]join.Change[inlinePolicy]
+	// renews is true when any principal is recreated.
+	renews bool
 }
 
 // Issuer is an IAM OIDC provider.
@@ -49,6 +52,7 @@ func newDirectory(inventories []*domain.Inventory) *Directory {
 	d := &Directory{
 		Principals: join.Histories[string, Principal]{}, Successors: map[string]string{}, Spellings: map[string][]string{},
 		Trusting: map[Issuer][]string{}, Callers: map[string][]Caller{}, attachments: map[string][]join.Change[Attachment]{},
+		inline: map[string][]join.Change[inlinePolicy]{},
 	}
 	for _, inv := range inventories {
 		d.Callers[inv.Plan.Path] = domain.All[Caller](inv)
@@ -58,6 +62,12 @@ func newDirectory(inventories []*domain.Inventory) *Directory {
 		for _, change := range domain.Objects[Attachment](inv) {
 			join.Split(change, func(a *Attachment) string { return iamarn.Identity(a.Role) }, join.AppendTo(d.attachments))
 		}
+		for _, change := range domain.Objects[inlinePolicy](inv) {
+			join.Split(change, func(p *inlinePolicy) string { return iamarn.Identity(p.Role) }, join.AppendTo(d.inline))
+		}
+	}
+	for arn := range d.Principals {
+		d.renews = d.renews || d.IsRecreated(arn)
 	}
 	return d
 }

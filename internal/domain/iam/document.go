@@ -4,24 +4,35 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/iam/trust"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Statements returns the Allow statements of an IAM policy document.
 func Statements(document val.Value) []val.Value {
-	return slices.DeleteFunc(statementsOf(document.Document()), func(statement val.Value) bool { return statement.Get("Effect").Text() != "Allow" })
+	return slices.DeleteFunc(trust.Statements(document.Document()), func(statement val.Value) bool { return statement.Get("Effect").Text() != "Allow" })
 }
 
-func trusted(document val.Value) []string {
-	var parties []string
-	for _, statement := range Statements(document) {
-		for _, kind := range []string{"Service", "Federated"} {
-			for _, party := range statement.Get("Principal", kind).Leaves() {
-				parties = append(parties, party.Text())
-			}
-		}
+// policyAt returns the text of a policy, with holes where it is unknown. Without source, one that comes straight from a
+// postponed aws_iam_policy_document is made of that data source's arguments.
+func policyAt(s domain.Side, attribute string) val.Value {
+	policy := s.Value(attribute)
+	if policy.Known() || policy.Data != nil {
+		return policy
 	}
+	answer := s.Argument(attribute)
+	link := s.Trace(domain.Wanted{Types: []string{"aws_iam_policy_document"}, InSight: true}, attribute)
+	isSoleOrigin := link.Resource != nil && !answer.Opaque() && answer.Origins[0].Resource == link.Resource
+	if !isSoleOrigin {
+		return policy
+	}
+	return s.Like(link.Resource).Value("json")
+}
+
+func trusted(policy val.Value) []string {
+	parties, _ := trust.Parties(policy.Document(), "Service", "Federated")
 	return parties
 }
 

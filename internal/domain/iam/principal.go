@@ -2,6 +2,7 @@ package iam
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/eksgate/eksgate/internal/domain"
@@ -9,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/join"
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // Principal is an IAM role or user.
@@ -17,8 +19,10 @@ type Principal struct {
 	CreatedAt time.Time
 	// FixedName is false when a replacement would get a new name from a prefix.
 	FixedName bool
-	// Trusts lists the services and OIDC providers that may assume the role.
+	// Trusts lists the OIDC providers that may assume the role, among others.
 	Trusts []string
+	// TrustPolicy is the text of that policy. It is null when the fact does not show it.
+	TrustPolicy val.Value
 	// Policies lists the managed policies that the role was seen to have, or is told to have.
 	Policies []string
 	// SetsPolicies is true when the plan gives the role exactly those.
@@ -38,6 +42,9 @@ func readIAM(rd *domain.Reader) {
 	}
 	domain.Record(rd, rd.Managed("aws_iam_role_policy_attachment"), func(s domain.Side) *Attachment {
 		return &Attachment{Role: RoleNamed(s, "role"), Policy: AttachedPolicy(s)}
+	})
+	domain.Record(rd, rd.Managed("aws_iam_role_policy"), func(s domain.Side) *inlinePolicy {
+		return &inlinePolicy{Role: RoleNamed(s, "role"), Name: s.Text("name")}
 	})
 	readAttachmentLists(rd, "aws_iam_policy_attachment", func(s domain.Side) (attachments []Attachment) {
 		for _, role := range s.Value("roles").Leaves() {
@@ -66,7 +73,10 @@ func readIAM(rd *domain.Reader) {
 func readPrincipal(s domain.Side) *Principal {
 	p := &Principal{ARN: OwnARN(s), FixedName: s.Raw("name_prefix").Text() == "" && s.Raw("name").Text() != ""}
 	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
-	p.Trusts = trusted(s.Raw("assume_role_policy"))
+	p.TrustPolicy = policyAt(s, "assume_role_policy")
+	if strings.Contains(p.TrustPolicy.Outline(), "oidc-provider/") {
+		p.Trusts = trusted(p.TrustPolicy)
+	}
 	if policies := s.Raw("managed_policy_arns"); policies.Known() {
 		p.Policies, p.SetsPolicies = s.Reader.Texts(policies), s.IsAfter && policies.Set()
 	}

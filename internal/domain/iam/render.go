@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/iam/trust"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -21,7 +22,7 @@ func renderDocument(s domain.Side) val.Value {
 		statements = append(slices.DeleteFunc(statements, func(earlier val.Value) bool { return sid != "" && earlier.Get("Sid").Text() == sid }), next)
 	}
 	for _, document := range sources.Items() {
-		for _, statement := range statementsOf(document.Document()) {
+		for _, statement := range trust.Statements(document.Document()) {
 			merge(statement)
 		}
 	}
@@ -29,7 +30,7 @@ func renderDocument(s domain.Side) val.Value {
 		merge(renderStatement(block))
 	}
 	for _, document := range overrides.Items() {
-		for _, statement := range statementsOf(document.Document()) {
+		for _, statement := range trust.Statements(document.Document()) {
 			merge(statement)
 		}
 	}
@@ -37,15 +38,6 @@ func renderDocument(s domain.Side) val.Value {
 	rendered := val.String(string(text))
 	rendered.Sensitive = own.Secret() || sources.Secret() || overrides.Secret()
 	return rendered
-}
-
-// statementsOf lists the statements of a document. An unknown document counts as one unknown statement.
-func statementsOf(document val.Value) []val.Value {
-	statements := document.Get("Statement")
-	if _, isList := statements.Data.([]any); isList || !statements.Set() {
-		return statements.Items()
-	}
-	return []val.Value{statements}
 }
 
 func renderStatement(block val.Value) val.Value {

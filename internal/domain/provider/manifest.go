@@ -4,8 +4,6 @@ import (
 	"path"
 	"regexp"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
@@ -24,13 +22,17 @@ func Manifest(s domain.Side) val.Value {
 		if body.Text() == "" {
 			body = s.Value("yaml_body")
 		}
-		object := val.Value{Sensitive: body.Secret()}
-		if !body.Known() || yaml.Unmarshal([]byte(body.Text()), &object.Data) != nil {
-			return val.Value{Unknown: true}
-		}
-		return object
+		return body.Document()
 	}
 	return s.Raw()
+}
+
+// ManifestArgument names the argument in which a manifest's resource holds its object.
+func ManifestArgument(s domain.Side) string {
+	if s.Type == "kubectl_manifest" {
+		return "yaml_body"
+	}
+	return "manifest"
 }
 
 // ConfigMapTypes are the typed resources that write a ConfigMap.

@@ -79,6 +79,7 @@ func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, facts *eks.Mo
 		}
 		f.Diagnosis = fields["diagnosis"] == true
 		f.Outcome, _ = fields["outcome"].(string)
+		f.Workload, _ = fields["workload"].(string)
 		findings = append(findings, f)
 	}
 	return findings, nil

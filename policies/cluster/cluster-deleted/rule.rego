@@ -8,6 +8,7 @@
 #   supersedes:
 #   - identity
 #   - who-is-left
+#   - workloads
 #   - access-entries
 #   - aws-auth
 #   - authentication-mode

@@ -5,6 +5,8 @@
 # custom:
 #   family: cluster
 #   level: error
+#   supersedes:
+#   - workload-access-lost
 package eksgate.rules.irsa_provider_removed
 
 import data.eksgate.lib

@@ -22,6 +22,20 @@ deny contains lib.on_principal(c, p, lib.lost_through(c, p), "", {
 	loses(c, p)
 }
 
+deny contains lib.on_cluster(c, lib.tie(w, w.before), "", {
+	"msg": $"{lib.workload_name(w)} is protected, and will lose {lib.role_name(w.before.role)} on cluster {c.name}",
+	"principal": w.before.role,
+	"outcome": $"{lib.workload_name(w)} {w.after.state}",
+	"chain": array.concat([lib.tie_step(w, w.before)], [lib.step(w.after.culprit, "", w.after.obstacle) | w.after.obstacle != ""]),
+	"fix": "keep its role, or take it off the protected list in an earlier change",
+}) if {
+	some c in input.eks.clusters
+	some w in c.workloads
+	w.protected
+	lib.had_role(w)
+	w.after.state in {"absent", "broken"}
+}
+
 warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} is protected, and its access to cluster {c.name} is unknown until the apply",
 	"outcome": "unknown",

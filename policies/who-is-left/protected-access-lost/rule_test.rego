@@ -110,3 +110,8 @@ test_quiet_when_someone_else_leaves if {
 	eks := t.edited("ok-one-admin-offboarded", {"role/platform-admin": {"protected": true}})
 	judge(eks) == set()
 }
+
+test_a_protected_workload_may_not_drop_its_annotation if {
+	judge(t.plan("annotation-dropped-from-helm-values")) == set()
+	count(judge(t.edited("annotation-dropped-from-helm-values", {"cluster": {"workloads.0.protected": true}}))) == 1
+}

@@ -1,0 +1,98 @@
+package iam
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/domain/iam/trust"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// inlinePolicy is a policy that lives in a role, and goes with it.
+type inlinePolicy struct{ Role, Name string }
+
+// IsRecreated reports whether a principal is there before and after the apply, and is a new one.
+func (d *Directory) IsRecreated(arn string) bool {
+	h := d.Principals[arn]
+	return h.Renewed() && h.Removal() != nil
+}
+
+// LostPolicies lists the attachments and inline policies that stay in the state while their role is recreated.
+func (d *Directory) LostPolicies(arn string) []eks.IAMPolicy {
+	lost := slices.DeleteFunc(d.Policies(arn), func(p eks.IAMPolicy) bool { return !p.Before || p.After || p.Action == eks.Delete })
+	for _, change := range d.inline[iamarn.Identity(arn)] {
+		if change.Before != nil && !change.Action.Removes() {
+			lost = append(lost, eks.IAMPolicy{Name: change.Before.Name, Holding: join.HeldBy(change.Resource), Presence: eks.Presence{Before: true}})
+		}
+	}
+	return lost
+}
+
+// TrustPolicy returns a role's trust policy on one side of the apply, if anything shows it.
+func (d *Directory) TrustPolicy(arn string, isAfter bool) (document val.Value, inSight bool) {
+	h := d.Principals[arn]
+	if changed := h.Find(func(c join.Change[Principal]) bool { return c.After != nil && c.Action != eks.None }); isAfter && changed != nil {
+		return changed.After.TrustPolicy.Document(), true
+	}
+	if shown := h.Find(func(c join.Change[Principal]) bool { return c.Before != nil && c.Before.TrustPolicy.Set() }); shown != nil {
+		return shown.Before.TrustPolicy.Document(), true
+	}
+	return val.Value{}, false
+}
+
+// TrustOf says what the plans do to who may assume a role. The services are those that its uses need.
+func (d *Directory) TrustOf(arn string, services []string) (change eks.Trust) {
+	action := d.Principals[arn].Holding().Action
+	if action == eks.None && !d.renews {
+		return change
+	}
+	before, wasInSight := d.TrustPolicy(arn, false)
+	after, _ := d.TrustPolicy(arn, true)
+	if !wasInSight || !d.Exists(arn).After {
+		return change
+	}
+	for _, service := range services {
+		request := trust.Request{Action: "sts:AssumeRole", Kind: "Service", Callers: []string{service + ".amazonaws.com", service + ".amazonaws.com.cn"}}
+		if trust.Evaluate(before, request).Answer != trust.No && trust.Evaluate(after, request).Answer == trust.No {
+			change.LostService = request.Callers[0]
+		}
+	}
+	if before.Secret() {
+		return change
+	}
+	former, _ := trust.Parties(before, "AWS", "Federated", "Service")
+	kept, complete := trust.Parties(after, "AWS", "Federated", "Service")
+	if complete && !slices.ContainsFunc(former, func(party string) bool { return isAmong(party, kept) }) {
+		change.LostAll = former
+	}
+	// IAM stores a principal by its ID, and looks the name up again only when the policy is saved.
+	if isSaved := action.Adds() || d.Principals[arn].Find(savesTrust) != nil; !isSaved {
+		change.Recreated = slices.DeleteFunc(kept, func(party string) bool { return !d.IsRecreated(party) })
+	}
+	return change
+}
+
+func savesTrust(c join.Change[Principal]) bool {
+	return c.Action == eks.Update && c.Before.TrustPolicy.Outline() != c.After.TrustPolicy.Outline()
+}
+
+// isAmong also holds for a party whose whole account is trusted, and for an account of which some principal is.
+func isAmong(party string, parties []string) bool {
+	account := func(party string) (id string, isWhole bool) {
+		if !strings.HasPrefix(party, "arn:") {
+			return party, true
+		}
+		parsed := iamarn.Parse(party)
+		return parsed.Account, parsed.Kind == iamarn.Root
+	}
+	own, ownIsWhole := account(party)
+	return slices.ContainsFunc(parties, func(other string) bool {
+		id, isWhole := account(other)
+		eitherIsWhole := isWhole || ownIsWhole
+		sharesAccount := eitherIsWhole && id == own
+		return sharesAccount || other == "*" || party == "*" || trust.SameParty(party, other)
+	})
+}

@@ -1,0 +1,113 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// Association is a Pod Identity association.
+type Association struct {
+	domain.ClusterRef
+	Subject
+	// Role may be "unknown". Target is the role that it goes on to assume, if any.
+	Role, Target string
+	NoTags       bool
+	// OfAddon is true for one that an add-on owns.
+	OfAddon bool
+}
+
+const associationType = "aws_eks_pod_identity_association"
+
+func readAssociations(rd *domain.Reader) {
+	domain.Record(rd, rd.Managed(associationType), func(s domain.Side) *Association {
+		return &Association{
+			ClusterRef: cluster.RefAt(s, "cluster_name"), Subject: subjectOf(s), NoTags: s.Flag("disable_session_tags"),
+			Role: roleAt(s, "role_arn"), Target: roleAt(s, "target_role_arn"),
+		}
+	})
+	cluster.RecordClashes(rd, associationType, "Pod Identity association", "", func(s domain.Side) string {
+		subject := subjectOf(s)
+		return subject.Namespace + "/" + subject.ServiceAccount
+	})
+}
+
+func subjectOf(association domain.Side) Subject {
+	return Subject{nameOr(association, association.Value("namespace"), unknown), nameOr(association, association.Value("service_account"), unknown)}
+}
+
+// roleAt returns a role's ARN, "unknown", or "" for an argument that is not set.
+func roleAt(s domain.Side, path ...string) string {
+	if s.Value(path...).Known() {
+		return s.Text(path...)
+	}
+	arn, _ := iam.PrincipalAt(s, domain.Wanted{Types: iam.RoleTypes, Can: isForPods}, path...)
+	return cmp.Or(arn, unknown)
+}
+
+func isForPods(r *planparse.Resource) bool {
+	return !iam.IsForService(r, "eks", "ec2", "eks-fargate-pods")
+}
+
+// AddonSubject returns the service account of an add-on. The name is given for one that an association names.
+func AddonSubject(addon, name string) Subject {
+	known := addonAccounts[addon]
+	return Subject{cmp.Or(known.Namespace, unknown), cmp.Or(name, known.ServiceAccount, unknown)}
+}
+
+func readAddons(rd *domain.Reader) {
+	addons := rd.Managed("aws_eks_addon")
+	subject := func(s domain.Side, name string) Subject {
+		found := AddonSubject(s.Text("addon_name"), name)
+		found.Namespace = cmp.Or(s.Text("namespace_config", "namespace"), found.Namespace)
+		return found
+	}
+	recordAccounts(rd, addons, func(s domain.Side) (accounts, bool) {
+		account := &Account{ClusterRef: cluster.RefAt(s, "cluster_name"), Subject: subject(s, ""), Role: roleAt(s, "service_account_role_arn")}
+		if !account.namesRole() {
+			account.Role = configuredRole(s)
+		}
+		if account.ServiceAccount == unknown {
+			if account.owner = s.Address; !account.namesRole() {
+				return nil, true
+			}
+		}
+		return accounts{"": account}, true
+	})
+	domain.Record(rd, addons, func(s domain.Side) *caller {
+		if !slices.Contains(callsAWS, s.Text("addon_name")) {
+			return nil
+		}
+		return &caller{cluster.RefAt(s, "cluster_name"), s.Text("addon_name"), []Subject{subject(s, "")}}
+	})
+	for _, change := range domain.Changes(rd, addons, func(s domain.Side) *[]Association {
+		var owned []Association
+		for i, block := range s.Value("pod_identity_association").Items() {
+			owned = append(owned, Association{
+				ClusterRef: cluster.RefAt(s, "cluster_name"), Subject: subject(s, nameOr(s, block.Get("service_account"), unknown)),
+				Role: roleAt(s, "pod_identity_association", strconv.Itoa(i), "role_arn"), OfAddon: true,
+			})
+		}
+		return &owned
+	}) {
+		domain.Add(rd.Found, join.Each(change, func(a Association) Subject { return a.Subject })...)
+	}
+}
+
+// configuredRole finds a role that an add-on's configuration_values annotate its controller with.
+func configuredRole(addon domain.Side) string {
+	described := map[string]chartAccount{}
+	accountsIn(addon.Value("configuration_values").Document(), "", described)
+	for _, path := range []string{".serviceAccount", ".controller.serviceAccount"} {
+		if role := described[path].annotations.Get(RoleAnnotation); role.Set() {
+			return nameOr(addon, role, "")
+		}
+	}
+	return ""
+}

@@ -1,0 +1,50 @@
+package workload
+
+import (
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/domain/iam/trust"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/suggest"
+)
+
+// refusal words why a trust policy refuses a pod. It quotes nothing of a sensitive policy.
+func refusal(decision trust.Decision, via eks.Via, isSecret bool) string {
+	failed := decision.Failed
+	var values []string
+	for _, value := range failed.Values {
+		values = append(values, value.Outline())
+	}
+	wanted := suggest.Abridged(values)
+	switch {
+	case decision.Stage == trust.Denied:
+		return "a Deny statement in the role's trust policy refuses it"
+	case failed.Key == "sts:TagSession":
+		return "the role does not allow sts:TagSession, which Pod Identity needs"
+	case decision.Stage == trust.OtherPrincipal && via == eks.IRSA:
+		return "the role does not trust this cluster's OIDC provider"
+	case decision.Stage == trust.OtherPrincipal:
+		return "the role does not trust pods.eks.amazonaws.com, or for a target role, the first role"
+	case decision.Stage == trust.OtherAction && via == eks.IRSA:
+		return "the role does not allow sts:AssumeRoleWithWebIdentity"
+	case decision.Stage == trust.OtherAction:
+		return "the role does not allow sts:AssumeRole"
+	case isSecret:
+		return "a condition of the role's trust policy does not hold"
+	case strings.Contains(wanted, "*") && strings.Contains(failed.Operator, "StringEquals"):
+		return "the role has " + wanted + " under StringEquals, where * is no wildcard"
+	case via == eks.IRSA && !decision.HasKey:
+		return "the role's condition key " + failed.Key + " is not one of this cluster's issuer"
+	case strings.HasSuffix(failed.Key, ":sub") && !strings.Contains(failed.Operator, "Not"):
+		return "the role trusts " + wanted
+	}
+	return "the role asks for " + failed.Key + " " + failed.Operator + " " + wanted
+}
+
+// wrongSubject returns the one subject that a condition allows in place of the pod's, or "".
+func wrongSubject(decision trust.Decision) string {
+	if failed := decision.Failed; decision.HasKey && strings.HasSuffix(failed.Key, ":sub") && len(failed.Values) == 1 && !strings.Contains(failed.Operator, "Not") {
+		return failed.Values[0].Text()
+	}
+	return ""
+}

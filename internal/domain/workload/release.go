@@ -1,0 +1,90 @@
+package workload
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/provider"
+	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+// caller is an add-on or a release that calls AWS.
+type caller struct {
+	domain.ClusterRef
+	Name string
+	// Accounts lists the service accounts that it may run as. One of an unknown name may be any in its namespace.
+	Accounts []Subject
+}
+
+// accounts holds the service accounts of one resource, by their path in its values.
+type accounts map[string]*Account
+
+func readReleases(rd *domain.Reader) {
+	releases := rd.Managed("helm_release")
+	recordAccounts(rd, releases, func(s domain.Side) (accounts, bool) {
+		values, complete := valuesOf(s)
+		described, found := map[string]chartAccount{}, accounts{}
+		accountsIn(values, "", described)
+		for path, account := range described {
+			a := &Account{ClusterRef: provider.Of(rd, s.Resource).Reaches, Subject: Subject{namespaceOf(s), nameOr(s, account.name, unknown)}}
+			argument := "set"
+			if s.Value("set").Known() {
+				argument = "values"
+			}
+			if a.annotate(s, account.annotations, argument); a.owner != "" {
+				a.owner += path
+			}
+			found[path] = a
+		}
+		return found, complete
+	})
+	domain.Record(rd, releases, func(s domain.Side) *caller {
+		chart := provider.ChartOf(s)
+		if !slices.Contains(callsAWS, chart) {
+			return nil
+		}
+		values, complete := valuesOf(s)
+		if !complete || values.Get("hostNetwork").Data == true {
+			return nil
+		}
+		c := &caller{ClusterRef: provider.Of(rd, s.Resource).Reaches, Name: chart, Accounts: []Subject{{namespaceOf(s), unknown}}}
+		described := map[string]chartAccount{}
+		if accountsIn(values, "", described); len(described) == 1 {
+			c.Accounts[0].ServiceAccount = nameOr(s, slices.Collect(maps.Values(described))[0].name, unknown)
+		}
+		return c
+	})
+}
+
+func namespaceOf(release domain.Side) string {
+	return nameOr(release, release.Value("namespace"), "default")
+}
+
+// recordAccounts records resources that each hold several service accounts. One that the values no longer mention is
+// still made by its chart, without a role. If the values are not complete, its role is unknown.
+func recordAccounts(rd *domain.Reader, resources []*planparse.Resource, read func(domain.Side) (found accounts, complete bool)) {
+	type reading struct {
+		accounts
+		complete bool
+	}
+	for _, change := range domain.Changes(rd, resources, func(s domain.Side) *reading {
+		found, complete := read(s)
+		return &reading{found, complete}
+	}) {
+		before, after := join.ValueOr(change.Before), join.ValueOr(change.After)
+		paths := slices.AppendSeq(slices.Collect(maps.Keys(before.accounts)), maps.Keys(after.accounts))
+		for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+			one := join.Change[Account]{Resource: change.Resource, Before: before.accounts[path], After: after.accounts[path]}
+			if one.After == nil && change.After != nil {
+				bare := *one.Before
+				bare.Role, one.After = "", &bare
+			}
+			if hadRole := one.Before != nil && one.Before.namesRole(); hadRole && change.After != nil && !after.complete && !one.After.namesRole() {
+				one.After.Role = unknown
+			}
+			domain.Add(rd.Found, one)
+		}
+	}
+}

@@ -1,0 +1,30 @@
+// Package workload works out which IAM role a new pod of each service account gets, by IRSA or by Pod Identity.
+package workload
+
+import (
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+)
+
+// Domain is the subject of pods and their roles.
+var Domain = domain.Domain{
+	Types: map[string]domain.Shape{
+		"aws_eks_pod_identity_association": "cluster_name!:string namespace!:string service_account!:string role_arn!:string",
+
+		"kubernetes_service_account": "", "kubernetes_service_account_v1": "", "kubernetes_default_service_account": "",
+		"kubernetes_default_service_account_v1": "", "kubernetes_annotations": "", "helm_release": "", "aws_eks_addon": "",
+	},
+	Read: func(rd *domain.Reader) {
+		readAccounts(rd)
+		readReleases(rd)
+		readAddons(rd)
+		readAssociations(rd)
+		readAudiences(rd)
+	},
+	Attach: func(run *domain.Run) {
+		cluster.Attach(run, domain.Everywhere[Association](run))
+		cluster.AttachOrPass(run, domain.Everywhere[Account](run), func(a *Account) bool { return a.namesRole() })
+		cluster.AttachIfInSight(run, domain.Everywhere[caller](run))
+	},
+	Describe: describeAll,
+}

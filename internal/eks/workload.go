@@ -1,0 +1,115 @@
+package eks
+
+// WorkloadRow says which IAM role a new pod of a service account gets.
+type WorkloadRow struct {
+	Cluster    string `json:"cluster"`
+	ClusterARN string `json:"cluster_arn"`
+	Namespace  string `json:"namespace"`
+	// ServiceAccount is "unknown" when a chart decides it.
+	ServiceAccount string `json:"service_account"`
+	// Before and After are a role's ARN, or its address while its name is unknown, or "none" or "unknown".
+	Before    string `json:"before"`
+	After     string `json:"after"`
+	BeforeVia Via    `json:"before_via"`
+	AfterVia  Via    `json:"after_via"`
+	// Obstacle says in a few words why it gets none after the apply, or is empty.
+	Obstacle string `json:"obstacle"`
+}
+
+// Via is how a pod gets its role.
+type Via string
+
+// The ways.
+const (
+	IRSA        Via = "irsa"
+	PodIdentity Via = "pod-identity"
+	NoVia       Via = "none"
+)
+
+// Workload is a service account that names an IAM role on either side of the apply.
+type Workload struct {
+	Namespace      string `json:"namespace"`
+	ServiceAccount string `json:"service_account"`
+	// Account is what makes the service account, or annotates it. Association is its Pod Identity association.
+	Account     Holding `json:"account"`
+	Association Holding `json:"association"`
+	// Leaves is true when the service account is seen to go, by itself, with its namespace or with its cluster.
+	Leaves bool `json:"leaves"`
+	// Protected is true when the config file lists it under "protected".
+	Protected bool     `json:"protected"`
+	Before    Identity `json:"before"`
+	After     Identity `json:"after"`
+}
+
+// Identity is the chain from a service account to its role, on one side of the apply.
+type Identity struct {
+	Via Via `json:"via"`
+	// Role is the ARN that it names, or empty if it names none or that is unknown.
+	Role  string     `json:"role"`
+	State ChainState `json:"state"`
+	// Link is the link that is broken, and Obstacle says how.
+	Link     Link   `json:"link"`
+	Obstacle string `json:"obstacle"`
+	// Culprit is the resource that holds that link, if any does.
+	Culprit Resource `json:"culprit"`
+	// WrongSubject is the text in the trust policy that stands where this service account's subject should.
+	WrongSubject string `json:"wrong_subject"`
+	// AgentInDoubt is true when Pod Identity needs an agent that no plan manages.
+	AgentInDoubt bool `json:"agent_in_doubt"`
+}
+
+// ChainState is works, broken, unknown, or absent for a service account that names no role.
+type ChainState string
+
+// The states of a chain. It works when nothing in sight stands in its way.
+const (
+	Works        ChainState = "works"
+	Broken       ChainState = "broken"
+	UnknownChain ChainState = "unknown"
+	NoChain      ChainState = "absent"
+)
+
+// Link is a part of the chain from a service account to its role.
+type Link string
+
+// The links.
+const (
+	NoLink          Link = "none"
+	RoleLink        Link = "role"
+	TrustLink       Link = "trust"
+	ProviderLink    Link = "oidc-provider"
+	AgentLink       Link = "agent"
+	NodeLink        Link = "node-permission"
+	FargateLink     Link = "fargate"
+	AssociationLink Link = "association"
+)
+
+// WorkloadRole is a role that pods use.
+type WorkloadRole struct {
+	ARN  string `json:"arn"`
+	Name string `json:"name"`
+	Holding
+	// Recreated is true when it is there before and after, and is a new role.
+	Recreated bool `json:"recreated"`
+	// Successor is the ARN that its resource has after the apply, if that is another one.
+	Successor string `json:"successor"`
+	FixedName bool   `json:"fixed_name"`
+	// LostPolicies lists the attachments and inline policies that a recreated role does not get back.
+	LostPolicies []IAMPolicy `json:"lost_policies"`
+}
+
+// NodeRoleUser is an add-on or release that calls AWS and has no role of its own, so that it borrows its node's.
+type NodeRoleUser struct {
+	Name string `json:"name"`
+	Resource
+}
+
+// Trust is what a change does to who may assume a role.
+type Trust struct {
+	// LostService is the service that a use of the role needs, and that it stops trusting.
+	LostService string `json:"lost_service"`
+	// LostAll lists whom it trusted, if it trusts none of them afterwards.
+	LostAll []string `json:"lost_all"`
+	// Recreated lists the principals that it names, and that are recreated while its policy is not saved again.
+	Recreated []string `json:"recreated"`
+}

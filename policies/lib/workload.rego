@@ -1,0 +1,98 @@
+package eksgate.lib
+
+workload_name(w) := $"{w.namespace}/{w.service_account}" if w.service_account != "unknown"
+
+else := $"the service account of {w.account.address} in {w.namespace}"
+
+role_name(arn) := regex.replace(arn, `^.*:`, "")
+
+# What ties the service account to its role on a side.
+tie(w, identity) := w.association if identity.via == "pod-identity"
+
+else := w.account
+
+tie_step(w, identity) := step(tie(w, identity), "", concat(" ", [
+	label(tie(w, identity), "the cluster"),
+	{"irsa": "annotates it with", "pod-identity": "associates it with"}[identity.via],
+	role_name(identity.role),
+]))
+
+restart_step := step({"plan": "", "address": ""}, "", "running pods keep working, so this shows only when they restart or their session ends")
+
+# A finding about a workload whose chain is broken after the apply, placed at the broken link.
+on_broken_link(cluster, w, msg, more) := on_cluster(cluster, _link_holder(w), _link_attribute(w), object.union(_link_fix(cluster, w), {
+	"msg": msg,
+	"principal": w.after.role,
+	"workload": $"{w.namespace}/{w.service_account}",
+	"outcome": workload_name(w),
+	"chain": array.flatten([tie_step(w, w.after), step(w.after.culprit, _link_attribute(w), _link_story(w.after)), more]),
+}))
+
+_link_holder(w) := w.after.culprit if {
+	w.after.culprit.address != ""
+	w.after.culprit.action != "none"
+} else := tie(w, w.after)
+
+_link_attribute(w) := "assume_role_policy" if {
+	w.after.link == "trust"
+	w.after.culprit.action != "none"
+} else := ""
+
+_link_story(identity) := $"{identity.obstacle}: {identity.culprit.address} {done[identity.culprit.action]}" if {
+	identity.culprit.address != ""
+	identity.culprit.action != "none"
+} else := identity.obstacle
+
+_subject(w) := $"system:serviceaccount:{w.namespace}:{w.service_account}"
+
+_link_fix(cluster, w) := {
+	"fix": "use StringLike for a subject with a wildcard",
+	"edits": [substitute(w.after.culprit, "assume_role_policy", "test", "StringEquals", "StringLike")],
+} if {
+	contains(w.after.obstacle, "is no wildcard")
+} else := {
+	"fix": $"have the role trust {_subject(w)}",
+	"edits": [object.union(
+		substitute(w.after.culprit, "assume_role_policy", "subject", w.after.wrong_subject, _subject(w)),
+		{"advice": w.before.state == "works"},
+	)],
+} if {
+	w.after.wrong_subject != ""
+} else := {
+	"fix": "install the eks-pod-identity-agent add-on",
+	"edits": agent_edits(cluster, w),
+} if {
+	w.after.link == "agent"
+} else := {"fix": $"point {tie(w, w.after).address} at the new role, best by reference, or keep the role's name"} if {
+	w.after.link == "role"
+	count(w.after.culprit.replace_paths) > 0
+} else := {"fix": _remedies[w.after.via][w.after.link]}
+
+_remedies := {
+	"irsa": {
+		"role": "keep or create the role, or name one that exists, with its path",
+		"trust": "allow sts:AssumeRoleWithWebIdentity to the cluster's OIDC provider, with keys that begin with the issuer, without https://",
+		"oidc-provider": "keep an IAM OIDC provider for the cluster's issuer, with the client ID sts.amazonaws.com",
+	},
+	"pod-identity": {
+		"role": "keep or create the role, or name one that exists",
+		"trust": "allow pods.eks.amazonaws.com, or the first role of a chain, both sts:AssumeRole and sts:TagSession",
+		"fargate": "use IRSA for these pods, or keep them off Fargate",
+		"node-permission": "keep AmazonEKSWorkerNodePolicy on the nodes' role",
+		"association": "keep one association for the service account",
+	},
+}
+
+# Putting back an agent that the plan removes is for its author to decide.
+agent_edits(cluster, w) := [object.union(edit, {"advice": w.after.culprit.action == "delete"})] if {
+	edit := add(w.association, ["resource", "aws_eks_addon", "pod_identity_agent"], [
+		["cluster_name", reference(cluster, "name", w.association)],
+		["addon_name", "eks-pod-identity-agent"],
+	])
+}
+
+# Before the apply it named a role, and nothing in sight stood in its way.
+had_role(w) if {
+	w.before.state in {"works", "unknown"}
+	w.before.role != ""
+}

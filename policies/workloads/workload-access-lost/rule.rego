@@ -1,0 +1,66 @@
+# METADATA
+# title: Pods lose their IAM role
+# description: >-
+#   A service account stays, and its new pods no longer get the role that they got before. The apply is clean, and the
+#   fault shows hours later.
+# custom:
+#   family: workloads
+#   level: error
+#   supersedes:
+#   - workload-role-recreated
+package eksgate.rules.workload_access_lost
+
+import data.eksgate.lib
+
+working contains [c, w] if {
+	some c in input.eks.clusters
+	lib.stays(c)
+	some w in c.workloads
+	lib.had_role(w)
+	not w.leaves
+}
+
+deny contains lib.on_broken_link(c, w, msg, [lib.restart_step]) if {
+	some [c, w] in working
+	w.after.state == "broken"
+	w.after.link != "association"
+	msg := $"pods of {lib.workload_name(w)} will lose {lib.role_name(w.before.role)} on cluster {c.name}"
+}
+
+warn contains finding(c, w, tie, $"will no longer get {lib.role_name(w.before.role)}", {
+	"chain": [lib.step(tie, "", $"{tie.address} stops naming the role"), lib.restart_step],
+	"fix": "if the pods still call AWS, keep the annotation or the association",
+}) if {
+	some [c, w] in working
+	w.after.state == "absent"
+	not retired_unseen(c, w)
+	tie := lib.tie(w, w.before)
+}
+
+warn contains finding(c, w, w.association, $"may lose {lib.role_name(w.before.role)}", {
+	"chain": [lib.tie_step(w, w.after), lib.step(w.association, "", doubt(w)), lib.restart_step],
+	"fix": "check that the eks-pod-identity-agent runs on the nodes, or keep it as an add-on",
+}) if {
+	some [c, w] in working
+	w.after.agent_in_doubt
+	w.after.state != "broken"
+	not w.before.agent_in_doubt
+}
+
+# No plan shows the service account, and its role leaves together with its association.
+retired_unseen(c, w) if {
+	w.account.address == ""
+	some role in c.workload_roles
+	[role.arn, role.action] == [w.before.role, "delete"]
+}
+
+doubt(w) := "Pod Identity overrides IRSA, and no plan shows its agent" if w.before.via == "irsa"
+
+else := "the agent's add-on is deleted with preserve, so it runs on with nothing to manage it"
+
+finding(c, w, resource, outcome, details) := lib.on_cluster(c, resource, "", object.union(details, {
+	"msg": $"pods of {lib.workload_name(w)} {outcome} on cluster {c.name}",
+	"principal": w.before.role,
+	"workload": $"{w.namespace}/{w.service_account}",
+	"outcome": lib.workload_name(w),
+}))

@@ -1,0 +1,21 @@
+package eksgate.rules.workload_access_lost_test
+
+import data.eksgate.rules.workload_access_lost as rule
+import data.eksgate.testing as t
+
+# regal ignore:with-outside-test-context
+judge(eks) := found if found := t.findings(rule) with input.eks as eks
+
+test_trust_moves if {
+	found := judge(t.plan("irsa-trust-moves-to-another-namespace"))
+	{f.kind | some f in found} == {"deny"}
+	t.mention(found, "the role trusts system:serviceaccount:billing:invoicer")
+}
+
+test_association_without_agent if t.mention(judge(t.plan("association-overrides-irsa-without-agent")), "eks-pod-identity-agent")
+
+test_annotation_dropped if {f.kind | some f in judge(t.plan("annotation-dropped-from-helm-values"))} == {"warn"}
+
+test_agent_preserved if {f.kind | some f in judge(t.plan("preserved-agent-leaves-terraform"))} == {"warn"}
+
+test_quiet_when_retired_whole if judge(t.plan("ok-two-workloads-retired-whole")) == set()

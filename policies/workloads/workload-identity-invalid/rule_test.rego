@@ -1,0 +1,15 @@
+package eksgate.rules.workload_identity_invalid_test
+
+import data.eksgate.rules.workload_identity_invalid as rule
+import data.eksgate.testing as t
+
+# regal ignore:with-outside-test-context
+judge(eks) := found if found := t.findings(rule) with input.eks as eks
+
+test_wildcard_under_string_equals if t.mention(judge(t.plan("new-cluster-wildcard-under-string-equals")), "StringLike")
+
+test_no_tag_session if t.mention(judge(t.plan("pod-identity-trust-lacks-tag-session")), "sts:TagSession")
+
+test_only_the_namespace_on_fargate if count(judge(t.plan("pod-identity-in-fargate-namespace"))) == 1
+
+test_quiet_on_unknown_trust if judge(t.plan("ok-new-cluster-trust-unknown-until-apply")) == set()
