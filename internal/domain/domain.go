@@ -13,6 +13,8 @@ import (
 type Domain struct {
 	// Types lists the resource types whose values it reads, each with the fields that a sound plan has.
 	Types map[string]Shape
+	// TypePrefix, if set, has it read every type that begins so.
+	TypePrefix string
 	// Predictions gives attributes that are unknown in a plan and bound to take a value, by "TYPE.ATTRIBUTE".
 	// A data source's key begins with "data.".
 	Predictions map[string]Prediction

@@ -37,7 +37,7 @@ var sharedTypes = []string{"aws_partition", "aws_region", "null_resource", "terr
 func Reads(domains []Domain, resourceType string) bool {
 	return slices.Contains(sharedTypes, resourceType) || slices.ContainsFunc(domains, func(d Domain) bool {
 		_, listed := d.Types[resourceType]
-		return listed
+		return listed || d.TypePrefix != "" && strings.HasPrefix(resourceType, d.TypePrefix)
 	})
 }
 

@@ -81,7 +81,18 @@ type AccessRow struct {
 	BeforeVia  Route  `json:"before_via"`
 	AfterVia   Route  `json:"after_via"`
 	// Obstacle says in a few words why a grant does not work after the apply, or is empty.
-	Obstacle string `json:"obstacle"`
+	Obstacle  string `json:"obstacle"`
+	ClusterID string `json:"cluster_id"`
+	// Successor is the ARN that the principal's own resource has after the apply, if that is another one.
+	Successor    string  `json:"successor"`
+	RightsBefore []Right `json:"rights_before"`
+	RightsAfter  []Right `json:"rights_after"`
+	// Gains is true when it may do something that it could not, and Loses for the reverse.
+	Gains bool `json:"gains"`
+	Loses bool `json:"loses"`
+	// The unlisted rights are those that everyone has, and those that nothing ties to this principal for certain.
+	UnlistedBefore []Right `json:"-"`
+	UnlistedAfter  []Right `json:"-"`
 }
 
 // Principal is an IAM role or user that a cluster grants access to, or needs.
@@ -112,6 +123,9 @@ type Principal struct {
 	Associations []Association `json:"associations"`
 	IAMPolicies  []IAMPolicy   `json:"iam_policies"`
 	Trust        Trust         `json:"trust"`
+	LostRights   []LostRight   `json:"lost_rights"`
+	// RefusedWrites is set for a runner that gets in.
+	RefusedWrites []RefusedWrite `json:"refused_writes"`
 }
 
 // Access is what a principal effectively has on one side of the apply.
@@ -130,6 +144,8 @@ type Rights struct {
 	Username string         `json:"username"`
 	Groups   []string       `json:"groups"`
 	Policies []AccessPolicy `json:"policies"`
+	// GroupsUnknown is true when it may be in other groups too.
+	GroupsUnknown bool `json:"-"`
 }
 
 // Grant is one way into a cluster. A principal has at most one of each kind.

@@ -20,6 +20,8 @@ type Survey struct {
 	Updates []string `json:"updates"`
 	// Addons is true when every add-on was read.
 	Addons bool `json:"addons"`
+	// RBAC is true when every role, binding and namespace was read.
+	RBAC bool `json:"rbac"`
 	// Insights is read only when a plan changes the version.
 	Insights []Insight `json:"insights"`
 }
@@ -49,14 +51,15 @@ type Cluster struct {
 	// Bindings lists the RBAC bindings in sight.
 	Bindings []Binding `json:"bindings"`
 	// NATAddresses lists the public addresses of the NAT gateways in sight.
-	NATAddresses    []string         `json:"nat_addresses"`
-	NodeGroups      []NodeGroup      `json:"node_groups"`
-	FargateProfiles []FargateProfile `json:"fargate_profiles"`
-	Addons          []Addon          `json:"addons"`
-	NameClashes     []NameClash      `json:"name_clashes"`
-	Workloads       []Workload       `json:"workloads"`
-	WorkloadRoles   []WorkloadRole   `json:"workload_roles"`
-	NodeRoleUsers   []NodeRoleUser   `json:"node_role_users"`
+	NATAddresses        []string             `json:"nat_addresses"`
+	NodeGroups          []NodeGroup          `json:"node_groups"`
+	FargateProfiles     []FargateProfile     `json:"fargate_profiles"`
+	Addons              []Addon              `json:"addons"`
+	NameClashes         []NameClash          `json:"name_clashes"`
+	Workloads           []Workload           `json:"workloads"`
+	WorkloadRoles       []WorkloadRole       `json:"workload_roles"`
+	NodeRoleUsers       []NodeRoleUser       `json:"node_role_users"`
+	DestroyedNamespaces []DestroyedNamespace `json:"destroyed_namespaces"`
 	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 for a version that eksgate does not know.
 	MaxSkew int `json:"max_skew"`
 }

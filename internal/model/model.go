@@ -10,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/domain/network"
 	"github.com/eksgate/eksgate/internal/domain/provider"
+	"github.com/eksgate/eksgate/internal/domain/rbac"
 	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
 )
@@ -22,6 +23,7 @@ var domains = []domain.Domain{
 	access.Domain,
 	compute.Domain,
 	workload.Domain,
+	rbac.Domain,
 	network.Domain,
 }
 

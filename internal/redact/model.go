@@ -48,6 +48,9 @@ func (r *Redactor) Model(facts *eks.Model) {
 			// The part of a value that EKS checks is kept.
 			aliases[text] = reserved.Prefix(text) + urlScheme.FindString(text) + alias
 		}
+		for _, kind := range []string{"group ", "user "} { // as a right's via has them
+			aliases[kind+text] = kind + aliases[text]
+		}
 	}
 	for i := range facts.Clusters {
 		c := &facts.Clusters[i]

@@ -137,7 +137,7 @@ loss_step(cluster, principal) := step(binding, "", $"{binding.address} stops bin
 }
 
 _lost_binding(cluster, principal) := [b | some b in cluster.bindings; not b.after; _binds(b, principal.before)][0] if {
-	principal.before == principal.after
+	object.remove(principal.before, {"level"}) == object.remove(principal.after, {"level"})
 }
 
 _grant_attribute := {"entry": "principal_arn", "aws-auth": "data", "creator": ""}

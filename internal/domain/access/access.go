@@ -24,21 +24,18 @@ var Domain = domain.Domain{
 
 		"aws_eks_addon": "", "aws_eks_capability": "", "aws_eks_pod_identity_association": "", "aws_iam_policy": "", "aws_iam_role_policy": "",
 		"aws_iam_instance_profile": "", "aws_launch_template": "", "aws_launch_configuration": "", "aws_autoscaling_group": "", "aws_instance": "",
-		"kubernetes_job": "", "kubernetes_job_v1": "", "kubernetes_cluster_role_binding": "", "kubernetes_cluster_role_binding_v1": "",
-		"kubernetes_role": "", "kubernetes_role_v1": "", "kubernetes_role_binding": "", "kubernetes_role_binding_v1": "",
+		"kubernetes_job": "", "kubernetes_job_v1": "",
 	},
 	Read: func(rd *domain.Reader) {
 		readEntries(rd)
 		readUses(rd)
 		readWriters(rd)
-		readBindings(rd)
 	},
 	Attach: func(run *domain.Run) {
 		cluster.Attach(run, domain.Everywhere[Entry](run))
 		cluster.Attach(run, domain.Everywhere[Association](run))
 		cluster.Attach(run, domain.Everywhere[Writer](run))
 		cluster.Attach(run, slices.DeleteFunc(domain.Everywhere[Use](run), isLoose))
-		cluster.AttachIfInSight(run, domain.Everywhere[Binding](run))
 	},
 	Describe: describeAll,
 }

@@ -19,7 +19,7 @@ func describeAll(run *domain.Run) {
 		}
 	}
 	for _, c := range cluster.All(run) {
-		c.Described.AWSAuth, c.Described.Bindings = describeWriters(cluster.Members[Writer](c)), describeBindings(cluster.Members[Binding](c))
+		c.Described.AWSAuth = describeWriters(cluster.Members[Writer](c))
 		c.Described.Principals = newRoster(run, c, looseUses).principals()
 		run.Model.Access = append(run.Model.Access, accessRows(*c.Described)...)
 	}
@@ -35,7 +35,7 @@ func accessRows(cluster eks.Cluster) []eks.AccessRow {
 	for _, p := range cluster.Principals {
 		if len(p.Grants) > 0 {
 			rows = append(rows, eks.AccessRow{
-				Cluster: cluster.Name, ClusterARN: cluster.ARN, Principal: p.ARN, Obstacle: obstacle(cluster, p),
+				Cluster: cluster.Name, ClusterARN: cluster.ARN, ClusterID: cluster.ID, Principal: p.ARN, Successor: p.Successor, Obstacle: obstacle(cluster, p),
 				Before: p.Before.Level, After: p.After.Level, BeforeVia: p.Before.Via, AfterVia: p.After.Via,
 			})
 		}

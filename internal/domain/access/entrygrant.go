@@ -98,7 +98,7 @@ func youngerThan(principal *join.History[iam.Principal], entry *join.History[Ent
 }
 
 func entryState(entry *Entry, policies []eks.AccessPolicy) eks.GrantState {
-	rights := eks.Rights{Level: eks.NoAccess, Type: entry.Type, Username: entry.Username, Groups: entry.Groups, Policies: policies}
+	rights := eks.Rights{Level: eks.NoAccess, Type: entry.Type, Username: entry.Username, Groups: entry.Groups, Policies: policies, GroupsUnknown: entry.GroupsUnknown}
 	has := func(name, scope string) bool {
 		return slices.ContainsFunc(policies, func(p eks.AccessPolicy) bool { return p.Name == name && p.Scope == scope })
 	}

@@ -70,6 +70,11 @@ func (r *Resolver) waitsForBlock(resource *planparse.Resource, block string) boo
 	return needs.blocks[block] || isInState
 }
 
+// Awaited returns the blocks that a resource is known to be made after, as addresses without keys. Do not change them.
+func (r *Resolver) Awaited(resource *planparse.Resource) map[string]bool {
+	return r.needsOf(resource.Module, resource.Block()).blocks
+}
+
 // MayWait reports whether a local hides a part of what a resource waits for.
 func (r *Resolver) MayWait(resource *planparse.Resource) bool {
 	return r.needsOf(resource.Module, resource.Block()).hidden

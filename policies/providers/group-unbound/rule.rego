@@ -15,12 +15,16 @@ note contains lib.on_principal(c, p, lib.grant(p, p.after.via), "", {
 	"fix": fix(bound),
 }) if {
 	some c in input.eks.clusters
-	count([group | some binding in c.bindings; some group in binding.groups]) > 0
+	sees_bindings := count([group | some binding in c.bindings; some group in binding.groups]) > 0
 	bound := {group | some binding in c.bindings; binding.after; some group in binding.groups}
 	some p in c.principals
+	true in {sees_bindings, rests_on_groups(p)}
 	unbound := [group | some group in p.after.groups; not group in bound; not regex.match(`^(system|eks):`, group)]
 	count(unbound) > 0
 }
+
+# A new entry with no policy gives nothing unless its groups are bound somewhere.
+rests_on_groups(p) := [p.before.via, p.after.via, p.after.policies] == ["none", "entry", []]
 
 default was_unbound(_, _, _) := false
 
@@ -32,6 +36,6 @@ was_unbound(c, p, unbound) if {
 	}
 }
 
-fix(bound) := "keep the binding, or take the group off the grant" if count(bound) == 0
+fix(bound) := "bind the group, unless something out of sight does, or take the group off the grant" if count(bound) == 0
 
 else := $"check the spelling against the bound groups: {lib.listed(bound)}"

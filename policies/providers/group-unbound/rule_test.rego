@@ -44,3 +44,5 @@ test_deleting_the_only_binding_is_news if {
 	some found in judge(eks)
 	[found.kind, found.principal] == ["note", t.arn("role/audit")]
 }
+
+test_new_entry_that_grants_nothing_in_sight if t.mention(judge(t.plan("developers-entry-grants-nothing")), "group developers")

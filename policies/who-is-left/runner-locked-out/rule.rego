@@ -1,7 +1,8 @@
 # METADATA
 # title: Terraform itself cannot get in
 # description: >-
-#   The identity that runs Terraform loses or lacks access while it has objects to manage in the cluster.
+#   The identity that runs Terraform loses or lacks access while it has objects to manage in the cluster, or may not
+#   make one of the plan's own writes.
 # custom:
 #   family: who-is-left
 #   level: error
@@ -39,10 +40,27 @@ deny contains lacking(c, p, objects, "has no") if {
 	all_grants_in_sight(c, objects)
 }
 
+deny contains refused(c, p, writes, "will") if {
+	some [c, p, _] in runners
+	not cannot_write(c, p.after)
+	writes := [write | some write in p.refused_writes; not write.races; not write.guessed]
+	count(writes) > 0
+}
+
+warn contains object.union(refused(c, p, p.refused_writes, "may"), {"assumes": plurals(p.refused_writes)}) if {
+	some [c, p, _] in runners
+	not cannot_write(c, p.after)
+	count(p.refused_writes) > 0
+	every write in p.refused_writes {
+		true in {write.races, write.guessed}
+	}
+}
+
 warn contains lost(c, p, objects, "may") if {
 	some [c, p, objects] in runners
 	lib.weaker(c, p.before, p.after)
 	not cannot_write(c, p.after)
+	count(p.refused_writes) == 0
 }
 
 # It may be the creator, whose right nothing lists.
@@ -81,6 +99,31 @@ note contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	not true in {other.runner | some other in c.principals}
 	some p in c.principals
 	[p.before.level, p.after.level] == ["admin", "none"]
+}
+
+refused(c, p, writes, verb) := lib.on_principal(c, p, writes[0], "", {
+	"msg": $"the apply {verb} stop: {p.name}, which runs Terraform, may not write {lib.addresses(writes)} on cluster {c.name}",
+	"outcome": "refused",
+	"chain": [shown | some write in array.slice(writes, 0, 5); shown := lib.step(write, "", refusal(write))],
+	"fix": remedy(writes[0]),
+})
+
+refusal(write) := concat("", array.flatten([
+	$"{write.address} needs {write.verb} on {write.target}",
+	[$" named {write.role}" | write.role != ""],
+	[$" in namespace {write.namespace}" | write.namespace != ""],
+	[", or the same rules through RBAC: those of an access policy do not count" | write.role != ""],
+	[$", and races {write.grant}, which changes that right" | write.races],
+]))
+
+remedy(write) := $"change {write.grant} in an apply of its own, or order the two with depends_on" if {
+	write.races
+} else := "bind a group of the runner to a ClusterRole that allows it, or give it AmazonEKSClusterAdminPolicy, in an earlier apply"
+
+plurals(writes) := {text |
+	some write in writes
+	write.guessed
+	text := $"the API server calls this kind's resource {write.target}. kubectl api-resources shows its name"
 }
 
 cannot_write(c, rights) if {

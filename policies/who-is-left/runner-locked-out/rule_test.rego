@@ -146,3 +146,11 @@ test_no_entry_is_offered_for_a_deleted_role if {
 	t.mention(found, "keep the role and its grant")
 	{t.rendered(finding) | some finding in found} == {""}
 }
+
+test_admin_policy_cannot_bind if {
+	found := judge(t.plan("runner-binds-view-under-admin-policy"))
+	t.are(found, [["deny", "role/ci-deployer", "kubernetes_role_binding_v1.support_view"]])
+	t.mention(found, "needs bind on clusterroles.rbac.authorization.k8s.io named view in namespace orders")
+}
+
+test_quiet_when_a_group_adds_what_the_policy_lacks if judge(t.plan("ok-runner-group-covers-what-admin-policy-lacks")) == set()

@@ -15,7 +15,7 @@ recreated contains [c, role, users] if {
 	lib.stays(c)
 	some role in c.workload_roles
 	role.recreated
-	users := users_of(role, [w | some w in c.workloads; role.arn in {w.before.role, w.after.role}])
+	users := users_of(role, [w | some w in c.workloads; role.arn in [w.before.role, w.after.role]])
 	count(users) > 0
 }
 

@@ -1,0 +1,61 @@
+# METADATA
+# title: A principal still signs in, and loses rights by accident
+# description: >-
+#   A right has two halves, such as a group on a grant and the same group on a binding. The plan changes one of them.
+# custom:
+#   family: rights
+#   level: warning
+#   supersedes:
+#   - group-unbound
+package eksgate.rules.rights_lost
+
+import data.eksgate.lib
+
+warn contains lib.on_principal(c, p, first.culprit, attributes[cause], {
+	"msg": $"{p.name} can still sign in to cluster {c.name}, but loses {lib.listed(rights)}",
+	"outcome": cause,
+	"chain": array.flatten([lib.step(first.culprit, attributes[cause], story(first)), other_half(first)]),
+	"fix": fix(first),
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	some cause in {loss.cause | some loss in p.lost_rights}
+	losses := [loss | some loss in p.lost_rights; loss.cause == cause]
+	first := losses[0]
+	rights := {text | some loss in losses; text := lost_text(loss)}
+}
+
+lost_text(loss) := $"a part of {lib.right_text(loss.right)}" if loss.cause == "weaker-policy"
+
+else := lib.right_text(loss.right)
+
+attributes := {
+	"grant-renamed": "",
+	"subject-renamed": "subject",
+	"unbound": "",
+	"role-missing": "role_ref",
+	"empty-scope": "access_scope",
+	"weaker-policy": "policy_arn",
+}
+
+story(loss) := {
+	"grant-renamed": $"{lib.label(loss.culprit, "its grant")} changes {loss.right.via} to {loss.name}, which no binding in sight names",
+	"subject-renamed": $"{loss.culprit.address} binds {loss.name} in place of {loss.right.via}, and no grant in sight has that name",
+	"unbound": $"{loss.culprit.address} stops binding {loss.right.via}, which the grant keeps and nothing else in sight binds",
+	"role-missing": $"{loss.culprit.address} {lib.done[loss.culprit.action]}, which leaves a binding to {loss.name}, and no such role",
+	"empty-scope": $"{loss.culprit.address} is now scoped to {loss.name}, which fits no namespace in sight",
+	"weaker-policy": $"{loss.name} takes the binding's place, and does not allow: {examples(loss)}",
+}[loss.cause]
+
+examples(loss) := concat("; ", array.concat(array.slice(loss.examples, 0, 4), ["and more" | count(loss.examples) > 4]))
+
+other_half(loss) := [lib.right_step(loss.right) | loss.cause in {"grant-renamed", "role-missing"}]
+
+fix(loss) := {
+	"grant-renamed": $"name {loss.name} in {lib.label(loss.right, "the binding")} too, or keep the old name on the grant",
+	"subject-renamed": $"give the grant the name {loss.name} too, or keep the old name on the binding",
+	"unbound": "keep the binding or, if the loss is meant, take the name off the grant too",
+	"role-missing": "keep the role, or point the binding at the one that replaces it",
+	"empty-scope": "check the spelling, or refer to the namespace's resource",
+	"weaker-policy": "keep a group and a binding for what the policy lacks, since access policies cover no custom resources",
+}[loss.cause]
