@@ -9,7 +9,7 @@ import (
 
 // addLiveFlags lets a command that takes plans read the account too.
 func addLiveFlags(command *cobra.Command, options *gate.Options) {
-	command.Flags().BoolVar(&options.Live, "live", false, "also read the clusters, aws-auth and IAM, with the default AWS credentials")
+	command.Flags().BoolVar(&options.Live, "live", false, "also read the clusters, what is in them, and IAM, with the default AWS credentials")
 	addAccountFlags(command, options)
 }
 
@@ -19,4 +19,13 @@ func addAccountFlags(command *cobra.Command, options *gate.Options) {
 	flags.StringArrayVar(&options.Clusters, "cluster", nil, "read the live cluster with this `name` or ARN (repeatable)")
 	flags.StringVar(&options.CABundle, "ca-bundle", "", "a PEM `file` to trust for the clusters' endpoints, behind a proxy")
 	flags.DurationVar(&options.Timeout, "timeout", live.DefaultTimeout, "how long the whole live read may take")
+}
+
+func needsPlansOrLive(options *gate.Options) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if options.Live {
+			return nil
+		}
+		return needsPlans(command, args)
+	}
 }

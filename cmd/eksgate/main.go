@@ -60,6 +60,8 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		newCheck(),
 		newAudit(),
+		newWhoCan(),
+		newWhy(),
 		newMigrate(),
 		newRules(),
 		newExplain(),

@@ -23,10 +23,8 @@ The code goes to standard output, and the steps to standard error. Nothing is ch
 Exit status: 0 everyone is covered, 1 something cannot become an entry, 2 could not read.`,
 		Example: `  eksgate migrate --source . plan.json > migration.tf
   eksgate migrate --live --cluster prod --module plan.json`,
+		Args: needsPlansOrLive(&options),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := needsPlans(command, args); err != nil && !options.Live {
-				return err
-			}
 			migrations, roots, problems := gate.Migrate(command.Context(), withInputs(command, options, args))
 			if err := failed(command, problems); err != nil {
 				return err

@@ -10,9 +10,9 @@ import (
 func newModel() *cobra.Command {
 	var options gate.Options
 	command := &cobra.Command{
-		Use:   "model FILE...",
+		Use:   "model [FILE...]",
 		Short: "Print what policies see as input.eks",
-		Args:  needsPlans,
+		Args:  needsPlansOrLive(&options),
 		RunE: func(command *cobra.Command, args []string) error {
 			facts, problems := gate.Model(command.Context(), withInputs(command, options, args))
 			if err := failed(command, problems); err != nil {

@@ -36,6 +36,8 @@ type Grounds struct {
 	Reach string
 	// Doubtful is true when the principal may or may not hold the right.
 	Doubtful bool
+	// Vacant is true when the scope is seen to fit no namespace.
+	Vacant bool
 }
 
 // RuleSet is what a role allows.

@@ -62,6 +62,11 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 				request.Principals = append(request.Principals, p.ARN)
 			}
 		}
+		for _, role := range c.WorkloadRoles {
+			if role.Action != eks.Create {
+				request.Principals = append(request.Principals, role.ARN)
+			}
+		}
 	}
 	for _, given := range r.Clusters {
 		if ref, err := parseCluster(given); r.ok(err) {

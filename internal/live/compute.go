@@ -12,6 +12,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/compute"
+	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
 )
 
@@ -59,6 +60,9 @@ func (s *surveyor) readAddons(ctx context.Context, found *domain.Inventory) {
 	for _, addon := range addons {
 		name := aws.ToString(addon.AddonName)
 		domain.Add(found, seen(compute.Addon{ClusterRef: s.ref, Kind: eks.ManagedAddon, Name: name, AddonState: eks.AddonState{Version: aws.ToString(addon.AddonVersion)}}))
+		if account, isKnown := workload.OfAddon(s.ref, name, aws.ToString(addon.ServiceAccountRoleArn)); isKnown {
+			domain.Add(found, seen(account))
+		}
 		if s.target.NewVersion != "" {
 			names = append(names, name)
 		}

@@ -84,14 +84,17 @@ func noteSkipped(found *domain.Inventory, cluster domain.ClusterRef, what string
 		noteUnread(found, cluster, what, err)
 		return
 	}
-	domain.Add(found, skip(fmt.Sprintf("%s of cluster %s could not be read, so only the plans were judged there (%s)", what, cluster.Name, reason(err))))
+	noteOptional(found, cluster, what, err)
 }
 
-// errForbidden is a cluster's own refusal.
-var errForbidden = errors.New("RBAC does not allow it")
+// noteOptional is noteSkipped for a read from Kubernetes. A cluster in API mode never had to be in reach, so any failure is a note.
+func noteOptional(found *domain.Inventory, cluster domain.ClusterRef, what string, err error) {
+	if err != nil {
+		domain.Add(found, skip(fmt.Sprintf("%s of cluster %s could not be read, so only the plans were judged there (%s)", what, cluster.Name, reason(err))))
+	}
+}
 
 func isRefusal(err error) bool {
 	api, ok := errors.AsType[smithy.APIError](err)
-	isDenied := ok && slices.Contains([]string{"AccessDenied", "AccessDeniedException", "UnauthorizedOperation"}, api.ErrorCode())
-	return isDenied || errors.Is(err, errForbidden)
+	return ok && slices.Contains([]string{"AccessDenied", "AccessDeniedException", "UnauthorizedOperation"}, api.ErrorCode())
 }

@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 
@@ -12,7 +13,9 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // principalName leaves out patterns, and the stand-ins for names that an apply makes up.
@@ -33,6 +36,12 @@ func principalsIn(found *domain.Inventory) []string {
 				arns = append(arns, row.ARN)
 			}
 		}
+	}
+	for _, account := range domain.Objects[workload.Account](found) {
+		arns = append(arns, account.Before.Role)
+	}
+	for _, association := range domain.Objects[workload.Association](found) {
+		arns = append(arns, association.Before.Role, association.Before.Target)
 	}
 	for _, caller := range domain.All[iam.Caller](found) {
 		arns = append(arns, caller.ARN)
@@ -79,6 +88,9 @@ func (a *account) readPrincipal(ctx context.Context, client *awsiam.Client, arn 
 			return principal, err
 		}
 		principal.ARN, principal.CreatedAt = aws.ToString(valueOf(out.Role).Arn), aws.ToTime(valueOf(out.Role).CreateDate)
+		if policy, err := url.PathUnescape(aws.ToString(valueOf(out.Role).AssumeRolePolicyDocument)); err == nil && policy != "" {
+			principal.SetTrust(val.Value{Data: policy})
+		}
 	} else {
 		out, err := call(ctx, a.calls, client.GetUser, &awsiam.GetUserInput{UserName: &arn.Name})
 		if err != nil {

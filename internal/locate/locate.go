@@ -14,12 +14,7 @@ import (
 
 // Findings places findings, and the steps of their chains.
 func Findings(findings []finding.Finding, units []*input.Unit, secrets *redact.Redactor) {
-	l := locator{units: map[string]*input.Unit{}, trees: map[config.Root]*config.Tree{}, secrets: secrets}
-	for _, u := range units {
-		if l.units[u.Name] == nil {
-			l.units[u.Name] = u
-		}
-	}
+	l := newLocator(units, secrets)
 	for i := range findings {
 		f := &findings[i]
 		if f.Diagnosis {
@@ -41,6 +36,22 @@ type locator struct {
 	units   map[string]*input.Unit
 	trees   map[config.Root]*config.Tree
 	secrets *redact.Redactor
+}
+
+func newLocator(units []*input.Unit, secrets *redact.Redactor) locator {
+	l := locator{units: map[string]*input.Unit{}, trees: map[config.Root]*config.Tree{}, secrets: secrets}
+	for _, u := range units {
+		if l.units[u.Name] == nil {
+			l.units[u.Name] = u
+		}
+	}
+	return l
+}
+
+// Steps returns a function that places one step.
+func Steps(units []*input.Unit, secrets *redact.Redactor) func(*finding.Step) {
+	l := newLocator(units, secrets)
+	return func(step *finding.Step) { step.Location = l.find(step.Plan, step.Address, step.Attribute) }
 }
 
 func (l locator) tree(root config.Root) *config.Tree {

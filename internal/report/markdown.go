@@ -24,7 +24,7 @@ type MarkdownOptions struct {
 // What goes first when space is short.
 const (
 	folded = iota
-	table
+	tabled
 	warning
 	failure
 )
@@ -83,16 +83,13 @@ func shorten(sections []section, limit int) (dropped int) {
 
 func (m markdownWriter) sections() []section {
 	findings := func(keep func(finding.Finding) bool) []string { return each(filter(m.Findings, keep), m.finding) }
-	header := "| Cluster | Principal | Before | After |\n|---|---|---|---|\n"
-	if m.Audit {
-		header = "| Cluster | Principal | Access |\n|---|---|---|\n"
-	}
-	return []section{
+	shown, overflow := m.tableSections()
+	return slices.Concat([]section{
 		{items: each(m.Problems, func(problem string) string { return "**Not checked:** " + prose(clip(problem)) + "\n\n" }), priority: failure},
 		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Error }), priority: failure},
 		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Warning }), priority: warning},
 		{items: m.graphs(), priority: folded},
-		{open: header, items: each(m.shownAccess(), m.row), end: "\n", priority: table},
+	}, shown, overflow, []section{
 		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row eks.AccessRow) string {
 			return "- " + code(principalName(row)) + " on " + code(row.Cluster) + "\n"
 		})),
@@ -102,7 +99,21 @@ func (m markdownWriter) sections() []section {
 			return "- " + prose(clip(f.Message)) + " (" + code(f.Rule) + "): " + prose(clip(whyWaived(f))) + "\n"
 		})),
 		{items: each(m.Notes, func(note string) string { return "Note: " + prose(clip(note)) + "\n\n" }), priority: warning},
+	})
+}
+
+// tableSections keeps each table short, and folds the rest of it away.
+func (m markdownWriter) tableSections() (shown, overflow []section) {
+	row := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+	rows := func(lines []line) []string { return each(lines, func(l line) string { return row(m.cells(l)) }) }
+	for _, t := range m.tables(inMarkdown) {
+		header := row(m.heading(t)) + strings.Repeat("|---", len(m.heading(t))) + "|\n"
+		lines, rest := t.abridged()
+		more := fold("More rows", rows(rest))
+		more.open += header
+		shown, overflow = append(shown, section{open: header, items: rows(lines), end: "\n", priority: tabled}), append(overflow, more)
 	}
+	return shown, overflow
 }
 
 func each[T any](items []T, write func(T) string) []string {
@@ -169,17 +180,6 @@ func (m markdownWriter) location(at *finding.Location) string {
 		return code(at.String()) + " "
 	}
 	return "[" + code(at.String()) + "](" + m.Link(*at) + ") "
-}
-
-func (m markdownWriter) row(row eks.AccessRow) string {
-	before, after := string(row.Before)+route(row.BeforeVia, "")+" | ", string(row.After)
-	if isLoss(row) || row.Obstacle != "" {
-		after = "**" + after + "**"
-	}
-	if m.Audit {
-		before = ""
-	}
-	return "| " + cell(clip(row.Cluster)) + " | " + cell(clip(principalName(row))) + " | " + before + after + route(row.AfterVia, row.Obstacle) + " |\n"
 }
 
 func (m markdownWriter) footer() string {

@@ -36,7 +36,11 @@ func reportOf(text string) *Report {
 	warning.Severity, warning.Existing, note.Severity, note.Chain, note.Location = finding.Warning, true, finding.Note, nil, nil
 	r := &Report{
 		Findings: []finding.Finding{f, warning, note}, Waived: []finding.Finding{f}, Plans: []string{text, "other"}, Problems: []string{text}, Notes: []string{text},
-		Access: []eks.AccessRow{{Cluster: text, Principal: text, Before: eks.Admin, After: eks.NoAccess, BeforeVia: eks.ViaEntry, AfterVia: eks.NoRoute}},
+		Access: []eks.AccessRow{{Cluster: text, Principal: text, Before: eks.Admin, After: eks.NoAccess, BeforeVia: eks.ViaEntry, AfterVia: eks.NoRoute}, {
+			Cluster: text, Principal: text, Before: eks.Limited, After: eks.Limited, Gains: true,
+			RightsAfter: []eks.Right{{Role: text, Scope: text, Via: "group " + text, Gains: []string{text}, Loses: []string{text}}},
+		}},
+		Workloads: []eks.WorkloadRow{{Cluster: text, Namespace: text, ServiceAccount: text, Before: text, After: "none", Obstacle: text}},
 	}
 	r.Conclude()
 	return r

@@ -7,7 +7,6 @@ import (
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/inert"
 )
 
@@ -72,20 +71,7 @@ func (r *Report) Prominent(f finding.Finding) bool { return f.Severity != findin
 
 // Noteworthy reports whether the run has anything to tell a pull request.
 func (r *Report) Noteworthy() bool {
-	return len(r.Problems) > 0 || slices.ContainsFunc(r.Findings, r.Prominent) || len(r.shownAccess()) > 0
-}
-
-// shownAccess returns the rows whose level or route changes, losses first. An audit shows them all.
-func (r *Report) shownAccess() []eks.AccessRow {
-	rows := filter(r.Access, func(row eks.AccessRow) bool {
-		return r.Audit || row.Before != row.After || row.BeforeVia != row.AfterVia
-	})
-	return append(filter(rows, isLoss), filter(rows, func(row eks.AccessRow) bool { return !isLoss(row) })...)
-}
-
-func isLoss(row eks.AccessRow) bool {
-	fallsFar := row.After == eks.NoAccess || row.Before == eks.Admin || row.Before == eks.Node
-	return row.Before != row.After && fallsFar
+	return len(r.Problems) > 0 || slices.ContainsFunc(r.Findings, r.Prominent) || len(r.tables(inTerminal)) > 0
 }
 
 // awsAuthDependents lists, for a cluster in mixed mode, who still gets in through aws-auth.
@@ -97,25 +83,6 @@ func (r *Report) awsAuthDependents() []eks.AccessRow {
 	return filter(r.Access, func(row eks.AccessRow) bool {
 		return row.AfterVia == eks.ViaAWSAuth && mixed[Cluster{row.Cluster, row.ClusterARN, "API_AND_CONFIG_MAP"}]
 	})
-}
-
-// principalName shortens the ARN of a principal in its cluster's own account.
-func principalName(row eks.AccessRow) string {
-	if account := iamarn.Parse(row.Principal).Account; row.ClusterARN != "" && account != iamarn.AnyAccount && !strings.Contains(row.ClusterARN, ":"+account+":") {
-		return row.Principal
-	}
-	return iamarn.Short(row.Principal)
-}
-
-// route words how a level comes about: " (entry)", " (stale entry)" or nothing.
-func route(via eks.Route, obstacle string) string {
-	switch {
-	case obstacle != "":
-		return " (" + obstacle + ")"
-	case via != eks.NoRoute:
-		return " (" + string(via) + ")"
-	}
-	return ""
 }
 
 // remark is a labelled line that follows a finding's chain.

@@ -43,7 +43,9 @@ func WriteText(w io.Writer, r *Report, colour bool) error {
 	for _, note := range r.Notes {
 		t.line(t.paint(severityStyles[finding.Note], "note") + ": " + inert.Text(note) + "\n")
 	}
-	t.access()
+	for _, changes := range r.tables(inTerminal) {
+		t.table(changes)
+	}
 	t.line(t.paint(verdictStyles[r.Verdict], "eksgate: "+r.Headline()) + " (" + r.scope() + ")")
 	_, err := io.WriteString(w, t.String())
 	return err
@@ -130,29 +132,21 @@ func (t *textWriter) excerpt(at *finding.Location, width int, severity finding.S
 		t.paint(severityStyles[severity], strings.TrimSpace(marks+" "+label)))
 }
 
-func (t *textWriter) access() {
-	rows := t.report.shownAccess()
-	if len(rows) == 0 {
-		return
-	}
-	var table strings.Builder
-	cells := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(cells, "CLUSTER\tPRINCIPAL\t"+map[bool]string{false: "BEFORE\tAFTER", true: "ACCESS"}[t.report.Audit])
-	for _, row := range rows {
-		before := string(row.Before) + route(row.BeforeVia, "") + "\t"
-		if t.report.Audit {
-			before = ""
-		}
-		fmt.Fprintf(cells, "%s\t%s\t%s%s\n", inertLine(row.Cluster), inert.Text(principalName(row)), before, string(row.After)+route(row.AfterVia, row.Obstacle))
+func (t *textWriter) table(changes table) {
+	var aligned strings.Builder
+	cells := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(cells, strings.ToUpper(strings.Join(t.report.heading(changes), "\t")))
+	for _, l := range changes.lines {
+		fmt.Fprintln(cells, strings.Join(t.report.cells(l), "\t"))
 	}
 	_ = cells.Flush() // a strings.Builder does not fail
-	for i, line := range strings.Split(table.String(), "\n") {
+	for i, text := range strings.Split(aligned.String(), "\n") {
 		switch {
 		case i == 0:
-			line = t.paint(bold, line)
-		case i <= len(rows) && isLoss(rows[i-1]):
-			line = t.paint("31", line)
+			text = t.paint(bold, text)
+		case i <= len(changes.lines) && changes.lines[i-1].gravity == losing:
+			text = t.paint("31", text)
 		}
-		t.line(line)
+		t.line(text)
 	}
 }

@@ -73,14 +73,18 @@ func readIAM(rd *domain.Reader) {
 func readPrincipal(s domain.Side) *Principal {
 	p := &Principal{ARN: OwnARN(s), FixedName: s.Raw("name_prefix").Text() == "" && s.Raw("name").Text() != ""}
 	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
-	p.TrustPolicy = policyAt(s, "assume_role_policy")
-	if strings.Contains(p.TrustPolicy.Outline(), "oidc-provider/") {
-		p.Trusts = trusted(p.TrustPolicy)
-	}
+	p.SetTrust(policyAt(s, "assume_role_policy"))
 	if policies := s.Raw("managed_policy_arns"); policies.Known() {
 		p.Policies, p.SetsPolicies = s.Reader.Texts(policies), s.IsAfter && policies.Set()
 	}
 	return p
+}
+
+// SetTrust gives a role the text of its trust policy.
+func (p *Principal) SetTrust(policy val.Value) {
+	if p.TrustPolicy = policy; strings.Contains(policy.Outline(), "oidc-provider/") {
+		p.Trusts = trusted(policy)
+	}
 }
 
 // OwnARN returns the ARN of a role or user.

@@ -117,7 +117,9 @@ func (s *side) addPolicies(h *holder, p *eks.Principal, policies []eks.AccessPol
 		}
 		reaches := map[string][]string{"cluster": {""}, "namespace": policy.Namespaces, "": {unknown}}[policy.Scope]
 		for _, reach := range reaches {
-			h.rights = append(h.rights, held{Right: newRight(policy.Name, reach, eks.ViaPolicy, s.sets.policyRules(policy.Name), source)})
+			right := newRight(policy.Name, reach, eks.ViaPolicy, s.sets.policyRules(policy.Name), source)
+			right.Vacant = right.Known && !right.ClusterWide && (s.surveyed || s.held[namespaceKey(reach)] != nil) && !s.hasNamespace(reach)
+			h.rights = append(h.rights, held{Right: right})
 		}
 	}
 }

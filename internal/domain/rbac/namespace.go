@@ -18,6 +18,10 @@ func (t *transition) destroyedNamespaces(members []join.Change[Object]) []eks.De
 	if len(destroyed) == 0 {
 		return nil
 	}
+	for i, w := range t.cluster.Workloads {
+		isGone := t.after.destroys(w.Namespace) && !t.after.hasNamespace(w.Namespace)
+		t.cluster.Workloads[i].Leaves = w.Leaves || isGone
+	}
 	mentions, successors := t.mentions(members), map[string]string{}
 	for _, change := range members {
 		if change.Before != nil && change.After != nil && change.After.key.kind == "Namespace" && change.Before.key != change.After.key {

@@ -14,8 +14,8 @@ import (
 
 // The annotations that IRSA reads.
 const (
-	RoleAnnotation     = "eks.amazonaws.com/role-arn"
-	AudienceAnnotation = "eks.amazonaws.com/audience"
+	roleAnnotation     = "eks.amazonaws.com/role-arn"
+	audienceAnnotation = "eks.amazonaws.com/audience"
 )
 
 // unknown stands for a name that the plans do not give.
@@ -34,6 +34,8 @@ type Account struct {
 	owner string
 	// annotatesOnly is true for a resource whose removal leaves the account in place.
 	annotatesOnly bool
+	// release is set for one that was read live, and that Helm made.
+	release release
 }
 
 func (a *Account) namesRole() bool { return a.Role != "" }
@@ -85,11 +87,11 @@ func nameOr(s domain.Side, value val.Value, unset string) string {
 
 // annotate takes the role from annotations. One that is unknown is found by the references of the argument that holds it.
 func (a *Account) annotate(s domain.Side, annotations val.Value, argument ...string) {
-	a.Audience = s.Reader.Text(annotations.Get(AudienceAnnotation))
+	a.Audience = s.Reader.Text(annotations.Get(audienceAnnotation))
 	if a.ServiceAccount == unknown || a.Namespace == unknown {
 		a.owner = s.Address
 	}
-	role := annotations.Get(RoleAnnotation)
+	role := annotations.Get(roleAnnotation)
 	if role.Known() {
 		a.Role = s.Reader.Text(role)
 		return

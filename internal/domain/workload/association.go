@@ -55,8 +55,8 @@ func isForPods(r *planparse.Resource) bool {
 	return !iam.IsForService(r, "eks", "ec2", "eks-fargate-pods")
 }
 
-// AddonSubject returns the service account of an add-on. The name is given for one that an association names.
-func AddonSubject(addon, name string) Subject {
+// addonSubject returns the service account of an add-on. The name is given for one that an association names.
+func addonSubject(addon, name string) Subject {
 	known := addonAccounts[addon]
 	return Subject{cmp.Or(known.Namespace, unknown), cmp.Or(name, known.ServiceAccount, unknown)}
 }
@@ -64,7 +64,7 @@ func AddonSubject(addon, name string) Subject {
 func readAddons(rd *domain.Reader) {
 	addons := rd.Managed("aws_eks_addon")
 	subject := func(s domain.Side, name string) Subject {
-		found := AddonSubject(s.Text("addon_name"), name)
+		found := addonSubject(s.Text("addon_name"), name)
 		found.Namespace = cmp.Or(s.Text("namespace_config", "namespace"), found.Namespace)
 		return found
 	}
@@ -105,7 +105,7 @@ func configuredRole(addon domain.Side) string {
 	described := map[string]chartAccount{}
 	accountsIn(addon.Value("configuration_values").Document(), "", described)
 	for _, path := range []string{".serviceAccount", ".controller.serviceAccount"} {
-		if role := described[path].annotations.Get(RoleAnnotation); role.Set() {
+		if role := described[path].annotations.Get(roleAnnotation); role.Set() {
 			return nameOr(addon, role, "")
 		}
 	}

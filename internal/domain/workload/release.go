@@ -40,6 +40,7 @@ func readReleases(rd *domain.Reader) {
 		}
 		return found, complete
 	})
+	domain.Record(rd, releases, func(s domain.Side) *release { return &release{namespaceOf(s), s.Value("name").Text()} })
 	domain.Record(rd, releases, func(s domain.Side) *caller {
 		chart := provider.ChartOf(s)
 		if !slices.Contains(callsAWS, chart) {
@@ -58,8 +59,8 @@ func readReleases(rd *domain.Reader) {
 	})
 }
 
-func namespaceOf(release domain.Side) string {
-	return nameOr(release, release.Value("namespace"), "default")
+func namespaceOf(s domain.Side) string {
+	return nameOr(s, s.Value("namespace"), "default")
 }
 
 // recordAccounts records resources that each hold several service accounts. One that the values no longer mention is

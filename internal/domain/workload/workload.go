@@ -23,7 +23,7 @@ var Domain = domain.Domain{
 	},
 	Attach: func(run *domain.Run) {
 		cluster.Attach(run, domain.Everywhere[Association](run))
-		cluster.AttachOrPass(run, domain.Everywhere[Account](run), func(a *Account) bool { return a.namesRole() })
+		cluster.AttachOrPass(run, withoutOvertaken(domain.Everywhere[Account](run), domain.Everywhere[release](run)), (*Account).namesRole)
 		cluster.AttachIfInSight(run, domain.Everywhere[caller](run))
 	},
 	Describe: describeAll,

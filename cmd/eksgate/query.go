@@ -1,0 +1,93 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksgate/eksgate/internal/gate"
+	"github.com/eksgate/eksgate/internal/query"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+func newWhoCan() *cobra.Command {
+	var flags queryFlags
+	var namespace string
+	command := &cobra.Command{
+		Use:   "who-can VERB RESOURCE[.GROUP][/SUBRESOURCE] [FILE...]",
+		Short: "List who may do something in a cluster, before and after the apply",
+		Long: `List who may do something in a cluster, before and after the apply.
+
+The words are those of kubectl auth can-i. Without -n, the question is about the whole cluster.
+With --live, no FILE is needed.
+
+Exit status: 0 answered, 2 could not answer.`,
+		Example: `  eksgate who-can get secrets -n payments plan.json
+  eksgate who-can create pods/exec -n kube-system --live --cluster prod`,
+		Args: flags.needs(2, "a verb and a resource"),
+		RunE: func(command *cobra.Command, args []string) error {
+			question, err := query.ParseQuestion(args[0], args[1], namespace)
+			if err != nil {
+				return err
+			}
+			result, problems := gate.WhoCan(command.Context(), withInputs(command, flags.options, args[2:]), question)
+			return flags.finish(command, result, problems)
+		},
+	}
+	flags.add(command)
+	command.Flags().StringVarP(&namespace, "namespace", "n", "", "ask about this `namespace`")
+	return command
+}
+
+func newWhy() *cobra.Command {
+	flags := queryFlags{style: report.AnswerStyle{Chains: true}}
+	command := &cobra.Command{
+		Use:   "why PRINCIPAL|NAMESPACE/SERVICE-ACCOUNT [FILE...]",
+		Short: "Show how a principal gets its rights, or a service account its IAM role",
+		Long: `Show how a principal gets its rights, or a service account its IAM role.
+
+It prints each link of the chain, marks the one that is broken, and gives the fix.
+PRINCIPAL is an ARN, a session's ARN or a name. With --live, no FILE is needed.
+
+Exit status: 0 answered, 2 could not answer.`,
+		Example: `  eksgate why dns/external-dns --source . plan.json
+  eksgate why --live --cluster prod "$(aws sts get-caller-identity --query Arn --output text)"`,
+		Args: flags.needs(1, "a principal or a service account"),
+		RunE: func(command *cobra.Command, args []string) error {
+			result, problems := gate.Why(command.Context(), withInputs(command, flags.options, args[1:]), args[0])
+			return flags.finish(command, result, problems)
+		},
+	}
+	flags.add(command)
+	return command
+}
+
+// queryFlags are shared by the commands that answer a question.
+type queryFlags struct {
+	options gate.Options
+	style   report.AnswerStyle
+}
+
+func (q *queryFlags) add(command *cobra.Command) {
+	addModelFlags(command, &q.options)
+	addLiveFlags(command, &q.options)
+	command.Flags().Lookup("cluster").Usage = "ask only about the cluster with this `name` or ARN (repeatable)"
+	addChoice(command, &q.style.Format, "format", "how to write the answer", "text", "markdown", "json")
+}
+
+// needs checks for the question's words, and for plans after them unless the account is read.
+func (q *queryFlags) needs(words int, what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < words {
+			return fmt.Errorf("name %s. See %s --help", what, command.CommandPath())
+		}
+		return needsPlansOrLive(&q.options)(command, args[words:])
+	}
+}
+
+func (q *queryFlags) finish(command *cobra.Command, result *query.Result, problems []string) error {
+	if err := failed(command, problems); err != nil {
+		return err
+	}
+	return report.WriteAnswers(command.OutOrStdout(), result, q.style)
+}

@@ -1,0 +1,41 @@
+package workload
+
+import (
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// FromAPI reads a service account as the API server lists it.
+func FromAPI(cluster domain.ClusterRef, object map[string]any) Account {
+	metadata := val.Value{Data: object}.Get("metadata")
+	annotation := func(name string) string { return metadata.Get("annotations", name).Text() }
+	return Account{
+		ClusterRef: cluster, Subject: Subject{metadata.Get("namespace").Text(), metadata.Get("name").Text()},
+		Role: annotation(roleAnnotation), Audience: annotation(audienceAnnotation),
+		release: release{annotation("meta.helm.sh/release-namespace"), annotation("meta.helm.sh/release-name")},
+	}
+}
+
+// OfAddon returns the service account to which an add-on gives a role, if it gives one and the account's name is known.
+func OfAddon(cluster domain.ClusterRef, addon, role string) (Account, bool) {
+	subject, isKnown := addonAccounts[addon]
+	return Account{ClusterRef: cluster, Subject: subject, Role: role}, isKnown && role != ""
+}
+
+// release names a Helm release.
+type release struct{ namespace, name string }
+
+// withoutOvertaken drops the live accounts of the releases that a plan changes. Only the plan knows what becomes of them.
+func withoutOvertaken(accounts []join.Change[Account], releases []join.Change[release]) []join.Change[Account] {
+	changed := map[release]bool{}
+	for _, change := range releases {
+		if change.Before != nil && change.Action != eks.None && change.Action != eks.Forget {
+			changed[*change.Before] = true
+		}
+	}
+	return slices.DeleteFunc(accounts, func(change join.Change[Account]) bool { return join.IsLive(change) && changed[change.Before.release] })
+}

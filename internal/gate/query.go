@@ -1,0 +1,70 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/locate"
+	"github.com/eksgate/eksgate/internal/query"
+)
+
+// WhoCan lists who may make a request. It gives no result if anything kept an input from being read.
+func WhoCan(ctx context.Context, options Options, question query.Question) (*query.Result, []string) {
+	return ask(ctx, options, func(_ *run, subject query.Subject) (*query.Result, error) {
+		return query.WhoCan(subject, question), nil
+	})
+}
+
+// Why explains what a principal or a service account gets.
+func Why(ctx context.Context, options Options, name string) (*query.Result, []string) {
+	return ask(ctx, options, func(r *run, subject query.Subject) (*query.Result, error) {
+		return query.Why(subject, name, r.evaluateBuiltin(ctx, subject.Model))
+	})
+}
+
+func ask(ctx context.Context, options Options, answer func(*run, query.Subject) (*query.Result, error)) (*query.Result, []string) {
+	picked := options.Clusters
+	if !options.Live {
+		options.Clusters = nil
+	}
+	r := gathered(ctx, options)
+	subject := query.Subject{Model: r.model(r.inventories), Live: options.Live, Picks: func(c eks.Cluster) bool {
+		return len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool { return config.MatchesCluster(name, c.Name, c.ARN) })
+	}}
+	if len(r.report.Problems) > 0 || !r.ok(isAnswerable(subject)) {
+		return nil, r.report.Problems
+	}
+	result, err := answer(r, subject)
+	if !r.ok(err) || len(r.report.Problems) > 0 {
+		return nil, r.report.Problems
+	}
+	place := locate.Steps(r.units, r.secrets)
+	for _, one := range result.Answers {
+		for i := range one.Chain {
+			place(&one.Chain[i].Step)
+		}
+	}
+	for _, unknown := range subject.Unknowns {
+		if unknown.Error != "" {
+			result.Notes = append(result.Notes, fmt.Sprintf("%s could not be read (%s)", unknown.Attribute, unknown.Error))
+		}
+	}
+	result.Notes = slices.Concat(r.report.Notes, result.Notes)
+	return result, nil
+}
+
+func isAnswerable(subject query.Subject) error {
+	for _, plan := range subject.Plans {
+		if plan.Errored {
+			return fmt.Errorf("%s is of a run that failed, so it does not show everything. eksgate check explains the failure", plan.Path)
+		}
+	}
+	if !slices.ContainsFunc(subject.Clusters, subject.Picks) {
+		return errors.New("no such EKS cluster is in sight. Give a plan that has it, check --cluster, or add --live")
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
+)
+
+// accessLines has a line for each principal whose level, route or rights change. An audit shows them all.
+func (r *Report) accessLines(s speech) []line {
+	var lines []line
+	label, renamed := r.clusterLabels(s), renamedRows(r.Access)
+	for _, row := range r.Access {
+		subject := s.name(principalName(row))
+		if successor, isRenamed := renamed[[2]string{row.ClusterID, row.Successor}]; isRenamed {
+			subject += ", renamed " + s.name(principalName(successor))
+			row.After, row.AfterVia, row.RightsAfter, row.Obstacle, row.Loses = successor.After, successor.AfterVia, successor.RightsAfter, "", false
+		} else if _, isSuccessor := renamed[[2]string{row.ClusterID, row.Principal}]; isSuccessor || !r.Audit && !changes(row) {
+			continue
+		}
+		l := line{cluster: label(row.Cluster, row.ClusterARN), subject: subject, gravity: gravityOf(row)}
+		showsRoute := r.Audit || row.BeforeVia != row.AfterVia && row.BeforeVia != eks.NoRoute && row.AfterVia != eks.NoRoute
+		before, remarkBefore := s.standing(row.Before, row.BeforeVia, row.RightsBefore, row.RightsAfter, showsRoute)
+		after, remark := s.standing(row.After, row.AfterVia, row.RightsAfter, row.RightsBefore, showsRoute)
+		if l.gravity != routine || row.Obstacle != "" {
+			after = s.strong(after)
+		}
+		l.before, l.after = before+bracketed(remarkBefore), after+bracketed(cmp.Or(row.Obstacle, remark))
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+func changes(row eks.AccessRow) bool {
+	return row.Before != row.After || row.BeforeVia != row.AfterVia || row.Gains || row.Loses
+}
+
+// renamedRows holds the rows of the roles that take over, under a new name, all that another had.
+func renamedRows(rows []eks.AccessRow) map[[2]string]eks.AccessRow {
+	byARN, renamed := map[[2]string]eks.AccessRow{}, map[[2]string]eks.AccessRow{}
+	for _, row := range rows {
+		byARN[[2]string{row.ClusterID, row.Principal}] = row
+	}
+	for _, old := range rows {
+		key := [2]string{old.ClusterID, old.Successor}
+		row, hasRow := byARN[key]
+		isHandover := hasRow && old.Successor != "" && old.After == eks.NoAccess && row.Before == eks.NoAccess && row.After != eks.NoAccess
+		if isHandover && old.Before == row.After && slices.EqualFunc(old.RightsBefore, row.RightsAfter, isSameRight) {
+			renamed[key] = row
+		}
+	}
+	return renamed
+}
+
+func gravityOf(row eks.AccessRow) gravity {
+	fallsFar := row.After == eks.NoAccess || row.Before == eks.Admin || row.Before == eks.Node
+	isNewAndWide := func(right eks.Right) bool {
+		return right.ClusterWide && len(right.Can) > 0 && (len(right.Gains) > 0 || !holds(row.RightsBefore, right))
+	}
+	switch {
+	case row.Before != row.After && fallsFar:
+		return losing
+	case row.Gains && row.BeforeVia != eks.NoRoute && slices.ContainsFunc(row.RightsAfter, isNewAndWide):
+		return widening
+	}
+	return routine
+}
+
+// standing words one side of a row: by its rights where the level alone says too little.
+func (s speech) standing(level eks.Level, via eks.Route, rights, others []eks.Right, showsRoute bool) (text, remark string) {
+	if via != eks.NoRoute {
+		remark = string(via)
+	}
+	switch {
+	case level == eks.Admin:
+		if i := slices.IndexFunc(rights, isAdminRight); i >= 0 && rights[i].Via != "group system:masters" && s.via(rights[i]) != "" {
+			remark += ", " + s.via(rights[i])
+		}
+		return string(level), remark
+	case level == eks.Node || level == eks.UnknownLevel || len(rights) == 0:
+		return string(level), remark
+	case !showsRoute:
+		remark = ""
+	}
+	return s.rights(rights, others), remark
+}
+
+func isAdminRight(right eks.Right) bool {
+	return right.ClusterWide && slices.Contains(right.Can, "everything")
+}
+
+// principalName shortens the ARN of a principal in its cluster's own account.
+func principalName(row eks.AccessRow) string { return shortARN(row.Principal, row.ClusterARN) }
+
+func shortARN(arn, clusterARN string) string {
+	if account := iamarn.Parse(arn).Account; clusterARN != "" && account != iamarn.AnyAccount && !strings.Contains(clusterARN, ":"+account+":") {
+		return arn
+	}
+	return iamarn.Short(arn)
+}

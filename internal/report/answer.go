@@ -1,0 +1,117 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/eksgate/eksgate/internal/query"
+)
+
+// AnswerStyle is how to write the answers to a question.
+type AnswerStyle struct {
+	// Format is text, markdown or json.
+	Format string
+	// Chains shows each answer's chain in full. Otherwise an answer is one row of a table.
+	Chains bool
+}
+
+// WriteAnswers writes the result of who-can or why.
+func WriteAnswers(w io.Writer, result *query.Result, style AnswerStyle) error {
+	if style.Format == "json" {
+		return WriteJSON(w, result)
+	}
+	a := answerWriter{Result: result, speech: inTerminal, isMarkdown: style.Format == "markdown"}
+	if a.isMarkdown {
+		a.speech = inMarkdown
+		a.WriteString("### " + prose(capital(result.Question)) + "\n\n")
+	}
+	clusters := Report{}
+	for _, answer := range result.Answers {
+		clusters.Clusters = append(clusters.Clusters, Cluster{Name: answer.Cluster, ARN: answer.ClusterARN})
+	}
+	a.label = clusters.clusterLabels(a.speech)
+	switch {
+	case len(result.Answers) == 0:
+		a.WriteString("Nobody in sight can.\n\n")
+	case style.Chains:
+		for _, answer := range result.Answers {
+			a.chain(answer)
+		}
+	default:
+		a.table()
+	}
+	for _, note := range result.Notes {
+		a.WriteString("Note: " + a.sentence(note) + "\n" + map[bool]string{true: "\n"}[a.isMarkdown])
+	}
+	_, err := io.WriteString(w, a.String())
+	return err
+}
+
+type answerWriter struct {
+	strings.Builder
+	*query.Result
+	speech
+	isMarkdown bool
+	label      func(name, arn string) string
+}
+
+// sides keeps both of two texts, or the last if there is no plan.
+func (a *answerWriter) sides(before, after, now string) []string {
+	if a.HasPlans {
+		return []string{before, after}
+	}
+	return []string{now}
+}
+
+func (a *answerWriter) subject(answer query.Answer) string {
+	return a.name(cmp.Or(answer.Workload, shortARN(answer.Principal, answer.ClusterARN)))
+}
+
+func (a *answerWriter) table() {
+	rows := [][]string{slices.Concat([]string{"Cluster", "Principal"}, a.sides("Before", "After", "Can"), []string{"Because"})}
+	for _, answer := range a.Answers {
+		reasons := each(answer.Chain[:min(len(answer.Chain), 2)], func(l query.Link) string {
+			return a.sentence(l.Text) + map[string]string{"before": " (before)", "after": " (after)"}[l.Side]
+		})
+		rows = append(rows, slices.Concat([]string{a.label(answer.Cluster, answer.ClusterARN), a.subject(answer)},
+			a.sides(answer.Before, answer.After, answer.After), []string{strings.Join(reasons, "; ")}))
+	}
+	if a.isMarkdown {
+		for _, row := range slices.Insert(rows, 1, slices.Repeat([]string{"---"}, len(rows[0]))) {
+			a.WriteString("| " + strings.Join(row, " | ") + " |\n")
+		}
+	} else {
+		rows[0] = each(rows[0], strings.ToUpper)
+		cells := tabwriter.NewWriter(a, 0, 0, 2, ' ', 0)
+		for _, row := range rows {
+			fmt.Fprintln(cells, strings.Join(row, "\t"))
+		}
+		_ = cells.Flush() // a strings.Builder does not fail
+	}
+	a.WriteString("\n")
+}
+
+func (a *answerWriter) chain(answer query.Answer) {
+	verdict := strings.Join(a.sides(answer.Before+" before the apply", answer.After+" after it", answer.After), ", ")
+	question := map[bool]string{true: "has rights on", false: "gets a role on"}[answer.Workload == ""]
+	fmt.Fprintf(a, "%s %s cluster %s: %s\n\n", a.subject(answer), question, a.label(answer.Cluster, answer.ClusterARN), a.strong(verdict))
+	for _, l := range answer.Chain {
+		text := map[string]string{"before": "before: ", "after": "after: "}[l.Side] + a.sentence(l.Text)
+		if l.Broken {
+			text = a.strong("BROKEN") + " " + text
+		}
+		if place := l.Address; l.Location != nil {
+			text += bracketed(a.name(l.Location.String()))
+		} else if place != "" {
+			text += bracketed(a.name(place))
+		}
+		if a.WriteString("- " + text + "\n"); l.Fix != "" {
+			a.WriteString("  - fix: " + a.sentence(l.Fix) + "\n")
+		}
+	}
+	a.WriteString("\n")
+}

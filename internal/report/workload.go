@@ -1,0 +1,38 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+// workloadLines has a line for each service account whose role or route changes. An audit shows them all.
+func (r *Report) workloadLines(s speech) []line {
+	var lines []line
+	label := r.clusterLabels(s)
+	for _, row := range r.Workloads {
+		if !r.Audit && row.Before == row.After && row.BeforeVia == row.AfterVia {
+			continue
+		}
+		l := line{cluster: label(row.Cluster, row.ClusterARN), subject: s.name(row.Namespace + "/" + row.ServiceAccount)}
+		l.before, l.after = s.role(row.Before, row.BeforeVia, row.ClusterARN), s.role(row.After, row.AfterVia, row.ClusterARN)
+		if row.After == "none" {
+			l.after, l.gravity = s.strong(l.after), losing
+		}
+		if row.Obstacle != "" {
+			l.after += bracketed(s.sentence(row.Obstacle))
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+func (s speech) role(role string, via eks.Via, clusterARN string) string {
+	if role == "none" || role == "unknown" {
+		return role
+	}
+	if strings.HasPrefix(role, "arn:") {
+		role = shortARN(role, clusterARN)
+	}
+	return s.name(role) + bracketed(string(via))
+}
