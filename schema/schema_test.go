@@ -40,6 +40,10 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[eks.Ability]():        "everything bind escalate impersonate act-as-service-accounts read-secrets write-secrets run-workloads exec write-aws-auth write-rbac",
 	reflect.TypeFor[eks.LossCause]():      "grant-renamed subject-renamed unbound role-missing empty-scope weaker-policy",
 	reflect.TypeFor[eks.MentionKind]():    "object access-scope association fargate-profile",
+	reflect.TypeFor[eks.FlowKind]():       "nodes-to-api api-to-kubelet api-to-webhook dns nodes-to-aws outside-to-api",
+	reflect.TypeFor[eks.FlowState]():      "open closed unknown absent",
+	reflect.TypeFor[eks.Part]():           "none ingress egress route gateway public-address",
+	reflect.TypeFor[eks.ConflictKind]():   "duplicate race erased mixed",
 	reflect.TypeFor[config.Level]():       "error warning note off",
 	reflect.TypeFor[config.Role]():        "write maintain admin nobody",
 }

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/tf/addr"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 // StandIn returns a text for the ID that a new resource will get. It is unique in the run.
@@ -70,12 +72,23 @@ func (s Side) ids(types, path []string, isScalar bool) IDs {
 		found.Partial = true
 	case len(referenced) == missing:
 		found.List = append(found.List, referenced...)
+	case missing == 0 && s.isWholeBlock(answer, referenced, path):
+		found.List = append(found.List, referenced...)
 	case missing == 0 && !answer.Opaque() && s.Assume(path, "holds all that it refers to, and nothing else"):
 		found.List = append(found.List, referenced...)
 	default:
 		found.Partial = true
 	}
 	return found
+}
+
+// isWholeBlock reports whether an argument reads one block and nothing else, and has never held another ID.
+// A cluster's subnets are left out, as their very number is judged.
+func (s Side) isWholeBlock(answer resolve.Answer, referenced, path []string) bool {
+	block := addr.WithoutKeys(answer.Origins[0].Resource.Address)
+	return !answer.Opaque() && len(answer.Variables)+len(answer.Inputs) == 0 && s.Type != "aws_eks_cluster" &&
+		!slices.ContainsFunc(answer.Origins, func(o resolve.Origin) bool { return addr.WithoutKeys(o.Resource.Address) != block }) &&
+		!slices.ContainsFunc(s.Before.Get(path...).Leaves(), func(old val.Value) bool { return !slices.Contains(referenced, old.Text()) })
 }
 
 // idAt returns the ID that an origin gives, if it is of one of the types or is a cluster's own security group.

@@ -60,6 +60,10 @@ type Cluster struct {
 	WorkloadRoles       []WorkloadRole       `json:"workload_roles"`
 	NodeRoleUsers       []NodeRoleUser       `json:"node_role_users"`
 	DestroyedNamespaces []DestroyedNamespace `json:"destroyed_namespaces"`
+	Flows               []Flow               `json:"flows"`
+	RuleConflicts       []RuleConflict       `json:"rule_conflicts"`
+	TaggedGroups        []TaggedGroups       `json:"tagged_groups"`
+	Exits               []Exit               `json:"exits"`
 	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 for a version that eksgate does not know.
 	MaxSkew int `json:"max_skew"`
 }
@@ -111,6 +115,8 @@ type ClusterSettings struct {
 	PublicAccess  bool     `json:"public_access"`
 	PrivateAccess bool     `json:"private_access"`
 	PublicCIDRs   []string `json:"public_cidrs"`
+	// AllCIDRs is false when some of the ranges are not known until the apply.
+	AllCIDRs bool `json:"all_cidrs"`
 	// DeletionProtection makes a destroy fail, after the node groups have gone.
 	DeletionProtection bool `json:"deletion_protection"`
 	// AutoMode is true when EKS runs the cluster's nodes, volumes and load balancers.

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/tf/addr"
@@ -22,18 +21,20 @@ const plansDir = "../../testdata/plans"
 
 // scenario is a folder of testdata/plans. Its README says what the files hold.
 type scenario struct {
-	dir           string
-	Blocks        bool          `json:"blocks"`
-	Must          []expectation `json:"must"`
-	Never         []string      `json:"never"`
-	Shows         []string      `json:"shows"`
-	Quiet         bool          `json:"quiet"`
-	MaxErrors     *int          `json:"max_errors"`
-	NeedsSource   bool          `json:"needs_source"`
-	EitherVerdict bool          `json:"either_verdict"`
-	NoAccessCheck bool          `json:"no_access_check"`
-	Unseen        []string      `json:"unseen"`
-	Secrets       []string      `json:"secrets"`
+	dir            string
+	Blocks         bool          `json:"blocks"`
+	Must           []expectation `json:"must"`
+	Never          []string      `json:"never"`
+	Shows          []string      `json:"shows"`
+	Quiet          bool          `json:"quiet"`
+	MaxErrors      *int          `json:"max_errors"`
+	NeedsSource    bool          `json:"needs_source"`
+	EitherVerdict  bool          `json:"either_verdict"`
+	NoAccessCheck  bool          `json:"no_access_check"`
+	CheckWorkloads bool          `json:"check_workloads"`
+	CheckRights    bool          `json:"check_rights"`
+	Unseen         []string      `json:"unseen"`
+	Secrets        []string      `json:"secrets"`
 }
 
 // expectation is a finding that must be there.
@@ -205,6 +206,12 @@ func (s scenario) verify(t *testing.T, result *report.Report) {
 	if !s.NoAccessCheck {
 		s.verifyAccess(t, result.Access)
 	}
+	if s.CheckWorkloads {
+		s.verifyWorkloads(t, result.Workloads)
+	}
+	if s.CheckRights {
+		s.verifyRights(t, result.Access)
+	}
 }
 
 // verifyWords holds what the findings and the comment say against the labels.
@@ -232,48 +239,6 @@ func (s scenario) verifyWords(t *testing.T, result *report.Report) {
 		}
 		if f.Message == "" {
 			t.Errorf("%s has no message", f.Rule)
-		}
-	}
-}
-
-type observed map[string]map[string]struct{ Groups []string }
-
-func (o observed) level(cluster, principal string) eks.Level {
-	switch groups := o[cluster][principal].Groups; {
-	case slices.Contains(groups, "system:masters"):
-		return eks.Admin
-	case slices.Contains(groups, "system:nodes"):
-		return eks.Node
-	case len(groups) > 0:
-		return eks.Limited
-	}
-	return eks.NoAccess
-}
-
-// verifyAccess holds the predicted table against who really got in after the apply.
-func (s scenario) verifyAccess(t *testing.T, rows []eks.AccessRow) {
-	t.Helper()
-	var outcome struct {
-		Apply  string   `json:"apply"`
-		Before observed `json:"access_before"`
-		After  observed `json:"access_after"`
-	}
-	if _, err := os.Stat(s.path("outcome.json")); err == nil {
-		readJSON(t, s.path("outcome.json"), &outcome)
-	}
-	if outcome.Apply != "ok" {
-		return
-	}
-	for cluster, principals := range outcome.Before {
-		for principal := range principals {
-			before, after, predicted := outcome.Before.level(cluster, principal), outcome.After.level(cluster, principal), eks.UnknownLevel
-			if i := slices.IndexFunc(rows, func(row eks.AccessRow) bool { return row.Cluster == cluster && row.Principal == principal }); i >= 0 {
-				predicted = rows[i].After
-			}
-			lost := after != before && after != eks.Admin && before != eks.NoAccess && !slices.Contains(s.Unseen, principal)
-			if predicted != after && (lost || predicted != eks.UnknownLevel) {
-				t.Errorf("%s on %s went from %s to %s, and the table says %s", principal, cluster, before, after, predicted)
-			}
 		}
 	}
 }

@@ -96,7 +96,7 @@ func (s *surveyor) state() cluster.State {
 	c, access, network := s.cluster, valueOf(s.cluster.AccessConfig), valueOf(s.cluster.ResourcesVpcConfig)
 	state := cluster.State{Ref: s.ref, Partition: s.caller.Partition, VPC: aws.ToString(network.VpcId), Survey: &s.survey}
 	state.Subnets, state.SecurityGroups = domain.IDs{List: network.SubnetIds}, domain.IDs{List: network.SecurityGroupIds}
-	state.OwnGroup = aws.ToString(network.ClusterSecurityGroupId)
+	state.OwnGroup, state.IPv6 = aws.ToString(network.ClusterSecurityGroupId), valueOf(c.KubernetesNetworkConfig).IpFamily == types.IpFamilyIpv6
 	state.ClusterSettings = eks.ClusterSettings{
 		Mode:    cmp.Or(eks.Mode(access.AuthenticationMode), eks.ConfigMapMode),
 		Version: aws.ToString(c.Version),
@@ -107,6 +107,7 @@ func (s *surveyor) state() cluster.State {
 		PublicAccess:       network.EndpointPublicAccess,
 		PrivateAccess:      network.EndpointPrivateAccess,
 		PublicCIDRs:        slices.Sorted(slices.Values(network.PublicAccessCidrs)),
+		AllCIDRs:           true,
 		DeletionProtection: aws.ToBool(c.DeletionProtection),
 		BootstrapsAddons:   true,
 		SubnetCount:        len(network.SubnetIds),

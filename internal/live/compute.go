@@ -40,7 +40,7 @@ func (s *surveyor) nodeGroup(group *types.Nodegroup) compute.Group {
 }
 
 func (s *surveyor) fargateProfile(profile *types.FargateProfile) compute.Profile {
-	p := compute.Profile{ClusterRef: s.ref, Name: aws.ToString(profile.FargateProfileName)}
+	p := compute.Profile{ClusterRef: s.ref, Name: aws.ToString(profile.FargateProfileName), Subnets: domain.IDs{List: profile.Subnets}}
 	for _, selector := range profile.Selectors {
 		p.Selectors = append(p.Selectors, eks.Selector{Namespace: aws.ToString(selector.Namespace), Labelled: len(selector.Labels) > 0})
 	}

@@ -46,8 +46,13 @@ func healthy() *livetest.Cloud {
 		FargateProfiles:   map[string]string{"jobs": role("pods")},
 		IdentityProviders: map[string]string{"sso": "ACTIVE"},
 		Updates:           []livetest.Update{{Type: "AssociateIdentityProviderConfig", Status: "Successful", Started: livetest.EntriesMade}},
-		Addons:            map[string]map[string]any{"coredns": {"addonVersion": "v1"}},
-		Fields:            map[string]any{"computeConfig": map[string]any{"enabled": true, "nodeRoleArn": role("auto")}},
+		Addons:            map[string]map[string]any{"coredns": {"addonVersion": "v1"}, "eks-pod-identity-agent": {"addonVersion": "v1"}},
+		PodIdentities:     []fields{{"namespace": "media", "serviceAccount": "uploader", "roleArn": role("pods")}},
+		Objects:           map[string][]fields{"clusterrolebindings": {bindingOf("", "view", "readers")}},
+		Fields: fields{
+			"computeConfig": fields{"enabled": true, "nodeRoleArn": role("auto")},
+			"identity":      fields{"oidc": fields{"issuer": "https://" + issuer}},
+		},
 	}}}
 	cloud.Add(role("prod-cluster"), role("teams/ops"), role("oncall"), role("node"), role("pods"), role("auto"), role(livetest.Caller), livetest.User("auditor"))
 	return cloud
@@ -90,7 +95,7 @@ func contains(t *testing.T, text string, parts ...string) {
 func TestReadsEveryPageOfEverything(t *testing.T) {
 	healthy().Start(t)
 	got := read(t, live.Request{Caller: true})
-	equal(t, "survey", *domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, Status: "ACTIVE"})
+	equal(t, "survey", *domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE"})
 	equal(t, "entries", facts(domain.Objects[access.Entry](&got.Inventory), func(e *access.Entry) string { return e.Principal }),
 		[]string{role("auto"), role("node"), role("pods"), role("teams/ops"), livetest.User("auditor")})
 	equal(t, "policies", facts(domain.Objects[access.Association](&got.Inventory), func(a *access.Association) string { return a.Policy.Name }),
@@ -106,7 +111,7 @@ func TestReadsEveryPageOfEverything(t *testing.T) {
 func TestEmptyListsAreAnswers(t *testing.T) {
 	(&livetest.Cloud{Clusters: []livetest.Cluster{{Name: "bare", Mode: eks.MixedMode}}}).Start(t)
 	got := read(t, live.Request{})
-	equal(t, "survey", *domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, Status: "ACTIVE"})
+	equal(t, "survey", *domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE"})
 	equal(t, "facts", len(domain.Objects[access.Entry](&got.Inventory))+len(domain.Objects[access.Use](&got.Inventory))+len(domain.Objects[access.Writer](&got.Inventory))+len(domain.All[domain.Unknown](&got.Inventory)), 0)
 }
 

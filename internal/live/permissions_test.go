@@ -38,7 +38,7 @@ func TestDocumentedPolicyAllowsExactlyTheCallsMade(t *testing.T) {
 
 	isRead := regexp.MustCompile(`^\w+:(Get|List|Describe)[A-Z]\w+$`)
 	for _, call := range cloud.Calls("") {
-		needsNoRight := call.Action == "sts:GetCallerIdentity" || call.Action == livetest.GetAWSAuth
+		needsNoRight := call.Action == "sts:GetCallerIdentity" || strings.HasPrefix(call.Action, "kubernetes:")
 		allowed := slices.ContainsFunc(policy.Statement, func(s statement) bool {
 			return slices.Contains(s.Action, call.Action) && slices.ContainsFunc(s.Resource, func(pattern string) bool { return wildcard.Match(pattern, call.Resource) })
 		})
@@ -55,21 +55,41 @@ func TestDocumentedPolicyAllowsExactlyTheCallsMade(t *testing.T) {
 	}
 }
 
-func TestDocumentedRoleAllowsExactlyTheRequestMade(t *testing.T) {
-	var rbac struct {
+func TestDocumentedRolesAllowExactlyTheRequestsMade(t *testing.T) {
+	type manifest struct {
 		Metadata struct{ Namespace string }
 		Rules    []map[string][]string
 	}
-	example(t, "rbac.yaml", yaml.Unmarshal, &rbac)
+	var manifests []manifest
+	example(t, "rbac.yaml", func(text []byte, _ any) error {
+		for document := range strings.SplitSeq(string(text), "\n---\n") {
+			manifests = append(manifests, manifest{})
+			if err := yaml.Unmarshal([]byte(document), &manifests[len(manifests)-1]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil)
 	cloud := healthy()
 	cloud.Start(t)
 	read(t, live.Request{})
 
-	var allowed []livetest.Call
-	for _, rule := range rbac.Rules {
-		only := func(key string) string { return strings.Join(rule[key], ",") }
-		path := "/api/v1/namespaces/" + rbac.Metadata.Namespace + "/" + only("resources") + "/" + only("resourceNames")
-		allowed = append(allowed, livetest.Call{Action: livetest.GetAWSAuth, Resource: strings.ToUpper(only("verbs")) + " " + path})
+	var allowed, made []string
+	for _, m := range manifests {
+		for _, rule := range m.Rules {
+			root := map[bool]string{true: "/api/v1/", false: "/apis/" + rule["apiGroups"][0] + "/v1/"}[rule["apiGroups"][0] == ""]
+			for _, resource := range rule["resources"] {
+				if m.Metadata.Namespace != "" {
+					resource = "namespaces/" + m.Metadata.Namespace + "/" + resource + "/" + strings.Join(rule["resourceNames"], ",")
+				}
+				allowed = append(allowed, strings.Join(rule["verbs"], ",")+" "+root+resource)
+			}
+		}
 	}
-	equal(t, "requests", cloud.Calls(livetest.GetAWSAuth), allowed)
+	for action, verb := range map[string]string{livetest.GetAWSAuth: "get", livetest.ListObjects: "list"} {
+		for _, call := range cloud.Calls(action) {
+			made = append(made, strings.Replace(call.Resource, "GET", verb, 1))
+		}
+	}
+	equal(t, "requests", slices.Compact(slices.Sorted(slices.Values(made))), slices.Sorted(slices.Values(allowed)))
 }

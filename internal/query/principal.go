@@ -126,6 +126,12 @@ func (s standing) gaps() []Link {
 			links = append(links, link(grant, "kubernetes_groups", "no binding in sight names its group "+group).broken(s.bindOrRespell(group)))
 		}
 	}
+	for _, lost := range s.LostRights {
+		if user, isUser := strings.CutPrefix(lost.Right.Via, "user "); isUser && s.isAfter && lost.Cause != eks.RoleMissing && lost.Cause != eks.WeakerPolicy {
+			links = append(links, link(lost.Culprit, "", "its username no longer meets a binding to "+lost.Right.Role+", which named "+user).broken(
+				"use the same username on the grant and on the binding"))
+		}
+	}
 	if len(links)+len(s.rights) == 0 && s.access.Level != eks.UnknownLevel {
 		links = append(links, link(grant, "", "it has no access policy, and nothing binds its username").broken("associate an access policy, or give it a bound group"))
 	}

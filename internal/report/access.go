@@ -80,6 +80,8 @@ func (s speech) standing(level eks.Level, via eks.Route, rights, others []eks.Ri
 			remark += ", " + s.via(rights[i])
 		}
 		return string(level), remark
+	case level == eks.Limited && len(rights) == 0 && len(others) > 0:
+		return "no role in sight", remark
 	case level == eks.Node || level == eks.UnknownLevel || len(rights) == 0:
 		return string(level), remark
 	case !showsRoute:

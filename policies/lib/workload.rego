@@ -38,7 +38,7 @@ _link_attribute(w) := "assume_role_policy" if {
 	w.after.culprit.action != "none"
 } else := ""
 
-_link_story(identity) := $"{identity.obstacle}: {identity.culprit.address} {done[identity.culprit.action]}" if {
+_link_story(identity) := $"{identity.culprit.address} {done[identity.culprit.action]}, and then {identity.obstacle}" if {
 	identity.culprit.address != ""
 	identity.culprit.action != "none"
 } else := identity.obstacle

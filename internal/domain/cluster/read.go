@@ -28,6 +28,7 @@ type State struct {
 	Subnets, SecurityGroups domain.IDs
 	// OwnGroup is the ID of the security group that EKS makes.
 	OwnGroup string
+	IPv6     bool
 	// Changed names the attributes that an update changes.
 	Changed []string
 	// Survey is set when the cluster was read live.
@@ -53,6 +54,7 @@ func readState(s domain.Side) *State {
 		PublicAccess:       s.Raw("vpc_config", "endpoint_public_access").Data != false,
 		PrivateAccess:      s.Flag("vpc_config", "endpoint_private_access"),
 		PublicCIDRs:        s.Texts("vpc_config", "public_access_cidrs"),
+		AllCIDRs:           s.Value("vpc_config", "public_access_cidrs").Known(),
 		DeletionProtection: s.Flag("deletion_protection"),
 		AutoMode:           s.Value("compute_config", "enabled").Data == true,
 		BootstrapsAddons:   s.Raw("bootstrap_self_managed_addons").Data != false,
@@ -60,7 +62,7 @@ func readState(s domain.Side) *State {
 	}
 	c.Subnets, c.SecurityGroups = s.IDs(subnetTypes, "vpc_config", "subnet_ids"), s.IDs(GroupTypes, "vpc_config", "security_group_ids")
 	c.OwnGroup, c.SubnetCount = s.Text("vpc_config", "cluster_security_group_id"), len(s.Value("vpc_config", "subnet_ids").Items())
-	if !s.IsAfter {
+	if c.IPv6 = s.Raw("kubernetes_network_config", "ip_family").Text() == "ipv6"; !s.IsAfter {
 		return c
 	}
 	if s.Action == planparse.Update {

@@ -29,10 +29,11 @@ type Profile struct {
 	domain.ClusterRef
 	Name      string
 	Selectors []eks.Selector
+	Subnets   domain.IDs
 }
 
 func readProfile(s domain.Side) *Profile {
-	profile := &Profile{ClusterRef: cluster.RefAt(s, "cluster_name"), Name: nameOf(s, "fargate_profile_name")}
+	profile := &Profile{ClusterRef: cluster.RefAt(s, "cluster_name"), Name: nameOf(s, "fargate_profile_name"), Subnets: s.IDs(subnetTypes, "subnet_ids")}
 	for _, selector := range s.Value("selector").Items() {
 		labels := selector.Get("labels")
 		profile.Selectors = append(profile.Selectors, eks.Selector{

@@ -108,6 +108,12 @@ func nameOf(s domain.Side, attribute string) string {
 
 const madeUp = "\x00"
 
+// Shown returns the name of a group or profile as reports have it.
+func Shown(name string) string {
+	name, _, _ = strings.Cut(name, madeUp)
+	return name
+}
+
 func sizeAt(s domain.Side, path ...string) int {
 	if size, ok := s.Value(path...).Int(); ok {
 		return size

@@ -1,4 +1,5 @@
-// Package network knows the subnets that a cluster lives in.
+// Package network follows the few flows that a cluster lives on, through security groups, routes and VPC endpoints.
+// It is no general reachability engine: whatever may carry a flow out of sight makes that flow unknown.
 package network
 
 import (
@@ -7,8 +8,28 @@ import (
 
 // Domain is the subject of networks.
 var Domain = domain.Domain{
-	Types:       map[string]domain.Shape{"aws_subnet": "availability_zone:string"},
-	Predictions: map[string]domain.Prediction{"aws_subnet.id": domain.PredictID},
-	Read:        func(rd *domain.Reader) { domain.Record(rd, rd.All("aws_subnet"), readSubnet) },
-	Describe:    describeZones,
+	Types: map[string]domain.Shape{
+		"aws_subnet": "availability_zone:string", "aws_security_group": "ingress:list egress:list", "aws_route_table": "route:list",
+
+		"aws_default_security_group": "", "aws_security_group_rule": "", ingressRuleType: "", egressRuleType: "",
+		"aws_ec2_managed_prefix_list": "", "aws_ec2_managed_prefix_list_entry": "",
+		"aws_vpc": "", "aws_default_route_table": "", "aws_route": "", "aws_route_table_association": "", "aws_main_route_table_association": "",
+		"aws_internet_gateway": "", "aws_nat_gateway": "", "aws_eip": "",
+		"aws_vpc_endpoint": "", "aws_vpc_endpoint_route_table_association": "", "aws_vpc_endpoint_security_group_association": "",
+	},
+	Predictions: map[string]domain.Prediction{
+		"aws_subnet.id": domain.PredictID, "aws_security_group.id": domain.PredictID, "aws_vpc.id": domain.PredictID, "aws_route_table.id": domain.PredictID,
+		"aws_internet_gateway.id": domain.PredictID, "aws_nat_gateway.id": domain.PredictID, "aws_vpc_endpoint.id": domain.PredictID,
+		"aws_ec2_managed_prefix_list.id": domain.PredictID, "aws_vpc.main_route_table_id": predictMainTable, "aws_vpc.default_route_table_id": predictMainTable,
+	},
+	Read: func(rd *domain.Reader) {
+		domain.Record(rd, rd.All("aws_subnet"), readSubnet)
+		readGroups(rd)
+		readRoutes(rd)
+		readEndpoints(rd)
+	},
+	Describe: func(run *domain.Run) {
+		describeZones(run)
+		describeFlows(run)
+	},
 }

@@ -2,6 +2,7 @@ package network
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/domain"
@@ -12,14 +13,27 @@ import (
 
 // Subnet is a subnet on one side of the apply. A new one may give only its zone's name, or only that zone's ID.
 type Subnet struct {
-	ID, Zone, ZoneID string
+	ID, Zone, ZoneID, VPC string
+	// IPv4 and IPv6 are its ranges, if it has them and they are known.
+	IPv4, IPv6 netip.Prefix
+	// PublicIPs is true when what is launched there gets a public address.
+	PublicIPs bool
 }
 
 func readSubnet(s domain.Side) *Subnet {
 	if s.Text("id") == "" {
 		return nil
 	}
-	return &Subnet{ID: s.Text("id"), Zone: s.Text("availability_zone"), ZoneID: s.Text("availability_zone_id")}
+	return &Subnet{
+		ID: s.Text("id"), Zone: s.Text("availability_zone"), ZoneID: s.Text("availability_zone_id"), VPC: s.ID(vpcTypes, "vpc_id"),
+		IPv4: RangeOf(s.Value("cidr_block").Text()), IPv6: RangeOf(s.Raw("ipv6_cidr_block").Text()), PublicIPs: s.Raw("map_public_ip_on_launch").Data != false,
+	}
+}
+
+// RangeOf parses a CIDR. Any other text gives a prefix that is not valid.
+func RangeOf(text string) netip.Prefix {
+	prefix, _ := netip.ParsePrefix(text)
+	return prefix.Masked()
 }
 
 func describeZones(run *domain.Run) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +44,8 @@ func (c *Cloud) routes() http.Handler {
 		{"POST", "/identity-provider-configs/describe", "DescribeIdentityProviderConfig", "identityproviderconfig", describeProvider},
 		{"GET", "/addons", "ListAddons", "cluster", c.listAddons},
 		{"GET", "/addons/{id}", "DescribeAddon", "addon", describeAddon},
+		{"GET", "/pod-identity-associations", "ListPodIdentityAssociations", "cluster", c.listPodIdentities},
+		{"GET", "/pod-identity-associations/{id}", "DescribePodIdentityAssociation", "podidentityassociation", describePodIdentity},
 		{"POST", "/insights", "ListInsights", "cluster", listInsights},
 		{"GET", "/updates", "ListUpdates", "cluster", c.listUpdates},
 		{"GET", "/updates/{id}", "DescribeUpdate", "cluster", describeUpdate},
@@ -133,8 +136,12 @@ func describeEntry(cluster *Cluster, r *http.Request) object {
 }
 
 func (c *Cloud) listPolicies(cluster *Cluster, r *http.Request) object {
+	scope := object{"type": "cluster"}
+	if namespaces := entryIn(cluster, r).Namespaces; namespaces != nil {
+		scope = object{"type": "namespace", "namespaces": namespaces}
+	}
 	return page(c, r, "associatedAccessPolicies", entryIn(cluster, r).Policies, func(name string) any {
-		return object{"policyArn": "arn:aws:eks::aws:cluster-access-policy/" + name, "accessScope": object{"type": "cluster"}}
+		return object{"policyArn": "arn:aws:eks::aws:cluster-access-policy/" + name, "accessScope": scope}
 	})
 }
 
@@ -183,6 +190,10 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
+	if action == "GetOpenIDConnectProvider" {
+		c.serveIssuer(w, r, respond)
+		return
+	}
 	element := strings.TrimPrefix(action, "Get")
 	prefix, name := "arn:aws:iam::"+Account+":"+strings.ToLower(element)+"/", r.FormValue(element+"Name")
 	if c.intercept(w, r, "iam:"+action, prefix+name) {
@@ -190,7 +201,8 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 	}
 	for arn, created := range c.Created {
 		if strings.HasPrefix(arn, prefix) && strings.EqualFold(arn[strings.LastIndexByte(arn, '/')+1:], name) {
-			respond(fmt.Sprintf("<%[1]s><Arn>%[2]s</Arn><CreateDate>%[3]s</CreateDate></%[1]s>", element, arn, created.Format(time.RFC3339)))
+			trust := "<AssumeRolePolicyDocument>" + url.PathEscape(c.Trust[arn]) + "</AssumeRolePolicyDocument>"
+			respond(fmt.Sprintf("<%[1]s><Arn>%[2]s</Arn><CreateDate>%[3]s</CreateDate>%[4]s</%[1]s>", element, arn, created.Format(time.RFC3339), trust))
 			return
 		}
 	}

@@ -21,8 +21,11 @@ const (
 	Caller  = "ci"
 )
 
-// GetAWSAuth stands among the IAM actions for the one request to Kubernetes.
-const GetAWSAuth = "kubernetes:GetAWSAuth"
+// These stand among the IAM actions for the requests to Kubernetes.
+const (
+	GetAWSAuth  = "kubernetes:GetAWSAuth"
+	ListObjects = "kubernetes:ListObjects"
+)
 
 // EntriesMade is when every entry was created. A principal created later has been recreated.
 var EntriesMade = time.Date(2025, 3, 1, 12, 0, 0, 0, time.UTC)
@@ -38,6 +41,9 @@ type Cloud struct {
 	Clusters []Cluster
 	// Created holds each principal's creation date, by ARN.
 	Created map[string]time.Time
+	// Trust holds trust policies, by the role's ARN. Audiences holds the client IDs of IAM OIDC providers, by host.
+	Trust     map[string]string
+	Audiences map[string][]string
 	// Offers lists the versions of an add-on, by its name, a space, and the version of Kubernetes.
 	Offers map[string][]string
 	// Faults answer in place of an IAM action. One that returns false lets the call through.
@@ -65,14 +71,17 @@ type Cluster struct {
 	// GroupFields and Addons hold parts of the answers about node groups and add-ons, by name.
 	GroupFields, Addons map[string]map[string]any
 	Insights            []map[string]any
+	// PodIdentities holds the answers about associations. Objects holds what Kubernetes lists, by resource.
+	PodIdentities []map[string]any
+	Objects       map[string][]map[string]any
 	// Fields overrides parts of the answer to DescribeCluster.
 	Fields map[string]any
 }
 
-// Entry is an access entry. Its policies are named without their ARNs' prefix, and cover the whole cluster.
+// Entry is an access entry. Its policies are named without their ARNs' prefix, and cover the whole cluster unless it has namespaces.
 type Entry struct {
-	Principal, Type  string
-	Groups, Policies []string
+	Principal, Type              string
+	Groups, Policies, Namespaces []string
 }
 
 // Update is the record of a cluster's update.

@@ -9,6 +9,7 @@ import (
 	"log"
 	"net/http"
 	"net/url"
+	"path"
 	"strings"
 	"time"
 
@@ -26,17 +27,26 @@ func (c *Cloud) CA() []byte {
 
 // serveKubernetes serves every cluster: the token says which is meant.
 func (c *Cloud) serveKubernetes(w http.ResponseWriter, r *http.Request) {
-	if c.intercept(w, r, GetAWSAuth, r.Method+" "+r.URL.Path) {
+	action, resource := ListObjects, path.Base(r.URL.Path)
+	if resource == "aws-auth" {
+		action = GetAWSAuth
+	}
+	if c.intercept(w, r, action, r.Method+" "+r.URL.Path) {
 		return
 	}
 	for _, cluster := range c.Clusters {
 		if !isSignedFor(r, cluster.Name) {
 			continue
 		}
-		if cluster.AWSAuth == nil {
+		switch {
+		case action == ListObjects:
+			r.Form = url.Values{"nextToken": {r.FormValue("continue")}}
+			listed := page(c, r, "items", cluster.Objects[resource], func(item object) any { return item })
+			reply(w, object{"kind": "List", "items": listed["items"], "metadata": object{"continue": listed["nextToken"]}})
+		case cluster.AWSAuth == nil:
 			w.WriteHeader(http.StatusNotFound)
 			reply(w, object{"kind": "Status", "reason": "NotFound"})
-		} else {
+		default:
 			reply(w, object{"kind": "ConfigMap", "data": cluster.AWSAuth})
 		}
 		return

@@ -28,6 +28,25 @@ deny contains lib.on_cluster(c, c, change[0], {
 	count(cut_off(c)) > 0
 }
 
+deny contains lib.on_cluster(c, c, "vpc_config.public_access_cidrs", {
+	"msg": $"the nodes of cluster {c.name} cannot reach its API",
+	"chain": array.concat([lib.step(c, "vpc_config.public_access_cidrs", allowed)], [step |
+		some exit in shut_out
+		step := lib.step(exit, "", $"nodes leave through the NAT gateway {exit.address}, {address_text(exit)}")
+	]),
+	"fix": "turn private access on, or add the NAT addresses to public_access_cidrs by reference",
+	"edits": [lib.put(c, "vpc_config.endpoint_private_access", true)],
+}) if {
+	some c in input.eks.clusters
+	[c.after.private_access, c.after.all_cidrs] == [false, true]
+	shut_out := [exit | some exit in c.exits; exit.new; refuses(c.after, exit)]
+	count(shut_out) > 0
+	every cidr in c.after.public_cidrs {
+		net.cidr_is_valid(cidr)
+	}
+	allowed := $"private access is off, and public_access_cidrs allows only {lib.listed(c.after.public_cidrs)}"
+}
+
 warn contains lib.on_cluster(c, c, change[0], {
 	"msg": $"some who reach the API of cluster {c.name} today may be cut off",
 	"chain": [lib.step(c, change[0], $"{c.address} {change[1]}")],
@@ -90,3 +109,18 @@ reached(state, cidr) if allows(state, cidr)
 who(c) := "people and runners outside the VPC" if c.after.private_access
 
 else := "people, runners and the nodes' NAT addresses"
+
+# An address that the apply allocates cannot be on a list that is known already.
+refuses(state, exit) if {
+	exit.public_ip == ""
+	not allows(state, "0.0.0.0/0")
+}
+
+refuses(state, exit) if {
+	exit.public_ip != ""
+	not allows(state, $"{exit.public_ip}/32")
+}
+
+address_text(exit) := "whose address is allocated in this apply" if exit.public_ip == ""
+
+else := $"whose address is {exit.public_ip}"

@@ -65,7 +65,7 @@ consequences := {
 	"run-workloads": "it can run workloads in kube-system, as any service account there",
 	"exec": "it can open a shell in the pods of kube-system, and take their tokens",
 	"act-as-service-accounts": "it can act as the service accounts of kube-system",
-	"read-secrets": "it can read the secrets of kube-system, which may hold its controllers' tokens",
+	"read-secrets": "it can read the secrets of kube-system, which may hold the tokens of its controllers",
 	"write-secrets": "it can write secrets in kube-system, and so have tokens made for its service accounts",
 }
 

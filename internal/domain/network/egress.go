@@ -1,0 +1,201 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+)
+
+// neededServices are the endpoints that nodes need in place of a way to the internet.
+var neededServices = []string{"ecr.api", "ecr.dkr", "s3", "sts"}
+
+// way is a subnet's route table, with the association that leads to it if the apply takes that away.
+type way struct {
+	table  string
+	routes []*entry[Route]
+	// complete is true when those are all its routes.
+	complete bool
+	loss     *eks.Resource
+}
+
+// wayOf falls back on the VPC's main table only where the subnet is seen to have no other.
+func (v view) wayOf(subnet string) (w way) {
+	own := v.associations[subnet]
+	if v.when == before && join.ValueOr(own.Before()).Table != join.ValueOr(own.After()).Table {
+		w.loss = new(own.Holding().Resource)
+	}
+	hasNoOther := own != nil || v.subnets[subnet].Addition() != nil || v.subnets[subnet].Find(join.IsLive) != nil
+	switch hasStray := v.when != before && v.associations[""] != nil; {
+	case at(own, v.when) != nil:
+		w.table = at(own, v.when).Table
+	case hasNoOther && !hasStray:
+		if vpc := join.ValueOr(at(v.subnets[subnet], v.when)).VPC; vpc != "" {
+			w.table = join.ValueOr(at(v.associations[vpc], v.when)).Table
+		}
+	}
+	if w.table != "" {
+		strays, _ := v.routes.at("", v.when)
+		w.routes, w.complete = v.routes.at(w.table, v.when)
+		w.complete = w.complete && len(strays) == 0
+	}
+	return w
+}
+
+// toAWS follows nodes in one subnet to ECR, S3 and STS. Without private access they also need the API's public endpoint.
+func (v view) toAWS(n *nodes, subnet string, privateAccess bool) passage {
+	w := v.wayOf(subnet)
+	direct := v.toInternet(n, subnet, w)
+	if !w.complete || slices.ContainsFunc(w.routes, v.leadsOutOfSight) {
+		direct.openness = max(direct.openness, unknown)
+	}
+	if !privateAccess {
+		return direct
+	}
+	private, missing := passage{openness: open}, []string{}
+	for _, name := range neededServices {
+		one := v.toEndpoint(n, subnet, w, name)
+		if private = both(private, one); one.openness == closed {
+			missing = append(missing, name)
+		}
+	}
+	result := either(direct, private)
+	result.lacks.services = missing
+	return result
+}
+
+func (v view) leadsOutOfSight(e *entry[Route]) bool {
+	destination := RangeOf(e.item.Destination)
+	if destination.IsValid() && destination.Addr().Is6() {
+		return v.ipv6
+	}
+	return e.item.Kind == Beyond || !isDefault(e.item) || join.ValueOr(at(v.nats[e.item.Target], v.when)).IsPrivate
+}
+
+func isDefault(route Route) bool { return route.Destination == "0.0.0.0/0" }
+
+func (v view) toInternet(n *nodes, subnet string, w way) passage {
+	routed := v.byDefaultRoute(w, func(route Route) passage {
+		if route.Kind == ToNAT {
+			return v.throughNAT(route.Target)
+		}
+		return both(v.throughGateway(route.Target), v.withPublicAddress(n, subnet))
+	})
+	allowed := v.anyRule(n.party, eks.Egress, https, v.fitsInternet)
+	allowed.lacks.group = last(n.groups.List)
+	return both(routed, allowed)
+}
+
+func (v view) byDefaultRoute(w way, follow func(Route) passage) passage {
+	result := lacking(eks.RoutePart)
+	if !w.complete {
+		result.openness = unknown
+	}
+	for _, e := range w.routes {
+		if !isDefault(e.item) {
+			continue
+		}
+		onward := passage{openness: unknown}
+		if e.item.Kind != Beyond {
+			onward = follow(e.item)
+		}
+		result = either(both(passage{openness: open}.losing(e.revoker(), eks.RoutePart, "").losing(w.loss, eks.RoutePart, ""), onward), result)
+	}
+	return result
+}
+
+// throughNAT takes a gateway that is out of sight to work, and so one whose own route is.
+func (v view) throughNAT(id string) passage {
+	h := v.nats[id]
+	nat := at(h, v.when)
+	switch {
+	case h == nil || id == "":
+		return passage{openness: open}
+	case nat == nil:
+		return lacking(eks.Gateway)
+	case nat.IsPrivate:
+		return passage{openness: unknown}
+	}
+	w := v.wayOf(nat.Subnet)
+	onward := v.byDefaultRoute(w, func(route Route) passage {
+		if route.Kind == ToNAT {
+			return map[bool]passage{true: lacking(eks.Gateway), false: {openness: unknown}}[route.Target == id]
+		}
+		return v.throughGateway(route.Target)
+	})
+	if onward.openness == closed {
+		onward.lacks.part = eks.Gateway
+	} else if !w.complete && len(w.routes) == 0 {
+		onward.openness = open
+	}
+	return both(passage{openness: open}.losing(removal(h), eks.Gateway, ""), onward)
+}
+
+func (v view) throughGateway(id string) passage {
+	if h := v.gateways[id]; h != nil && at(h, v.when) == nil {
+		return lacking(eks.Gateway)
+	}
+	return passage{openness: open}.losing(removal(v.gateways[id]), eks.Gateway, "")
+}
+
+// withPublicAddress is unknown where a launch template may ask for an address that the subnet does not give.
+func (v view) withPublicAddress(n *nodes, id string) passage {
+	h := v.subnets[id]
+	switch subnet := at(h, v.when); {
+	case subnet != nil && subnet.PublicIPs && join.ValueOr(h.After()).PublicIPs:
+		return passage{openness: open}
+	case subnet != nil && subnet.PublicIPs:
+		return passage{openness: open}.losing(new(h.Holding().Resource), eks.PublicAddress, "")
+	case subnet == nil || n.hasTemplate:
+		return passage{openness: unknown}
+	}
+	return lacking(eks.PublicAddress)
+}
+
+func (v view) toEndpoint(n *nodes, subnet string, w way, name string) passage {
+	vpc, result := join.ValueOr(at(v.subnets[subnet], v.when)).VPC, lacking(eks.RoutePart)
+	if vpc == "" {
+		return passage{openness: unknown}
+	}
+	for _, h := range slices.Concat(v.endpoints[vpc], v.endpoints[""]) {
+		endpoint := at(h, v.when)
+		if endpoint == nil || endpoint.Service != name && endpoint.Service != "" {
+			continue
+		}
+		through := v.throughEndpoint(n, subnet, w, *endpoint)
+		if endpoint.Service == "" || endpoint.VPC == "" {
+			through.openness = min(through.openness, unknown)
+		}
+		result = either(result, through.losing(removal(h), eks.Gateway, ""))
+	}
+	return result
+}
+
+func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint) passage {
+	entries, complete := v.attached.at(endpoint.ID, v.when)
+	strays, _ := v.attached.at("", v.when)
+	attached, losses := domain.IDs{Partial: !complete || len(strays) > 0}, passage{openness: open}
+	for _, e := range entries {
+		if attached.List = append(attached.List, string(e.item)); !endpoint.IsGateway || string(e.item) == w.table {
+			losses = losses.losing(e.revoker(), eks.Gateway, "")
+		}
+	}
+	switch {
+	case !endpoint.IsGateway:
+		// Where in the VPC the interface lives is not read, so a rule for a range is held against the nodes' own subnet.
+		from, to := party{n.groups, domain.IDs{List: []string{subnet}}}, party{groups: attached}
+		result := both(v.filter(to, eks.Ingress, https, from), either(v.filter(from, eks.Egress, https, to), v.filter(from, eks.Egress, https, party{attached, from.subnets})))
+		if !endpoint.PrivateDNS { // a private zone may lead the name there
+			result.openness = min(result.openness, unknown)
+		}
+		return both(result, losses)
+	case slices.Contains(attached.List, w.table):
+		return both(losses, v.anyRule(n.party, eks.Egress, https, func(peer string) openness {
+			return map[bool]openness{true: open, false: v.fitsInternet(peer)}[isPrefixList(peer)]
+		}))
+	case attached.Partial:
+		return passage{openness: unknown}
+	}
+	return lacking(eks.RoutePart)
+}

@@ -1,0 +1,146 @@
+package network
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+)
+
+// party is one end of a flow: network interfaces with the same security groups, in some subnets.
+type party struct{ groups, subnets domain.IDs }
+
+// service is a protocol with its port.
+type service struct {
+	protocol string
+	port     int
+}
+
+var https = service{"tcp", 443}
+
+func (p Permission) carries(s service) bool {
+	return p.Protocol == anyProtocol || p.Protocol == s.protocol && p.From <= s.port && s.port <= p.To
+}
+
+// view is the network at one moment, as one cluster uses it.
+type view struct {
+	*topology
+	when moment
+	// ipv6 is true for a cluster whose nodes have addresses of both families.
+	ipv6 bool
+}
+
+// between follows a connection out of one party's groups, and into the other's. Replies need no rule.
+func (v view) between(from, to party, s service) passage {
+	return both(v.filter(to, eks.Ingress, s, from), v.filter(from, eks.Egress, s, to))
+}
+
+// filter says whether the groups of a party let a service pass, from or to every subnet of the other.
+func (v view) filter(own party, direction eks.Part, s service, other party) passage {
+	subnets := other.subnets.List
+	if len(subnets) == 0 || other.subnets.Partial {
+		subnets = append(slices.Clone(subnets), "")
+	}
+	result := passage{openness: open}
+	for _, id := range subnets {
+		subnet := join.ValueOr(at(v.subnets[id], v.when))
+		result = both(result, v.anyRule(own, direction, s, func(peer string) openness { return v.fits(peer, other.groups, subnet) }))
+	}
+	if result.openness == closed {
+		result.lacks = lack{part: direction, group: last(own.groups.List), peer: last(other.groups.List)}
+	}
+	return result
+}
+
+func last(ids []string) string {
+	if len(ids) == 0 {
+		return ""
+	}
+	return ids[len(ids)-1]
+}
+
+// anyRule looks through a party's rules for one that carries a service, and whose peer fits.
+func (v view) anyRule(own party, direction eks.Part, s service, fits func(peer string) openness) passage {
+	result := lacking(direction)
+	if own.groups.Partial || len(own.groups.List) == 0 {
+		result.openness = unknown
+	}
+	for _, group := range append(slices.Clone(own.groups.List), "") {
+		entries, complete := v.rules.at(RulesOf(group, direction), v.when)
+		ceiling := map[bool]openness{true: unknown, false: open}[group == ""] // a rule whose group is not known may be on any
+		if !complete && group != "" {
+			result = either(result, passage{openness: unknown})
+		}
+		for _, e := range entries {
+			if e.item.carries(s) {
+				result = either(result, passage{openness: min(ceiling, fits(e.item.Peer))}.losing(e.revoker(), direction, e.item.Peer))
+			}
+		}
+	}
+	return result
+}
+
+// fits says whether the peer of a rule takes in what has some groups, and lives in a subnet.
+func (v view) fits(peer string, groups domain.IDs, subnet Subnet) openness {
+	cidrs, isRanges := v.rangesOf(peer)
+	switch {
+	case slices.Contains(groups.List, peer):
+		return open
+	case peer == "", !isRanges && (groups.Partial || len(groups.List) == 0 || isPrefixList(peer)):
+		return unknown
+	}
+	best := closed
+	for _, cidr := range cidrs {
+		if cidr.Addr().Is4() {
+			best = max(best, spans(cidr, subnet.IPv4))
+		} else if v.ipv6 {
+			best = max(best, spans(cidr, subnet.IPv6))
+		}
+	}
+	return best
+}
+
+func isPrefixList(peer string) bool {
+	return strings.HasPrefix(peer, "pl-") || domain.IsStandIn(peer) && strings.Contains(peer, prefixListTypes[0]+".")
+}
+
+// rangesOf returns the addresses of a peer that is a CIDR, or a prefix list in sight.
+func (v view) rangesOf(peer string) (cidrs []netip.Prefix, isRanges bool) {
+	if list := at(v.prefixLists[peer], v.when); list != nil {
+		for _, text := range list.cidrs {
+			cidrs = append(cidrs, RangeOf(text))
+		}
+		return cidrs, true
+	}
+	if cidr := RangeOf(peer); cidr.IsValid() {
+		return []netip.Prefix{cidr}, true
+	}
+	return nil, false
+}
+
+// spans is unknown for a range that takes in only a part of a subnet, since other rules may take in the rest.
+func spans(cidr, subnet netip.Prefix) openness {
+	switch {
+	case cidr.Bits() == 0 || subnet.IsValid() && cidr.Bits() <= subnet.Bits() && cidr.Overlaps(subnet):
+		return open
+	case !subnet.IsValid() || cidr.Overlaps(subnet):
+		return unknown
+	}
+	return closed
+}
+
+// fitsInternet says whether the peer of an outbound rule takes in the public addresses of AWS's services.
+func (v view) fitsInternet(peer string) openness {
+	switch cidr := RangeOf(peer); {
+	case cidr.IsValid() && cidr.Addr().Is6():
+		return map[bool]openness{true: unknown, false: closed}[v.ipv6]
+	case cidr.IsValid() && cidr.Bits() == 0:
+		return open
+	case cidr.IsValid() && cidr.Addr().IsPrivate(), v.groups[peer] != nil, strings.HasPrefix(peer, "sg-"):
+		return closed
+	}
+	return unknown
+}

@@ -1,0 +1,135 @@
+package network
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+)
+
+// probe follows one flow of some nodes.
+type probe func(view, *nodes) passage
+
+func (s site) flowsOf(p *pool) []eks.Flow {
+	fromAPI := func(kind eks.FlowKind, port int) eks.Flow {
+		to := service{"tcp", port}
+		return s.flow(p, kind, to, func(v view, n *nodes) passage { return v.between(s.api(v), n.party, to) })
+	}
+	flows := []eks.Flow{
+		s.flow(p, eks.NodesToAPI, https, func(v view, n *nodes) passage { return v.between(n.party, s.api(v), https) }),
+		fromAPI(eks.APIToKubelet, kubeletPort),
+	}
+	for _, port := range s.webhookPorts(p) {
+		flows = append(flows, fromAPI(eks.APIToWebhook, port))
+	}
+	for _, to := range []service{{"udp", 53}, {"tcp", 53}} {
+		flows = append(flows, s.flow(p, eks.DNS, to, s.toDNS(p, to)))
+	}
+	for _, subnet := range p.is.subnets.List {
+		if v := s.at(after); v.subnets[subnet] != nil || v.associations[subnet] != nil {
+			flows = append(flows, s.flowToAWS(p, subnet))
+		}
+	}
+	return flows
+}
+
+const (
+	kubeletPort = 10250
+	// commonWebhookPort is the default of controller-runtime, and so of the load balancer controller and most operators.
+	commonWebhookPort = 9443
+)
+
+// webhookPorts adds to the common one each port that a rule of its own opened to the control plane.
+func (s site) webhookPorts(p *pool) []int {
+	ports := []int{commonWebhookPort}
+	for _, group := range join.ValueOr(p.was).groups.List {
+		entries, _ := s.rules.at(RulesOf(group, eks.Ingress), before)
+		for _, e := range entries {
+			isOwnRule := e.item.Protocol == "tcp" && e.item.From == e.item.To && e.item.From != kubeletPort && e.item.From != 53
+			if isOwnRule && len(e.revokers) > 0 && slices.Contains(controlPlane(&s.was).groups.List, e.item.Peer) {
+				ports = append(ports, e.item.From)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(ports)))
+}
+
+// toDNS allows for CoreDNS running on any nodes. Nodes must keep reaching all that they reached, and new ones must reach some.
+func (s site) toDNS(p *pool, to service) probe {
+	reached := slices.DeleteFunc(slices.Clone(s.pools), func(other *pool) bool {
+		return p.was == nil || other.was == nil || s.at(before).between(p.was.party, other.was.party, to).openness != open
+	})
+	return func(v view, n *nodes) passage {
+		result, merge, targets := passage{openness: open}, both, reached
+		if len(reached) == 0 {
+			result, merge, targets = v.between(n.party, n.party, to), either, s.pools
+		}
+		for _, other := range targets {
+			if target := map[bool]*nodes{true: other.was, false: other.is}[v.when == before]; target != nil {
+				result = merge(result, v.between(n.party, target.party, to))
+			}
+		}
+		if seesAllNodes := s.cluster.Address != ""; len(reached) == 0 && !seesAllNodes {
+			result.openness = max(result.openness, unknown)
+		}
+		return result
+	}
+}
+
+// flowToAWS does not blame new nodes for a subnet that had no way out before either: endpoints in no plan may serve it.
+func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
+	follow := func(v view, n *nodes) passage {
+		state := map[bool]cluster.State{true: s.was, false: s.is}[v.when == before]
+		return v.toAWS(n, subnet, state.PrivateAccess || state.OwnGroup == "")
+	}
+	inSubnet := *p
+	if p.was != nil && !slices.Contains(p.was.subnets.List, subnet) {
+		inSubnet.was = nil
+	}
+	flow, held := s.flow(&inSubnet, eks.NodesToAWS, https, follow), s.subnets[subnet]
+	flow.Subnet = cmp.Or(held.Holding().Address, subnet)
+	mayHaveUnseenEndpoints := s.is.PrivateAccess && held.Addition() == nil && held.Find(join.IsLive) == nil
+	if flow.After == eks.Closed && flow.Before != eks.Open && mayHaveUnseenEndpoints && s.at(before).toAWS(p.is, subnet, true).lacks.part == eks.RoutePart {
+		flow.After, flow.Before = eks.UnknownFlow, map[bool]eks.FlowState{true: eks.NoFlow, false: eks.UnknownFlow}[inSubnet.was == nil]
+	}
+	return flow
+}
+
+// fromOutside looks for a rule that admits something other than the cluster's own nodes to the API.
+func (s site) fromOutside(v view, _ *nodes) passage {
+	inside := s.groupsInUse()
+	return v.anyRule(s.api(v), eks.Ingress, https, func(peer string) openness {
+		switch {
+		case peer == "":
+			return unknown
+		case slices.Contains(inside, peer):
+			return closed
+		}
+		return open
+	})
+}
+
+func (s site) flow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flow {
+	was, is := passage{}, follow(s.at(after), p.is)
+	flow := eks.Flow{Kind: kind, Nodes: p.names, Protocol: to.protocol, Port: to.port, Before: eks.NoFlow, After: is.state(), Cause: p.resource}
+	if p.was != nil {
+		was = follow(s.at(before), p.was)
+		flow.Before = was.state()
+	}
+	if was.openness == open && is.openness == open && len(was.losses) > 0 {
+		is = follow(s.at(during), p.is)
+		flow.Gap = is.openness == closed
+	}
+	if is.openness != closed {
+		is.lacks = lack{}
+	} else if len(was.losses) > 0 {
+		lost := was.losses[max(0, slices.IndexFunc(was.losses, func(l loss) bool { return l.part == is.lacks.part }))]
+		flow.Cause, flow.Carried, flow.Peer = lost.Resource, true, s.shown(lost.peer)
+	} else if p.resource.Action == eks.None {
+		flow.Cause = s.cluster.Resource
+	}
+	flow.Lacks = eks.Lack{Part: cmp.Or(is.lacks.part, eks.NoPart), Group: s.groupRef(is.lacks.group), Peer: s.groupRef(is.lacks.peer), Services: is.lacks.services}
+	return flow
+}

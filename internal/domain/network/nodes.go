@@ -1,0 +1,93 @@
+package network
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/compute"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+)
+
+// nodes is a node group, a Fargate profile or Auto Mode, on one side of the apply.
+type nodes struct {
+	party
+	hasTemplate bool
+}
+
+// pool is all the nodes of a cluster that are alike on both sides. was is nil for new ones.
+type pool struct {
+	names    []string
+	resource eks.Resource
+	was, is  *nodes
+}
+
+func ownGroup(c *cluster.State) domain.IDs {
+	if id := join.ValueOr(c).OwnGroup; id != "" {
+		return domain.IDs{List: []string{id}}
+	}
+	return domain.IDs{Partial: true}
+}
+
+// controlPlane has the group that EKS makes, and those that the cluster names.
+func controlPlane(c *cluster.State) party {
+	own, given := ownGroup(c), join.ValueOr(c).SecurityGroups
+	return party{domain.IDs{List: slices.Concat(own.List, given.List), Partial: own.Partial || given.Partial}, join.ValueOr(c).Subnets}
+}
+
+// ofGroup gives a managed group the cluster's own security group, unless its launch template names any.
+func ofGroup(g *compute.Group, c *cluster.State) *nodes {
+	if g == nil {
+		return nil
+	}
+	n := &nodes{party{g.SecurityGroups, g.Subnets}, g.Template != "" || g.SecurityGroups.Partial || g.Kind != eks.UseNodeGroup}
+	if g.Kind == eks.UseNodeGroup && len(n.groups.List) == 0 && !n.groups.Partial {
+		n.groups = ownGroup(c)
+	}
+	return n
+}
+
+func ofProfile(p *compute.Profile, c *cluster.State) *nodes {
+	if p == nil {
+		return nil
+	}
+	return &nodes{party: party{ownGroup(c), p.Subnets}}
+}
+
+// ofAutoMode describes the built-in node pools.
+func ofAutoMode(c *cluster.State) *nodes {
+	if c == nil || !c.AutoMode {
+		return nil
+	}
+	return &nodes{party{ownGroup(c), c.Subnets}, true}
+}
+
+// poolsOf lists the nodes that a cluster has after the apply.
+func poolsOf(c *cluster.Joined) []*pool {
+	var pools []*pool
+	alike, was, is := map[string]*pool{}, c.Own().Before(), c.Own().After()
+	add := func(name string, resource eks.Resource, former, later *nodes) {
+		if later == nil {
+			return
+		}
+		if c.Own().Renewed() {
+			former = nil
+		}
+		key := fmt.Sprint(former, later)
+		if alike[key] == nil {
+			alike[key] = &pool{resource: resource, was: former, is: later}
+			pools = append(pools, alike[key])
+		}
+		alike[key].names = append(alike[key].names, compute.Shown(name))
+	}
+	for _, h := range join.Sorted(cluster.Members[compute.Group](c), func(g *compute.Group) string { return g.Name }) {
+		add(join.ValueOr(h.After()).Name, h.Holding().Resource, ofGroup(h.Before(), was), ofGroup(h.After(), is))
+	}
+	for _, h := range join.Sorted(cluster.Members[compute.Profile](c), func(p *compute.Profile) string { return p.Name }) {
+		add(join.ValueOr(h.After()).Name, h.Holding().Resource, ofProfile(h.Before(), was), ofProfile(h.After(), is))
+	}
+	add("Auto Mode", c.Described.Resource, ofAutoMode(was), ofAutoMode(is))
+	return pools
+}

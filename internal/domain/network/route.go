@@ -1,0 +1,134 @@
+package network
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// Route is one route of a table.
+type Route struct {
+	// Destination is a CIDR or the ID of a prefix list. It is empty when that is not known.
+	Destination string
+	Kind        TargetKind
+	// Target is the ID of a NAT or internet gateway, if that is known.
+	Target string
+}
+
+// TargetKind is what a route leads to.
+type TargetKind int
+
+// The kinds of target. Beyond stands for whatever leads out of sight: a transit gateway, a peer, a VPN or a firewall.
+const (
+	Beyond TargetKind = iota
+	ToNAT
+	ToInternet
+)
+
+// Association ties a subnet to its route table, or a VPC to its main one.
+type Association struct{ Subject, Table string }
+
+// NAT is a NAT gateway.
+type NAT struct {
+	ID, Subnet, PublicIP string
+	// IsPrivate is true for one that leads to other networks, and IsFresh when the apply allocates its address.
+	IsPrivate, IsFresh bool
+}
+
+type internetGateway struct{ id string }
+
+var (
+	vpcTypes     = []string{"aws_vpc"}
+	subnetTypes  = []string{"aws_subnet"}
+	tableTypes   = []string{"aws_route_table"}
+	natTypes     = []string{"aws_nat_gateway"}
+	gatewayTypes = []string{"aws_internet_gateway"}
+
+	predictMainTable = domain.PredictText(func(s domain.Side) string { return "(main table of " + s.StandIn() + ")" })
+)
+
+func readRoutes(rd *domain.Reader) {
+	domain.Record(rd, rd.Managed("aws_route_table", "aws_default_route_table"), readTable)
+	domain.Record(rd, rd.Managed("aws_route"), readRoute)
+	domain.Record(rd, rd.Managed("aws_route_table_association"), func(s domain.Side) *Association {
+		if s.IsUnset("subnet_id") {
+			return nil
+		}
+		return &Association{s.ID(subnetTypes, "subnet_id"), s.ID(tableTypes, "route_table_id")}
+	})
+	domain.Record(rd, rd.All(vpcTypes...), func(s domain.Side) *Association {
+		if s.Text("id") == "" || len(rd.Managed("aws_main_route_table_association")) > 0 {
+			return nil
+		}
+		return &Association{s.Text("id"), s.Text("main_route_table_id")}
+	})
+	domain.Record(rd, rd.Managed("aws_main_route_table_association"), func(s domain.Side) *Association {
+		return &Association{s.ID(vpcTypes, "vpc_id"), s.ID(tableTypes, "route_table_id")}
+	})
+	domain.Record(rd, rd.Managed(gatewayTypes...), func(s domain.Side) *internetGateway { return &internetGateway{s.Text("id")} })
+	domain.Record(rd, rd.Managed(natTypes...), readNAT)
+}
+
+func readTable(s domain.Side) *Listing[Route] {
+	id := s.Text("id")
+	if s.Type == "aws_default_route_table" {
+		id = s.Text("default_route_table_id")
+	}
+	blocks, _ := inline(s, "route")
+	// The main table is also the VPC's, so nothing says that these are all its routes.
+	listing := &Listing[Route]{Owner: id, Whole: len(blocks.Items()) > 0 || s.Type == "aws_route_table", Partial: blocks.Unknown == true}
+	for _, block := range blocks.Items() {
+		route := Route{Destination: destinationOf(s, block, "cidr_block", "ipv6_cidr_block")}
+		nat, gateway := block.Get("nat_gateway_id"), block.Get("gateway_id")
+		switch {
+		case nat.Text() != "" || !nat.Known():
+			route.Kind, route.Target = ToNAT, s.Reader.Text(nat)
+		case gateway.Known():
+			route = throughGateway(route, s.Reader.Text(gateway))
+		case s.Trace(domain.Wanted{Types: gatewayTypes, InSight: true}, "route").Resource != nil:
+			route.Kind = ToInternet
+		}
+		if gateway.Text() != "local" {
+			listing.Items = append(listing.Items, route)
+		}
+	}
+	return listing
+}
+
+func destinationOf(s domain.Side, route val.Value, ipv4, ipv6 string) string {
+	return s.Reader.Text(val.Value{
+		Data: cmp.Or(route.Get(ipv4).Text(), route.Get(ipv6).Text(), route.Get("destination_prefix_list_id").Text()), Sensitive: route.Secret(),
+	})
+}
+
+// throughGateway tells an internet gateway from a VPN's, which the same argument takes.
+func throughGateway(route Route, id string) Route {
+	if strings.HasPrefix(id, "igw-") || domain.IsStandIn(id) {
+		route.Kind, route.Target = ToInternet, id
+	}
+	return route
+}
+
+func readRoute(s domain.Side) *Listing[Route] {
+	route := Route{Destination: destinationOf(s, s.Raw(), "destination_cidr_block", "destination_ipv6_cidr_block")}
+	switch {
+	case !s.IsUnset("nat_gateway_id"):
+		route.Kind, route.Target = ToNAT, s.ID(natTypes, "nat_gateway_id")
+	case s.Raw("gateway_id").Text() == "local":
+		return nil
+	case !s.IsUnset("gateway_id"):
+		route = throughGateway(route, s.ID(gatewayTypes, "gateway_id"))
+	}
+	return &Listing[Route]{Owner: s.ID(tableTypes, "route_table_id"), Items: []Route{route}}
+}
+
+func readNAT(s domain.Side) *NAT {
+	nat := &NAT{ID: s.Text("id"), Subnet: s.ID(subnetTypes, "subnet_id"), PublicIP: s.Text("public_ip"), IsPrivate: s.Text("connectivity_type") == "private"}
+	if eip := s.Linked([]string{"aws_eip"}, "allocation_id"); nat.PublicIP == "" && eip != nil {
+		nat.PublicIP = cmp.Or(s.Like(eip).Text("public_ip"), s.Like(eip).Text("address"))
+		nat.IsFresh = nat.PublicIP == "" && eip.Action.Adds() && s.Like(eip).IsUnset("public_ipv4_pool")
+	}
+	return nat
+}

@@ -1,0 +1,123 @@
+package eks
+
+// Flow is traffic that a cluster needs, for the nodes that have the same security groups and subnets.
+type Flow struct {
+	Kind FlowKind `json:"kind"`
+	// Nodes names the node groups and Fargate profiles.
+	Nodes    []string `json:"nodes"`
+	Protocol string   `json:"protocol"`
+	Port     int      `json:"port"`
+	// Subnet is the address or ID of the subnet, for a flow to AWS.
+	Subnet string `json:"subnet"`
+	// Before is absent for new nodes.
+	Before FlowState `json:"before"`
+	After  FlowState `json:"after"`
+	// Gap is true when it is open on both sides, and closed while a rule is replaced.
+	Gap bool `json:"gap"`
+	// Cause is what closes it: the rule, route or gateway that carried it, or else the nodes' own resource.
+	Cause Resource `json:"cause"`
+	// Carried is true when the cause is what carried it. Peer is then what that rule admitted.
+	Carried bool   `json:"carried"`
+	Peer    string `json:"peer"`
+	// Lacks says what is missing when it is closed.
+	Lacks Lack `json:"lacks"`
+}
+
+// FlowKind names a flow by its two ends.
+type FlowKind string
+
+// The flows.
+const (
+	NodesToAPI   FlowKind = "nodes-to-api"
+	APIToKubelet FlowKind = "api-to-kubelet"
+	APIToWebhook FlowKind = "api-to-webhook"
+	DNS          FlowKind = "dns"
+	NodesToAWS   FlowKind = "nodes-to-aws"
+	OutsideToAPI FlowKind = "outside-to-api"
+)
+
+// FlowState is open, closed, unknown, or absent when the nodes are not there.
+type FlowState string
+
+// The states. Whatever may carry a flow out of sight makes it unknown.
+const (
+	Open        FlowState = "open"
+	Closed      FlowState = "closed"
+	UnknownFlow FlowState = "unknown"
+	NoFlow      FlowState = "absent"
+)
+
+// Lack is the part of a flow that is missing.
+type Lack struct {
+	Part Part `json:"part"`
+	// Group is the security group that needs a rule, and Peer the one at the other end.
+	Group GroupRef `json:"group"`
+	Peer  GroupRef `json:"peer"`
+	// Services lists the VPC endpoints that would have to stand in for a way to the internet.
+	Services []string `json:"services"`
+}
+
+// Part is ingress, egress, route, gateway, public-address or none.
+type Part string
+
+// The parts.
+const (
+	NoPart        Part = "none"
+	Ingress       Part = "ingress"
+	Egress        Part = "egress"
+	RoutePart     Part = "route"
+	Gateway       Part = "gateway"
+	PublicAddress Part = "public-address"
+)
+
+// GroupRef is a security group.
+type GroupRef struct {
+	// ID is empty for one that the apply makes.
+	ID string `json:"id"`
+	// Own is true for the group that EKS makes. Its resource is then the cluster's.
+	Own bool `json:"own"`
+	Resource
+}
+
+// RuleConflict is a security group rule that collides with another, on a group that the cluster or its nodes use.
+type RuleConflict struct {
+	Kind ConflictKind `json:"kind"`
+	// Resource brings the conflict, and Other holds the rule too. Other has no address when EKS or someone else made it.
+	Resource
+	Other     Resource `json:"other"`
+	Direction Part     `json:"direction"`
+	Protocol  string   `json:"protocol"`
+	FromPort  int      `json:"from_port"`
+	ToPort    int      `json:"to_port"`
+	Peer      string   `json:"peer"`
+}
+
+// ConflictKind is duplicate, race, erased, or mixed for a new standalone rule beside inline ones.
+type ConflictKind string
+
+// The conflicts.
+const (
+	Duplicate ConflictKind = "duplicate"
+	RuleRace  ConflictKind = "race"
+	Erased    ConflictKind = "erased"
+	Mixed     ConflictKind = "mixed"
+)
+
+// TaggedGroups lists the security groups of some nodes that carry the cluster's tag, where those are several.
+type TaggedGroups struct {
+	Nodes []string `json:"nodes"`
+	// Resource is that of the nodes.
+	Resource
+	Groups []GroupRef `json:"groups"`
+	// Before is true when they had several already.
+	Before bool `json:"before"`
+}
+
+// Exit is a NAT gateway through which nodes reach the internet after the apply.
+type Exit struct {
+	Resource
+	// PublicIP is empty when the apply allocates it.
+	PublicIP string `json:"public_ip"`
+	// New is true when the cluster's nodes did not leave through it before.
+	New bool `json:"new"`
+}

@@ -1,0 +1,123 @@
+# METADATA
+# title: A path that the cluster needs is closed
+# description: >-
+#   A security group rule, a route or a gateway goes, and with it the way from nodes to the API, to each other or to
+#   AWS. The apply is clean.
+# custom:
+#   family: network
+#   level: error
+package eksgate.rules.network_path_closed
+
+import data.eksgate.lib
+
+vital := {"nodes-to-api", "api-to-kubelet", "dns", "nodes-to-aws"}
+
+cut contains [c, flows] if {
+	some c in input.eks.clusters
+	closed := [flow | some flow in c.flows; flow.after == "closed"; flow.before in {"open", "absent"}; flow.kind in vital]
+	some flows in by_cause(closed)
+}
+
+by_cause(flows) := [[flow | some flow in flows; flow.cause.address == address] | some address in {flow.cause.address | some flow in flows}]
+
+deny contains finding(c, flows, $"closes what cluster {c.name} needs: the way {ways(flows)}") if some [c, flows] in cut
+
+warn contains finding(c, flows, $"stops the control plane of cluster {c.name} from reaching webhooks on port {ports}") if {
+	some c in input.eks.clusters
+	closed := [flow | some flow in c.flows; [flow.kind, flow.before, flow.after] == ["api-to-webhook", "open", "closed"]]
+	some flows in by_cause(closed)
+	not flows[0].cause.address in {vital_flows[0].cause.address | some [_, vital_flows] in cut}
+	ports := lib.listed({text | some flow in flows; text := $"{flow.port}"})
+}
+
+warn contains finding(c, [flow], $"removes the last way from outside the nodes to the private endpoint of cluster {c.name}") if {
+	some c in input.eks.clusters
+	not c.after.public_access
+	c.id in {provider.cluster | some provider in input.eks.providers; count(provider.objects) > 0}
+	some flow in c.flows
+	[flow.kind, flow.before, flow.after] == ["outside-to-api", "open", "closed"]
+}
+
+warn contains lib.on_cluster(c, flow.cause, "", {
+	"msg": $"nodes cannot reach the API of cluster {c.name} on port 443 while {flow.cause.address} is replaced",
+	"outcome": "gap",
+	"chain": [lib.step(flow.cause, "", $"{flow.cause.address} is the only rule for that, and is destroyed before it is made again")],
+	"fix": "add the new rule beside the old one, and remove the old one in a later change",
+}) if {
+	some c in input.eks.clusters
+	some flow in c.flows
+	flow.gap
+	flow.kind == "nodes-to-api"
+}
+
+finding(c, flows, outcome) := lib.on_cluster(c, flows[0].cause, "", object.union(remedy(flows), {
+	"msg": $"{lib.label(flows[0].cause, "this change")} {outcome}",
+	"outcome": concat(" ", {flow.kind | some flow in flows}),
+	"chain": array.flatten([
+		lib.step(flows[0].cause, "", cause(flows[0])),
+		[step | some text in {lack(flow) | some flow in flows}; step := remark(text)],
+		[step | some kind in {flow.kind | some flow in flows}; step := remark(effects[kind])],
+	]),
+}))
+
+remark(text) := lib.step({"plan": "", "address": ""}, "", text)
+
+ways(flows) := concat("; ", {way(flow) | some flow in flows})
+
+way(flow) := {
+	"nodes-to-api": "from nodes to the API (443)",
+	"api-to-kubelet": "from the control plane to kubelets (10250)",
+	"dns": "to DNS between nodes (53)",
+	"nodes-to-aws": "from nodes to ECR, S3 and STS",
+}[flow.kind]
+
+effects := {
+	"nodes-to-api": "nodes turn NotReady, and new ones cannot join",
+	"api-to-kubelet": "kubectl logs, exec and port-forward time out",
+	"api-to-webhook": "whatever an admission webhook there guards can no longer be created or changed",
+	"dns": "pods cannot resolve names through CoreDNS on another node",
+	"nodes-to-aws": "images stop pulling, pods get no credentials, and new nodes cannot join",
+	"outside-to-api": "Terraform, and anyone else outside the nodes, times out on the API",
+}
+
+cause(flow) := $"{flow.cause.address} carried it for {flow.peer}, and {lib.done[flow.cause.action]}" if {
+	flow.peer != ""
+} else := $"{flow.cause.address} carried it, and {lib.done[flow.cause.action]}" if {
+	flow.carried
+} else := $"{lib.label(flow.cause, "the cluster")} {lib.done[flow.cause.action]}, with other security groups or subnets for {lib.listed(flow.nodes)}" if {
+	flow.before == "open"
+} else := $"the nodes of {lib.listed(flow.nodes)} are new there"
+
+lack(flow) := "no rule of the control plane admits anything but nodes on tcp 443" if {
+	flow.kind == "outside-to-api"
+} else := $"{flow.subnet} {exits[flow.lacks.part]}{endpoints(flow.lacks.services)}" if {
+	flow.kind == "nodes-to-aws"
+} else := $"no {flow.lacks.part} rule of {lib.group_name(flow.lacks.group)} allows {flow.protocol} {flow.port} for {lib.group_name(flow.lacks.peer)}"
+
+exits := {
+	"route": "has no default route",
+	"gateway": "routes to a gateway that is gone, or that has no way to the internet itself",
+	"public-address": "routes to an internet gateway, and gives nodes no public address",
+	"egress": "has nodes whose security groups do not let tcp 443 out",
+}
+
+endpoints(services) := concat("", [text | count(services) > 0; text := $", and no VPC endpoint serves it for {lib.listed(services)}"])
+
+remedy(flows) := {"fix": "keep a rule for tcp 443 from the range or the security group of the runners"} if {
+	flows[0].kind == "outside-to-api"
+} else := {"fix": "give the subnet a default route to a working NAT gateway, and let tcp 443 out. With private access, VPC endpoints also do"} if {
+	flows[0].kind == "nodes-to-aws"
+} else := {
+	"fix": "keep what carried it, or add the narrowest rule that does",
+	"edits": [edit | some edit in {rule_for(flow) | some flow in flows; flow.kind != "nodes-to-aws"}],
+}
+
+rule_for(flow) := lib.add(flow.cause, header, [
+	["security_group_id", lib.group_id(flow.lacks.group, flow.cause)],
+	["referenced_security_group_id", lib.group_id(flow.lacks.peer, flow.cause)],
+	["ip_protocol", flow.protocol],
+	["from_port", flow.port],
+	["to_port", flow.port],
+]) if {
+	header := ["resource", $"aws_vpc_security_group_{flow.lacks.part}_rule", replace($"{flow.kind}_{flow.protocol}_{flow.port}", "-", "_")]
+}
