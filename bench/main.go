@@ -79,6 +79,7 @@ func compare(dir string) {
 	fmt.Println("\n| Ten times the | From | To | Time |\n|---|---|---|---|")
 	for _, row := range [][2]string{
 		{"size", fmt.Sprintf("plan (%d copies)", *copies)}, {"principals", fmt.Sprintf("principals on one cluster (%d)", principals)}, {"plans", fmt.Sprintf("plans (%d)", plans)},
+		{"workloads", fmt.Sprintf("workloads (%d)", members)}, {"bindings", fmt.Sprintf("principals with a binding each (%d)", members)},
 	} {
 		costs := measure(*runs, check(filepath.Join(dir, row[0]+"-small*")), check(filepath.Join(dir, row[0]+"-large*")))
 		fmt.Printf("| %s | %s | %s | %.1f× |\n", row[1], costs[0], costs[1], costs[1].seconds/costs[0].seconds)

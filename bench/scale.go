@@ -16,6 +16,7 @@ import (
 const (
 	principals = 2000
 	plans      = 1000
+	members    = 2000
 )
 
 type object = map[string]any
@@ -25,6 +26,8 @@ func writeScaled(dir string, original []byte, copies int) {
 	for name, divisor := range map[string]int{"small": 10, "large": 1} {
 		write(filepath.Join(dir, "size-"+name+".json"), nested(original, copies/divisor))
 		write(filepath.Join(dir, "principals-"+name+".json"), crowded(original, principals/divisor))
+		write(filepath.Join(dir, "workloads-"+name+".json"), repeated("irsa-trust-moves-to-another-namespace", "invoicer", members/divisor))
+		write(filepath.Join(dir, "bindings-"+name+".json"), repeated("role-renamed-under-a-literal-binding", "ledger", members/divisor))
 		for n := range plans / divisor {
 			write(filepath.Join(dir, "plans-"+name, fmt.Sprintf("unit-%d.json", n)), inAccount(original, n))
 		}
@@ -120,6 +123,22 @@ func crowded(original []byte, count int) []byte {
 				change["actions"], change["after"] = []string{"delete"}, nil
 			}
 			changes = append(changes, object{"address": fmt.Sprintf("%s.member[%d]", kind, n), "mode": "managed", "type": kind, "name": "member", "change": change})
+		}
+	}
+	plan["resource_changes"] = changes
+	return inTerraformsOrder(plan)
+}
+
+// repeated copies each change of a test plan that has a word in it, with the word numbered. Every copy has the plan's fault.
+func repeated(name, word string, count int) []byte {
+	plan := decode(must(os.ReadFile(filepath.Join("testdata/plans", name, "plan.json"))))
+	changes := plan["resource_changes"].([]any)
+	for _, change := range changes {
+		text := must(json.Marshal(change))
+		for n := 1; n < count && bytes.Contains(text, []byte(word)); n++ {
+			another := decode(bytes.ReplaceAll(text, []byte(word), fmt.Append(nil, word, n)))
+			another["address"], another["index"] = fmt.Sprintf("%s.%s[%d]", another["type"], change.(object)["name"], n), n
+			another["name"], changes = change.(object)["name"], append(changes, another)
 		}
 	}
 	plan["resource_changes"] = changes

@@ -25,19 +25,22 @@ func TestSpellingsOfOneDate(t *testing.T) {
 
 func TestMistakesNameTheirLineAndTheWayOut(t *testing.T) {
 	for text, want := range map[string]string{
-		"rules: {}\nwaiver: []":                       `c.yaml:2: unknown key "waiver". Did you mean "waivers"?`,
-		waiver + "2027-06-30\n    clustre: prod":      `c.yaml:5: unknown key "clustre". Did you mean "cluster"?`,
-		waiver + "03/04/2027":                         `c.yaml:4: "03/04/2027" could be 2027-04-03 or 2027-03-04. Write it as YYYY-MM-DD`,
-		waiver + "soon":                               `c.yaml:4: "soon" is not a date. Write it as YYYY-MM-DD`,
-		waiver:                                        `c.yaml:2: this entry needs "expires"`,
-		waiver + "2027-06-30\n    cluster:":           `c.yaml:5: "cluster" is empty`,
-		"rules:\n  cluster-deleted: warn":             `c.yaml:2: unknown level "warn". Did you mean "warning"?`,
-		"rules:\n  cluster-delete: off":               `c.yaml:2: unknown rule "cluster-delete". Did you mean "cluster-deleted"?`,
-		"rules:\n  cluster-deleted:":                  `c.yaml:2: cluster-deleted has no level`,
-		"accept:\n  role: read":                       `c.yaml:2: unknown role "read"`,
-		"rules: {}\n---\nwaivers: []":                 `second YAML document`,
-		"rules:\n  plan-failed: off\nrules: {}":       `c.yaml:3: mapping key "rules" already defined`,
-		"runners:\n  - arn:aws:iam::*:role/terraform": `c.yaml:2: `,
+		"rules: {}\nwaiver: []":                              `c.yaml:2: unknown key "waiver". Did you mean "waivers"?`,
+		waiver + "2027-06-30\n    clustre: prod":             `c.yaml:5: unknown key "clustre". Did you mean "cluster"?`,
+		waiver + "03/04/2027":                                `c.yaml:4: "03/04/2027" could be 2027-04-03 or 2027-03-04. Write it as YYYY-MM-DD`,
+		waiver + "soon":                                      `c.yaml:4: "soon" is not a date. Write it as YYYY-MM-DD`,
+		waiver:                                               `c.yaml:2: this entry needs "expires"`,
+		waiver + "2027-06-30\n    cluster:":                  `c.yaml:5: "cluster" is empty`,
+		"rules:\n  cluster-deleted: warn":                    `c.yaml:2: unknown level "warn". Did you mean "warning"?`,
+		"rules:\n  cluster-delete: off":                      `c.yaml:2: unknown rule "cluster-delete". Did you mean "cluster-deleted"?`,
+		"rules:\n  cluster-deleted:":                         `c.yaml:2: cluster-deleted has no level`,
+		"accept:\n  role: read":                              `c.yaml:2: unknown role "read"`,
+		"protected:\n  - cluster: prod":                      `c.yaml:2: this entry needs "principal" or "workload"`,
+		"protected:\n  - workload: external-dns":             `c.yaml:2: write the workload "external-dns" as NAMESPACE/SERVICE-ACCOUNT`,
+		"protected:\n  - {workload: a/b, principal: role/c}": `Give each an entry of its own`,
+		"rules: {}\n---\nwaivers: []":                        `second YAML document`,
+		"rules:\n  plan-failed: off\nrules: {}":              `c.yaml:3: mapping key "rules" already defined`,
+		"runners:\n  - arn:aws:iam::*:role/terraform":        `c.yaml:2: `,
 	} {
 		c, err := Parse("c.yaml", []byte(text))
 		if err == nil {

@@ -41,7 +41,9 @@ func TestOtherPartitionsAreJudgedAlike(t *testing.T) {
 	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
 		move := []*strings.Replacer{
 			strings.NewReplacer("arn:aws:", "arn:aws-us-gov:", "us-east-1", "us-gov-west-1"),
-			strings.NewReplacer("arn:aws:", "arn:aws-cn:", "us-east-1", "cn-north-1", ".amazonaws.com", ".amazonaws.com.cn"),
+			strings.NewReplacer("arn:aws:", "arn:aws-cn:", "us-east-1", "cn-north-1", ".amazonaws.com", ".amazonaws.com.cn",
+				// These are the same in China.
+				"eks.amazonaws.com/role-arn", "eks.amazonaws.com/role-arn", "pods.eks.amazonaws.com", "pods.eks.amazonaws.com", "sts.amazonaws.com", "sts.amazonaws.com"),
 		}[seeded(t).IntN(2)]
 		want := strings.Join(essence(check(t, Options{}, s.path("plan.json"))), "\n")
 		moved := strings.NewReader(move.Replace(string(readFile(t, s.path("plan.json")))))

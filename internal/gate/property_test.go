@@ -49,7 +49,7 @@ func essence(result *report.Report) []string {
 		lines = append(lines, fmt.Sprint(f.Severity, " ", f.Rule, " ", f.Cluster, " ", f.Principal))
 	}
 	for _, row := range result.Access {
-		lines = append(lines, fmt.Sprint(row))
+		lines = append(lines, fmt.Sprintln(row.Cluster, row.ClusterARN, row.Principal, row.Before, row.After, row.BeforeVia, row.AfterVia, row.Obstacle, row.Gains, row.Loses))
 	}
 	for i, line := range lines {
 		lines[i] = standIn.ReplaceAllString(line, "(stand-in)")

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-
-	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 )
 
 // maxInFlight bounds the calls of a whole read, however many clusters it covers.
@@ -50,13 +48,13 @@ func call[In, Out, Option any](ctx context.Context, p *pacer, operation func(con
 	return paced(ctx, p, func(ctx context.Context) (Out, error) { return operation(ctx, input) })
 }
 
-type paginator[Page any] interface {
+type paginator[Page, Options any] interface {
 	HasMorePages() bool
-	NextPage(context.Context, ...func(*awseks.Options)) (Page, error)
+	NextPage(context.Context, ...func(*Options)) (Page, error)
 }
 
 // list returns the items of every page. With an error, it returns those of the pages before it.
-func list[Page, Item any](ctx context.Context, p *pacer, pages paginator[Page], itemsOf func(Page) []Item) ([]Item, error) {
+func list[Page, Options, Item any](ctx context.Context, p *pacer, pages paginator[Page, Options], itemsOf func(Page) []Item) ([]Item, error) {
 	var items []Item
 	for pages.HasMorePages() {
 		page, err := paced(ctx, p, func(ctx context.Context) (Page, error) { return pages.NextPage(ctx) })
@@ -64,7 +62,7 @@ func list[Page, Item any](ctx context.Context, p *pacer, pages paginator[Page], 
 			return items, err
 		}
 		listed := itemsOf(page)
-		if listed == nil { // EKS sends an empty list for none, so this came from something in between
+		if listed == nil { // AWS sends an empty list for none, so this came from something in between
 			return items, errEmptyAnswer
 		}
 		items = append(items, listed...)
@@ -73,7 +71,7 @@ func list[Page, Item any](ctx context.Context, p *pacer, pages paginator[Page], 
 }
 
 // listNames is list in a fixed order, which EKS does not promise.
-func listNames[Page any](ctx context.Context, p *pacer, pages paginator[Page], namesOf func(Page) []string) ([]string, error) {
+func listNames[Page, Options any](ctx context.Context, p *pacer, pages paginator[Page, Options], namesOf func(Page) []string) ([]string, error) {
 	names, err := list(ctx, p, pages, namesOf)
 	slices.Sort(names)
 	return slices.Compact(names), err
@@ -97,7 +95,7 @@ func inParallel[Item, Out any](items []Item, read func(Item) (Out, error)) []res
 
 // describeAll lists names and describes each. It leaves out one that was deleted in between, and returns
 // what it could read with the first failure.
-func describeAll[Page, Out any](ctx context.Context, p *pacer, pages paginator[Page], namesOf func(Page) []string, describe func(name string) (*Out, error)) ([]*Out, error) {
+func describeAll[Page, Options, Out any](ctx context.Context, p *pacer, pages paginator[Page, Options], namesOf func(Page) []string, describe func(name string) (*Out, error)) ([]*Out, error) {
 	names, err := listNames(ctx, p, pages, namesOf)
 	var described []*Out
 	for _, r := range inParallel(names, describe) {

@@ -38,7 +38,7 @@ func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inven
 	s.target = target
 	state := s.state()
 	type part func(context.Context, *domain.Inventory)
-	parts := []part{s.readNodeGroups, s.readFargateProfiles, s.readActivity, s.readAddons, s.readPodIdentities, s.readServiceAccounts, s.readIssuer, s.readRBAC}
+	parts := []part{s.readNodeGroups, s.readFargateProfiles, s.readActivity, s.readAddons, s.readPodIdentities, s.readServiceAccounts, s.readIssuer, s.readRBAC, s.readNetwork}
 	if target.NewVersion != "" {
 		parts = append(parts, s.readInsights)
 	}

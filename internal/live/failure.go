@@ -87,7 +87,7 @@ func noteSkipped(found *domain.Inventory, cluster domain.ClusterRef, what string
 	noteOptional(found, cluster, what, err)
 }
 
-// noteOptional is noteSkipped for a read from Kubernetes. A cluster in API mode never had to be in reach, so any failure is a note.
+// noteOptional is noteSkipped for a read from Kubernetes or EC2. Neither had to be in reach, so any failure is a note.
 func noteOptional(found *domain.Inventory, cluster domain.ClusterRef, what string, err error) {
 	if err != nil {
 		domain.Add(found, skip(fmt.Sprintf("%s of cluster %s could not be read, so only the plans were judged there (%s)", what, cluster.Name, reason(err))))

@@ -43,6 +43,7 @@ func healthy() *livetest.Cloud {
 		},
 		AWSAuth:           map[string]string{"mapRoles": row(role("oncall"), "system:masters") + row(role("ops"), "system:masters")},
 		NodeGroups:        map[string]string{"a": role("node"), "b": role("node"), "c": role("node")},
+		GroupFields:       map[string]fields{"a": {"launchTemplate": fields{"id": "lt-1", "version": "1"}}},
 		FargateProfiles:   map[string]string{"jobs": role("pods")},
 		IdentityProviders: map[string]string{"sso": "ACTIVE"},
 		Updates:           []livetest.Update{{Type: "AssociateIdentityProviderConfig", Status: "Successful", Started: livetest.EntriesMade}},
@@ -50,10 +51,11 @@ func healthy() *livetest.Cloud {
 		PodIdentities:     []fields{{"namespace": "media", "serviceAccount": "uploader", "roleArn": role("pods")}},
 		Objects:           map[string][]fields{"clusterrolebindings": {bindingOf("", "view", "readers")}},
 		Fields: fields{
-			"computeConfig": fields{"enabled": true, "nodeRoleArn": role("auto")},
-			"identity":      fields{"oidc": fields{"issuer": "https://" + issuer}},
+			"computeConfig":      fields{"enabled": true, "nodeRoleArn": role("auto")},
+			"resourcesVpcConfig": fields{"endpointPublicAccess": true, "vpcId": "vpc-1"},
+			"identity":           fields{"oidc": fields{"issuer": "https://" + issuer}},
 		},
-	}}}
+	}}, EC2: map[string]string{"DescribeLaunchTemplateVersions": "<item/>"}}
 	cloud.Add(role("prod-cluster"), role("teams/ops"), role("oncall"), role("node"), role("pods"), role("auto"), role(livetest.Caller), livetest.User("auditor"))
 	return cloud
 }

@@ -119,9 +119,9 @@ func TestAnIssuerWithoutItsProviderGivesNoRole(t *testing.T) {
 func TestTheFirstPermissionsGiveTheSameVerdictAndNotes(t *testing.T) {
 	cloud := healthy()
 	cloud.Clusters[0].Mode = eks.APIMode
-	cloud.Faults = map[string]livetest.Fault{"eks:ListPodIdentityAssociations": livetest.Deny, "iam:GetOpenIDConnectProvider": livetest.Deny, livetest.ListObjects: livetest.Deny}
+	cloud.Faults = map[string]livetest.Fault{"eks:ListPodIdentityAssociations": livetest.Deny, "iam:GetOpenIDConnectProvider": livetest.Deny, livetest.ListObjects: livetest.Deny, "ec2:DescribeSubnets": livetest.Deny}
 	cloud.Start(t)
 	result := gate.Audit(t.Context(), gate.Options{})
 	equal(t, "verdict", result.Verdict, report.Pass)
-	contains(t, strings.Join(result.Notes, "\n"), "Pod Identity associations of", "IAM OIDC provider of", "service accounts of", "roles, bindings and namespaces of")
+	contains(t, strings.Join(result.Notes, "\n"), "Pod Identity associations of", "IAM OIDC provider of", "service accounts of", "security groups and routes of", "roles, bindings and namespaces of")
 }

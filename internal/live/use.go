@@ -34,16 +34,23 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *domain.Inventory) 
 			out, err := call(ctx, s.calls, s.eks.DescribeNodegroup, &awseks.DescribeNodegroupInput{ClusterName: &s.ref.Name, NodegroupName: &name})
 			return valueOf(out).Nodegroup, err
 		})
+	var templateErr error
 	for _, group := range groups {
 		if group.Status != types.NodegroupStatusDeleting {
 			s.addUse(found, access.Use{
 				Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),
 				Windows: strings.HasPrefix(string(group.AmiType), "WINDOWS"),
 			})
-			domain.Add(found, seen(s.nodeGroup(group)))
+			fact := s.nodeGroup(group)
+			if template := group.LaunchTemplate; template != nil && templateErr == nil {
+				fact.Template = aws.ToString(template.Id)
+				fact.SecurityGroups, templateErr = s.templateGroups(ctx, template.Id, template.Version)
+			}
+			domain.Add(found, seen(fact))
 		}
 	}
 	noteUnread(found, s.ref, "the list of node groups", err)
+	noteOptional(found, s.ref, "the launch templates", templateErr)
 }
 
 func (s *surveyor) readFargateProfiles(ctx context.Context, found *domain.Inventory) {

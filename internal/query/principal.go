@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -98,7 +97,7 @@ func (s standing) grants() []Link {
 			links = append(links, about("counts for nothing, since the access entry comes first"))
 		case eks.Stale:
 			links = append(links, about("is stale: EKS tied it to an earlier "+string(s.Kind)+" of this name").broken(
-				"delete the entry and create it again, with its policies. In Terraform: "+replacing(g)))
+				"delete the entry and create it again, with its policies. If Terraform manages them, apply with -replace on each"))
 		case eks.Ignored:
 			links = append(links, about("is ignored, because of the authentication mode or the form of its ARN").broken(
 				"give it an access entry, in a mode that reads entries. A row in aws-auth must name a role without its path"))
@@ -108,10 +107,6 @@ func (s standing) grants() []Link {
 		return []Link{link(eks.Resource{}, "", "no access entry or row in aws-auth names it").broken("give it an access entry, with a policy or a bound group")}
 	}
 	return links
-}
-
-func replacing(g eks.Grant) string {
-	return "terraform apply -replace='" + cmp.Or(g.Address, "ENTRY") + "' -replace='EACH POLICY ASSOCIATION'"
 }
 
 // gaps marks the groups that give nothing, and a grant that has nothing to give.

@@ -91,7 +91,7 @@ func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
 	flow, held := s.flow(&inSubnet, eks.NodesToAWS, https, follow), s.subnets[subnet]
 	flow.Subnet = cmp.Or(held.Holding().Address, subnet)
 	mayHaveUnseenEndpoints := s.is.PrivateAccess && held.Addition() == nil && held.Find(join.IsLive) == nil
-	if flow.After == eks.Closed && flow.Before != eks.Open && mayHaveUnseenEndpoints && s.at(before).toAWS(p.is, subnet, true).lacks.part == eks.RoutePart {
+	if flow.After == eks.Closed && flow.Before != eks.Open && mayHaveUnseenEndpoints && s.at(before).toAWS(p.is, subnet, true).openness == closed {
 		flow.After, flow.Before = eks.UnknownFlow, map[bool]eks.FlowState{true: eks.NoFlow, false: eks.UnknownFlow}[inSubnet.was == nil]
 	}
 	return flow
@@ -122,12 +122,13 @@ func (s site) flow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flo
 		is = follow(s.at(during), p.is)
 		flow.Gap = is.openness == closed
 	}
-	if is.openness != closed {
+	switch {
+	case is.openness != closed:
 		is.lacks = lack{}
-	} else if len(was.losses) > 0 {
+	case len(was.losses) > 0:
 		lost := was.losses[max(0, slices.IndexFunc(was.losses, func(l loss) bool { return l.part == is.lacks.part }))]
 		flow.Cause, flow.Carried, flow.Peer = lost.Resource, true, s.shown(lost.peer)
-	} else if p.resource.Action == eks.None {
+	case p.resource.Action == eks.None:
 		flow.Cause = s.cluster.Resource
 	}
 	flow.Lacks = eks.Lack{Part: cmp.Or(is.lacks.part, eks.NoPart), Group: s.groupRef(is.lacks.group), Peer: s.groupRef(is.lacks.peer), Services: is.lacks.services}

@@ -62,7 +62,8 @@ func (t *transition) changes() []change {
 func (t *transition) describe(p change, row *eks.AccessRow) {
 	t.carryOver(&p)
 	lost := t.uncovered(p.was.rights, p.is.rights)
-	row.Loses, row.Gains = len(lost) > 0, len(t.uncovered(p.is.rights, p.was.rights)) > 0
+	row.Loses = len(lost) > 0 && p.After.Level != eks.UnknownLevel
+	row.Gains = len(t.uncovered(p.is.rights, p.was.rights)) > 0 && p.Before.Level != eks.UnknownLevel
 	t.markEdits(p)
 	p.LostRights = t.explain(p, lost)
 	row.RightsBefore, row.RightsAfter, row.UnlistedBefore, row.UnlistedAfter = p.was.listed(), p.is.listed(), p.was.unlisted, p.is.unlisted

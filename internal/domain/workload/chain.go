@@ -104,7 +104,7 @@ func (s side) byIRSA(account Account) eks.Identity {
 		}
 		best := trust.Decision{Stage: -1}
 		for _, host := range hosts {
-			if decision := trust.Evaluate(policy, webIdentity(host, issuer.Account, account.Subject, audience)); decision.Answer > best.Answer || best.Stage < 0 {
+			if decision := trust.Evaluate(policy, webIdentity(host, iamarn.Parse(c.Role), account.Subject, audience)); decision.Answer > best.Answer || best.Stage < 0 {
 				best = decision
 			}
 		}
@@ -124,13 +124,13 @@ func trustedHosts(policy val.Value) (hosts []string) {
 	return hosts
 }
 
-func webIdentity(host, account string, subject Subject, audience string) trust.Request {
+func webIdentity(host string, role iamarn.ARN, subject Subject, audience string) trust.Request {
 	claim := "system:serviceaccount:" + subject.Namespace + ":" + subject.ServiceAccount
 	if subject.Namespace == unknown || subject.ServiceAccount == unknown {
 		claim = val.Hole
 	}
 	return trust.Request{
-		Action: "sts:AssumeRoleWithWebIdentity", Kind: "Federated", Callers: []string{"arn:aws:iam::" + account + ":oidc-provider/" + host},
+		Action: "sts:AssumeRoleWithWebIdentity", Kind: "Federated", Callers: []string{"arn:" + role.Partition + ":iam::" + role.Account + ":oidc-provider/" + host},
 		Context: map[string]string{host + ":sub": claim, host + ":aud": audience},
 	}
 }
@@ -174,7 +174,7 @@ func (s side) byAssociation(a Association) eks.Identity {
 	}
 	s.assume(c, a.Role, s.session(a, "Service", "pods.eks.amazonaws.com"))
 	if parsed := iamarn.Parse(a.Role); a.Target != "" && a.Target != unknown {
-		s.assume(c, a.Target, s.session(a, "AWS", a.Role, parsed.Account, "arn:aws:iam::"+parsed.Account+":root"))
+		s.assume(c, a.Target, s.session(a, "AWS", a.Role, parsed.Account, "arn:"+parsed.Partition+":iam::"+parsed.Account+":root"))
 	}
 	return c.Identity
 }

@@ -190,6 +190,10 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
+	if isEC2(r) {
+		c.serveEC2(w, r)
+		return
+	}
 	if action == "GetOpenIDConnectProvider" {
 		c.serveIssuer(w, r, respond)
 		return

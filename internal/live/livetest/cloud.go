@@ -44,6 +44,8 @@ type Cloud struct {
 	// Trust holds trust policies, by the role's ARN. Audiences holds the client IDs of IAM OIDC providers, by host.
 	Trust     map[string]string
 	Audiences map[string][]string
+	// EC2 holds the items of an answer as XML, by the call's name.
+	EC2 map[string]string
 	// Offers lists the versions of an add-on, by its name, a space, and the version of Kubernetes.
 	Offers map[string][]string
 	// Faults answer in place of an IAM action. One that returns false lets the call through.

@@ -51,9 +51,12 @@ func Answer(status int, body string) Fault {
 func fail(w http.ResponseWriter, r *http.Request, status int, code string) {
 	w.Header().Set("X-Amzn-Errortype", code)
 	w.WriteHeader(status)
-	if r.URL.Path == "/" {
+	switch {
+	case r.URL.Path == "/" && isEC2(r):
+		fmt.Fprintf(w, "<Response><Errors><Error><Code>%s</Code><Message>refused</Message></Error></Errors></Response>", code)
+	case r.URL.Path == "/":
 		fmt.Fprintf(w, "<ErrorResponse><Error><Code>%s</Code><Message>refused</Message></Error></ErrorResponse>", code)
-	} else {
+	default:
 		fmt.Fprint(w, `{"message": "refused"}`)
 	}
 }

@@ -10,7 +10,7 @@ package eksgate.rules.load_balancer_group_ambiguous
 import data.eksgate.lib
 
 warn contains lib.on_cluster(c, culprit(tagged), "", {
-	"msg": $"load balancers cannot register the nodes of {lib.listed(tagged.nodes)}, which have {count(tagged.groups)} security groups with the tag of cluster {c.name}",
+	"msg": $"load balancers cannot register the nodes of {lib.listed(tagged.nodes)}: several of their groups have the tag of cluster {c.name}",
 	"existing": tagged.before,
 	"chain": [step |
 		some group in tagged.groups

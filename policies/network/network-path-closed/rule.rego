@@ -80,13 +80,15 @@ effects := {
 	"outside-to-api": "Terraform, and anyone else outside the nodes, times out on the API",
 }
 
-cause(flow) := $"{flow.cause.address} carried it for {flow.peer}, and {lib.done[flow.cause.action]}" if {
+cause(flow) := $"{happening(flow.cause)}, and carried it for {flow.peer}" if {
 	flow.peer != ""
-} else := $"{flow.cause.address} carried it, and {lib.done[flow.cause.action]}" if {
+} else := $"{happening(flow.cause)}, and carried it" if {
 	flow.carried
-} else := $"{lib.label(flow.cause, "the cluster")} {lib.done[flow.cause.action]}, with other security groups or subnets for {lib.listed(flow.nodes)}" if {
+} else := $"{happening(flow.cause)}, with other security groups or subnets for {lib.listed(flow.nodes)}" if {
 	flow.before == "open"
 } else := $"the nodes of {lib.listed(flow.nodes)} are new there"
+
+happening(resource) := $"{lib.label(resource, "the cluster")} {lib.done[resource.action]}"
 
 lack(flow) := "no rule of the control plane admits anything but nodes on tcp 443" if {
 	flow.kind == "outside-to-api"

@@ -24,7 +24,9 @@ note contains lib.on_principal(c, p, lib.grant(p, p.after.via), "", {
 }
 
 # A new entry with no policy gives nothing unless its groups are bound somewhere.
-rests_on_groups(p) := [p.before.via, p.after.via, p.after.policies] == ["none", "entry", []]
+default rests_on_groups(_) := false
+
+rests_on_groups(p) if [p.before.via, p.after.via, p.after.policies] == ["none", "entry", []]
 
 default was_unbound(_, _, _) := false
 

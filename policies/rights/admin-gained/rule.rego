@@ -15,7 +15,7 @@ note contains lib.on_cluster(c, right, attribute(right), {
 	"chain": array.flatten([
 		lib.right_step(right),
 		[shown | count(right.gains) > 0; shown := role_step(right)],
-		lib.step({"plan": "", "address": ""}, "", consequences[way]),
+		lib.step({"plan": "", "address": ""}, "", consequence(way)),
 	]),
 }) if {
 	some row in input.eks.access
@@ -56,7 +56,7 @@ order := [
 	"run-workloads", "exec", "act-as-service-accounts", "read-secrets", "write-secrets",
 ]
 
-consequences := {
+consequence(way) := {
 	"everything": "it may do anything, anywhere in the cluster",
 	"bind": "with the verb bind, it can bind itself to cluster-admin",
 	"escalate": "with the verb escalate, it can write any rule into a role",
@@ -67,7 +67,7 @@ consequences := {
 	"act-as-service-accounts": "it can act as the service accounts of kube-system",
 	"read-secrets": "it can read the secrets of kube-system, which may hold the tokens of its controllers",
 	"write-secrets": "it can write secrets in kube-system, and so have tokens made for its service accounts",
-}
+}[way]
 
 headline(way) := "becomes admin" if way == "everything"
 

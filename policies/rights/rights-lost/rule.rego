@@ -11,10 +11,10 @@ package eksgate.rules.rights_lost
 
 import data.eksgate.lib
 
-warn contains lib.on_principal(c, p, first.culprit, attributes[cause], {
+warn contains lib.on_principal(c, p, first.culprit, attribute(cause), {
 	"msg": $"{p.name} can still sign in to cluster {c.name}, but loses {lib.listed(rights)}",
 	"outcome": cause,
-	"chain": array.flatten([lib.step(first.culprit, attributes[cause], story(first)), other_half(first)]),
+	"chain": array.flatten([lib.step(first.culprit, attribute(cause), story(first)), other_half(first)]),
 	"fix": fix(first),
 }) if {
 	some c in input.eks.clusters
@@ -29,14 +29,14 @@ lost_text(loss) := $"a part of {lib.right_text(loss.right)}" if loss.cause == "w
 
 else := lib.right_text(loss.right)
 
-attributes := {
+attribute(cause) := {
 	"grant-renamed": "",
 	"subject-renamed": "subject",
 	"unbound": "",
 	"role-missing": "role_ref",
 	"empty-scope": "access_scope",
 	"weaker-policy": "policy_arn",
-}
+}[cause]
 
 story(loss) := {
 	"grant-renamed": $"{lib.label(loss.culprit, "its grant")} changes {loss.right.via} to {loss.name}, which no binding in sight names",

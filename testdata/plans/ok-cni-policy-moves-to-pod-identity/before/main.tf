@@ -56,3 +56,8 @@ resource "aws_eks_node_group" "pool" {
     max_size     = 3
   }
 }
+
+resource "aws_eks_addon" "agent" {
+  cluster_name = aws_eks_cluster.k8s.name
+  addon_name   = "eks-pod-identity-agent"
+}

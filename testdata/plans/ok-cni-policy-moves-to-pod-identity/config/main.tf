@@ -59,7 +59,7 @@ resource "aws_eks_node_group" "pool" {
 
 resource "aws_iam_role" "cni" {
   name               = "larch-cni"
-  assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "pods.eks.amazonaws.com" } }] })
+  assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = ["sts:AssumeRole", "sts:TagSession"], Principal = { Service = "pods.eks.amazonaws.com" } }] })
 }
 
 resource "aws_iam_role_policy_attachment" "cni" {
@@ -74,4 +74,9 @@ resource "aws_eks_pod_identity_association" "cni" {
   namespace       = "kube-system"
   service_account = "aws-node"
   role_arn        = aws_iam_role.cni.arn
+}
+
+resource "aws_eks_addon" "agent" {
+  cluster_name = aws_eks_cluster.k8s.name
+  addon_name   = "eks-pod-identity-agent"
 }

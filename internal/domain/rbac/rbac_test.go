@@ -1,0 +1,56 @@
+package rbac_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/access"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/domaintest"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/domain/provider"
+	"github.com/eksgate/eksgate/internal/domain/rbac"
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+var domains = []domain.Domain{iam.Domain, cluster.Domain, provider.Domain, access.Domain, rbac.Domain}
+
+func ledgerIn(t *testing.T, name string, replace ...string) eks.AccessRow {
+	t.Helper()
+	rows := domaintest.Case{Name: name, Replace: replace}.Run(t, domains...).Model.Access
+	return domaintest.Find(t, rows, func(row eks.AccessRow) bool { return strings.HasSuffix(row.Principal, "/ledger") })
+}
+
+func TestWhatIsOutOfSightIsUnknown(t *testing.T) {
+	secrets := rbac.Request{Verb: "get", Resource: "secrets", Namespace: "ledger"}
+	for what, c := range map[string]struct {
+		row  eks.AccessRow
+		want rbac.Answer
+	}{
+		"a policy on file":       {ledgerIn(t, "scope-pattern-takes-in-kube-system"), rbac.Yes},
+		"a policy that is new":   {ledgerIn(t, "scope-pattern-takes-in-kube-system", "AmazonEKSEditPolicy", "AmazonEKSSecretReaderPolicy"), rbac.Maybe},
+		"a role in sight":        {ledgerIn(t, "ok-role-loses-a-verb"), rbac.No},
+		"a role from elsewhere":  {ledgerIn(t, "ok-role-loses-a-verb", `"kind":"Role"`, `"kind":"ClusterRole"`), rbac.Maybe},
+		"a role that is deleted": {ledgerIn(t, "role-renamed-under-a-literal-binding"), rbac.No},
+	} {
+		got, _ := rbac.Best(secrets, c.row.RightsAfter, c.row.UnlistedAfter)
+		domaintest.Equal(t, what, got, c.want)
+	}
+}
+
+func TestAnEditedRoleSaysWhatItLoses(t *testing.T) {
+	row := ledgerIn(t, "ok-role-loses-a-verb")
+	domaintest.Equal(t, "directions", fmt.Sprint(row.Gains, row.Loses), "false true")
+	domaintest.Equal(t, "lost", row.RightsAfter[0].Loses, []string{"patch deployments.apps", "patch deployments.apps/scale"})
+}
+
+func TestABindingToOneSessionIsInDoubt(t *testing.T) {
+	bound := bindingOf("b", "", "ClusterRole", "cluster-admin", object{"kind": "User", "name": "dev:on-call"})
+	rows := rowsOf([]object{bound}, []person{{username: "dev:{{SessionName}}"}, {username: "ops:{{SessionName}}"}, {username: "dev:on-call"}})
+	for i, want := range []rbac.Answer{rbac.Maybe, rbac.No, rbac.Yes} {
+		got, _ := rbac.Best(rbac.Request{Verb: "list", Resource: "nodes"}, rows[i].RightsAfter)
+		domaintest.Equal(t, rows[i].Principal, fmt.Sprint(got, rows[i].After == eks.Admin), fmt.Sprint(want, want == rbac.Yes))
+	}
+}
