@@ -1,5 +1,5 @@
 name: eksgate
-description: Says before the merge who a Terraform plan locks out of an EKS cluster, and whether the apply will finish
+description: Says before the merge what a Terraform plan will break on an EKS cluster, and whether the apply will finish
 branding:
   icon: shield
   color: orange
@@ -29,6 +29,9 @@ inputs:
   comment:
     description: Whether to comment on the pull request.
     default: "true"
+  suggest:
+    description: Whether to offer fixes with the comment, as suggested changes inside the diff and as a patch outside it.
+    default: "true"
   comment-key:
     description: There is one comment for each key. By default the key is made of the workflow, the job and plan.
   pull-request:
@@ -44,7 +47,7 @@ outputs:
     description: pass, warn or block. Empty when something could not be checked.
     value: ${{ steps.check.outputs.verdict }}
   report-dir:
-    description: A folder holding eksgate.txt, .md, .json, .sarif and .xml, also after a block.
+    description: A folder holding eksgate.txt, .md, .json, .sarif, .xml and .patch, also after a block.
     value: ${{ steps.check.outputs.report-dir }}
 
 runs:
@@ -105,6 +108,7 @@ runs:
         INPUT_LIVE: ${{ inputs.live }}
         INPUT_TRUST: ${{ inputs.trust }}
         INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_SUGGEST: ${{ inputs.suggest }}
         INPUT_COMMENT-KEY: ${{ inputs.comment-key }}
         INPUT_PULL-REQUEST: ${{ inputs.pull-request }}
         INPUT_TOKEN: ${{ inputs.token }}

@@ -106,6 +106,9 @@ class Run:
         for step in self.spec.get("steps", []):
             self.step(step)
         self.use("config")
+        return self.plan_as_it_is(out)
+
+    def plan_as_it_is(self, out: Path) -> bool:
         if "units" in self.spec:
             return self.plan_units(out)
         args = self.spec.get("plan_args", [])

@@ -1,4 +1,4 @@
-// Command eksgate reads Terraform plans, and says who will be locked out of an EKS cluster
+// Command eksgate reads Terraform plans, and says what they will break on an EKS cluster,
 // and whether the apply will reach its end.
 package main
 
@@ -49,7 +49,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "eksgate",
-		Short: "Says before the merge who a Terraform plan locks out of an EKS cluster, and whether the apply will finish",
+		Short: "Says before the merge what a Terraform plan will break on an EKS cluster, and whether the apply will finish",
 		Example: `  terraform plan -out=tfplan && terraform show -json tfplan > plan.json
   eksgate check --source . plan.json`,
 		Version: version.String(), SilenceUsage: true, SilenceErrors: true,
@@ -59,6 +59,7 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(
 		newCheck(),
+		newFix(),
 		newAudit(),
 		newWhoCan(),
 		newWhy(),

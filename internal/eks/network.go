@@ -53,6 +53,10 @@ type Lack struct {
 	// Group is the security group that needs a rule, and Peer the one at the other end.
 	Group GroupRef `json:"group"`
 	Peer  GroupRef `json:"peer"`
+	// Inline is true when that group writes its rules inline.
+	Inline bool `json:"inline"`
+	// Table is the subnet's route table, for a flow to AWS, if a resource of its own can add a route to it.
+	Table Resource `json:"table"`
 	// Services lists the VPC endpoints that would have to stand in for a way to the internet.
 	Services []string `json:"services"`
 }

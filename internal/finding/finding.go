@@ -34,6 +34,12 @@ type Finding struct {
 	// HCL is the fix as a change to the configuration, and Changes are the typed edits that it is rendered from.
 	HCL     string     `json:"fix_hcl,omitempty"`
 	Changes []fix.Edit `json:"-"`
+	// Edits are those changes as lines of the user's files. Then says what comes after they have been applied.
+	Edits []fix.Lines `json:"edits,omitempty"`
+	Then  string      `json:"then,omitempty"`
+	// Splices make the edits. Without any, NoEdit says why.
+	Splices []fix.Splice `json:"-"`
+	NoEdit  string       `json:"-"`
 	// Recovery says what to do about a run that has failed already.
 	Recovery    string `json:"recovery,omitempty"`
 	Fingerprint string `json:"fingerprint"`

@@ -17,8 +17,8 @@ type block struct {
 	body   Body
 }
 
-// addsBlocks reports whether the edit writes new blocks, as opposed to changing one.
-func (e Edit) addsBlocks() bool {
+// AddsBlocks reports whether the edit writes new blocks, as opposed to changing one.
+func (e Edit) AddsBlocks() bool {
 	return slices.Contains([]Op{Add, Moved, Removed, Import, GiveAccess}, e.Op)
 }
 

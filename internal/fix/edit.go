@@ -16,7 +16,7 @@ const (
 	// Set gives the argument or nested block at Path a Value, and Unset removes it.
 	Set   Op = "set"
 	Unset Op = "unset"
-	// Append adds a Value to the list at Path, such as depends_on or lifecycle.replace_triggered_by.
+	// Append adds a Value to the list at Path, such as depends_on or lifecycle.replace_triggered_by, or one more nested block.
 	Append Op = "append"
 	// Drop takes a Value out of such a list.
 	Drop Op = "drop"
@@ -52,6 +52,19 @@ type Edit struct {
 	To    string `json:"to"`
 	ID    string `json:"id"`
 	Grant *Grant `json:"grant"`
+	// Scope, if set, is the module instance in which the Value's references are spelled, in place of the Address's own.
+	Scope *string `json:"scope"`
+	// Like, for Set, is an address and a path. The expression there is written in the Value's place, so that it stays general.
+	Like []string `json:"like"`
+	// Keeps, for Replace, lists the Value beside the old text.
+	Keeps bool `json:"keeps"`
+	// Rewrite, for Replace, is the pattern and the text for a call of replace. Where Old is not written out, that call
+	// goes around each expression that has the key Name.
+	Rewrite []string `json:"rewrite"`
+	// Fallback is true for the edits that are made only if the others of a finding cannot be. They are not shown.
+	Fallback bool `json:"fallback"`
+	// Then says what comes after this edit has been applied, where a fix takes two applies.
+	Then string `json:"then"`
 	// Remark is shown as a comment. On its own, it describes a change that no edit can make.
 	Remark string `json:"remark"`
 	// Advice is true for an edit that would undo what the author intends. It is shown, and never made.

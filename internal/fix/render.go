@@ -13,6 +13,9 @@ func Render(edits []Edit) (string, error) {
 	var parts []string
 	previous := ""
 	for _, e := range edits {
+		if e.Fallback {
+			continue
+		}
 		file, place := hclwrite.NewEmptyFile(), e.place()
 		if place != "" && place != previous {
 			file.Body().AppendUnstructuredTokens(Comments(place))
@@ -39,9 +42,9 @@ func (e Edit) split() (blocks []string, name string) {
 func (e Edit) place() string {
 	blocks, _ := e.split()
 	switch {
-	case e.addsBlocks() && e.Module != "":
+	case e.AddsBlocks() && e.Module != "":
 		return "in the source of " + e.Module
-	case e.addsBlocks() || e.Address == "":
+	case e.AddsBlocks() || e.Address == "":
 		return ""
 	case e.Op == Replace:
 		return "in " + e.Path + " of " + e.Address
@@ -58,7 +61,7 @@ func (e Edit) show(into *hclwrite.Body) error {
 	blocks, name := e.split()
 	value := e.Value
 	switch {
-	case e.addsBlocks():
+	case e.AddsBlocks():
 		return e.WriteBlocks(into)
 	case e.Op == "" && e.Remark != "":
 		return nil
@@ -68,9 +71,12 @@ func (e Edit) show(into *hclwrite.Body) error {
 	case e.Op == Drop:
 		into.AppendUnstructuredTokens(Comments("take " + string(Tokens(value).Bytes()) + " out of " + name))
 		return nil
+	case e.Op == Replace && e.Keeps:
+		name, value = cmp.Or(e.Name, name), []any{e.Old, value}
 	case e.Op == Replace:
 		into.AppendUnstructuredTokens(Comments("in place of " + e.Old))
 		name = cmp.Or(e.Name, name)
+	case e.Op == Append && IsNested(value):
 	case e.Op == Append && len(blocks) > 0 && blocks[0] != "lifecycle":
 		into.AppendUnstructuredTokens(Comments("add " + string(Tokens(value).Bytes()) + " to " + name))
 		return nil

@@ -31,6 +31,12 @@ func Tokens(value any) hclwrite.Tokens {
 		return tuple(value)
 	case Body:
 		return object(value)
+	case Code:
+		return hclwrite.TokensForIdentifier(string(value))
+	case perInstance:
+		before, after, _ := strings.Cut(value.reference, value.key)
+		index := map[bool]string{true: "[each.key]", false: "[count.index]"}[strings.HasPrefix(value.key, `["`)]
+		return slices.Concat(reference(before), hclwrite.TokensForIdentifier(index), reference("x" + after)[1:])
 	case map[string]any:
 		if address, ok := value["ref"].(string); ok && len(value) == 1 {
 			return reference(address)
@@ -44,6 +50,52 @@ func Tokens(value any) hclwrite.Tokens {
 		return object(body)
 	}
 	return hclwrite.TokensForValue(cty.NullVal(cty.DynamicPseudoType))
+}
+
+// Code is an expression from the user's own source. No rule can give one.
+type Code string
+
+// perInstance is a reference whose key is that of each instance in turn.
+type perInstance struct{ reference, key string }
+
+// EachOf returns a reference in which an instance's key gives way to each.key or count.index.
+func EachOf(reference, key string) any { return perInstance{reference, key} }
+
+// Spell returns a value as code.
+func Spell(value any) string { return string(Format(Tokens(value).Bytes())) }
+
+// References lists the references within a value.
+func References(value any) (references []string) {
+	switch value := value.(type) {
+	case perInstance:
+		return []string{value.reference}
+	case []any:
+		for _, item := range value {
+			references = append(references, References(item)...)
+		}
+	case Body:
+		for _, member := range value {
+			references = append(references, References(member[1])...)
+		}
+	case map[string]any:
+		if address, ok := value["ref"].(string); ok && len(value) == 1 {
+			return []string{address}
+		}
+		return References(slices.Collect(maps.Values(value)))
+	}
+	return references
+}
+
+// Member returns the lines of an argument or a nested block, and whether a blank line should come before them.
+func Member(name string, value any, inObject bool) (text string, standsApart bool, err error) {
+	file := hclwrite.NewEmptyFile()
+	_, isBlock := nestedIn(value)
+	if inObject && hclsyntax.ValidIdentifier(name) {
+		file.Body().SetAttributeRaw(name, Tokens(value))
+	} else {
+		err = fill(file.Body(), Body{{name, value}})
+	}
+	return string(Format(file.Bytes())), isBlock || name == "depends_on", err
 }
 
 func tuple[T any](values []T) hclwrite.Tokens {
@@ -75,8 +127,17 @@ func reference(address string) hclwrite.Tokens {
 	return hclwrite.TokensForTraversal(traversal)
 }
 
+// IsNested reports whether a value stands for a nested block.
+func IsNested(value any) bool {
+	_, isBlock := nestedIn(value)
+	return isBlock
+}
+
 func nestedIn(value any) (body Body, ok bool) {
 	wrapper, _ := value.(map[string]any)
+	if body, ok = wrapper["block"].(Body); ok {
+		return body, true
+	}
 	ok = len(wrapper) == 1 && wrapper["block"] != nil && recode(wrapper["block"], &body) == nil
 	return body, ok
 }

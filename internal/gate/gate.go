@@ -30,6 +30,8 @@ type Options struct {
 	// Source is the folder of the Terraform code. Without it, SourceBesidePlans tries each plan's own folder.
 	Source            string
 	SourceBesidePlans bool
+	// EditsWithin is the folder outside which no edit lands. The default is the source.
+	EditsWithin string
 
 	// Files holds the config and the policies. The default is the workspace.
 	Files             trust.Files
@@ -64,6 +66,8 @@ type run struct {
 	// inventories has one for each unit, and then one of the account if that was read.
 	inventories []*domain.Inventory
 	secrets     *redact.Redactor
+	// fixedRules, if set, lists the only rules whose findings get edits.
+	fixedRules []string
 }
 
 func newRun(options Options) *run {
@@ -134,6 +138,7 @@ func (r *run) judge(ctx context.Context, facts *eks.Model) *report.Report {
 		r.applyAcceptances(ctx)
 	}
 	r.report.Conclude()
+	r.placeEdits()
 	return &r.report
 }
 

@@ -25,7 +25,7 @@ func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding 
 			explainsFailure := f.Diagnosis && f.Rule != finding.RunFailed
 			return replaced && !explainsFailure
 		})
-		findings = append(findings, place(r.evaluateCustom(ctx, facts), facts)...)
+		findings = append(findings, withClusters(r.evaluateCustom(ctx, facts), facts)...)
 	}
 	return findings
 }
@@ -33,7 +33,7 @@ func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding 
 func (r *run) evaluateBuiltin(ctx context.Context, facts *eks.Model) []finding.Finding {
 	findings, err := builtin.Judge(ctx, facts)
 	r.ok(err)
-	return place(findings, facts)
+	return withClusters(findings, facts)
 }
 
 // lowerGuesses judges the plans again without what was guessed in them, if that could change the verdict.
@@ -98,8 +98,8 @@ func (r *run) isPublic(text string, facts *eks.Model) bool {
 		slices.ContainsFunc(facts.Clusters, func(c eks.Cluster) bool { return c.Name == text || c.ID == text })
 }
 
-// place gives each finding its cluster's name and ARN, whichever a rule gave, and a plan where it gave none.
-func place(findings []finding.Finding, facts *eks.Model) []finding.Finding {
+// withClusters gives each finding its cluster's name and ARN, whichever a rule gave, and a plan where it gave none.
+func withClusters(findings []finding.Finding, facts *eks.Model) []finding.Finding {
 	clusters := map[string][]*eks.Cluster{}
 	for i, cluster := range facts.Clusters {
 		for _, key := range []string{cluster.ID, cluster.Name} {

@@ -61,6 +61,7 @@ func TestKnownFailures(t *testing.T) {
 		"stale-access-entry":     {`access denied: identity is not mapped`},
 		"runner-locked-out": {
 			`You must be logged in to the server (Unauthorized)`,
+			`roles.rbac.authorization.k8s.io "operate" is forbidden: user "ci" (groups=["system:authenticated"]) is attempting to grant RBAC permissions not currently held:`,
 			`Have got the following error while validating the existence of the ConfigMap "aws-auth": Unauthorized`,
 			`namespaces is forbidden: User "arn:aws:sts::123456789012:assumed-role/ci/x" cannot create resource`,
 		},

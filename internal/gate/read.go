@@ -23,6 +23,9 @@ type plan struct {
 	*domain.Inventory
 	// raw holds the sections that the user's own policies read.
 	raw map[string]jsontext.Value
+	// addresses lists the resources that remain, former those that existed, and version is the engine's. Edits need these.
+	addresses, former []string
+	version           string
 	// rootModule is set for a migration only.
 	rootModule migrate.Root
 }
@@ -40,7 +43,15 @@ func (r *run) reducePlan(read input.Plan) (input.Reduced, error) {
 		return nil, err
 	}
 	kept := &plan{Inventory: inventory, raw: read.Raw}
-	if r.surveyRoots {
+	for _, resource := range read.Resources {
+		if read.Tree != nil && resource.Remains() {
+			kept.addresses = append(kept.addresses, resource.Address)
+		}
+		if read.Tree != nil && resource.Existed() {
+			kept.former = append(kept.former, resource.Address)
+		}
+	}
+	if kept.version = read.Version; r.surveyRoots {
 		kept.rootModule = migrate.ReadRoot(read.Plan, read.Tree)
 	}
 	return kept, nil

@@ -63,6 +63,7 @@ func (a *action) check(ctx context.Context) *report.Report {
 	}
 	a.checkout = findCheckout(ctx, a.Runner, a.inputs.token)
 	options := a.inputs.options
+	options.EditsWithin = a.checkout.Dir
 	if options.Files, err = a.trusted(ctx); err != nil {
 		// The built-in rules still have their say, and nothing of the pull request's does.
 		options.Files, options.Policies = unavailable{errors.New(a.redact(err.Error()))}, nil

@@ -39,10 +39,16 @@ func (a *action) comment(ctx context.Context, result *report.Report) error {
 		a.notice("the comment is left alone: this run checked %.7s, and the pull request is at %.7s", a.event.commit, head)
 		return nil
 	}
+	unsuggested := result.Findings
+	if a.inputs.suggest {
+		if unsuggested, err = a.suggest(ctx, result); err != nil {
+			a.notice("GitHub did not take the suggested changes, so the comment has them as a patch: %v", err)
+		}
+	}
 	mark := marker(a.inputs.commentKey)
 	text := fmt.Sprintf("### eksgate: %s <sub>commit %.7s</sub>\n", result.Headline(), a.event.commit)
 	if result.Noteworthy() || len(result.Waived) > 0 {
-		text = a.markdown(result, maxCommentSize-len(mark)-1)
+		text = a.markdown(result, unsuggested, maxCommentSize-len(mark)-1)
 	}
 	request := github.IssueCommentRequest{Body: mark + "\n" + text}
 	// Each try looks first, because a post that failed may still have arrived.

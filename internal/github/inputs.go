@@ -13,10 +13,10 @@ import (
 
 // inputs is what the workflow gave under "with". The defaults are applied here, so that they hold without action.yml.
 type inputs struct {
-	options      gate.Options
-	trust, token string
-	comment      bool
-	commentKey   string
+	options          gate.Options
+	trust, token     string
+	comment, suggest bool
+	commentKey       string
 	// pullRequest is 0 unless it is given.
 	pullRequest int
 }
@@ -40,6 +40,7 @@ func readInputs(runner Runner) (inputs, []string) {
 		trust:   read.input("trust"),
 		token:   read.input("token"),
 		comment: read.choice("comment", "true", "false") == "true",
+		suggest: read.choice("suggest", "true", "false") == "true",
 	}
 	in.commentKey = cmp.Or(read.input("comment-key"),
 		strings.Join(append([]string{runner.Getenv("GITHUB_WORKFLOW"), runner.Getenv("GITHUB_JOB")}, in.options.Inputs...), "\n"))

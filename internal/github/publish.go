@@ -26,7 +26,7 @@ func (a *action) publish(result *report.Report) {
 	}
 	require(a.setOutput("verdict", string(verdict)))
 	a.annotateAll(result)
-	if err := a.addSummary(a.markdown(result, maxSummarySize)); err != nil {
+	if err := a.addSummary(a.markdown(result, result.Findings, maxSummarySize)); err != nil {
 		a.notice("%v", err)
 	}
 }
@@ -71,8 +71,14 @@ func (a *action) annotateAll(result *report.Report) {
 	}
 }
 
-func (a *action) markdown(result *report.Report, limit int) string {
+// markdown folds in a patch with the edits of some findings, unless the workflow wants no suggestions.
+func (a *action) markdown(result *report.Report, patched []finding.Finding, limit int) string {
+	var patch string
+	if a.inputs.suggest {
+		patch, _ = result.Patch(patched, func(path string) string { return a.checkout.pathOf(finding.Location{File: path}) }) // what is withheld has its advice
+	}
 	return report.Markdown(result, report.MarkdownOptions{
+		Diff:       patch,
 		Link:       func(at finding.Location) string { return a.checkout.link(a.event.commit, at) },
 		Acceptable: a.acceptable,
 		Commit:     fmt.Sprintf("%.7s", a.event.commit),

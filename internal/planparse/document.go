@@ -67,6 +67,8 @@ func (d *document) readSection(dec *jsontext.Decoder, name string) error {
 	switch name {
 	case "format_version":
 		return json.UnmarshalDecode(dec, &d.formatVersion)
+	case "terraform_version":
+		return json.UnmarshalDecode(dec, &d.plan.Version)
 	case "errored":
 		return json.UnmarshalDecode(dec, &d.plan.Errored)
 	case "complete":

@@ -14,6 +14,8 @@ import (
 
 // Plan is one Terraform or OpenTofu plan, with its changes laid over its prior state.
 type Plan struct {
+	// Version is that of the engine.
+	Version string
 	// Errored and Complete are nil when the engine that wrote the plan does not report them.
 	Errored, Complete *bool
 	// Resources is sorted by address. A deposed or forgotten object shares its successor's address.

@@ -17,6 +17,11 @@ func (r *Redactor) Line(line string) string {
 	return line
 }
 
+// HidesLine reports whether some whole lines of source, with their comments, may not be shown.
+func (r *Redactor) HidesLine(lines string) bool {
+	return r.Text(lines) != lines || mayHoldSecret.MatchString(lines)
+}
+
 // mayHoldSecret fits a line with a credential that no plan need know of.
 var mayHoldSecret = regexp.MustCompile(strings.Join([]string{
 	`sensitive\(`,

@@ -3,18 +3,27 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
+
+	"github.com/eksgate/eksgate/internal/input"
 )
 
-// WriteDir writes every format into a folder. Each file appears whole or not at all.
+// WriteDir writes every format, and the patch, into a folder. Each file appears whole or not at all.
 func WriteDir(dir string, r *Report) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return fmt.Errorf("cannot write the reports: %w", err)
 	}
-	for _, format := range Formats {
+	patch := Format{Extension: "patch", Write: func(w io.Writer, r *Report) error {
+		text, _ := r.Patch(r.Findings, input.DisplayPath) // a report cannot hold what is withheld
+		_, err := io.WriteString(w, text)
+		return err
+	}}
+	for _, format := range append(slices.Clone(Formats), patch) {
 		var text bytes.Buffer
 		path := filepath.Join(dir, "eksgate."+format.Extension)
 		err := format.Write(&text, r)

@@ -17,6 +17,8 @@ type MarkdownOptions struct {
 	Acceptable bool
 	// Commit and RulesFrom, if set, go into the footer.
 	Commit, RulesFrom string
+	// Diff, if set, is a patch to fold in.
+	Diff string
 	// Limit, if set, bounds the size in bytes. Folded parts go first, and errors last.
 	Limit int
 }
@@ -90,6 +92,7 @@ func (m markdownWriter) sections() []section {
 		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Warning }), priority: warning},
 		{items: m.graphs(), priority: folded},
 	}, shown, overflow, []section{
+		m.patch(),
 		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row eks.AccessRow) string {
 			return "- " + code(principalName(row)) + " on " + code(row.Cluster) + "\n"
 		})),
@@ -114,6 +117,31 @@ func (m markdownWriter) tableSections() (shown, overflow []section) {
 		shown, overflow = append(shown, section{open: header, items: rows(lines), end: "\n", priority: tabled}), append(overflow, more)
 	}
 	return shown, overflow
+}
+
+// patch is shown as it is, since it has to apply. Its fence is longer than any within.
+func (m markdownWriter) patch() section {
+	if m.Diff == "" {
+		return section{}
+	}
+	fence := fenceFor(m.Diff, 3)
+	return section{
+		open: "<details><summary>A patch with the fixes, for git apply</summary>\n\n", end: "\n</details>\n\n",
+		items: []string{fence + "diff\n" + m.Diff + fence + "\n"},
+	}
+}
+
+// Suggestion writes one edit of a finding as a suggested change, the nth of so many.
+func Suggestion(f finding.Finding, nth int) string {
+	text := strings.ReplaceAll(f.Edits[nth].Text, "\r\n", "\n")
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	body, fence := "**"+prose(clip(f.Message))+"** ("+code(f.Rule)+")\n\nFix: "+prose(clip(f.Fix))+"\n\n", fenceFor(text, 3)
+	if len(f.Edits) > 1 {
+		body += fmt.Sprintf("This is part %d of %d. Commit them together.\n\n", nth+1, len(f.Edits))
+	}
+	return body + fence + "suggestion\n" + text + fence + "\n"
 }
 
 func each[T any](items []T, write func(T) string) []string {

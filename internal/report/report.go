@@ -35,6 +35,8 @@ type Report struct {
 	Audited []eks.Cluster `json:"-"`
 	// FailOn is the least severity that blocks.
 	FailOn finding.Severity `json:"-"`
+	// Hides, if set, reports whether some lines of source may not be shown.
+	Hides func(string) bool `json:"-"`
 	// Rules describes the rules, by ID.
 	Rules map[string]Rule `json:"-"`
 }

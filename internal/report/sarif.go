@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/inert"
 )
 
@@ -74,10 +75,30 @@ func sarifResult(f finding.Finding) object {
 			related = append(related, link)
 		}
 	}
-	return object{
+	result := object{
 		"ruleId": f.Rule, "level": f.Severity, "message": sarifText(strings.TrimSpace(inert.Text(f.Message) + "\n" + Details(f))),
 		"locations": []object{location}, "relatedLocations": related, "partialFingerprints": object{"eksgate/v1": f.FirstFingerprint()},
 	}
+	if len(f.Edits) > 0 {
+		result["fixes"] = []object{{"description": sarifText(inert.Text(cmp.Or(f.Fix, f.Message))), "artifactChanges": sarifChanges(f.Edits)}}
+	}
+	return result
+}
+
+// sarifChanges ends each region at the start of the next line, so that it takes in the line break.
+func sarifChanges(edits []fix.Lines) []object {
+	var changes []object
+	for i, e := range edits {
+		if i == 0 || edits[i-1].File != e.File {
+			changes = append(changes, object{"artifactLocation": object{"uri": (&url.URL{Path: e.File}).String()}, "replacements": []object{}})
+		}
+		region, last := object{"startLine": e.StartLine, "startColumn": 1, "endLine": e.EndLine}, changes[len(changes)-1]
+		if strings.HasSuffix(e.Old, "\n") {
+			region["endLine"], region["endColumn"] = e.EndLine+1, 1
+		}
+		last["replacements"] = append(last["replacements"].([]object), object{"deletedRegion": region, "insertedContent": object{"text": e.Text}})
+	}
+	return changes
 }
 
 func sarifLocation(at *finding.Location) object {

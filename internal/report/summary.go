@@ -99,7 +99,7 @@ func remarks(f finding.Finding) []remark {
 	if f.WaiverExpired != "" {
 		all = append(all, remark{"waiver", "it expired after " + f.WaiverExpired})
 	}
-	return filter(append(all, remark{"fix", f.Fix}, remark{"recovery", f.Recovery}), func(r remark) bool { return r.text != "" })
+	return filter(append(all, remark{"fix", f.Fix}, remark{"then", f.Then}, remark{"recovery", f.Recovery}), func(r remark) bool { return r.text != "" })
 }
 
 func whyWaived(f finding.Finding) string {

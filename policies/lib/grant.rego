@@ -5,11 +5,16 @@ admin := {"level": "admin", "type": "STANDARD", "groups": []}
 # The edits that give a principal the rights in a way that the cluster's mode reads.
 granting(cluster, principal, rights) := new_entry(cluster, principal, rights) if {
 	cluster.after.mode != "CONFIG_MAP"
-} else := advice([put({"plan": cluster.plan, "address": "aws-auth"}, "row", {
+} else := [append(writer, "data.mapRoles", _row(principal, rights))] if {
+	principal.kind == "role"
+	writer := [w | some w in cluster.aws_auth; w.after.exists; w.writes != "script"; w.address != ""; "mapRoles" in w.after.keys][0]
+} else := advice([put({"plan": cluster.plan, "address": "aws-auth"}, "row", _row(principal, rights))])
+
+_row(principal, rights) := {
 	$"{principal.kind}arn": regex.replace(principal.arn, `:role/.*/`, ":role/"),
 	"username": row[0],
 	"groups": row[1],
-})]) if {
+} if {
 	row := object.get(_rows, rights.type, [bare_name(principal), ["system:masters"]])
 }
 

@@ -52,21 +52,47 @@ _link_fix(cluster, w) := {
 	contains(w.after.obstacle, "is no wildcard")
 } else := {
 	"fix": $"have the role trust {_subject(w)}",
-	"edits": [object.union(
-		substitute(w.after.culprit, "assume_role_policy", "subject", w.after.wrong_subject, _subject(w)),
-		{"advice": w.before.state == "works"},
-	)],
+	"edits": [object.union(substitute(w.after.culprit, "assume_role_policy", "subject", w.after.wrong_subject, _subject(w)), {
+		"keeps": true in {w.before.state == "works", _serves_others(cluster, w)},
+	})],
 } if {
 	w.after.wrong_subject != ""
+} else := {
+	"fix": "allow pods.eks.amazonaws.com, or the first role of a chain, both sts:AssumeRole and sts:TagSession",
+	"edits": [object.union(substitute(w.after.culprit, "assume_role_policy", "Action", "sts:AssumeRole", "sts:TagSession"), {"keeps": true})],
+} if {
+	contains(w.after.obstacle, "does not allow sts:TagSession")
 } else := {
 	"fix": "install the eks-pod-identity-agent add-on",
 	"edits": agent_edits(cluster, w),
 } if {
 	w.after.link == "agent"
-} else := {"fix": $"point {tie(w, w.after).address} at the new role, best by reference, or keep the role's name"} if {
+} else := {
+	"fix": $"point {tie(w, w.after).address} at the new role, best by reference, or keep the role's name",
+	"edits": [substitute(tie(w, w.after), _role_argument(tie(w, w.after)), "role", role.arn, role.successor) |
+		some role in cluster.workload_roles
+		role.arn == w.after.role
+		role.successor != ""
+	],
+} if {
 	w.after.link == "role"
 	count(w.after.culprit.replace_paths) > 0
 } else := {"fix": _remedies[w.after.via][w.after.link]}
+
+default _serves_others(_, _) := false
+
+_serves_others(cluster, w) if {
+	some other in cluster.workloads
+	[other.after.role, other.after.state] == [w.after.role, "works"]
+}
+
+_role_argument(resource) := object.get(
+	{
+		"helm_release": "values", "kubernetes_annotations": "annotations", "kubernetes_manifest": "manifest", "kubectl_manifest": "yaml_body",
+		"aws_eks_pod_identity_association": "role_arn", "aws_eks_addon": "service_account_role_arn",
+	},
+	split(local_address(resource), ".")[0], "metadata.annotations",
+)
 
 _remedies := {
 	"irsa": {

@@ -90,6 +90,9 @@ func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
 	}
 	flow, held := s.flow(&inSubnet, eks.NodesToAWS, https, follow), s.subnets[subnet]
 	flow.Subnet = cmp.Or(held.Holding().Address, subnet)
+	if table := s.routes.lists[s.at(after).wayOf(subnet).table]; table != nil && table.inline == nil && table.resource.Address != "" {
+		flow.Lacks.Table = table.resource
+	}
 	mayHaveUnseenEndpoints := s.is.PrivateAccess && held.Addition() == nil && held.Find(join.IsLive) == nil
 	if flow.After == eks.Closed && flow.Before != eks.Open && mayHaveUnseenEndpoints && s.at(before).toAWS(p.is, subnet, true).openness == closed {
 		flow.After, flow.Before = eks.UnknownFlow, map[bool]eks.FlowState{true: eks.NoFlow, false: eks.UnknownFlow}[inSubnet.was == nil]
@@ -131,6 +134,7 @@ func (s site) flow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flo
 	case p.resource.Action == eks.None:
 		flow.Cause = s.cluster.Resource
 	}
-	flow.Lacks = eks.Lack{Part: cmp.Or(is.lacks.part, eks.NoPart), Group: s.groupRef(is.lacks.group), Peer: s.groupRef(is.lacks.peer), Services: is.lacks.services}
+	flow.Lacks = eks.Lack{Part: cmp.Or(is.lacks.part, eks.NoPart), Group: s.groupRef(is.lacks.group), Peer: s.groupRef(is.lacks.peer), Table: byEKS, Services: is.lacks.services}
+	flow.Lacks.Inline = join.ValueOr(s.rules.lists[RulesOf(is.lacks.group, is.lacks.part)]).inline != nil
 	return flow
 }

@@ -97,12 +97,12 @@ func readGroups(rd *domain.Reader) {
 // configuration has any: dropping the last of them changes nothing.
 func inline(s domain.Side, attribute string) (blocks val.Value, written bool) {
 	if !s.IsAfter {
-		return s.Raw(attribute), false
+		return s.Raw(attribute), s.Remains() && len(s.Raw(attribute).Items()) > 0 && s.Argument(attribute).Written
 	}
 	if blocks = s.Value(attribute); blocks.Unknown == true && s.IsUnset(attribute) {
 		return val.Value{}, false
 	}
-	return blocks, len(blocks.Items()) > 0 && (s.Action.Adds() || s.Argument(attribute).Written)
+	return blocks, len(blocks.Items()) > 0 && (s.Action.Adds() || s.Updates(attribute) || s.Argument(attribute).Written)
 }
 
 func readInline(s domain.Side, direction eks.Part) *Listing[Permission] {
@@ -111,9 +111,6 @@ func readInline(s domain.Side, direction eks.Part) *Listing[Permission] {
 		return nil
 	}
 	blocks, written := inline(s, string(direction))
-	if !s.IsAfter && s.Remains() {
-		_, written = inline(s.Reader.After(s.Resource), string(direction))
-	}
 	listing := &Listing[Permission]{Owner: RulesOf(id, direction), Whole: true, Partial: blocks.Unknown == true, Written: written}
 	for _, block := range blocks.Items() {
 		var peers []string

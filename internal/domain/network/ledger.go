@@ -62,8 +62,9 @@ type list[T comparable] struct {
 	byItem  map[T]*entry[T]
 	// inSight is true when something shows the whole list. partial is true when it may hold more after the apply.
 	inSight, partial bool
-	// inline is the list's own resource, if that spells items out.
-	inline *eks.Resource
+	// resource is the list's own, and inline the same if that spells items out.
+	resource eks.Resource
+	inline   *eks.Resource
 }
 
 func newLedger[T comparable](changes []join.Change[Listing[T]]) *ledger[T] {
@@ -103,6 +104,9 @@ func (l *ledger[T]) record(change join.Change[Listing[T]]) {
 			if kept[item] = had[item]; !kept[item] {
 				own.entry(item).adders = append(own.entry(item).adders, by)
 			}
+		}
+		if is.Whole && change.Address != "" {
+			own.resource = change.Resource
 		}
 		if own.inSight, own.partial = own.inSight || is.Whole, own.partial || is.Partial; is.Written {
 			own.inline = &change.Resource

@@ -76,9 +76,9 @@ func readTable(s domain.Side) *Listing[Route] {
 	if s.Type == "aws_default_route_table" {
 		id = s.Text("default_route_table_id")
 	}
-	blocks, _ := inline(s, "route")
+	blocks, written := inline(s, "route")
 	// The main table is also the VPC's, so nothing says that these are all its routes.
-	listing := &Listing[Route]{Owner: id, Whole: len(blocks.Items()) > 0 || s.Type == "aws_route_table", Partial: blocks.Unknown == true}
+	listing := &Listing[Route]{Owner: id, Whole: len(blocks.Items()) > 0 || s.Type == "aws_route_table", Partial: blocks.Unknown == true, Written: written}
 	for _, block := range blocks.Items() {
 		route := Route{Destination: destinationOf(s, block, "cidr_block", "ipv6_cidr_block")}
 		nat, gateway := block.Get("nat_gateway_id"), block.Get("gateway_id")

@@ -27,18 +27,17 @@ type change struct {
 }
 
 func describeAll(run *domain.Run) {
-	rows, sets := map[[2]string]*eks.AccessRow{}, newRuleSets()
-	for i, row := range run.Model.Access {
-		rows[[2]string{row.ClusterID, row.Principal}] = &run.Model.Access[i]
-	}
+	// The rows are in the order of the clusters and their principals.
+	rows, sets := run.Model.Access, newRuleSets()
 	for _, joined := range cluster.All(run) {
 		c, members := joined.Described, cluster.Members[Object](joined)
 		all := newObjects(members, c.Live.RBAC)
 		t := &transition{cluster: c, before: newSide(all, false, sets), after: newSide(all, true, sets), sets: sets, claimed: map[subject]bool{}}
 		changes := t.changes()
 		for _, p := range changes {
-			if row := rows[[2]string{c.ID, p.ARN}]; row != nil {
-				t.describe(p, row)
+			if len(p.Grants) > 0 {
+				t.describe(p, &rows[0])
+				rows = rows[1:]
 			}
 		}
 		t.checkWrites(members, changes)

@@ -20,6 +20,8 @@ type Block struct {
 	// ForEach and Iterator are set on the content of a dynamic block.
 	ForEach  hcl.Expression
 	Iterator string
+	// overridden is true when an override file changes it.
+	overridden bool
 }
 
 func newBlock(at hcl.Range, body hcl.Body) *Block {
@@ -56,6 +58,7 @@ func (b *Block) content(label string) *Block {
 
 // override applies a block of an override file.
 func (b *Block) override(with *Block) {
+	b.overridden = true
 	maps.Copy(b.Arguments, with.Arguments)
 	maps.Copy(b.Nested, with.Nested)
 }

@@ -119,10 +119,10 @@ func (t *Tree) inputFor(spot Spot) (Place, bool) {
 		}
 	}
 	for _, spot := range spots {
-		sites := slices.DeleteFunc(t.origins(spot), func(site written) bool { return site.in.downloaded })
+		sites := slices.DeleteFunc(t.Origins(spot), func(site Written) bool { return site.In.downloaded })
 		if len(sites) > 0 && len(sites[len(sites)-1].Rest) == 0 {
 			last := sites[len(sites)-1]
-			return last.in.place(last.at), true
+			return last.In.place(last.at), true
 		}
 	}
 	return Place{}, false
@@ -142,8 +142,8 @@ func (t *Tree) argumentFor(call *Block, spot Spot, depth int) hcl.Range {
 	var items []Site
 	for _, name := range slices.Sorted(maps.Keys(call.Arguments)) {
 		for _, key := range keysOf(spot, depth) {
-			sites := t.origins(caller.At(name, key))
-			if last := len(sites) - 1; last >= 0 && len(sites[last].Rest) == 0 && sites[last].in == sites[0].in {
+			sites := t.Origins(caller.At(name, key))
+			if last := len(sites) - 1; last >= 0 && len(sites[last].Rest) == 0 && sites[last].In == sites[0].In {
 				items = append(items, sites[last].Site)
 				break
 			}

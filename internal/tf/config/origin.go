@@ -10,10 +10,13 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
-// written is a site together with the module that it is in.
-type written struct {
+// Written is a site on a value's way, with the module and the block that it is in.
+type Written struct {
 	Site
-	in *Module
+	In   *Module
+	Spot Spot
+	// Forks is true when the value may also come from another branch of this site.
+	Forks bool
 }
 
 // tracer follows a value back through whatever hands it on unchanged: variables, locals, each.value, merge and try.
@@ -23,11 +26,11 @@ type tracer struct {
 	budget int
 }
 
-// origins returns the sites that a value passes on its way to a spot, from the spot back to where it is written out.
+// Origins returns the sites that a value passes on its way to a spot, from the spot back to where it is written out.
 // It is empty if nothing sets the value.
-func (t *Tree) origins(spot Spot) []written { return (&tracer{t, 1000}).from(spot) }
+func (t *Tree) Origins(spot Spot) []Written { return (&tracer{t, 1000}).from(spot) }
 
-func (t *tracer) from(spot Spot) []written {
+func (t *tracer) from(spot Spot) []Written {
 	b := t.Block(spot)
 	if b == nil {
 		return nil
@@ -39,12 +42,12 @@ func (t *tracer) from(spot Spot) []written {
 	return t.through(spot, found)
 }
 
-func (t *tracer) through(spot Spot, found Site) []written {
+func (t *tracer) through(spot Spot, found Site) []Written {
 	if t.budget--; t.budget < 0 {
 		return nil
 	}
 	found = found.narrowed()
-	here := []written{{found, t.Module(spot.Module)}}
+	here := []Written{{Site: found, In: t.Module(spot.Module), Spot: spot}}
 	if _, isObject := found.Expr.(*hclsyntax.ObjectConsExpr); isObject && len(found.Rest) > 0 {
 		return nil // it lacks the key
 	}
@@ -52,6 +55,8 @@ func (t *tracer) through(spot Spot, found Site) []written {
 		return t.behind(spot, here, traversal)
 	}
 	branches, forwards := branchesOf(found, spot)
+	_, isConditional := found.Expr.(*hclsyntax.ConditionalExpr)
+	here[0].Forks = isConditional && len(branches) > 1
 	for _, branch := range branches {
 		if further := t.through(spot, branch); len(further) > 0 {
 			return append(here, further...)
@@ -64,10 +69,10 @@ func (t *tracer) through(spot Spot, found Site) []written {
 }
 
 // behind goes on from a bare reference.
-func (t *tracer) behind(spot Spot, here []written, traversal hcl.Traversal) []written {
+func (t *tracer) behind(spot Spot, here []Written, traversal hcl.Traversal) []Written {
 	found, ref := here[0].Site, addr.ParseReference(Spell(traversal))
 	path := slices.Concat(ref.Path, found.Rest)
-	var further []written
+	var further []Written
 	switch dynamic := slices.IndexFunc(found.Dynamic, func(b *Block) bool { return b.Iterator == traversal.RootName() }); {
 	case dynamic >= 0:
 		each := found.Dynamic[dynamic].ForEach
@@ -81,7 +86,7 @@ func (t *tracer) behind(spot Spot, here []written, traversal hcl.Traversal) []wr
 	case ref.Kind == addr.Variable && t.unit != nil:
 		if input, ok := t.unit.input(ref.Name); ok {
 			input.Rest = path
-			further = []written{{input.narrowed(), t.unit.text}}
+			further = []Written{{Site: input.narrowed(), In: t.unit.text}}
 		}
 	default:
 		return here

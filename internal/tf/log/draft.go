@@ -28,6 +28,9 @@ var (
 
 func (d *draft) add(line string) {
 	line = strings.TrimSpace(line)
+	if isRefusedRule := strings.HasPrefix(line, "{APIGroups:"); isRefusedRule { // Kubernetes lists hundreds, before the address
+		return
+	}
 	if d.lines++; d.lines > maxLines {
 		return
 	}

@@ -48,6 +48,14 @@ certain(c, p, entry, new) := {"why": $"{twin.address} holds an entry for it too"
 } else := leave_to_eks("EKS makes that entry itself when the mode changes") if {
 	c.before.mode == "CONFIG_MAP"
 	count(lib.uses(p, lib.managed_kinds, "before")) > 0
+} else := {
+	"why": "EKS makes that entry itself, with the cluster",
+	"fix": "let the declared entry and its policy do that, in place of the creator's own right",
+	"edits": [lib.put(c, "access_config.bootstrap_cluster_creator_admin_permissions", false)],
+} if {
+	c.action == "create"
+	lib.grant(p, "creator")
+	entry.after.level == "admin"
 } else := leave_to_eks("EKS makes that entry itself, with the cluster") if {
 	c.action == "create"
 	made_with_cluster(p)
@@ -69,7 +77,11 @@ likely(c, p, entry, new) := {
 	],
 } if {
 	[old, _] := lib.readdressing(entry)
-} else := leave_to_eks($"EKS makes that entry for {use.address} too, unless this one is there first") if {
+} else := {
+	"why": $"EKS makes that entry for {use.address} too, unless this one is there first",
+	"fix": "make the nodes wait for the entry, or leave the entry to EKS",
+	"edits": [lib.depend(use, new) | use.action in lib.adds; lib.in_reach(new, use)],
+} if {
 	entry.action == "create"
 	use := [u | some u in lib.uses(p, lib.managed_kinds, "after"); not u.address in entry.order.before][0]
 } else := adopt(c, p, new, "it runs Terraform, so it may be the creator, for whom EKS makes an entry") if {

@@ -43,8 +43,8 @@ deny contains lib.on_cluster(c, entries[0], "", {
 		some entry in entries
 		shown := lib.step(entry, "", $"{entry.address} is created")
 	]),
-	"fix": "change the mode first, in an apply of its own. That step is one-way",
-	"edits": lib.advice([lib.put(object.union(c, {"address": lib.label(c, c.name)}), "access_config.authentication_mode", "API_AND_CONFIG_MAP")]),
+	"fix": "change the mode first, and have the entries wait for that. That step is one-way",
+	"edits": mode_edits(c, entries),
 }) if {
 	some c in input.eks.clusters
 	c.after.mode == "CONFIG_MAP"
@@ -212,3 +212,18 @@ finding(c, p, resource, problem) := lib.on_principal(c, p, resource, problem[0],
 	"fix": problem[2],
 	"edits": array.flatten(array.slice(problem, 3, 4)),
 })
+
+# The provider sends false for the creator's flag once the block is there, and a new cluster would then have no admin.
+mode_edits(c, entries) := [lib.put(c, "access_config", lib.nested([
+	["authentication_mode", "API_AND_CONFIG_MAP"],
+	["bootstrap_cluster_creator_admin_permissions", true],
+]))] if {
+	c.action == "create"
+} else := array.concat(
+	[lib.put(c, "access_config.authentication_mode", "API_AND_CONFIG_MAP")],
+	[lib.depend(entry, c) | some entry in entries],
+) if {
+	every entry in entries {
+		lib.in_reach(c, entry)
+	}
+} else := lib.advice([lib.put(object.union(c, {"address": lib.label(c, c.name)}), "access_config.authentication_mode", "API_AND_CONFIG_MAP")])

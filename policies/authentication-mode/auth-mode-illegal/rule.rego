@@ -18,7 +18,10 @@ deny contains lib.on_cluster(c, c, "access_config.authentication_mode", {
 	"msg": $"the apply will stop: EKS will not move cluster {c.name} from {c.before.mode} to {c.after.mode}",
 	"chain": [lib.mode_step(c)],
 	"fix": remedy[0],
-	"edits": [object.union(lib.put(c, "access_config.authentication_mode", remedy[1]), {"advice": distance < 0})],
+	"edits": [object.union(lib.put(c, "access_config.authentication_mode", remedy[1]), {
+		"advice": distance < 0,
+		"then": $"apply this, and set the mode to {c.after.mode} in a later change",
+	})],
 }) if {
 	some c in input.eks.clusters
 	distance := lib.mode_distance(c)

@@ -18,7 +18,7 @@ package eksgate.rules.aws_auth_deleted
 
 import data.eksgate.lib
 
-deny contains lib.on_principal(c, p, writer, "", object.union(fix(writer), {
+deny contains lib.on_principal(c, p, writer, "", object.union(fix(c, writer), {
 	"msg": $"{p.name} {outcome(p)} cluster {c.name}",
 	"chain": array.concat(lib.trace_steps(writer.plan, writer.trace), [
 		lib.step(writer, "", $"{writer.address} {lib.done[writer.action]}, which {effect[writer.writes]}"),
@@ -42,7 +42,7 @@ deny contains lib.on_principal(c, p, writer, "", object.union(fix(writer), {
 warn contains lib.on_cluster(c, writer, "", {
 	"msg": $"{writer.address} {lib.done[writer.action]}, on a cluster that the plan does not name",
 	"chain": [lib.step(writer, "", $"whether {lib.listed(unsure)} can get in without it was not checked")],
-	"fix": naming_fix(writer),
+	"fix": naming_fix(c, writer),
 }) if {
 	some c in input.eks.clusters
 	some writer in c.aws_auth
@@ -52,7 +52,7 @@ warn contains lib.on_cluster(c, writer, "", {
 	c.arn == ""
 }
 
-naming_fix(writer) := "pass --source, so that eksgate can see which cluster the provider reaches" if {
+naming_fix(c, writer) := "pass --source, so that eksgate can see which cluster the provider reaches" if {
 	writer.plan in lib.without_source
 } else := "take the provider's host from the cluster, or check with --live"
 
@@ -73,9 +73,13 @@ outcome(p) := "may be locked out of" if p.after.via == "aws-auth"
 
 else := lib.fate(p)
 
-fix(writer) := {"fix": "update the ConfigMap in place: find what forces the replacement, and undo it"} if {
+fix(c, writer) := {"fix": "update the ConfigMap in place: find what forces the replacement, and undo it"} if {
 	writer.action == "replace"
 } else := {
 	"fix": "forget aws-auth rather than destroy it (before Terraform 1.7, with state rm), or first add entries with eksgate migrate",
-	"edits": [lib.removed(writer)],
+	"edits": array.concat([lib.removed(writer)], [lib.imported(heir, "kube-system/aws-auth") |
+		some heir in c.aws_auth
+		[heir.action, heir.method] == ["create", "create"]
+		not contains(heir.address, "kubernetes_manifest.")
+	]),
 }

@@ -41,7 +41,7 @@ deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
 	"existing": row in old_rows,
 	"chain": [lib.step(writer, $"data.{row.key}", $"{lib.label(writer, "aws-auth")} holds the row, and nothing checks it")],
 	"fix": problem[1],
-	"edits": [lib.substitute(place(writer), $"data.{row.key}", change[0], change[1], change[2]) | change := problem[2]],
+	"edits": [edit(writer, row, change) | change := problem[2]],
 }) if {
 	some [c, writer] in writers
 	with_entry := {p.arn | some p in c.principals; p.after.via == "entry"}
@@ -53,16 +53,21 @@ deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
 	problem := fault(row, lower(row.without_path) in listed)
 }
 
+edit(writer, row, change) := object.union(
+	lib.substitute(place(writer), $"data.{row.key}", change[0], change[1], change[2]),
+	{"rewrite": [part | change[2] == row.without_path; some part in ["/:role/.*//", ":role/"]]},
+)
+
 place(writer) := object.union(writer, {"address": lib.label(writer, "aws-auth")})
 
 kind(row) := "role" if row.key == "mapRoles"
 
 else := "user"
 
-fault(row, listed_without_path) := [
-	$"it has no {kind(row)}arn{instead(row)}",
-	$"spell the keys {kind(row)}arn, username and groups",
-] if {
+fault(row, listed_without_path) := array.concat(
+	[$"it has no {kind(row)}arn{instead(row)}", $"spell the keys {kind(row)}arn, username and groups"],
+	respellings(row, $"{kind(row)}arn"),
+) if {
 	row.arn == ""
 } else := [$"{row.arn} is not the ARN of an IAM role or user", "give the ARN of the role or user itself"] if {
 	not row.kind in {"role", "user", "root"}
@@ -86,6 +91,8 @@ fault(row, listed_without_path) := [
 	startswith(row.username, "system:node:")
 	group := [g | some g in ["system:nodes", "system:bootstrappers"]; not g in row.groups][0]
 }
+
+respellings(row, key) := [["key", other, key] | some other in row.other_keys; regex.replace(lower(other), `[_-]`, "") == key]
 
 instead(row) := $", only {lib.listed(row.other_keys)}" if count(row.other_keys) > 0
 

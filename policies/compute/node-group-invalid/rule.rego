@@ -84,7 +84,7 @@ conflict(group, clash) := {
 	"attribute": clash.attribute,
 	"why": $"sets {clash.attribute}, while {group.after.template} sets {clash.template_attribute}",
 	"fix": "keep one of the two",
-	"edits": lib.advice([lib.unset(group, clash.attribute)]),
+	"edits": [object.union(lib.unset(group, clash.attribute), {"advice": clash.template_attribute != "image_id"})],
 }
 
 in_template := {"disk_size": "block_device_mappings", "remote_access": "key_name"}

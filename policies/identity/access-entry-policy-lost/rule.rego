@@ -37,6 +37,7 @@ deny contains lib.on_principal(c, p, a, "", {
 	"msg": $"{p.name} will lose {a.policy.name} on cluster {c.name}",
 	"chain": [lib.step(a, "", $"{a.address} is replaced create-first, so the old one's removal undoes the new one")],
 	"fix": "take create_before_destroy off the association and off whatever depends on it, or apply a second time",
+	"edits": [lib.unset(a, "lifecycle.create_before_destroy")],
 }) if {
 	some [c, p, a] in replaced
 	a.create_first

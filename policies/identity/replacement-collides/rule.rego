@@ -70,7 +70,10 @@ clash_fix(clash) := {"fix": $"move the {clash.kind} in the state, so that it is 
 	"edits": lib.name_by_prefix(clash.new, clash.name_argument, clash.name, 36),
 } if {
 	clash.name_argument != ""
-} else := {"fix": "take create_before_destroy off it and off whatever depends on it, or give the new one another name"}
+} else := {
+	"fix": "take create_before_destroy off it and off whatever depends on it, or give the new one another name",
+	"edits": [lib.unset(clash.new, "lifecycle.create_before_destroy")],
+}
 
 keeps_name(p) if {
 	p.action == "replace"

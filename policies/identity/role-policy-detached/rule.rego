@@ -133,8 +133,17 @@ fate(p, policy) := $"{policy.address} is not known until the apply, and may drop
 	policy.address == p.address
 } else := $"{policy.address} is not recreated"
 
-fix(p, lost) := {"fix": "move the attachment in the state", "edits": [lib.moved(old, new)]} if {
-	[old, new] := lib.readdressing(lost[0])
+fix(p, lost) := {
+	"fix": "take the attachments out of the state without destroying them, as the exclusive list takes them over",
+	"edits": [lib.removed(old) | some policy in lost; [old, _] := lib.readdressing(policy)],
+} if {
+	[_, new] := lib.readdressing(lost[0])
+	contains(new.address, "aws_iam_role_policy_attachments_exclusive.")
+} else := {
+	"fix": "move the attachment in the state",
+	"edits": [lib.moved(old, new) | some policy in lost; [old, new] := lib.readdressing(policy)],
+} if {
+	lib.readdressing(lost[0])
 } else := {
 	"fix": "name the role by its id, which is unknown while it is recreated, so that the attachments are recreated too",
 	"edits": [lib.put(policy, "role", lib.ref($"{lib.local_address(p)}.id")) |
@@ -144,11 +153,17 @@ fix(p, lost) := {"fix": "move the attachment in the state", "edits": [lib.moved(
 	],
 } if {
 	p.action in lib.adds
-} else := {"fix": $"remove depends_on from {link.address}, and order it through references instead"} if {
+} else := {
+	"fix": $"remove depends_on from {link.address}, and order it through references instead",
+	"edits": [lib.unset({"plan": lost[0].plan, "address": link.address}, "depends_on")],
+} if {
 	link := [l | some l in lost[0].trace; l.kind == "depends_on"][0]
 } else := {"fix": "keep policy_arn and role known while planning, so that the attachment is not replaced"} if {
 	lost[0].action == "replace"
-} else := {"fix": "keep the policy in policy_arns, since the list detaches whatever it omits"} if {
+} else := {
+	"fix": "keep the policy in policy_arns, since the list detaches whatever it omits",
+	"edits": [lib.append(policy, "policy_arns", policy.arn) | some policy in lost],
+} if {
 	lost[0].action == "delete"
 	contains(lost[0].address, "aws_iam_role_policy_attachments_exclusive.")
 } else := {"fix": "keep the attachment, or attach an equivalent policy first"}

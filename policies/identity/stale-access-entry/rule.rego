@@ -139,12 +139,12 @@ fix(c, p, entry) := {
 	entry.address in input.eks.plans[_].unplanned
 } else := {
 	"fix": $"take the ARN from the {p.kind}, so that the entry and its policies are recreated with it",
-	"edits": [lib.put(r, "principal_arn", source(p, entry, r)) | some r in held(p, entry)],
+	"edits": array.concat([lib.put(r, "principal_arn", source(p, entry, r)) | some r in held(p, entry)], triggers(p, entry)),
 } if {
 	lib.in_reach(p, entry)
 } else := {
 	"fix": $"give the entry the arn attribute of {p.address}, not a literal or assembled ARN, so that it is recreated with the {p.kind}",
-	"edits": lib.advice([lib.put(entry, "principal_arn", lib.ref($"{lib.local_address(p)}.arn"))]),
+	"edits": [object.union(lib.put(entry, "principal_arn", lib.ref($"{lib.local_address(p)}.arn")), {"scope": p.module})],
 }
 
 # A dependency hands over only values, and the ARN stays the same. The unique ID does not.
@@ -171,6 +171,11 @@ across_units(p, entry) := {
 source(p, entry, resource) := lib.reference(p, "arn", entry) if resource == entry
 
 else := lib.ref($"{lib.local_address(entry)}.principal_arn")
+
+# Where the ARN comes from the role already, or cannot, the role's ID can still replace the entry.
+triggers(p, entry) := [object.union(lib.append(r, "lifecycle.replace_triggered_by", id), {"fallback": true}) | some r in held(p, entry)] if {
+	id := lib.ref($"{lib.local_address(p)}.unique_id")
+}
 
 delete_entry(c, p) := $"aws eks delete-access-entry --cluster-name {lib.shell(c.name)} --principal-arn {lib.shell(p.arn)}"
 

@@ -50,7 +50,7 @@ warn contains lib.on_cluster(c, flow.cause, "", {
 	flow.kind == "nodes-to-api"
 }
 
-finding(c, flows, outcome) := lib.on_cluster(c, flows[0].cause, "", object.union(remedy(flows), {
+finding(c, flows, outcome) := lib.on_cluster(c, flows[0].cause, "", object.union(remedy(c, flows), {
 	"msg": $"{lib.label(flows[0].cause, "this change")} {outcome}",
 	"outcome": concat(" ", {flow.kind | some flow in flows}),
 	"chain": array.flatten([
@@ -105,16 +105,27 @@ exits := {
 
 endpoints(services) := concat("", [text | count(services) > 0; text := $", and no VPC endpoint serves it for {lib.listed(services)}"])
 
-remedy(flows) := {"fix": "keep a rule for tcp 443 from the range or the security group of the runners"} if {
+remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the security group of the runners"} if {
 	flows[0].kind == "outside-to-api"
-} else := {"fix": "give the subnet a default route to a working NAT gateway, and let tcp 443 out. With private access, VPC endpoints also do"} if {
+} else := {
+	"fix": "give the subnet a default route to a working NAT gateway, and let tcp 443 out. With private access, VPC endpoints also do",
+	"edits": [edit | some edit in {way_out(c, flow) | some flow in flows; flow.lacks.table.address != ""}],
+} if {
 	flows[0].kind == "nodes-to-aws"
 } else := {
 	"fix": "keep what carried it, or add the narrowest rule that does",
 	"edits": [edit | some edit in {rule_for(flow) | some flow in flows; flow.kind != "nodes-to-aws"}],
 }
 
-rule_for(flow) := lib.add(flow.cause, header, [
+# Inline rules would erase one of another form.
+rule_for(flow) := lib.append(flow.lacks.group, flow.lacks.part, lib.nested([
+	["protocol", flow.protocol],
+	["from_port", flow.port],
+	["to_port", flow.port],
+	inline_peer(flow.lacks),
+])) if {
+	flow.lacks.inline
+} else := lib.add(flow.cause, header, [
 	["security_group_id", lib.group_id(flow.lacks.group, flow.cause)],
 	["referenced_security_group_id", lib.group_id(flow.lacks.peer, flow.cause)],
 	["ip_protocol", flow.protocol],
@@ -123,3 +134,27 @@ rule_for(flow) := lib.add(flow.cause, header, [
 ]) if {
 	header := ["resource", $"aws_vpc_security_group_{flow.lacks.part}_rule", replace($"{flow.kind}_{flow.protocol}_{flow.port}", "-", "_")]
 }
+
+way_out(c, flow) := lib.add(table, ["resource", "aws_vpc_endpoint", label_for("s3", table)], [
+	["vpc_id", lib.ref($"{lib.local_address(table)}.vpc_id")],
+	["service_name", $"com.amazonaws.{c.region}.s3"],
+	["route_table_ids", [lib.ref($"{lib.local_address(table)}.id")]],
+]) if {
+	table := flow.lacks.table
+	flow.lacks.services == ["s3"]
+	c.region != ""
+} else := lib.add(table, ["resource", "aws_route", label_for("default", table)], [
+	["route_table_id", lib.ref($"{lib.local_address(table)}.id")],
+	["destination_cidr_block", "0.0.0.0/0"],
+	["nat_gateway_id", lib.ref($"{lib.local_address(nat)}.id")],
+]) if {
+	table := flow.lacks.table
+	flow.lacks.part == "route"
+	nat := [exit | some exit in c.exits; lib.in_reach(exit, table)][0]
+}
+
+label_for(what, table) := lib.identifier($"{regex.replace(lib.local_address(table), `^\w+\.`, "")}_{what}")
+
+inline_peer(lacks) := ["self", true] if lacks.peer == lacks.group
+
+else := ["security_groups", [lib.group_id(lacks.peer, lacks.group)]]

@@ -18,6 +18,7 @@ conflicts contains [c, same[0]] if {
 deny contains finding(c, conflict, $"the apply will stop: {conflict.address} repeats a rule of cluster {c.name}", {
 	"chain": [holder_step(conflict), lib.step(conflict, "", "EC2 refuses it again, with InvalidPermission.Duplicate")],
 	"fix": duplicate_fix(conflict),
+	"edits": [lib.unset(conflict, "lifecycle.create_before_destroy") | conflict.other.address == conflict.address],
 }) if {
 	some [c, conflict] in conflicts
 	conflict.kind == "duplicate"

@@ -117,6 +117,15 @@
     identity, or an access entry for a missing grant
   recovery: &regrant an access entry can be made through the AWS API, without access to the cluster. Then run again
 
+- pattern: is attempting to grant RBAC permissions not currently held
+  rule: runner-locked-out
+  meaning: the caller may write roles or bindings, but not ones that give more than it holds through RBAC
+  causes:
+    - "it has AmazonEKSAdminPolicy, whose rules Kubernetes does not count as held: aws eks list-associated-access-policies shows that"
+    - "its own role lacks a rule that it hands out: the error lists those rules"
+  fix: bind one of its groups to a ClusterRole with the verb bind or escalate on that role, or give it AmazonEKSClusterAdminPolicy
+  recovery: the refused object is unchanged. Have an admin give the right, and run again
+
 - pattern: 'is forbidden: User "arn:aws[\w-]*:(sts|iam)::'
   rule: runner-locked-out
   meaning: the cluster admitted the caller, but no access policy or binding allows this

@@ -161,7 +161,7 @@ finding(provider, setting, effect) := lib.on_provider(provider, lib.setting_path
 		[lib.step(provider, lib.setting_path(provider, setting.name), $"{provider.address} takes its {setting.name} from there")],
 	),
 	"fix": fix(cause(setting)),
-	"edits": array.flatten([unhooked(provider, address) | some address in postponed(provider); cause(setting).action == "update"]),
+	"edits": [edit | cause(setting).action == "update"; some edit in unhooking(provider)],
 })
 
 postponed(provider) := {link.address |
@@ -170,8 +170,19 @@ postponed(provider) := {link.address |
 	contains(link.address, "data.aws_eks_cluster")
 }
 
-unhooked(provider, address) := [lib.put(source, "name", lib.provider_cluster_name(provider)), lib.unset(source, "depends_on")] if {
+# A module's depends_on puts off the data sources within it too.
+unhooking(provider) := array.concat(array.flatten([unhooked(provider, address) | some address in postponed(provider)]), sort({edit |
+	some setting in provider.settings
+	some link in setting.trace
+	link.kind == "depends_on"
+	not contains(link.address, "data.")
+	edit := lib.unset({"plan": provider.plan, "address": link.address}, "depends_on")
+}))
+
+unhooked(provider, address) := [object.union(name, {"like": like}), lib.unset(source, "depends_on")] if {
 	source := {"plan": provider.plan, "address": address}
+	name := lib.put(source, "name", lib.provider_cluster_name(provider))
+	like := [part | some c in input.eks.clusters; c.id == provider.cluster; some part in [c.address, "name"]]
 }
 
 fix(root) := $"apply {root.address} first, with -target or from a state of its own" if {

@@ -22,20 +22,23 @@ note contains lib.on_cluster(c, right, attribute(right), {
 	row.gains
 	not row.before in {"admin", "unknown"}
 	not row.principal in renamed
-	c := clusters[row.cluster_id]
-	c.before.exists
+	some c in existing[row.cluster_id]
 	gained := ways(c, row.rights_after) - ways(c, row.rights_before)
 	way := [name | some name in order; name in gained][0]
 	right := [r | some r in row.rights_after; way in ways(c, [r])][0]
 }
 
-clusters[c.id] := c if some c in input.eks.clusters
+existing[c.id] contains object.filter(c, {"id", "name", "after"}) if {
+	some c in input.eks.clusters
+	c.before.exists
+}
 
 # A role under a new name gains nothing by keeping what it had.
 renamed contains row.successor if {
 	some row in input.eks.access
 	row.successor != ""
-	count(ways(clusters[row.cluster_id], row.rights_before)) > 0
+	some c in existing[row.cluster_id]
+	count(ways(c, row.rights_before)) > 0
 }
 
 ways(c, rights) := {way | some right in rights; some ability in right.can; way := way_of(c, right, ability)}

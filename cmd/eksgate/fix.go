@@ -1,0 +1,102 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/fix"
+	"github.com/eksgate/eksgate/internal/gate"
+	"github.com/eksgate/eksgate/internal/inert"
+	"github.com/eksgate/eksgate/internal/input"
+	"github.com/eksgate/eksgate/internal/report"
+)
+
+func newFix() *cobra.Command {
+	var options gate.Options
+	var rules []string
+	var write bool
+	command := &cobra.Command{
+		Use:   "fix FILE...",
+		Short: "Edit the Terraform code so that the findings of a plan go away",
+		Long: `Edit the Terraform code so that the findings of a plan go away.
+
+It prints a diff that git apply takes, or edits the files with --write. What it did, and what
+needs a person, goes to standard error. Plan and check again afterwards.
+
+Exit status: 0 every blocking finding has an edit, 1 some need a person, 2 could not check.`,
+		Example: `  eksgate fix --source . plan.json | git apply
+  eksgate fix --source . --write --rule stale-access-entry plan.json`,
+		Args: needsPlans,
+		RunE: func(command *cobra.Command, args []string) error {
+			options.Source = cmp.Or(options.Source, ".")
+			result := gate.Fix(command.Context(), withInputs(command, options, args), rules)
+			if len(result.Problems) > 0 {
+				return failed(command, append(result.Notes, result.Problems...))
+			}
+			if err := makeEdits(command.OutOrStdout(), result, write); err != nil {
+				return err
+			}
+			return exitStatus(account(command.ErrOrStderr(), result))
+		},
+	}
+	addModelFlags(command, &options)
+	addLiveFlags(command, &options)
+	flags := command.Flags()
+	flags.Lookup("source").Usage = "the `path` of the Terraform code, or the binary plan (default: the working directory)"
+	flags.BoolVar(&write, "write", false, "edit the files, in place of printing a diff")
+	flags.StringArrayVar(&rules, "rule", nil, "fix only the findings of the rule with this `ID` (repeatable)")
+	flags.StringArrayVar(&options.Policies, "policy", nil, "a Rego file, or a folder of them, at this `path` (repeatable)")
+	return command
+}
+
+func makeEdits(stdout io.Writer, result *report.Report, write bool) error {
+	if write {
+		revisions, err := report.Edited(result.Findings)
+		if err != nil {
+			return err
+		}
+		return fix.Write(revisions)
+	}
+	patch, withheld := result.Patch(result.Findings, input.DisplayPath)
+	for i, f := range result.Findings {
+		if slices.ContainsFunc(withheld, func(other finding.Finding) bool { return finding.Compare(f, other) == 0 }) {
+			result.Findings[i].NoEdit = "its diff would print a line that may hold a secret. Use --write"
+		}
+	}
+	_, err := io.WriteString(stdout, patch)
+	return err
+}
+
+// account says what became of each finding that has an edit or blocks, and returns the exit status.
+func account(stderr io.Writer, result *report.Report) (status int) {
+	say := func(label, text string) {
+		if text != "" {
+			fmt.Fprintln(stderr, label+inert.Text(text))
+		}
+	}
+	said := false
+	for _, f := range result.Findings {
+		switch title := "[" + f.Rule + "]: " + f.Message; {
+		case f.NoEdit == "":
+			say("fixed", title)
+			say("  then: ", f.Then)
+		case result.Blocks(f):
+			say("needs a person", title)
+			say("  no edit: ", f.NoEdit)
+			say("  fix: ", f.Fix)
+			status = 1
+		default:
+			continue
+		}
+		said = true
+	}
+	if !said {
+		say("eksgate: ", "there is nothing to fix")
+	}
+	return status
+}

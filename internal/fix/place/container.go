@@ -1,0 +1,172 @@
+package place
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/eksgate/eksgate/internal/fix"
+	"github.com/eksgate/eksgate/internal/tf/config"
+)
+
+// container is a block or an object, between its braces.
+type container struct {
+	file        *fix.File
+	open, close int
+	members     []member
+	isObject    bool
+}
+
+// member is an argument, a nested block or an item of an object.
+type member struct {
+	name string
+	at   hcl.Range
+	// Either value or block is set.
+	value hcl.Expression
+	block *hclsyntax.Block
+}
+
+func ofBlock(file *fix.File, block *hclsyntax.Block) container {
+	c := container{file: file, open: block.OpenBraceRange.End.Byte, close: block.CloseBraceRange.Start.Byte}
+	for name, argument := range block.Body.Attributes {
+		c.members = append(c.members, member{name: name, at: argument.Range(), value: argument.Expr})
+	}
+	for _, nested := range block.Body.Blocks {
+		one := member{name: nested.Type, at: nested.Range(), block: nested}
+		if nested.Type == "dynamic" && len(nested.Labels) == 1 {
+			one.name = nested.Labels[0]
+		}
+		c.members = append(c.members, one)
+	}
+	slices.SortFunc(c.members, func(a, b member) int { return a.at.Start.Byte - b.at.Start.Byte })
+	return c
+}
+
+func ofObject(file *fix.File, object *hclsyntax.ObjectConsExpr) container {
+	c := container{file: file, open: object.OpenRange.End.Byte, close: object.SrcRange.End.Byte - 1, isObject: true}
+	for _, item := range object.Items {
+		name := strings.Trim(string(item.KeyExpr.Range().SliceBytes(file.Text)), `"`)
+		c.members = append(c.members, member{name: name, at: hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()), value: item.ValueExpr})
+	}
+	return c
+}
+
+// topBlock returns the block of a spot, in the user's own file.
+func (s *Source) topBlock(spot config.Spot) (*fix.File, *hclsyntax.Block, error) {
+	at, isWhole := s.Block(spot).Header()
+	file, err := s.open(s.Module(spot.Module), at.Filename)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !isWhole {
+		return nil, nil, fmt.Errorf("an override file changes %s", spot.Block)
+	}
+	return file, file.Body.Blocks[slices.IndexFunc(file.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Range().ContainsOffset(at.Start.Byte) })], nil
+}
+
+// descend follows a spot's path as far as it is written. It returns the member at its end, or else the rest of the path.
+func (s *Source) descend(spot config.Spot) (c container, found *member, rest []string, err error) {
+	file, block, err := s.topBlock(spot)
+	if err != nil {
+		return c, nil, nil, err
+	}
+	for c, rest = ofBlock(file, block), spot.Path; ; rest = rest[1:] {
+		named := slices.DeleteFunc(slices.Clone(c.members), func(m member) bool { return m.name != rest[0] })
+		if len(named) == 0 {
+			return c, nil, rest, nil
+		}
+		object, isObject := named[0].value.(*hclsyntax.ObjectConsExpr)
+		switch {
+		case len(named) > 1 || named[0].block != nil && named[0].block.Type == "dynamic":
+			return c, nil, nil, fmt.Errorf("%s of %s is repeated or dynamic", rest[0], spot.Block)
+		case len(rest) == 1:
+			return c, &named[0], nil, nil
+		case named[0].block != nil:
+			c = ofBlock(file, named[0].block)
+		case isObject:
+			c = ofObject(file, object)
+		default:
+			return c, nil, nil, fmt.Errorf("%s of %s is not written out", rest[0], spot.Block)
+		}
+	}
+}
+
+func (c container) lineStart(offset int) int {
+	return bytes.LastIndexByte(c.file.Text[:offset], '\n') + 1
+}
+
+func (c container) lineEnd(offset int) int {
+	line, _, hasEnd := bytes.Cut(c.file.Text[offset:], []byte("\n"))
+	if hasEnd {
+		return offset + len(line) + 1
+	}
+	return offset + len(line)
+}
+
+// standsAlone reports whether some bytes have their lines to themselves, but for a comma and a comment.
+func (c container) standsAlone(start, end int) bool {
+	return len(bytes.TrimSpace(c.file.Text[c.lineStart(start):start])) == 0 && lineTail.Match(c.file.Text[end:c.lineEnd(end)])
+}
+
+var lineTail = regexp.MustCompile(`^\s*,?\s*((#|//).*)?\s*$`)
+
+// insert adds a path that the container lacks. An argument joins the first of the others, unless it takes the place of
+// one that goes. Blocks and depends_on come last.
+func (p *placement) insert(c container, path []string, value any, leaving string) error {
+	for _, name := range slices.Backward(path[1:]) {
+		value = fix.Nested(fix.Body{{name, value}})
+	}
+	text, standsApart, err := fix.Member(path[0], value, c.isObject)
+	if err != nil {
+		return err
+	}
+	claim := fmt.Sprint(c.file.Path, c.open, path[0])
+	if c.lineStart(c.open) == c.lineStart(c.close) {
+		p.splice(c.file, c.open, c.open, map[bool]string{true: "\n"}[len(c.members) > 0], "")
+		p.splice(c.file, c.close, c.close, "\n"+text, claim)
+		return nil
+	}
+	if !c.standsAlone(c.close, c.lineEnd(c.close)) {
+		p.splice(c.file, c.close, c.close, "\n"+text, claim)
+		return nil
+	}
+	at := c.lineEnd(c.open)
+	for i, m := range c.members {
+		if followsOn := i == 0 || m.at.Start.Line == c.members[i-1].at.End.Line+1; m.block == nil && followsOn && at >= c.lineStart(m.at.Start.Byte) {
+			at = c.lineEnd(m.at.End.Byte)
+		}
+	}
+	if i := slices.IndexFunc(c.members, func(m member) bool { return m.name == leaving }); i >= 0 {
+		at = c.lineStart(c.members[i].at.Start.Byte)
+	}
+	if standsApart {
+		at, text = c.lineStart(c.close), map[bool]string{true: "\n"}[len(c.members) > 0]+text
+	}
+	p.splice(c.file, at, at, text, claim)
+	return nil
+}
+
+// remove takes out a member or an item, with its lines if it has them to itself, and so with its comma.
+func (p *placement) remove(c container, at hcl.Range) {
+	start, end := at.Start.Byte, at.End.Byte
+	if !c.standsAlone(start, end) {
+		if rest := bytes.TrimLeft(c.file.Text[end:], " "); rest[0] == ',' {
+			end = len(c.file.Text) - len(rest) + 1
+		} else if before := bytes.TrimRight(c.file.Text[:start], " "); before[len(before)-1] == ',' {
+			start = len(before) - 1
+		}
+		p.splice(c.file, start, end, "", "")
+		return
+	}
+	start, end = c.lineStart(start), c.lineEnd(end)
+	previous, next := bytes.TrimSpace(c.file.Text[c.lineStart(start-1):start]), bytes.TrimSpace(c.file.Text[end:c.lineEnd(end)])
+	if len(previous) == 0 && (len(next) == 0 || next[0] == '}') {
+		start = c.lineStart(start - 1)
+	}
+	p.splice(c.file, start, end, "", "")
+}

@@ -1,0 +1,141 @@
+package place
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/eksgate/eksgate/internal/fix"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/config"
+)
+
+// ofWholeBlock lists the arguments that cannot differ between instances, and that may change for all at once.
+var ofWholeBlock = []string{"depends_on", "lifecycle.ignore_changes", "lifecycle.create_before_destroy"}
+
+// changeList appends to a list or drops from it.
+func (p *placement) changeList(e fix.Edit) error {
+	spot, values := config.SpotOf(e.Address, e.Path), []any{e.Value}
+	if e.Op == fix.Append {
+		values = e.Value.([]any)
+	}
+	if fix.IsNested(values[0]) {
+		return p.addNested(e, values)
+	}
+	c, found, rest, err := p.descend(spot)
+	if err != nil {
+		return err
+	}
+	if twins := p.twins(spot); len(twins) > 1 && !slices.Contains(ofWholeBlock, e.Path) {
+		if values, err = p.forEach(e, values, twins); err != nil {
+			return err
+		}
+	}
+	if e.Op == fix.Append && e.Path != "lifecycle.ignore_changes" {
+		p.reads(spot, values)
+	}
+	if found == nil && e.Op == fix.Append {
+		return p.insert(c, rest, values, "")
+	} else if found == nil {
+		return nil
+	}
+	if call, isCall := found.value.(*hclsyntax.FunctionCallExpr); isCall && len(call.Args) == 1 && slices.Contains([]string{"yamlencode", "jsonencode", "toset"}, call.Name) {
+		found.value = call.Args[0]
+	}
+	list, isList := found.value.(*hclsyntax.TupleConsExpr)
+	if !isList {
+		return fmt.Errorf("%s of %s is not written as a list", e.Path, e.Address)
+	}
+	position := func(value any) int {
+		return slices.IndexFunc(list.Exprs, func(item hclsyntax.Expression) bool {
+			return withoutSpace(string(item.Range().SliceBytes(c.file.Text))) == withoutSpace(fix.Spell(value))
+		})
+	}
+	switch i := position(values[0]); {
+	case e.Op == fix.Append:
+		p.extend(c, list, slices.DeleteFunc(slices.Clone(values), func(value any) bool { return position(value) >= 0 }))
+	case i >= 0 && len(list.Exprs) == 1:
+		p.remove(c, found.at)
+		p.forgets(spot, e.Value)
+	case i >= 0:
+		p.remove(c, list.Exprs[i].Range())
+		p.forgets(spot, e.Value)
+	}
+	return nil
+}
+
+func (p *placement) extend(c container, list *hclsyntax.TupleConsExpr, values []any) {
+	if len(values) == 0 {
+		return
+	}
+	var items []string
+	for _, value := range values {
+		items = append(items, fix.Spell(value))
+	}
+	if len(list.Exprs) == 0 {
+		p.splice(c.file, list.OpenRange.End.Byte, list.OpenRange.End.Byte, strings.Join(items, ", "), fmt.Sprint(list.OpenRange))
+		return
+	}
+	last := list.Exprs[len(list.Exprs)-1].Range()
+	if !c.standsAlone(last.Start.Byte, last.End.Byte) {
+		p.splice(c.file, last.End.Byte, last.End.Byte, ", "+strings.Join(items, ", "), "")
+		return
+	}
+	end := c.lineEnd(last.End.Byte)
+	if !strings.HasPrefix(strings.TrimSpace(string(c.file.Text[last.End.Byte:end])), ",") {
+		p.splice(c.file, last.End.Byte, last.End.Byte, ",", "")
+	}
+	p.splice(c.file, end, end, strings.Join(items, ",\n")+",\n", "")
+}
+
+// forEach makes a trigger fit all the instances of a block, where each has its own of what is named.
+func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, error) {
+	own := config.SpotOf(e.Address, "").Key
+	var general []any
+	for _, value := range values {
+		references := fix.References(value)
+		if e.Path != "lifecycle.replace_triggered_by" || len(references) != 1 {
+			return nil, errShared(e)
+		}
+		named := addr.ParseReference(references[0])
+		for _, twin := range twins {
+			at := config.SpotOf(twin, "")
+			key := map[bool]string{true: at.Key, false: named.Key}[named.Key == own]
+			counterpart := strings.TrimPrefix(addr.ModuleAddress(at.Module)+"."+named.Block+key, ".")
+			if isForAll := named.Key == own || p.allWant(e, twins) && named.Key == ""; !isForAll || !slices.Contains(p.Addresses, counterpart) {
+				return nil, errShared(e)
+			}
+		}
+		if named.Key != "" {
+			value = fix.EachOf(references[0], named.Key)
+		}
+		general = append(general, value)
+	}
+	return general, nil
+}
+
+func (p *placement) addNested(e fix.Edit, blocks []any) error {
+	spot := config.SpotOf(e.Address, "")
+	file, block, err := p.topBlock(spot)
+	if err != nil {
+		return err
+	}
+	c := ofBlock(file, block)
+	if len(p.twins(spot)) > 1 {
+		return errShared(e)
+	} else if block.Body.Attributes[e.Path] != nil || !c.standsAlone(c.close, c.close+1) {
+		return fmt.Errorf("%s of %s is not written as blocks", e.Path, e.Address)
+	}
+	for _, nested := range blocks {
+		text, _, err := fix.Member(e.Path, nested, false)
+		if err != nil {
+			return err
+		}
+		if p.reads(spot, nested); !strings.Contains(withoutSpace(string(block.Range().SliceBytes(file.Text))), withoutSpace(text)) {
+			p.splice(file, c.lineStart(c.close), c.lineStart(c.close), "\n"+text, "")
+		}
+	}
+	return nil
+}

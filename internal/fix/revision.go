@@ -1,0 +1,76 @@
+package fix
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/natefinch/atomic"
+)
+
+// Lines is an edit as users get it: whole lines of a file, and the text to put in their place.
+type Lines struct {
+	File      string `json:"file"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	Text      string `json:"text"`
+	// Old is what those lines are now.
+	Old string `json:"-"`
+}
+
+// Lines lists the changes. New lines come with the one before them, so that every edit has a place.
+func (r Revision) Lines(name string) []Lines {
+	var all []Lines
+	old, covered := string(r.Text), 0
+	for _, e := range r.edits {
+		if len(all) == 0 || e.Start > covered {
+			if covered = e.Start; e.Start == e.End && e.Start > 0 {
+				covered = strings.LastIndexByte(old[:e.Start-1], '\n') + 1
+			}
+			all = append(all, Lines{File: name, StartLine: 1 + strings.Count(old[:covered], "\n")})
+		}
+		last := &all[len(all)-1]
+		last.Old, last.Text, covered = last.Old+old[covered:e.End], last.Text+old[covered:e.Start]+e.New, e.End
+		last.EndLine = last.StartLine + strings.Count(strings.TrimSuffix(last.Old, "\n"), "\n")
+	}
+	return all
+}
+
+// onDisk returns the file as it is stored, and the edits to that.
+func (r Revision) onDisk() (string, []udiff.Edit) {
+	edits := slices.Clone(r.edits)
+	for i := range edits {
+		edits[i].Start, edits[i].End = edits[i].Start+len(r.BOM), edits[i].End+len(r.BOM)
+	}
+	return r.BOM + string(r.Text), edits
+}
+
+// Diff returns a unified diff that git apply takes, with so many lines of context.
+func (r Revision) Diff(name string, context int) string {
+	old, edits := r.onDisk()
+	diff, _ := udiff.ToUnified("a/"+name, "b/"+name, old, edits, context) // the edits are of this text
+	return diff
+}
+
+// Write replaces each file in one step, and keeps its mode. It writes none if any has changed since it was read.
+func Write(revisions []Revision) error {
+	for _, r := range revisions {
+		old, _ := r.onDisk()
+		if now, err := os.ReadFile(r.Path); err != nil || string(now) != old {
+			return fmt.Errorf("%s no longer matches the plan, so nothing was written. Plan again", r.Path)
+		}
+	}
+	for _, r := range revisions {
+		text, err := udiff.Apply(r.onDisk())
+		if err == nil {
+			err = atomic.WriteFile(r.Path, bytes.NewBufferString(text))
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w", r.Path, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package fix
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+)
+
+// File is one of the user's files, as it was planned.
+type File struct {
+	Path string
+	// BOM is the byte order mark that comes before the Text on disk, if any does.
+	BOM  string
+	Text []byte
+	Body *hclsyntax.Body
+}
+
+// Splice puts a text in place of some bytes of a file.
+type Splice struct {
+	File       *File
+	Start, End int
+	Text       string
+	// Claim names what it inserts. Two different texts cannot have one claim.
+	Claim string
+}
+
+// Overlaps reports whether two splices cannot both be made.
+func (s Splice) Overlaps(other Splice) bool {
+	sharesBytes := s.File == other.File && s.Start < other.End && other.Start < s.End
+	sharesClaim := s.Claim != "" && s.Claim == other.Claim && s.Text != other.Text
+	return s != other && (sharesBytes || sharesClaim)
+}
+
+// Revision is a file with the changes to its lines.
+type Revision struct {
+	*File
+	edits []udiff.Edit
+}
+
+// Apply makes splices, file by file. The blocks that change are laid out as terraform fmt would, and no others.
+func Apply(splices []Splice) ([]Revision, error) {
+	byFile, claimed := map[*File][]Splice{}, map[string]bool{}
+	for _, s := range splices {
+		if !slices.Contains(byFile[s.File], s) && !claimed[s.Claim] {
+			byFile[s.File], claimed[s.Claim] = append(byFile[s.File], s), s.Claim != ""
+		}
+	}
+	var revisions []Revision
+	for _, file := range slices.SortedFunc(maps.Keys(byFile), func(a, b *File) int { return strings.Compare(a.Path, b.Path) }) {
+		revision, own := Revision{File: file}, byFile[file]
+		slices.SortStableFunc(own, func(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+		for len(own) > 0 {
+			start, end := file.linesAround(own[0].Start)
+			within := 1
+			for within < len(own) && (own[within].Start < end || own[within].Start == len(file.Text) && end == len(file.Text)) {
+				within++
+			}
+			if err := revision.rewrite(start, end, own[:within]); err != nil {
+				return nil, err
+			}
+			own = own[within:]
+		}
+		revisions = append(revisions, revision)
+	}
+	return revisions, nil
+}
+
+// linesAround returns the lines of the top-level block that an offset is in. Between two lines, it returns none.
+func (f *File) linesAround(offset int) (start, end int) {
+	lineStart := func(at int) int { return bytes.LastIndexByte(f.Text[:at], '\n') + 1 }
+	start, end = lineStart(offset), offset
+	for _, block := range f.Body.Blocks {
+		if at := block.Range(); at.Start.Byte < offset && start < at.End.Byte {
+			rest, _, _ := bytes.Cut(f.Text[at.End.Byte:], []byte("\n"))
+			return lineStart(at.Start.Byte), min(len(f.Text), at.End.Byte+len(rest)+1)
+		}
+	}
+	return start, end
+}
+
+func (r *Revision) rewrite(start, end int, splices []Splice) error {
+	newline := map[bool]string{true: "\r\n", false: "\n"}[bytes.Contains(r.Text, []byte("\r\n"))]
+	var text []byte
+	at := start
+	for _, s := range splices {
+		if s.Start < at {
+			return fmt.Errorf("two edits of %s overlap", r.Path)
+		}
+		text, at = slices.Concat(text, r.Text[at:s.Start], []byte(strings.ReplaceAll(s.Text, "\n", newline))), s.End
+	}
+	text = append(text, r.Text[at:end]...)
+	if _, diags := hclsyntax.ParseConfig(append(slices.Clone(text), '\n'), r.Path, hcl.InitialPos); diags.HasErrors() {
+		return fmt.Errorf("the edit would leave %s unreadable: %s", r.Path, diags[0].Summary)
+	}
+	for _, e := range udiff.Lines(string(r.Text[start:end]), string(hclwrite.Format(text))) {
+		r.edits = append(r.edits, udiff.Edit{Start: start + e.Start, End: start + e.End, New: e.New})
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/fix"
+	"github.com/eksgate/eksgate/internal/fix/place"
+	"github.com/eksgate/eksgate/internal/input"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
+	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/tf/config"
+)
+
+// maxFixed bounds the findings that get edits in one run, since each edit costs a pass over its file.
+const maxFixed = 100
+
+// Fix is Check for a run that is to edit the source, and so cannot do without it. Rules, if given, picks the findings.
+func Fix(ctx context.Context, options Options, rules []string) *report.Report {
+	builtin.Warm()
+	return reportOf(ctx, func() *report.Report {
+		r := gather(ctx, options)
+		known := slices.Sorted(maps.Keys(r.settings.rules))
+		for _, rule := range rules {
+			if r.fixedRules = append(r.fixedRules, rule); len(known) > 0 && !slices.Contains(known, rule) {
+				r.ok(fmt.Errorf("unknown rule %q. Did you mean %q?", rule, suggest.Nearest(rule, known))) //nolint:staticcheck // it ends in a question
+			}
+		}
+		for _, u := range r.units {
+			if u.Root == nil {
+				r.ok(fmt.Errorf("%s has no source that matches it. Give the folder that was planned with --source, or plan again", u.Name))
+			}
+		}
+		return r.judge(ctx, r.model(r.inventories))
+	})
+}
+
+// placeEdits gives the findings that stand their edits.
+func (r *run) placeEdits() {
+	r.report.Hides = r.secrets.HidesLine
+	sources, files, placed := map[string]*place.Source{}, map[string]*fix.File{}, 0
+	for i := range r.report.Findings {
+		f := &r.report.Findings[i]
+		var err error
+		switch {
+		case len(r.fixedRules) > 0 && !slices.Contains(r.fixedRules, f.Rule):
+			err = errors.New("--rule leaves it out")
+		case len(f.Changes) == 0:
+			err = errors.New("it has no mechanical fix")
+		case len(f.Assumes) > 0:
+			err = errors.New("it rests on an assumption")
+		case !r.report.Prominent(*f) && len(r.fixedRules) == 0:
+			err = errors.New("it is a note, or was there before the plan. Name its rule with --rule")
+		case placed >= maxFixed:
+			err = fmt.Errorf("one run edits for %d findings at most. Plan again, and run it once more", maxFixed)
+		default:
+			plan := cmp.Or(f.Changes[0].Plan, f.Plan)
+			if _, isOpen := sources[plan]; !isOpen {
+				sources[plan] = r.sourceOf(plan, files)
+			}
+			if err = r.placeOne(f, sources[plan]); sources[plan] != nil {
+				placed++
+			}
+		}
+		if err != nil {
+			f.NoEdit = r.secrets.Text(err.Error())
+		}
+	}
+	dropOverlapping(r.report.Findings)
+}
+
+func (r *run) sourceOf(name string, files map[string]*fix.File) *place.Source {
+	i := slices.IndexFunc(r.units, func(u *input.Unit) bool { return u.Name == name })
+	if i < 0 || r.units[i].Root == nil || r.units[i].Plan == nil {
+		return nil
+	}
+	kept, root := r.units[i].Plan.(*plan), *r.units[i].Root
+	source := &place.Source{Tree: config.Reopen(root), Boundary: cmp.Or(r.EditsWithin, root.Dir), Addresses: kept.addresses, Former: kept.former, Version: kept.version, Files: files}
+	if info, err := os.Stat(r.Source); err == nil && info.IsDir() && r.EditsWithin == "" {
+		source.Boundary = r.Source
+	}
+	for _, f := range r.report.Findings {
+		source.Wanted = append(source.Wanted, slices.DeleteFunc(slices.Clone(f.Changes), func(e fix.Edit) bool { return cmp.Or(e.Plan, f.Plan) != name })...)
+	}
+	return source
+}
+
+func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
+	if source == nil {
+		return errors.New("its source is not in sight")
+	}
+	if slices.ContainsFunc(f.Changes, func(e fix.Edit) bool { return e.Plan != f.Changes[0].Plan }) {
+		return errors.New("it spans several states")
+	}
+	splices, err := source.Place(f.Changes, f.Address)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(splices, func(s fix.Splice) bool {
+		return strings.Contains(s.Text, "(sensitive-") || strings.Contains(s.Text, ":*:")
+	}) {
+		return errors.New("it needs a value that is sensitive or not known")
+	}
+	revisions, err := fix.Apply(splices)
+	if err != nil {
+		return err
+	}
+	for _, revision := range revisions {
+		f.Edits = append(f.Edits, revision.Lines(input.DisplayPath(revision.Path))...)
+	}
+	if slices.ContainsFunc(f.Edits, func(e fix.Lines) bool { return r.secrets.HidesLine(e.Old + e.Text) }) {
+		f.Edits = nil // only --write makes it, which prints no line
+	}
+	f.Splices = splices
+	for _, e := range f.Changes {
+		f.Then = cmp.Or(f.Then, e.Then)
+	}
+	return nil
+}
+
+// dropOverlapping takes the edits from both findings of a pair that cannot both have theirs.
+func dropOverlapping(findings []finding.Finding) {
+	var edited []*finding.Finding
+	for i := range findings {
+		if len(findings[i].Splices) > 0 {
+			edited = append(edited, &findings[i])
+		}
+	}
+	for _, f := range edited {
+		for _, other := range edited {
+			if f != other && slices.ContainsFunc(f.Splices, func(s fix.Splice) bool { return slices.ContainsFunc(other.Splices, s.Overlaps) }) {
+				f.NoEdit = "its edit overlaps that for " + other.Rule + " at " + other.Address
+			}
+		}
+	}
+	for _, f := range edited {
+		if f.NoEdit != "" {
+			f.Splices, f.Edits, f.Then = nil, nil, ""
+		}
+	}
+}

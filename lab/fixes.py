@@ -1,0 +1,116 @@
+"""Holds the edits of eksgate fix against real Terraform. Each case gets one of the outcomes below."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from capture import Run
+from eks import Json
+
+# fixed: it passes and applies. partial: the edits validate, and it still blocks. advice: there is no edit.
+# harmful: the edits do not validate, or the apply fails or takes access away.
+FIXED, PARTIAL, ADVICE, HARMFUL = "fixed", "partial", "advice", "harmful"
+CASES = Path(__file__).resolve().parent.parent / "testdata/plans"
+
+
+def plans_in(folder: Path) -> Path:
+    return folder / "plans" if (folder / "plans").exists() else folder / "plan.json"
+
+
+def eksgate(binary: str, *args: str | Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([binary, *args], capture_output=True, text=True, check=False)
+
+
+def standings(outcome: Json, when: str) -> dict[str, int]:
+    """Ranks what each principal and each service account has, so that a loss is a fall."""
+    ranks = {}
+    for cluster, principals in outcome.get(f"access_{when}", {}).items():
+        for arn, identity in principals.items():
+            groups = identity["groups"] if identity else []
+            ranks[f"{arn} on {cluster}"] = 2 if "system:masters" in groups else min(1, len(groups))
+    for cluster, accounts in outcome.get(f"workloads_{when}", {}).items():
+        ranks |= {f"{name} on {cluster}": int(not pod["obstacle"]) for name, pod in accounts.items()}
+    return ranks
+
+
+def losses(outcome: Json) -> set[str]:
+    after = standings(outcome, "after")
+    return {who for who, rank in standings(outcome, "before").items() if after.get(who, 0) < rank}
+
+
+def unintended(case: Path, outcome: Json, findings: list[Json], report: Json) -> set[str]:
+    """The change itself may mean to take something away. That is excused where no finding was about it."""
+    recorded = case / "outcome.json"
+    meant = losses(json.loads(recorded.read_text())) if recorded.exists() else set()
+    named = {f"{f.get('workload') or f.get('principal')} on {f.get('cluster')}" for f in findings if f["severity"] == "error"}
+    renamed = {f"{row['principal']} on {row['cluster']}" for row in report["access"] if row["successor"]}
+    return losses(outcome) - (meant - named) - renamed
+
+
+def prove(binary: str, case: Path, work: Path) -> tuple[str, str]:
+    run, first, second = Run(case, work), work / "first", work / "second"
+    first.mkdir()
+    second.mkdir()
+    try:
+        run.plan(first)
+        source = ("--source", run.root)
+        findings = json.loads(eksgate(binary, "check", "--format", "json", *source, plans_in(first)).stdout)["findings"]
+        was_tidy = run.tf("fmt", "-check", "-recursive", check=False).returncode == 0
+        eksgate(binary, "fix", "--write", *source, plans_in(first))
+        if was_tidy and run.tf("fmt", "-check", "-recursive", check=False).returncode:
+            return HARMFUL, "terraform fmt would change it"
+        for unit in run.units:
+            if (validated := run.tf("validate", "-no-color", unit=unit, check=False)).returncode:
+                return HARMFUL, " ".join(validated.stdout.split())[:300]
+        (run.root / "tfplan").unlink(missing_ok=True)
+        if not run.plan_as_it_is(second):
+            failure = " ".join(re.sub(r"\x1b\[\d+m|│", "", (second / "plan.log").read_text()).partition("Error:")[2].split())[:300]
+            return PARTIAL if (first / "plan.log").exists() else HARMFUL, f"the plan fails: {failure}"
+        report = json.loads(eksgate(binary, "check", "--format", "json", *source, plans_in(second)).stdout)
+        if report["verdict"] == "block":
+            return PARTIAL, "; ".join([f["message"] for f in report["findings"] if f["severity"] == "error"] + report["problems"])
+        run.apply(second, planned=True)
+        outcome = json.loads((second / "outcome.json").read_text())
+        if outcome["apply"] != "ok":
+            return HARMFUL, "; ".join(outcome["errors"])[:300]
+        lost = unintended(case, outcome, findings, report)
+        return (HARMFUL, f"takes access from {', '.join(sorted(lost))}") if lost else (FIXED, "")
+    finally:
+        run.cloud.close()
+
+
+def outcome_of(binary: str, case: Path) -> tuple[str, str]:
+    if not eksgate(binary, "fix", "--source", case / "config", plans_in(case)).stdout:
+        return ADVICE, ""
+    alone = [shutil.which("unshare") or "unshare", "--net", "--mount", sys.executable, __file__, "--alone", binary, str(case)]
+    done = subprocess.run(alone, capture_output=True, text=True, check=False)
+    word, _, detail = done.stdout.strip().partition(" ")
+    return (word, detail) if done.returncode == 0 else (HARMFUL, f"the lab stopped: {done.stderr.strip()[-300:]}")
+
+
+def main(args: list[str]) -> int:
+    if args[0] == "--alone":
+        with tempfile.TemporaryDirectory() as work:
+            print(*prove(args[1], Path(args[2]), Path(work)))
+        return 0
+    binary, counts = str(Path(args[0]).resolve()), Counter[str]()
+    blocking = [f.parent for f in sorted(CASES.glob("*/expect.json")) if json.loads(f.read_text())["blocks"] and (f.parent / "config").exists()]
+    cases = [Path(arg).resolve() for arg in args[1:]] or blocking
+    with ThreadPoolExecutor(2) as pool:
+        for case, (word, detail) in zip(cases, pool.map(lambda case: outcome_of(binary, case), cases), strict=True):
+            counts[word] += 1
+            print(word, case.name, detail, flush=True)
+    print(f"{len(cases)} cases: " + ", ".join(f"{counts[word]} {word}" for word in (FIXED, PARTIAL, ADVICE, HARMFUL)))
+    return int(counts[HARMFUL] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
