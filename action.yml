@@ -24,6 +24,8 @@ inputs:
   live:
     description: Whether to read the AWS account too.
     default: "false"
+  cluster:
+    description: With live, the names or ARNs of clusters to read besides those of the plans, one per line.
   trust:
     description: The Git revision to read the config and policies from, or workspace. By default, the target branch.
   comment:
@@ -106,6 +108,7 @@ runs:
         INPUT_RUNNER: ${{ inputs.runner }}
         INPUT_FAIL-ON: ${{ inputs.fail-on }}
         INPUT_LIVE: ${{ inputs.live }}
+        INPUT_CLUSTER: ${{ inputs.cluster }}
         INPUT_TRUST: ${{ inputs.trust }}
         INPUT_COMMENT: ${{ inputs.comment }}
         INPUT_SUGGEST: ${{ inputs.suggest }}

@@ -25,10 +25,11 @@ const (
 	repository = "example/infra"
 	actionsBot = "github-actions[bot]"
 	// api is laid out as on Enterprise Server, so that a request made without the runner's URL finds nothing.
-	api   = "/api/v3/repos/" + repository
-	posts = "POST " + api + "/issues/{number}/comments"
-	lists = "GET " + api + "/issues/{number}/comments"
-	roles = "GET " + api + "/collaborators/{login}/permission"
+	api     = "/api/v3/repos/" + repository
+	posts   = "POST " + api + "/issues/{number}/comments"
+	lists   = "GET " + api + "/issues/{number}/comments"
+	reviews = "POST " + api + "/pulls/{number}/reviews"
+	roles   = "GET " + api + "/collaborators/{login}/permission"
 )
 
 var gitCredentials = base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))
@@ -50,8 +51,9 @@ type standIn struct {
 	lock   sync.Mutex
 
 	// login owns the token.
-	login    string
-	comments []comment
+	login       string
+	comments    []comment
+	suggestions []suggestion
 	// head is the commit that every pull request is at. They all go into main.
 	head string
 	// authors holds who wrote a pull request, if not "author".
@@ -92,9 +94,15 @@ func newStandIn(t *testing.T, origin gittest.Repository) *standIn {
 		Env: append([]string{"GIT_PROJECT_ROOT=" + origin.Dir + "/.git", "GIT_HTTP_EXPORT_ALL=1"}, gittest.Env...)}
 	s.handle("/"+repository+"/", "Basic "+gitCredentials, backend.ServeHTTP)
 	for route, handler := range map[string]http.HandlerFunc{
-		lists: s.listComments,
-		posts: s.writeComment,
-		roles: s.role,
+		lists:   s.listComments,
+		posts:   s.writeComment,
+		roles:   s.role,
+		reviews: s.createReview,
+
+		"GET " + api + "/pulls/{number}/files":    s.changedFiles,
+		"GET " + api + "/pulls/{number}/comments": s.listSuggestions,
+		"PATCH " + api + "/pulls/comments/{id}":   s.changeSuggestion,
+		"DELETE " + api + "/pulls/comments/{id}":  s.changeSuggestion,
 
 		"PATCH " + api + "/issues/comments/{id}":                          s.writeComment,
 		"DELETE " + api + "/issues/comments/{id}":                         s.deleteComment,

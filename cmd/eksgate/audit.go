@@ -17,7 +17,7 @@ func newAudit() *cobra.Command {
 		Long: `Check live clusters, with no plan: who gets in, by which route, and who is locked out today.
 
 It reads every cluster in the region, or those named with --cluster, with the default AWS
-credentials. It changes nothing.
+credentials. The config's "live" section adds accounts and regions. It changes nothing.
 
 Exit status: 0 passed, 1 blocked, 2 could not check.`,
 		Example: `  eksgate audit --cluster prod
@@ -34,6 +34,7 @@ Exit status: 0 passed, 1 blocked, 2 could not check.`,
 		},
 	}
 	addAccountFlags(command, &options)
+	command.Flags().StringArrayVar(&options.Regions, "region", nil, "read this `region`, in place of those of the config or the credentials (repeatable)")
 	addConfigFlag(command, &options)
 	verdict.add(command, &options)
 	return command

@@ -24,6 +24,7 @@ type Config struct {
 	// Accept says who may accept a finding in a pull request comment.
 	Accept Accept `yaml:"accept"`
 	Policy Policy `yaml:"policy"`
+	Live   Live   `yaml:"live"`
 
 	path     string
 	mentions []*yaml.Node // of rule IDs
@@ -72,6 +73,17 @@ type Policy struct {
 	Namespaces []string `yaml:"namespaces"`
 	// Data lists JSON and YAML files, or folders of them, to load under data.
 	Data []string `yaml:"data"`
+	// Bundles lists shared policies, each pinned: oci://HOST/NAME@sha256:DIGEST or git::URL//FOLDER?ref=COMMIT.
+	Bundles []string `yaml:"bundles"`
+}
+
+// Live says how to read clusters in other accounts and regions than those of the credentials.
+type Live struct {
+	// Role is assumed in each cluster's account. An account of "*" is that one.
+	Role string `yaml:"role"`
+	// Accounts and Regions are where an audit looks for clusters.
+	Accounts []string `yaml:"accounts"`
+	Regions  []string `yaml:"regions"`
 }
 
 // Default returns the config of a repository that has no file.

@@ -32,6 +32,7 @@ func Parse(path string, text []byte) (*Config, error) {
 			paths[i] = c.beside(paths[i])
 		}
 	}
+	c.Live.tidy()
 	for i, waiver := range c.Waivers {
 		if waiver.Plan != "" && !strings.HasPrefix(waiver.Plan, "*") {
 			c.Waivers[i].Plan = c.beside(waiver.Plan)
@@ -120,8 +121,11 @@ func (c *Config) checkFields(node *yaml.Node, shape reflect.Type) error {
 			return err
 		}
 	}
-	if shape == reflect.TypeFor[Protected]() {
+	switch shape {
+	case reflect.TypeFor[Protected]():
 		return checkProtected(node)
+	case reflect.TypeFor[Live]():
+		return checkLive(node)
 	}
 	return nil
 }

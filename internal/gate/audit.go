@@ -23,7 +23,7 @@ func Audit(ctx context.Context, options Options) *report.Report {
 func audit(ctx context.Context, options Options) *report.Report {
 	r := newRun(options)
 	r.report.Audit = true
-	r.loadSettings()
+	r.loadSettings(ctx)
 	r.readLive(ctx)
 	facts := r.model(r.inventories)
 	r.report.Audited = facts.Clusters

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -28,12 +27,7 @@ func Fix(ctx context.Context, options Options, rules []string) *report.Report {
 	builtin.Warm()
 	return reportOf(ctx, func() *report.Report {
 		r := gather(ctx, options)
-		known := slices.Sorted(maps.Keys(r.settings.rules))
-		for _, rule := range rules {
-			if r.fixedRules = append(r.fixedRules, rule); len(known) > 0 && !slices.Contains(known, rule) {
-				r.ok(fmt.Errorf("unknown rule %q. Did you mean %q?", rule, suggest.Nearest(rule, known))) //nolint:staticcheck // it ends in a question
-			}
-		}
+		r.fixedRules = rules
 		for _, u := range r.units {
 			if u.Root == nil {
 				r.ok(fmt.Errorf("%s has no source that matches it. Give the folder that was planned with --source, or plan again", u.Name))
@@ -41,6 +35,14 @@ func Fix(ctx context.Context, options Options, rules []string) *report.Report {
 		}
 		return r.judge(ctx, r.model(r.inventories))
 	})
+}
+
+func (r *run) checkFixedRules(known []string) {
+	for _, rule := range r.fixedRules {
+		if !slices.Contains(known, rule) {
+			r.ok(fmt.Errorf("unknown rule %q. Did you mean %q?", rule, suggest.Nearest(rule, known))) //nolint:staticcheck // it ends in a question
+		}
+	}
 }
 
 // placeEdits gives the findings that stand their edits.

@@ -49,6 +49,8 @@ type Options struct {
 	// Clusters lists the names or ARNs of clusters to read, besides those of the plans. Timeout bounds the read.
 	Clusters []string
 	Timeout  time.Duration
+	// Regions, if set, takes the place of the config's.
+	Regions []string
 
 	// Progress, if set, is told of each step, from any goroutine.
 	Progress func(task string, done, total int)
@@ -105,7 +107,7 @@ func Model(ctx context.Context, options Options) (*eks.Model, []string) {
 
 func gather(ctx context.Context, options Options) *run {
 	r := newRun(options)
-	r.loadSettings()
+	r.loadSettings(ctx)
 	r.noteUnmerged(ctx)
 	r.readInputs(ctx)
 	if r.Live {

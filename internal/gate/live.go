@@ -50,8 +50,14 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 		EveryCluster: len(r.Inputs)+len(r.Clusters) == 0,
 		// Whoever runs eksgate is taken to run Terraform too, unless the user says who does.
 		Caller:   !r.report.Audit && len(r.Runners) == 0,
+		Role:     r.settings.config.Live.Role,
 		CABundle: r.CABundle, Timeout: r.Timeout,
 		Progress: func(done, total int) { r.Progress("reading AWS", done, total) },
+	}
+	if configured := r.settings.config.Live; len(r.Inputs) == 0 {
+		if request.Accounts, request.Regions = configured.Accounts, r.Regions; len(r.Regions) == 0 {
+			request.Regions = configured.Regions
+		}
 	}
 	for _, c := range planned.Clusters {
 		if c.Before.Exists && !c.Vanished && clusterName.MatchString(c.Name) {
@@ -122,7 +128,7 @@ func limitsOf(request live.Request, snapshot *live.Snapshot, planned *eks.Model)
 	notes := slices.Clone(snapshot.Skipped)
 	clusters := domain.Objects[cluster.State](&snapshot.Inventory)
 	if request.EveryCluster && len(clusters)+len(snapshot.Problems) == 0 {
-		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", snapshot.Account, snapshot.Region))
+		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", strings.Join(snapshot.Accounts, ", "), strings.Join(snapshot.Regions, ", ")))
 	} else if !request.EveryCluster && len(request.Clusters)+len(planned.Clusters) == 0 {
 		notes = append(notes, "no plan names a cluster, so none was read live. Name one with --cluster")
 	}

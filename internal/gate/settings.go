@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/bundle"
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/policy"
@@ -26,13 +27,22 @@ type settings struct {
 	// rules describes every rule that runs, by ID.
 	rules        map[string]policy.Rule
 	allowNoRules bool
+	bundles      []*bundle.Bundle
+	lacksBundle  bool
 }
 
 // loadSettings carries on past a fault, so that the built-in rules still report.
-func (r *run) loadSettings() {
+func (r *run) loadSettings(ctx context.Context) {
 	r.settings.config = config.Default()
 	if loaded, err := r.loadConfig(); r.ok(err) {
 		r.settings.config = loaded
+	}
+	for _, reference := range slices.Compact(slices.Sorted(slices.Values(r.settings.config.Policy.Bundles))) {
+		if opened, err := bundle.Open(ctx, reference); r.ok(err) {
+			r.settings.bundles = append(r.settings.bundles, opened)
+		} else {
+			r.settings.lacksBundle = true
+		}
 	}
 	if sources := r.policySources(); len(sources.Paths) > 0 {
 		loaded, err := custom.Load(sources)
@@ -72,7 +82,11 @@ func (r *run) loadConfig() (*config.Config, error) {
 
 func (r *run) policySources() custom.Sources {
 	configured := r.settings.config.Policy
-	return custom.Sources{Files: r.Files, Paths: r.merged(slices.Concat(configured.Paths, r.Policies)), Data: r.merged(configured.Data), Namespaces: configured.Namespaces}
+	sources := custom.Sources{Files: r.Files, Paths: r.merged(slices.Concat(configured.Paths, r.Policies)), Data: r.merged(configured.Data), Namespaces: configured.Namespaces}
+	for _, one := range r.settings.bundles {
+		sources.Files, sources.Paths, sources.Data = bundle.Mounted{Files: sources.Files, Bundle: one}, append(sources.Paths, one.Root), append(sources.Data, one.Root)
+	}
+	return sources
 }
 
 // merged drops the paths that only a pull request has.
@@ -112,7 +126,9 @@ func (r *run) listRules() {
 	for id, rule := range rules {
 		r.report.Rules[id] = report.Rule{Title: rule.Title, Description: rule.Description}
 	}
-	if policiesFailed := r.settings.custom == nil && len(r.policySources().Paths) > 0; !policiesFailed {
-		r.ok(r.settings.config.CheckRules(slices.Sorted(maps.Keys(rules))))
+	if policiesFailed := r.settings.custom == nil && len(r.policySources().Paths) > 0; !policiesFailed && !r.settings.lacksBundle {
+		known := slices.Sorted(maps.Keys(rules))
+		r.ok(r.settings.config.CheckRules(known))
+		r.checkFixedRules(known)
 	}
 }

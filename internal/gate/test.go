@@ -20,7 +20,7 @@ func Test(ctx context.Context, options Options) (results []custom.TestResult, pr
 		}
 	}
 	r.settings.allowNoRules = true // a library of helpers has tests too
-	r.loadSettings()
+	r.loadSettings(ctx)
 	r.listRules()
 	if sources := r.policySources(); len(r.report.Problems) == 0 && len(sources.Paths) > 0 {
 		if len(r.Policies) > 0 {

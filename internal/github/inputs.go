@@ -33,6 +33,7 @@ func readInputs(runner Runner) (inputs, []string) {
 			SourceBesidePlans: true,
 			Config:            read.input("config"),
 			Policies:          read.lines("policy"),
+			Clusters:          read.lines("cluster"),
 			Runners:           read.lines("runner"),
 			FailOn:            finding.Severity(read.choice("fail-on", string(finding.Error), string(finding.Warning), string(finding.Never))),
 			Live:              read.choice("live", "false", "true") == "true",

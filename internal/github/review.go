@@ -126,7 +126,7 @@ func (c *api) withdraw(ctx context.Context, posted []suggestion, wanted []*githu
 		case !sawAll || slices.ContainsFunc(wanted, hasMark(mark)) && !standing[mark] && s.Line != nil:
 			standing[mark] = true
 		case s.hasReplies:
-			_, _, failure = c.PullRequests.EditComment(ctx, c.owner, c.repo, s.GetID(), &github.PullRequestComment{Body: new("This suggestion no longer applies.")})
+			_, _, failure = c.PullRequests.UpdateComment(ctx, c.owner, c.repo, s.GetID(), github.UpdatePullRequestCommentRequest{Body: "This suggestion no longer applies."})
 		default:
 			_, failure = c.PullRequests.DeleteComment(ctx, c.owner, c.repo, s.GetID())
 		}

@@ -25,28 +25,29 @@ var regionName = regexp.MustCompile(`^[a-z]+(-[a-z]+)+-\d+$`)
 
 var errNoRegion = errors.New("no AWS region is set. Set AWS_REGION, or a region in the AWS profile")
 
-// account is the AWS account that the credentials belong to.
+// account is an AWS account, with the credentials that read it.
 type account struct {
 	config aws.Config
 	caller iamarn.ARN
-	calls  *pacer
+	tally  *tally
+	pacers memo[*pacer]
 	// bundle holds the user's own CAs, as PEM.
 	bundle []byte
 }
 
-func signIn(ctx context.Context, request Request, calls *pacer) (*account, error) {
+func signIn(ctx context.Context, request Request, calls *tally) (*account, error) {
 	bundle, err := readBundle(request.CABundle)
 	if err != nil {
 		return nil, err
 	}
-	cfg, err := loadConfig(ctx, request.Clusters)
+	cfg, err := loadConfig(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		return nil, fmt.Errorf("found no AWS credentials. Set AWS_PROFILE, run aws sso login, or in CI assume a role first (%w)", err)
 	}
-	identity, err := call(ctx, calls, sts.NewFromConfig(cfg).GetCallerIdentity, &sts.GetCallerIdentityInput{})
+	identity, err := call(ctx, calls.pacer(), sts.NewFromConfig(cfg).GetCallerIdentity, &sts.GetCallerIdentityInput{})
 	if err != nil {
 		return nil, fmt.Errorf("cannot sign in to AWS. Renew the credentials, or check the route to STS (%s)", reason(err))
 	}
@@ -56,16 +57,21 @@ func signIn(ctx context.Context, request Request, calls *pacer) (*account, error
 	}
 	caller := iamarn.Parse(parsed.String())
 	caller.Partition, caller.Account = parsed.Partition, parsed.AccountID // a federated user is no principal, yet has an account
-	return &account{config: cfg, caller: caller, calls: calls, bundle: bundle}, nil
+	return &account{config: cfg, caller: caller, tally: calls, bundle: bundle}, nil
 }
 
-// loadConfig takes the region from the clusters only if the environment has none, and every cluster has its own.
-func loadConfig(ctx context.Context, targets []Target) (aws.Config, error) {
+// loadConfig takes the region from the request only if the environment has none, and nothing then depends on it.
+func loadConfig(ctx context.Context, request Request) (aws.Config, error) {
 	fallback := ""
-	for _, target := range targets {
+	for _, target := range request.Clusters {
 		if fallback = target.Region; !regionName.MatchString(fallback) {
 			fallback = ""
 			break
+		}
+	}
+	for _, region := range request.Regions {
+		if fallback = region; !regionName.MatchString(region) {
+			return aws.Config{}, fmt.Errorf("%q is not an AWS region. Write it as in us-east-1", region)
 		}
 	}
 	cfg, err := config.LoadDefaultConfig(ctx, config.WithDefaultRegion(fallback), config.WithLogger(logging.Nop{}),
@@ -78,6 +84,11 @@ func loadConfig(ctx context.Context, targets []Target) (aws.Config, error) {
 	}
 	cfg.Retryer = func() aws.Retryer { return newRetryer(cfg.RetryMaxAttempts) }
 	return cfg, nil
+}
+
+func (a *account) pacerIn(region string) *pacer {
+	p, _ := a.pacers.get(region, func() (*pacer, error) { return a.tally.pacer(), nil }) // which cannot fail
+	return p
 }
 
 func (a *account) in(region string) aws.Config {
@@ -97,15 +108,15 @@ func (a *account) distinct(targets []Target) []Target {
 	})
 }
 
-func (a *account) listClusters(ctx context.Context) ([]Target, error) {
-	pages := awseks.NewListClustersPaginator(awseks.NewFromConfig(a.config), &awseks.ListClustersInput{})
-	names, err := listNames(ctx, a.calls, pages, func(page *awseks.ListClustersOutput) []string { return page.Clusters })
+func (a *account) listClusters(ctx context.Context, region string) ([]Target, error) {
+	pages := awseks.NewListClustersPaginator(awseks.NewFromConfig(a.in(region)), &awseks.ListClustersInput{})
+	names, err := listNames(ctx, a.pacerIn(region), pages, func(page *awseks.ListClustersOutput) []string { return page.Clusters })
 	if err != nil {
-		return nil, fmt.Errorf("cannot list the clusters in %s. Allow eks:ListClusters, or name one with --cluster (%s)", a.config.Region, reason(err))
+		return nil, fmt.Errorf("cannot list the clusters in %s of account %s. Allow eks:ListClusters, or name one with --cluster (%s)", region, a.caller.Account, reason(err))
 	}
 	targets := make([]Target, len(names))
 	for i, name := range names {
-		targets[i].ClusterRef = domain.ClusterRef{Name: name}
+		targets[i] = Target{ClusterRef: domain.ClusterRef{Name: name, Account: a.caller.Account, Region: region}, mayBeAbsent: true}
 	}
 	return targets, nil
 }

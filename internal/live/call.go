@@ -6,33 +6,48 @@ import (
 	"sync"
 )
 
-// maxInFlight bounds the calls of a whole read, however many clusters it covers.
+// maxInFlight bounds the calls to one account in one region, which is where AWS counts them, and those to one cluster.
 const maxInFlight = 20
 
-// pacer bounds the calls in flight, and counts them.
-type pacer struct {
-	slots    chan struct{}
+// tally counts the calls of a whole read.
+type tally struct {
 	progress func(done, total int)
 
 	lock        sync.Mutex
 	done, total int
 }
 
-func newPacer(progress func(done, total int)) *pacer {
+func newTally(progress func(done, total int)) *tally {
 	// The total counts the read itself, as any answer may lead to more calls.
-	return &pacer{slots: make(chan struct{}, maxInFlight), progress: progress, total: 1}
+	return &tally{progress: progress, total: 1}
 }
 
-func (p *pacer) count(done, total int) {
-	p.lock.Lock()
-	defer p.lock.Unlock()
-	p.done, p.total = p.done+done, p.total+total
-	if done > 0 && p.progress != nil {
-		p.progress(p.done, p.total)
+func (t *tally) count(done, total int) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	t.done, t.total = t.done+done, t.total+total
+	if done > 0 && t.progress != nil {
+		t.progress(t.done, t.total)
 	}
 }
 
-func (p *pacer) finish() { p.count(1, 0) }
+func (t *tally) finish() { t.count(1, 0) }
+
+// pacer bounds the calls in flight.
+type pacer struct {
+	*tally
+	slots chan struct{}
+}
+
+func (t *tally) pacer() *pacer { return &pacer{t, make(chan struct{}, maxInFlight)} }
+
+// memo builds a value once for each key, for any number of goroutines.
+type memo[T any] struct{ builders sync.Map }
+
+func (m *memo[T]) get(key string, build func() (T, error)) (T, error) {
+	builder, _ := m.builders.LoadOrStore(key, sync.OnceValues(build))
+	return builder.(func() (T, error))()
+}
 
 // paced makes one call, once there is room for it.
 func paced[Out any](ctx context.Context, p *pacer, do func(context.Context) (Out, error)) (Out, error) {

@@ -22,12 +22,14 @@ var errNoCluster = errors.New("there is no such cluster")
 // surveyor reads one cluster. Each of its parts fills in its own fields of the survey.
 type surveyor struct {
 	*account
-	eks      *awseks.Client
-	target   Target
-	ref      domain.ClusterRef
-	endpoint string
-	cluster  *types.Cluster
-	survey   eks.Survey
+	eks *awseks.Client
+	// calls paces the requests to AWS, and requests those to the cluster itself.
+	calls, requests *pacer
+	target          Target
+	ref             domain.ClusterRef
+	endpoint        string
+	cluster         *types.Cluster
+	survey          eks.Survey
 }
 
 func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inventory, error) {
@@ -64,19 +66,16 @@ func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inven
 // findCluster describes the cluster that a reference means, and never a namesake in another place.
 func (a *account) findCluster(ctx context.Context, ref domain.ClusterRef) (*surveyor, error) {
 	region := cmp.Or(ref.Region, a.config.Region)
-	if ref.Account != "" && ref.Account != a.caller.Account {
-		return nil, fmt.Errorf("it is in account %s, and the credentials are for account %s. Check it with credentials of its own account", ref.Account, a.caller.Account)
-	}
 	if ref.Region != "" && !regionName.MatchString(region) {
 		return nil, fmt.Errorf("%q is not an AWS region. Correct the provider's region", region)
 	}
 	client := awseks.NewFromConfig(a.in(region))
-	out, err := call(ctx, a.calls, client.DescribeCluster, &awseks.DescribeClusterInput{Name: &ref.Name})
+	out, err := call(ctx, a.pacerIn(region), client.DescribeCluster, &awseks.DescribeClusterInput{Name: &ref.Name})
 	switch {
 	case isNotFound(err):
 		return nil, fmt.Errorf("%w in account %s, region %s. Check its name, the credentials and AWS_REGION", errNoCluster, a.caller.Account, region)
 	case err != nil:
-		return nil, fmt.Errorf("%s. Allow eks:DescribeCluster on it, and check the route to EKS", strings.TrimSuffix(reason(err), "."))
+		return nil, fmt.Errorf("%s. Allow eks:DescribeCluster on it in account %s, and check the route to EKS", strings.TrimSuffix(reason(err), "."), a.caller.Account)
 	case out.Cluster == nil:
 		return nil, fmt.Errorf("%w. Check AWS_ENDPOINT_URL and any proxy", errEmptyAnswer)
 	}
@@ -87,7 +86,7 @@ func (a *account) findCluster(ctx context.Context, ref domain.ClusterRef) (*surv
 	if isGuess := ref.Account == "" || ref.Region == ""; isGuess && ref.Endpoint != "" && !strings.EqualFold(ref.Endpoint, endpoint) {
 		return nil, fmt.Errorf("the one in account %s, region %s has another endpoint than the plan's. Check the credentials and AWS_REGION", found.Account, region)
 	}
-	return &surveyor{account: a, eks: client, ref: found, endpoint: endpoint, cluster: out.Cluster, survey: eks.Survey{
+	return &surveyor{account: a, eks: client, calls: a.pacerIn(region), requests: a.tally.pacer(), ref: found, endpoint: endpoint, cluster: out.Cluster, survey: eks.Survey{
 		Status: string(out.Cluster.Status), Health: healthCodes(out.Cluster),
 	}}, nil
 }

@@ -37,7 +37,7 @@ type kubernetesAnswer struct {
 
 // get asks the cluster's API server for a path, with its query.
 func (s *surveyor) get(ctx context.Context, target string) (*kubernetesAnswer, error) {
-	return paced(ctx, s.calls, func(ctx context.Context) (*kubernetesAnswer, error) {
+	return paced(ctx, s.requests, func(ctx context.Context) (*kubernetesAnswer, error) {
 		response, err := s.send(ctx, target)
 		if err != nil {
 			return nil, err

@@ -1,13 +1,11 @@
-// Package live takes a read-only inventory of an AWS account's clusters, their aws-auth and their principals.
+// Package live takes a read-only inventory of the clusters in one or more AWS accounts, and of what they rest on.
 // It judges nothing. A read that fails becomes an unknown, and never an empty answer.
 package live
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/eksgate/eksgate/internal/domain"
@@ -22,8 +20,12 @@ const DefaultTimeout = 5 * time.Minute
 // Request says what to read.
 type Request struct {
 	Clusters []Target
-	// EveryCluster asks for all the clusters in the credentials' account and region, in place of Clusters.
+	// EveryCluster asks for all the clusters in the Accounts and Regions, in place of Clusters.
 	EveryCluster bool
+	// Accounts and Regions are where to look for a cluster that names neither. The defaults are the credentials' own.
+	Accounts, Regions []string
+	// Role, if set, is assumed in each account, which takes the place of its "*".
+	Role string
 	// Principals lists the ARNs to look up, besides those that the clusters name.
 	Principals []string
 	// Caller asks for the credentials' own identity as one of the inventory's callers.
@@ -44,14 +46,16 @@ type Target struct {
 	// NewVersion is the version that a plan moves it to, if any does. NewAddons lists the add-ons that a plan sends a version for.
 	NewVersion string
 	NewAddons  []string
+	// mayBeAbsent is true when it was listed a moment ago, or is looked for in several places.
+	mayBeAbsent bool
 }
 
 // Snapshot is what was read, and where.
 type Snapshot struct {
 	domain.Inventory
-	// Account and Region are those of the credentials.
-	Account, Region string
-	// Foreign lists the principals of other accounts, which IAM cannot be asked about.
+	// Accounts and Regions are where it looked for clusters.
+	Accounts, Regions []string
+	// Foreign lists the principals of the accounts that cannot be read.
 	Foreign []string
 	// Skipped says what was left out for want of a right that earlier releases did not need.
 	Skipped []string
@@ -59,47 +63,41 @@ type Snapshot struct {
 	Problems []error
 }
 
-// Read takes a snapshot with the SDK's default credentials. It fails if nothing can be read, or time runs out.
-func Read(ctx context.Context, request Request) (*Snapshot, error) {
-	timeout := cmp.Or(request.Timeout, DefaultTimeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout,
-		fmt.Errorf("reading AWS took more than %s. Check the route to AWS, or raise --timeout", timeout))
-	defer cancel()
-	snapshot, err := read(ctx, request)
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	return snapshot, err
+func (s *Snapshot) merge(other *Snapshot) {
+	s.Merge(&other.Inventory)
+	s.Foreign, s.Problems = append(s.Foreign, other.Foreign...), append(s.Problems, other.Problems...)
 }
 
-func read(ctx context.Context, request Request) (*Snapshot, error) {
-	calls := newPacer(request.Progress)
+// Read takes a snapshot with the SDK's default credentials. It fails if nothing can be read.
+// Where a role is assumed, an account that is refused or slow is a problem, and the others are still read.
+func Read(ctx context.Context, request Request) (*Snapshot, error) {
+	timeout := cmp.Or(request.Timeout, DefaultTimeout)
+	late := fmt.Errorf("reading AWS took more than %s. Check the route to AWS, or raise --timeout", timeout)
+	timed, cancel := context.WithTimeoutCause(ctx, timeout, late)
+	defer cancel()
+	calls := newTally(request.Progress)
 	defer calls.finish()
-	a, err := signIn(ctx, request, calls)
+	home, err := signIn(timed, request, calls)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(context.Cause(timed), err)
 	}
-	targets := a.distinct(request.Clusters)
-	if request.EveryCluster {
-		if targets, err = a.listClusters(ctx); err != nil {
-			return nil, err
-		}
+	f := &fleet{Request: request, home: home}
+	forClusters := timed
+	if request.Role != "" { // the last fifth is kept for IAM, so that one slow account does not use it up
+		forClusters, cancel = context.WithTimeoutCause(timed, timeout-timeout/5, late)
+		defer cancel()
 	}
-	snapshot := &Snapshot{Account: a.caller.Account, Region: a.config.Region}
-	for _, cluster := range inParallel(targets, func(target Target) (*domain.Inventory, error) { return a.readCluster(ctx, target) }) {
-		if deletedMeanwhile := request.EveryCluster && errors.Is(cluster.err, errNoCluster); cluster.err == nil {
-			snapshot.Merge(cluster.value)
-		} else if !deletedMeanwhile {
-			snapshot.Problems = append(snapshot.Problems, cluster.err)
-		}
+	snapshot := f.readClusters(forClusters)
+	if request.Caller && !f.isReader(home.caller) {
+		domain.Add(&snapshot.Inventory, iam.Caller{ARN: home.caller.String(), Source: "live"})
 	}
+	f.readPrincipals(timed, snapshot)
 	for _, skipped := range domain.All[skip](&snapshot.Inventory) {
 		snapshot.Skipped = append(snapshot.Skipped, string(skipped))
 	}
-	if request.Caller {
-		domain.Add(&snapshot.Inventory, iam.Caller{ARN: a.caller.String(), Source: "live"})
+	if timed.Err() != nil && request.Role == "" || ctx.Err() != nil {
+		return nil, context.Cause(timed)
 	}
-	a.readPrincipals(ctx, snapshot, slices.Concat(request.Principals, principalsIn(&snapshot.Inventory)))
 	return snapshot, nil
 }
 

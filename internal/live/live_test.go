@@ -1,6 +1,7 @@
 package live_test
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -199,7 +200,10 @@ func TestSaysHowToSignIn(t *testing.T) {
 			cloud.Faults = map[string]livetest.Fault{test.denied: livetest.Deny}
 			cloud.Start(t)
 			os.Unsetenv(test.unset)
-			_, err := live.Read(t.Context(), live.Request{EveryCluster: true})
+			snapshot, err := live.Read(t.Context(), live.Request{EveryCluster: true})
+			if err == nil {
+				err = errors.Join(snapshot.Problems...)
+			}
 			if err == nil {
 				t.Fatal("no error")
 			}
@@ -292,7 +296,7 @@ func writeFile(t *testing.T, name, text string) string {
 }
 
 func TestBoundsCallsAndReportsProgress(t *testing.T) {
-	cloud := large(60, 5*time.Millisecond)
+	cloud := large(150, 5*time.Millisecond)
 	cloud.Start(t)
 	var endings []int
 	read(t, live.Request{Progress: func(done, total int) {
@@ -300,8 +304,8 @@ func TestBoundsCallsAndReportsProgress(t *testing.T) {
 			endings = append(endings, done)
 		}
 	}})
-	if peak := cloud.Peak(); peak < 2 || peak > 20 {
-		t.Errorf("%d calls were in flight at once, want 2 to 20", peak)
+	if peak := cloud.Peak(); peak < 2 || peak > 60 {
+		t.Errorf("%d calls were in flight at once, want 2 to 60: 20 each to the region, to IAM and to the cluster", peak)
 	}
 	equal(t, "times that progress was complete", endings, []int{len(cloud.Calls("")) + 1})
 }

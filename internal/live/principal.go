@@ -18,6 +18,9 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
+// global stands for the region of IAM, which has none.
+const global = ""
+
 // principalName leaves out patterns, and the stand-ins for names that an apply makes up.
 var principalName = regexp.MustCompile(`^[\w+=,.@-]{1,64}$`)
 
@@ -49,15 +52,25 @@ func principalsIn(found *domain.Inventory) []string {
 	return arns
 }
 
-// readPrincipals fetches each role and user once, however many clusters name it and under whichever path.
-func (a *account) readPrincipals(ctx context.Context, snapshot *Snapshot, arns []string) {
-	spellings := map[string][]string{}
+// byAccount sorts out the ARNs of the roles and users that IAM can be asked about.
+func byAccount(arns []string) map[string][]string {
+	sorted := map[string][]string{}
 	for _, arn := range slices.Compact(slices.Sorted(slices.Values(arns))) {
-		switch parsed := iamarn.Parse(arn); {
-		case !slices.Contains([]iamarn.Kind{iamarn.Role, iamarn.User}, parsed.Kind) || parsed.Account == iamarn.AnyAccount || !principalName.MatchString(parsed.Name):
-		case parsed.Account != a.caller.Account || parsed.Partition != a.caller.Partition:
+		parsed := iamarn.Parse(arn)
+		if slices.Contains([]iamarn.Kind{iamarn.Role, iamarn.User}, parsed.Kind) && parsed.Account != iamarn.AnyAccount && principalName.MatchString(parsed.Name) {
+			sorted[parsed.Account] = append(sorted[parsed.Account], arn)
+		}
+	}
+	return sorted
+}
+
+// readPrincipals fetches each role and user once, however many clusters name it and under whichever path.
+func (a *account) readPrincipals(ctx context.Context, arns []string) *Snapshot {
+	snapshot, spellings := &Snapshot{}, map[string][]string{}
+	for _, arn := range arns {
+		if iamarn.Parse(arn).Partition != a.caller.Partition {
 			snapshot.Foreign = append(snapshot.Foreign, arn) // IAM takes a bare name, and would answer with a namesake
-		default:
+		} else {
 			spellings[iamarn.Identity(arn)] = append(spellings[iamarn.Identity(arn)], arn)
 		}
 	}
@@ -78,12 +91,13 @@ func (a *account) readPrincipals(ctx context.Context, snapshot *Snapshot, arns [
 		}
 	}
 	noteUnread(&snapshot.Inventory, domain.ClusterRef{}, "whether IAM has deleted or recreated "+unread.String(), unread.first)
+	return snapshot
 }
 
 func (a *account) readPrincipal(ctx context.Context, client *awsiam.Client, arn iamarn.ARN) (iam.Principal, error) {
 	principal := iam.Principal{FixedName: true}
 	if arn.Kind == iamarn.Role {
-		out, err := call(ctx, a.calls, client.GetRole, &awsiam.GetRoleInput{RoleName: &arn.Name})
+		out, err := call(ctx, a.pacerIn(global), client.GetRole, &awsiam.GetRoleInput{RoleName: &arn.Name})
 		if err != nil {
 			return principal, err
 		}
@@ -92,7 +106,7 @@ func (a *account) readPrincipal(ctx context.Context, client *awsiam.Client, arn 
 			principal.SetTrust(val.Value{Data: policy})
 		}
 	} else {
-		out, err := call(ctx, a.calls, client.GetUser, &awsiam.GetUserInput{UserName: &arn.Name})
+		out, err := call(ctx, a.pacerIn(global), client.GetUser, &awsiam.GetUserInput{UserName: &arn.Name})
 		if err != nil {
 			return principal, err
 		}

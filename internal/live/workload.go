@@ -57,7 +57,7 @@ func (s *surveyor) readIssuer(ctx context.Context, found *domain.Inventory) {
 		return
 	}
 	arn := "arn:" + s.caller.Partition + ":iam::" + s.ref.Account + ":oidc-provider/" + host
-	out, err := call(ctx, s.calls, awsiam.NewFromConfig(s.config).GetOpenIDConnectProvider, &awsiam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: &arn})
+	out, err := call(ctx, s.pacerIn(global), awsiam.NewFromConfig(s.config).GetOpenIDConnectProvider, &awsiam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: &arn})
 	if err != nil && !isNotFound(err) {
 		noteSkipped(found, s.ref, "the IAM OIDC provider", err)
 		return

@@ -21,7 +21,7 @@ func (r *Report) accessLines(s speech) []line {
 		} else if _, isSuccessor := renamed[[2]string{row.ClusterID, row.Principal}]; isSuccessor || !r.Audit && !changes(row) {
 			continue
 		}
-		l := line{cluster: label(row.Cluster, row.ClusterARN), subject: subject, gravity: gravityOf(row)}
+		l := line{cluster: label(row.Cluster, row.ClusterARN), subject: subject, gravity: gravityOf(row), isBroken: row.Obstacle != ""}
 		showsRoute := r.Audit || row.BeforeVia != row.AfterVia && row.BeforeVia != eks.NoRoute && row.AfterVia != eks.NoRoute
 		before, remarkBefore := s.standing(row.Before, row.BeforeVia, row.RightsBefore, row.RightsAfter, showsRoute)
 		after, remark := s.standing(row.After, row.AfterVia, row.RightsAfter, row.RightsBefore, showsRoute)

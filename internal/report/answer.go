@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/eksgate/eksgate/internal/query"
 )
@@ -80,17 +79,10 @@ func (a *answerWriter) table() {
 		rows = append(rows, slices.Concat([]string{a.label(answer.Cluster, answer.ClusterARN), a.subject(answer)},
 			a.sides(answer.Before, answer.After, answer.After), []string{strings.Join(reasons, "; ")}))
 	}
-	if a.isMarkdown {
-		for _, row := range slices.Insert(rows, 1, slices.Repeat([]string{"---"}, len(rows[0]))) {
-			a.WriteString("| " + strings.Join(row, " | ") + " |\n")
-		}
+	if table := markdownTable(rows); a.isMarkdown {
+		a.WriteString(table.open + strings.Join(table.items, ""))
 	} else {
-		rows[0] = each(rows[0], strings.ToUpper)
-		cells := tabwriter.NewWriter(a, 0, 0, 2, ' ', 0)
-		for _, row := range rows {
-			fmt.Fprintln(cells, strings.Join(row, "\t"))
-		}
-		_ = cells.Flush() // a strings.Builder does not fail
+		a.WriteString(aligned(rows))
 	}
 	a.WriteString("\n")
 }

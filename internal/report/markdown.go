@@ -86,7 +86,13 @@ func shorten(sections []section, limit int) (dropped int) {
 func (m markdownWriter) sections() []section {
 	findings := func(keep func(finding.Finding) bool) []string { return each(filter(m.Findings, keep), m.finding) }
 	shown, overflow := m.tableSections()
+	notes := each(m.Notes, func(note string) string { return "Note: " + prose(clip(note)) + "\n\n" })
+	remarks := section{items: notes, priority: warning}
+	if m.isLargeFleet() {
+		remarks = fold("Notes on the run", notes)
+	}
 	return slices.Concat([]section{
+		markdownTable(m.overview(inMarkdown)),
 		{items: each(m.Problems, func(problem string) string { return "**Not checked:** " + prose(clip(problem)) + "\n\n" }), priority: failure},
 		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Error }), priority: failure},
 		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Warning }), priority: warning},
@@ -101,22 +107,29 @@ func (m markdownWriter) sections() []section {
 		fold("Waived", each(m.Waived, func(f finding.Finding) string {
 			return "- " + prose(clip(f.Message)) + " (" + code(f.Rule) + "): " + prose(clip(whyWaived(f))) + "\n"
 		})),
-		{items: each(m.Notes, func(note string) string { return "Note: " + prose(clip(note)) + "\n\n" }), priority: warning},
+		remarks,
 	})
 }
 
 // tableSections keeps each table short, and folds the rest of it away.
 func (m markdownWriter) tableSections() (shown, overflow []section) {
-	row := func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
-	rows := func(lines []line) []string { return each(lines, func(l line) string { return row(m.cells(l)) }) }
 	for _, t := range m.tables(inMarkdown) {
-		header := row(m.heading(t)) + strings.Repeat("|---", len(m.heading(t))) + "|\n"
 		lines, rest := t.abridged()
-		more := fold("More rows", rows(rest))
-		more.open += header
-		shown, overflow = append(shown, section{open: header, items: rows(lines), end: "\n", priority: tabled}), append(overflow, more)
+		visible, more := markdownTable(m.rows(t, lines)), markdownTable(m.rows(t, rest))
+		folded := fold("More rows", more.items)
+		visible.priority, folded.open = tabled, folded.open+more.open
+		shown, overflow = append(shown, visible), append(overflow, folded)
 	}
 	return shown, overflow
+}
+
+// markdownTable takes a heading and its rows.
+func markdownTable(rows [][]string) section {
+	if len(rows) == 0 {
+		return section{}
+	}
+	lines := each(rows, func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" })
+	return section{open: lines[0] + strings.Repeat("|---", len(rows[0])) + "|\n", items: lines[1:], end: "\n", priority: warning}
 }
 
 // patch is shown as it is, since it has to apply. Its fence is longer than any within.
@@ -144,8 +157,8 @@ func Suggestion(f finding.Finding, nth int) string {
 	return body + fence + "suggestion\n" + text + fence + "\n"
 }
 
-func each[T any](items []T, write func(T) string) []string {
-	written := make([]string, len(items))
+func each[T, Out any](items []T, write func(T) Out) []Out {
+	written := make([]Out, len(items))
 	for i, item := range items {
 		written[i] = write(item)
 	}
@@ -170,6 +183,9 @@ func (m markdownWriter) finding(f finding.Finding) string {
 	fmt.Fprintf(&out, "**%s: %s** (%s)", capital(string(f.Severity)), prose(clip(f.Message)), code(f.Rule))
 	if len(m.Plans) > 1 && f.Plan != "" {
 		out.WriteString(" in " + code(f.Plan))
+	}
+	if arn := m.namesake(f); arn != "" {
+		out.WriteString(" on " + code(arn))
 	}
 	if m.Acceptable && m.Blocks(f) {
 		out.WriteString(" <sub>" + f.Fingerprint + "</sub>")

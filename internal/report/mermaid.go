@@ -54,9 +54,11 @@ type box struct {
 // graphs draws who reaches each audited cluster, and by which route.
 func (m markdownWriter) graphs() []string {
 	var graphs []string
+	troubled, name := m.findingsByCluster(), m.clusterLabels(inMarkdown)
 	for _, cluster := range m.Audited {
-		if boxes := boxesOf(cluster); len(boxes) > 0 {
-			graphs = append(graphs, "Who reaches "+code(clip(cluster.Name))+":\n\n"+codeBlock("mermaid", flowchart(cluster, boxes))+"\n")
+		isShown := !m.isLargeFleet() || len(troubled[cluster.ARN]) > 0 && len(graphs) < fewClusters
+		if boxes := boxesOf(cluster); len(boxes) > 0 && isShown {
+			graphs = append(graphs, "Who reaches "+name(cluster.Name, cluster.ARN)+":\n\n"+codeBlock("mermaid", flowchart(cluster, boxes))+"\n")
 		}
 	}
 	return graphs

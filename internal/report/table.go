@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"text/tabwriter"
 )
 
 // speech words a cell for one format. Whatever a plan can choose goes through name or word.
@@ -50,6 +51,7 @@ type table struct {
 type line struct {
 	cluster, subject, before, after string
 	gravity                         gravity
+	isBroken                        bool
 }
 
 type gravity int
@@ -63,24 +65,37 @@ const (
 // tables returns the tables that have a row. An audit has no "before".
 func (r *Report) tables(s speech) []table {
 	all := []table{{"Principal", r.accessLines(s)}, {"Service account", r.workloadLines(s)}}
+	for i, t := range all {
+		if r.isLargeFleet() {
+			all[i].lines = filter(t.lines, func(l line) bool { return l.isBroken })
+		}
+	}
 	for _, t := range all {
 		slices.SortStableFunc(t.lines, func(a, b line) int { return cmp.Compare(b.gravity, a.gravity) })
 	}
 	return filter(all, func(t table) bool { return len(t.lines) > 0 })
 }
 
-func (r *Report) heading(t table) []string {
+// rows returns the heading of a table, and the cells of some of its lines.
+func (r *Report) rows(t table, lines []line) [][]string {
 	if r.Audit {
-		return []string{"Cluster", t.subject, "Access"}
+		return append([][]string{{"Cluster", t.subject, "Access"}}, each(lines, func(l line) []string { return []string{l.cluster, l.subject, l.after} })...)
 	}
-	return []string{"Cluster", t.subject, "Before", "After"}
+	return append([][]string{{"Cluster", t.subject, "Before", "After"}}, each(lines, func(l line) []string { return []string{l.cluster, l.subject, l.before, l.after} })...)
 }
 
-func (r *Report) cells(l line) []string {
-	if r.Audit {
-		return []string{l.cluster, l.subject, l.after}
+// aligned lays out a heading and its rows for a terminal.
+func aligned(rows [][]string) string {
+	var out strings.Builder
+	cells := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for i, row := range rows {
+		if i == 0 {
+			row = each(row, strings.ToUpper)
+		}
+		fmt.Fprintln(cells, strings.Join(row, "	"))
 	}
-	return []string{l.cluster, l.subject, l.before, l.after}
+	_ = cells.Flush() // a strings.Builder does not fail
+	return out.String()
 }
 
 // abridged merges the many lines that differ only in their subject. The rest holds what it leaves out.
@@ -113,10 +128,6 @@ func (t table) abridged() (shown, rest []line) {
 // clusterLabels tells clusters of one name apart, by the account or region in which they differ.
 func (r *Report) clusterLabels(s speech) func(name, arn string) string {
 	regions, accounts := map[string]map[string]bool{}, map[string]map[string]bool{}
-	placeOf := func(arn string) (region, account string) {
-		parts := append(strings.Split(arn, ":"), "", "", "", "", "")
-		return parts[3], parts[4]
-	}
 	for _, c := range r.Clusters {
 		if regions[c.Name] == nil {
 			regions[c.Name], accounts[c.Name] = map[string]bool{}, map[string]bool{}

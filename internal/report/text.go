@@ -6,7 +6,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"unicode/utf8"
 
 	"github.com/eksgate/eksgate/internal/finding"
@@ -34,6 +33,9 @@ type textWriter struct {
 // WriteText writes the report as a compiler writes diagnostics. Problems are left to the caller's standard error.
 func WriteText(w io.Writer, r *Report, colour bool) error {
 	t := &textWriter{report: r, colour: colour}
+	if rows := r.overview(inTerminal); rows != nil {
+		t.line(aligned(rows))
+	}
 	for _, f := range r.Findings {
 		t.finding(f)
 	}
@@ -120,7 +122,7 @@ func (t *textWriter) where(f finding.Finding) string {
 	if f.Plan != "" && f.Address != "" {
 		return f.Plan + ": " + f.Address
 	}
-	return cmp.Or(f.Plan, f.Address)
+	return cmp.Or(f.Plan, f.Address, t.report.namesake(f))
 }
 
 // excerpt shows a line of source with the cause marked.
@@ -133,14 +135,7 @@ func (t *textWriter) excerpt(at *finding.Location, width int, severity finding.S
 }
 
 func (t *textWriter) table(changes table) {
-	var aligned strings.Builder
-	cells := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(cells, strings.ToUpper(strings.Join(t.report.heading(changes), "\t")))
-	for _, l := range changes.lines {
-		fmt.Fprintln(cells, strings.Join(t.report.cells(l), "\t"))
-	}
-	_ = cells.Flush() // a strings.Builder does not fail
-	for i, text := range strings.Split(aligned.String(), "\n") {
+	for i, text := range strings.Split(aligned(t.report.rows(changes, changes.lines)), "\n") {
 		switch {
 		case i == 0:
 			text = t.paint(bold, text)

@@ -109,7 +109,7 @@ func (r *Revision) Read(file string, limit int64) ([]byte, error) {
 }
 
 func (e entry) content() ([]byte, error) {
-	return e.repository.git(context.Background(), "cat-file", "blob", e.id)
+	return e.repository.Run(context.Background(), "cat-file", "blob", e.id)
 }
 
 // List implements Files.

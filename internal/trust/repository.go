@@ -39,7 +39,7 @@ func (r Repository) Fetch(ctx context.Context, remote, ref string) (string, erro
 	if shallow == "true" { // a depth would cut a full clone's history, which later steps may need
 		args = append(args, "--depth=1")
 	}
-	if _, err := r.git(ctx, append(args, "--", remote, ref)...); err != nil {
+	if _, err := r.Run(ctx, append(args, "--", remote, ref)...); err != nil {
 		return "", err
 	}
 	return r.commit(ctx, "FETCH_HEAD")
@@ -50,17 +50,18 @@ func (r Repository) commit(ctx context.Context, revision string) (string, error)
 }
 
 func (r Repository) line(ctx context.Context, args ...string) (string, error) {
-	out, err := r.git(ctx, args...)
+	out, err := r.Run(ctx, args...)
 	return strings.TrimSpace(string(out)), err
 }
 
 // records runs a command that was given -z.
 func (r Repository) records(ctx context.Context, args ...string) ([]string, error) {
-	out, err := r.git(ctx, args...)
+	out, err := r.Run(ctx, args...)
 	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 }), err
 }
 
-func (r Repository) git(ctx context.Context, args ...string) ([]byte, error) {
+// Run runs git, and returns what it prints.
+func (r Repository) Run(ctx context.Context, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, gitTimeout, errors.New("git took too long"))
 	defer cancel()
 	command := exec.CommandContext(ctx, "git", args...)

@@ -44,16 +44,25 @@ type placement struct {
 	graph
 }
 
-// Place turns all the edits of a finding into splices, or none of them. Its fallback is tried if the others fail.
+var errMade = errors.New("the source is as the edit would leave it already. If it has changed, plan again")
+
+// Place turns all the edits of a finding into splices, or none of them. Its fallback is tried if the others cannot be
+// made, or are there already and without effect.
 func (s *Source) Place(edits []fix.Edit, near string) ([]fix.Splice, error) {
-	isFallback := func(e fix.Edit) bool { return e.Fallback }
-	splices, err := s.placeAll(slices.DeleteFunc(slices.Clone(edits), isFallback), near)
-	if fallback := slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return !e.Fallback }); err != nil && len(fallback) > 0 {
-		if splices, fallbackErr := s.placeAll(fallback, near); fallbackErr == nil {
-			return splices, nil
-		}
+	first := slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return e.Fallback })
+	splices, err := s.placeAll(first, near)
+	if err == nil || len(first) == len(edits) || errors.Is(err, errMade) && !slices.ContainsFunc(first, s.mayBeIgnored) {
+		return splices, err
 	}
-	return splices, err
+	if splices, fallbackErr := s.placeAll(slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return !e.Fallback }), near); fallbackErr == nil {
+		return splices, nil
+	}
+	return nil, err
+}
+
+func (s *Source) mayBeIgnored(e fix.Edit) bool {
+	_, ignored, _, _ := s.descend(config.SpotOf(e.Address, "lifecycle.ignore_changes"))
+	return ignored != nil
 }
 
 func (s *Source) placeAll(edits []fix.Edit, near string) ([]fix.Splice, error) {
@@ -64,7 +73,7 @@ func (s *Source) placeAll(edits []fix.Edit, near string) ([]fix.Splice, error) {
 		}
 	}
 	if len(p.splices) == 0 {
-		return nil, errors.New("the source is as the edit would leave it already. If it has changed, plan again")
+		return nil, errMade
 	}
 	if err := p.check(); err != nil {
 		return nil, err

@@ -51,7 +51,7 @@ func (c *Cloud) routes() http.Handler {
 		{"GET", "/updates/{id}", "DescribeUpdate", "cluster", describeUpdate},
 	} {
 		mux.HandleFunc(route.method+" /clusters/{cluster}"+route.path, func(w http.ResponseWriter, r *http.Request) {
-			resource := eksARN(route.resourceType, r.PathValue("cluster"))
+			resource := c.eksARN(route.resourceType, r.PathValue("cluster"))
 			if route.resourceType != "cluster" {
 				resource += "/name/id"
 			}
@@ -68,8 +68,8 @@ func (c *Cloud) routes() http.Handler {
 	return mux
 }
 
-func eksARN(resourceType, cluster string) string {
-	return "arn:aws:eks:" + Region + ":" + Account + ":" + resourceType + "/" + cluster
+func (c *Cloud) eksARN(resourceType, cluster string) string {
+	return "arn:aws:eks:" + c.Region + ":" + c.Account + ":" + resourceType + "/" + cluster
 }
 
 func (c *Cloud) cluster(name string) *Cluster {
@@ -112,7 +112,7 @@ func asIs(name string) any { return name }
 
 func (c *Cloud) describeCluster(cluster *Cluster, _ *http.Request) object {
 	described := object{
-		"name": cluster.Name, "arn": eksARN("cluster", cluster.Name), "status": "ACTIVE", "version": "1.33", "roleArn": cluster.Role,
+		"name": cluster.Name, "arn": c.eksARN("cluster", cluster.Name), "status": "ACTIVE", "version": "1.33", "roleArn": cluster.Role,
 		"endpoint": c.kubernetes.URL, "certificateAuthority": object{"data": base64.StdEncoding.EncodeToString(c.CA())},
 		"accessConfig": object{"authenticationMode": cluster.Mode}, "resourcesVpcConfig": object{"endpointPublicAccess": true},
 	}
@@ -199,7 +199,7 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	element := strings.TrimPrefix(action, "Get")
-	prefix, name := "arn:aws:iam::"+Account+":"+strings.ToLower(element)+"/", r.FormValue(element+"Name")
+	prefix, name := "arn:aws:iam::"+c.Account+":"+strings.ToLower(element)+"/", r.FormValue(element+"Name")
 	if c.intercept(w, r, "iam:"+action, prefix+name) {
 		return
 	}

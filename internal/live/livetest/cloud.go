@@ -2,6 +2,7 @@
 package livetest
 
 import (
+	"cmp"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -38,7 +39,9 @@ func User(name string) string { return "arn:aws:iam::" + Account + ":user/" + na
 
 // Cloud is an account. Set it up, then Start it.
 type Cloud struct {
-	Clusters []Cluster
+	// Account and Region place it, if not where the constants do.
+	Account, Region string
+	Clusters        []Cluster
 	// Created holds each principal's creation date, by ARN.
 	Created map[string]time.Time
 	// Trust holds trust policies, by the role's ARN. Audiences holds the client IDs of IAM OIDC providers, by host.
@@ -54,6 +57,7 @@ type Cloud struct {
 	Latency  time.Duration
 
 	kubernetes *httptest.Server
+	inFleet    bool
 	lock       sync.Mutex
 	calls      []Call
 	inFlight   int
@@ -99,13 +103,20 @@ type Call struct{ Action, Resource, Region string }
 type Fault func(http.ResponseWriter, *http.Request) bool
 
 // Start serves the account, and points the SDK at it and at nothing else, until the test ends.
-func (c *Cloud) Start(t testing.TB) {
+func (c *Cloud) Start(t testing.TB) { serve(t, c.prepare(t)) }
+
+func (c *Cloud) prepare(t testing.TB) http.Handler {
+	c.Account, c.Region = cmp.Or(c.Account, Account), cmp.Or(c.Region, Region)
 	c.kubernetes = httptest.NewUnstartedServer(http.HandlerFunc(c.serveKubernetes))
 	c.kubernetes.Config.ErrorLog = quiet
 	c.kubernetes.StartTLS()
-	api := httptest.NewServer(c.routes()) // second, since its answers name the first
-	t.Cleanup(api.Close)
 	t.Cleanup(c.kubernetes.Close)
+	return c.routes()
+}
+
+func serve(t testing.TB, routes http.Handler) {
+	api := httptest.NewServer(routes)
+	t.Cleanup(api.Close)
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AWS_") {
 			t.Setenv(name, "") // restores it afterwards

@@ -35,7 +35,7 @@ func (c *Cloud) serveKubernetes(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	for _, cluster := range c.Clusters {
-		if !isSignedFor(r, cluster.Name) {
+		if !c.isSignedFor(r, cluster.Name) {
 			continue
 		}
 		switch {
@@ -55,7 +55,7 @@ func (c *Cloud) serveKubernetes(w http.ResponseWriter, r *http.Request) {
 }
 
 // isSignedFor checks a bearer token as STS would, by signing its request again with the cluster's name.
-func isSignedFor(r *http.Request, cluster string) bool {
+func (c *Cloud) isSignedFor(r *http.Request, cluster string) bool {
 	encoded, isToken := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer k8s-aws-v1.")
 	presigned, err := base64.RawURLEncoding.DecodeString(encoded)
 	if !isToken || err != nil {
@@ -76,7 +76,10 @@ func isSignedFor(r *http.Request, cluster string) bool {
 	request.Header.Set("x-k8s-aws-id", cluster)
 	noBody := sha256.Sum256(nil)
 	credentials := aws.Credentials{AccessKeyID: "test", SecretAccessKey: "test"}
-	signed, _, err := v4.NewSigner().PresignHTTP(r.Context(), credentials, request, hex.EncodeToString(noBody[:]), "sts", Region, signedAt)
+	if c.inFleet {
+		credentials.AccessKeyID = c.Account
+	}
+	signed, _, err := v4.NewSigner().PresignHTTP(r.Context(), credentials, request, hex.EncodeToString(noBody[:]), "sts", c.Region, signedAt)
 	expected, _ := url.Parse(signed) // the signer wrote it
 	return err == nil && expected.Query().Get("X-Amz-Signature") == signature
 }

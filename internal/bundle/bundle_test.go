@@ -1,0 +1,194 @@
+package bundle_test
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/eksgate/eksgate/internal/bundle"
+	"github.com/eksgate/eksgate/internal/gate"
+	"github.com/eksgate/eksgate/internal/trust/gittest"
+)
+
+type object = map[string]any
+
+const rule = `package main
+
+deny contains $"{change.address} is {data.word}" if {
+	some change in input.resource_changes
+	change.type == "aws_eks_cluster"
+}`
+
+// isolate returns the folder that takes the place of the user's cache and of Docker's settings.
+func isolate(t testing.TB) string {
+	dir := t.TempDir()
+	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData", "DOCKER_CONFIG"} {
+		t.Setenv(name, dir)
+	}
+	return dir
+}
+
+// registry serves what conftest push writes, to whoever has the password.
+type registry struct {
+	*httptest.Server
+	blobs    map[string][]byte
+	password string
+}
+
+func newRegistry(t testing.TB) *registry {
+	r := &registry{blobs: map[string][]byte{}}
+	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		blob, isThere := r.blobs[path.Base(request.URL.Path)]
+		if _, password, _ := request.BasicAuth(); password != r.password {
+			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		} else if w.Header().Set("Content-Type", "application/vnd.oci.image.manifest.v1+json"); isThere {
+			w.Header().Set("Content-Length", fmt.Sprint(len(blob)))
+			_, _ = w.Write(blob) // the client may have gone
+		} else {
+			w.WriteHeader(http.StatusNotFound)
+		}
+	}))
+	t.Cleanup(r.Close)
+	return r
+}
+
+func (r *registry) store(blob []byte) string {
+	digest := fmt.Sprintf("sha256:%x", sha256.Sum256(blob))
+	r.blobs[digest] = blob
+	return digest
+}
+
+func (r *registry) layer(name, text string) object {
+	return object{"digest": r.store([]byte(text)), "size": len(text), "annotations": object{"org.opencontainers.image.title": name}}
+}
+
+func (r *registry) reference(manifest []byte) string {
+	return "oci://" + strings.TrimPrefix(r.URL, "http://") + "/platform/policies@" + r.store(manifest)
+}
+
+func (r *registry) push(layers ...object) string {
+	manifest, _ := json.Marshal(object{"schemaVersion": 2, "layers": layers}) // it holds only what JSON can
+	return r.reference(manifest)
+}
+
+func outcome(t *testing.T, reference string) string {
+	t.Helper()
+	config := filepath.Join(t.TempDir(), "config.yaml")
+	if err := os.WriteFile(config, fmt.Appendf(nil, "policy:\n  bundles: [%q]\n", reference), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	result := gate.Check(t.Context(), gate.Options{Config: config, Inputs: []string{"../../testdata/plans/ok-no-changes/plan.json"}})
+	if len(result.Problems) > 0 || len(result.Findings) == 0 {
+		return fmt.Sprint(result.ExitCode(), result.Problems)
+	}
+	return fmt.Sprint(result.ExitCode(), " ", result.Findings[0].Message)
+}
+
+func gives(t *testing.T, reference string, parts ...string) {
+	t.Helper()
+	got := outcome(t, reference)
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			t.Errorf("%s gives %q, which lacks %q", reference, got, part)
+		}
+	}
+}
+
+func TestABundleIsFetchedOnceWithDockersCredentials(t *testing.T) {
+	home, r := isolate(t), newRegistry(t)
+	r.password = "sesame"
+	reference := r.push(r.layer("policy/main.rego", rule), r.layer("policy/data.json", `{"word": "shared"}`))
+	gives(t, reference, "2 [", "docker login")
+
+	logins := fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`, strings.TrimPrefix(r.URL, "http://"), base64.StdEncoding.EncodeToString([]byte("ci:sesame")))
+	if err := os.WriteFile(filepath.Join(home, "config.json"), []byte(logins), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var runs sync.WaitGroup
+	for range 4 {
+		runs.Go(func() { gives(t, reference, "1 aws_eks_cluster.", "is shared") })
+	}
+	runs.Wait()
+	r.Close()
+	gives(t, reference, "is shared")
+
+	cache, _ := os.UserCacheDir() // isolate has set it
+	cached, _ := filepath.Glob(filepath.Join(cache, "eksgate/bundles/*"))
+	if text, err := os.ReadFile(cached[0]); len(cached) != 1 || err != nil || os.WriteFile(cached[0], []byte(strings.Replace(string(text), "main.rego", "mine.rego", 1)), 0o600) != nil {
+		t.Fatal(cached, err)
+	}
+	gives(t, reference, "2 [cannot use the bundle")
+}
+
+func TestWhatIsNotAsPinnedIsRefused(t *testing.T) {
+	isolate(t)
+	r := newRegistry(t)
+	swapped, huge, forged := r.layer("a.rego", rule+" "), r.layer("b.rego", rule), r.push(r.layer("c.rego", rule))
+	r.blobs[swapped["digest"].(string)], huge["size"] = []byte(rule+"#"), 1<<40
+	r.blobs[forged[strings.Index(forged, "sha256:"):]] = []byte(`{"layers": []}`)
+	for reference, want := range map[string]string{
+		r.push(swapped):                          "digest",
+		forged:                                   "digest",
+		r.push(huge):                             "larger than the limit",
+		r.push(r.layer("../main.rego", rule)):    "leaves the folder",
+		r.push(r.layer("/etc/main.rego", rule)):  "leaves the folder",
+		r.push(r.layer("data.json", "{}")):       "no .rego file",
+		"oci://127.0.0.1:1/policies:v1":          "Write it as oci://127.0.0.1:1/policies@sha256:DIGEST",
+		"git::file:///nowhere//eks?ref=main":     "Write it as git::file:///nowhere//eks?ref=COMMIT",
+		"git::https://me:pw@127.0.0.1:1/p?ref=1": "bundle git::https://127.0.0.1:1/p?ref=1: it is not pinned",
+		"https://127.0.0.1:1/policies.zip":       "write it as oci://",
+	} {
+		gives(t, reference, "2 [", want)
+	}
+}
+
+func TestAFolderInGit(t *testing.T) {
+	isolate(t)
+	repository := gittest.Init(t, t.TempDir(), gittest.Files{"eks/main.rego": rule, "eks/data.yaml": "word: pinned", "other/broken.rego": "{"})
+	pinned := repository.Git("rev-parse", "HEAD")
+	repository.Commit(gittest.Files{"eks/data.yaml": "word: later"})
+	url := "git::file://" + filepath.ToSlash(repository.Dir)
+	gives(t, url+"//eks?ref="+pinned, "is pinned")
+	gives(t, url+"//nothing?ref="+pinned, "2 [", "no such folder")
+	gives(t, url+"//../x?ref="+pinned, "2 [", "leaves the repository")
+	gives(t, url+"//eks?ref="+strings.Repeat("a", 40), "2 [", "no such commit")
+	gives(t, "git::ext::false?ref="+pinned, "2 [", "not allowed")
+	if os.Symlink("../other/broken.rego", filepath.Join(repository.Dir, "eks/link.rego")) == nil {
+		gives(t, url+"//eks?ref="+repository.Commit(nil), "2 [", "is a link")
+	}
+	if err := os.RemoveAll(repository.Dir); err != nil {
+		t.Fatal(err)
+	}
+	gives(t, url+"//eks?ref="+pinned, "is pinned")
+}
+
+func FuzzManifest(f *testing.F) {
+	isolate(f)
+	r := newRegistry(f)
+	for _, name := range []string{"main.rego", "a/../../b.rego", `a\..\b.rego`, "./a//b.rego"} {
+		manifest, _ := json.Marshal(object{"layers": []object{r.layer(name, rule)}}) // it holds only what JSON can
+		f.Add(manifest)
+	}
+	f.Fuzz(func(t *testing.T, manifest []byte) {
+		opened, err := bundle.Open(t.Context(), r.reference(manifest))
+		if err != nil {
+			return
+		}
+		paths, _ := bundle.Mounted{Bundle: opened}.List(opened.Root)
+		for _, name := range paths {
+			if !filepath.IsLocal(name) || !strings.HasPrefix(name, opened.Root+string(filepath.Separator)) {
+				t.Errorf("%s is outside %s", name, opened.Root)
+			}
+		}
+	})
+}

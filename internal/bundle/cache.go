@@ -1,0 +1,46 @@
+package bundle
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// A bundle is cached as one file, which begins with a checksum and appears whole or not at all. So two runs at once
+// cannot corrupt it, and one that is damaged is fetched again.
+
+func cachePath(id string) (string, error) {
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "eksgate", "bundles", id), err
+}
+
+func checksum(id string, content []byte) []byte {
+	return fmt.Appendf(nil, "%x", sha256.Sum256(append([]byte(id), content...)))
+}
+
+func readCache(id string) (found files) {
+	path, err := cachePath(id)
+	if err != nil {
+		return nil
+	}
+	text, _ := os.ReadFile(path) // a file that is not there has no checksum
+	sum, content, _ := bytes.Cut(text, []byte("\n"))
+	if !bytes.Equal(sum, checksum(id, content)) || json.Unmarshal(content, &found) != nil {
+		return nil
+	}
+	return found
+}
+
+// writeCache gives up quietly: without a cache, the next run only has to fetch again.
+func writeCache(id string, found files) {
+	path, err := cachePath(id)
+	content, _ := json.Marshal(found) // it holds only strings and bytes
+	if err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		_ = atomic.WriteFile(path, bytes.NewReader(fmt.Appendf(nil, "%s\n%s", checksum(id, content), content)))
+	}
+}

@@ -1,0 +1,40 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/eksgate/eksgate/internal/iamarn"
+)
+
+var accountID = regexp.MustCompile(`^\d{12}$`)
+
+func checkLive(node *yaml.Node) error {
+	var live Live
+	if err := node.Decode(&live); err != nil {
+		return err
+	}
+	live.tidy()
+	if role := iamarn.Parse(live.Role); live.Role != "" && (role.Kind != iamarn.Role || strings.Contains(role.Path+role.Name, "*")) {
+		return fmt.Errorf("line %d: %q is not the ARN of one role. Write it as arn:aws:iam::*:role/NAME", node.Line, live.Role)
+	}
+	for _, account := range live.Accounts {
+		if !accountID.MatchString(account) {
+			return fmt.Errorf("line %d: %q is not an account ID, which has 12 digits", node.Line, account)
+		}
+	}
+	return nil
+}
+
+// tidy takes an account as the console shows it, with dashes, and a region in any letter case.
+func (l *Live) tidy() {
+	for i, account := range l.Accounts {
+		l.Accounts[i] = strings.ReplaceAll(account, "-", "")
+	}
+	for i, region := range l.Regions {
+		l.Regions[i] = strings.ToLower(region)
+	}
+}
