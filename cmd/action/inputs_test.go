@@ -79,7 +79,7 @@ func TestActionYAMLPassesEveryInputThroughTheEnvironment(t *testing.T) {
 			t.Errorf("an expression is spliced into a script: %s", step.Run)
 		}
 	}
-	names := strings.Fields("plan expect source config policy runner fail-on live trust comment comment-key pull-request token binary")
+	names := strings.Fields("plan expect source config policy runner fail-on live cluster trust comment suggest comment-key pull-request token binary")
 	env, manual := action.Runs.Steps[len(action.Runs.Steps)-1].Env, read(t, "../../docs/action.md")
 	for name := range action.Inputs {
 		contains(t, manual, "| `"+name+"` |")

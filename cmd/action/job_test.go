@@ -77,7 +77,7 @@ func newJob(t *testing.T, target, change files) *job {
 	origin.Git("switch", "--create", "change")
 	origin.Write(files{"infra/main.tf": sample(t, "stale-entry-literal-arn/config/main.tf")})
 	j := &job{t: t, github: newStandIn(t, origin), workspace: t.TempDir(), event: "pull_request"}
-	j.github.head = origin.Commit(change)
+	j.github.base, j.github.head = origin.Git("rev-parse", "main"), origin.Commit(change)
 	j.payload = object{"pull_request": j.github.pullRequest(thisPull)}
 	j.checkout = origin.Checkout(j.workspace, "change")
 	j.checkout.Git("remote", "set-url", "origin", j.github.URL+"/"+repository)

@@ -23,13 +23,13 @@ type suggestion struct {
 }
 
 func (s *standIn) patchOf(path string) string {
-	_, hunks, _ := strings.Cut(s.origin.Git("diff", "main..."+s.head, "--", path), "\n@@")
+	_, hunks, _ := strings.Cut(s.origin.Git("diff", s.base+"..."+s.head, "--", path), "\n@@")
 	return "@@" + hunks
 }
 
 func (s *standIn) changedFiles(w http.ResponseWriter, _ *http.Request) {
 	files := []object{}
-	for path := range strings.FieldsSeq(s.origin.Git("diff", "--name-only", "main..."+s.head)) {
+	for path := range strings.FieldsSeq(s.origin.Git("diff", "--name-only", s.base+"..."+s.head)) {
 		files = append(files, object{"filename": path, "patch": s.patchOf(path)})
 	}
 	reply(w, files)

@@ -54,8 +54,8 @@ type standIn struct {
 	login       string
 	comments    []comment
 	suggestions []suggestion
-	// head is the commit that every pull request is at. They all go into main.
-	head string
+	// head is the commit that every pull request is at. They all go into main, which they left at base.
+	head, base string
 	// authors holds who wrote a pull request, if not "author".
 	authors map[int]string
 	// queue holds the merge queue's branches, and merged the pull request of a commit.

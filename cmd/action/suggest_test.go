@@ -20,13 +20,26 @@ func (j *job) suggested(want int) []suggestion {
 
 func (j *job) hasPatch(want bool) {
 	j.t.Helper()
-	if comment := j.written(1)[0]; strings.Contains(comment, "+  principal_arn = aws_iam_role.ops.arn") != want {
+	if comment := j.written(1)[0]; strings.Contains(comment, "```diff\n--- a/infra/main.tf") != want {
 		j.t.Errorf("a patch: want %t in\n%s", want, comment)
 	}
 }
 
+// twoParts is a job whose fix changes the lines 45 and 55. The target branch has its code with one text replaced, if any.
+func twoParts(t *testing.T, replaced ...string) *job {
+	t.Helper()
+	const scenario = "tainted-role-under-ignored-principal"
+	code, target := sample(t, scenario+"/config/main.tf"), files{}
+	if len(replaced) > 0 {
+		target["infra/main.tf"] = strings.NewReplacer(replaced...).Replace(code)
+	}
+	j := newJob(t, target, files{"infra/main.tf": code})
+	j.plan(scenario + "/plan.json")
+	return j
+}
+
 func TestAnEditInsideTheDiffIsSuggestedOnce(t *testing.T) {
-	j := newJob(t, nil, nil)
+	j := twoParts(t)
 	j.run(1, with{"suggest": "false"})
 	j.suggested(0)
 	j.hasPatch(false)
@@ -34,8 +47,8 @@ func TestAnEditInsideTheDiffIsSuggestedOnce(t *testing.T) {
 	j.run(1, nil)
 	j.run(1, nil)
 	first := j.suggested(2)[0]
-	contains(t, first.Body, "```suggestion\n  principal_arn = aws_iam_role.ops.arn\n```", "part 1 of 2")
-	if first.Path != "infra/main.tf" || first.Line != 66 || j.github.requests[reviews] != 1 {
+	contains(t, first.Body, "```suggestion\n", "replace_triggered_by = [", "part 1 of 2")
+	if first.Path != "infra/main.tf" || first.Line != 45 || j.github.requests[reviews] != 1 {
 		t.Errorf("%d reviews, with %+v", j.github.requests[reviews], first)
 	}
 	j.hasPatch(false)
@@ -48,7 +61,7 @@ func TestAnEditInsideTheDiffIsSuggestedOnce(t *testing.T) {
 }
 
 func TestSuggestionsThatNoLongerApplyAreWithdrawn(t *testing.T) {
-	j := newJob(t, nil, nil)
+	j := twoParts(t)
 	j.run(1, nil)
 	pasted := j.github.suggestions[0]
 	pasted.login = "author"
@@ -68,8 +81,7 @@ func TestSuggestionsThatNoLongerApplyAreWithdrawn(t *testing.T) {
 
 func TestAnEditOutsideTheDiffIsAPatch(t *testing.T) {
 	// Only the first of the fix's two lines is in the diff.
-	code := sample(t, "stale-entry-literal-arn/config/main.tf")
-	j := newJob(t, files{"infra/main.tf": strings.Replace(code, `resource "aws_eks_access_entry" "ops"`, `resource "aws_eks_access_entry" "old"`, 1)}, nil)
+	j := twoParts(t, "ignore_changes", "other_changes")
 	j.run(1, nil)
 	j.suggested(0)
 	j.hasPatch(true)

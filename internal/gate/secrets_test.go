@@ -50,13 +50,20 @@ func TestSourceLineWithASecretIsNotShown(t *testing.T) {
 		for _, file := range files {
 			writeFile(t, filepath.Join(dir, filepath.Base(file)), strings.ReplaceAll(string(readFile(t, file)), `"prod"]`, `"prod", `+fmt.Sprintf(line, canary)))
 		}
-		return everyFormat(t, checkValue(t, Options{Source: dir}, withSecret(t, scenario, secret)))
+		result := checkValue(t, Options{Source: dir}, withSecret(t, scenario, secret))
+		if isComment := strings.HasPrefix(line, "]"); isComment && secret != canary {
+			result.Findings[0].Edits, result.Findings[0].Splices = nil, nil // an edit has to keep a comment
+		}
+		return everyFormat(t, result)
 	}
 	if !strings.Contains(printed(`"--region", "%s"]`, "another"), canary) {
 		t.Fatal("the line is not shown even when it is harmless")
 	}
 	if out := printed(`"--region", "%s"]`, canary); strings.Contains(out, canary) || !strings.Contains(out, ".tf:") {
 		t.Errorf("want the location without its line:\n%s", out)
+	}
+	if strings.Contains(printed(`] # %s`, canary), canary) {
+		t.Error("an edit shows a secret in a comment")
 	}
 	for _, line := range []string{`"--token=%s"]`, `"--client-secret", "%s"]`, `] # %s`, `] /* %s */`, `"https://me:%s@proxy"]`, `"Bearer %s"]`} {
 		if strings.Contains(printed(line, "another"), canary) {

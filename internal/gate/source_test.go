@@ -18,6 +18,9 @@ func TestBinaryPlanGivesWhatItsSourceGives(t *testing.T) {
 		writeFile(t, filepath.Join(alone, "tfplan"), string(readFile(t, s.path("tfplan"))))
 		want := check(t, Options{Source: s.source()}, s.input())
 		got := check(t, Options{Source: filepath.Join(alone, "tfplan")}, s.input())
+		for i := range want.Findings {
+			want.Findings[i].Edits = nil // there is no file to edit
+		}
 		moved := strings.NewReplacer(filepath.ToSlash(s.source()), filepath.ToSlash(alone))
 		// Without a checkout, the files are taken to lie beside the plan.
 		if diff := cmp.Diff(moved.Replace(asJSON(want)), asJSON(got)); diff != "" || len(got.Findings) == 0 {

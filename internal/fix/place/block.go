@@ -54,8 +54,10 @@ func (p *placement) addBlocks(e fix.Edit) error {
 		if err != nil {
 			return err
 		}
-		lead := map[bool]string{true: "\n", false: "\n\n"}[at == 0 || file.Text[at-1] == '\n']
-		p.splice(file, at, at, lead+source+"\n", p.Module(calls).Dir+" "+claim)
+		if at > 0 && file.Text[at-1] != '\n' {
+			p.splice(file, at, at, "\n", "") // made once, however many blocks follow
+		}
+		p.splice(file, at, at, "\n"+source+"\n", p.Module(calls).Dir+" "+claim)
 	}
 	return nil
 }

@@ -109,12 +109,25 @@ remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the secur
 	flows[0].kind == "outside-to-api"
 } else := {
 	"fix": "give the subnet a default route to a working NAT gateway, and let tcp 443 out. With private access, VPC endpoints also do",
-	"edits": [edit | some edit in {way_out(c, flow) | some flow in flows; flow.lacks.table.address != ""}],
+	"edits": taking_over(flows[0].cause, {way_out(c, flow) | some flow in flows; flow.lacks.table.address != ""}),
 } if {
 	flows[0].kind == "nodes-to-aws"
 } else := {
 	"fix": "keep what carried it, or add the narrowest rule that does",
-	"edits": [edit | some edit in {rule_for(flow) | some flow in flows; flow.kind != "nodes-to-aws"}],
+	"edits": taking_over(flows[0].cause, {rule_for(flow) | some flow in flows; flow.kind != "nodes-to-aws"}),
+}
+
+# A new route or rule may equal the one that is deleted, and the two operations would race. So it takes that one over.
+taking_over(old, edits) := [edit, lib.moved(old, {"address": address})] if {
+	count(edits) == 1
+	some edit in edits
+	is_deleted(old, edit.header[1])
+	address := trim_left($"{edit.module}.{edit.header[1]}.{edit.header[2]}", ".")
+} else := [edit | some edit in edits]
+
+is_deleted(resource, type) if {
+	resource.action == "delete"
+	startswith(lib.local_address(resource), $"{type}.")
 }
 
 # Inline rules would erase one of another form.
@@ -125,15 +138,28 @@ rule_for(flow) := lib.append(flow.lacks.group, flow.lacks.part, lib.nested([
 	inline_peer(flow.lacks),
 ])) if {
 	flow.lacks.inline
-} else := lib.add(flow.cause, header, [
+} else := lib.add(flow.cause, ["resource", "aws_security_group_rule", rule_name(flow)], [
+	["type", flow.lacks.part],
+	["security_group_id", lib.group_id(flow.lacks.group, flow.cause)],
+	standalone_peer(flow),
+	["protocol", flow.protocol],
+	["from_port", flow.port],
+	["to_port", flow.port],
+]) if {
+	is_deleted(flow.cause, "aws_security_group_rule")
+} else := lib.add(flow.cause, ["resource", $"aws_vpc_security_group_{flow.lacks.part}_rule", rule_name(flow)], [
 	["security_group_id", lib.group_id(flow.lacks.group, flow.cause)],
 	["referenced_security_group_id", lib.group_id(flow.lacks.peer, flow.cause)],
 	["ip_protocol", flow.protocol],
 	["from_port", flow.port],
 	["to_port", flow.port],
-]) if {
-	header := ["resource", $"aws_vpc_security_group_{flow.lacks.part}_rule", replace($"{flow.kind}_{flow.protocol}_{flow.port}", "-", "_")]
-}
+])
+
+rule_name(flow) := replace($"{flow.kind}_{flow.protocol}_{flow.port}", "-", "_")
+
+standalone_peer(flow) := ["self", true] if flow.lacks.peer == flow.lacks.group
+
+else := ["source_security_group_id", lib.group_id(flow.lacks.peer, flow.cause)]
 
 way_out(c, flow) := lib.add(table, ["resource", "aws_vpc_endpoint", label_for("s3", table)], [
 	["vpc_id", lib.ref($"{lib.local_address(table)}.vpc_id")],

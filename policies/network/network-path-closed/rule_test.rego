@@ -21,6 +21,10 @@ test_one_finding_for_all_that_a_launch_template_closes if {
 
 test_one_subnet_loses_its_route if t.mention(judge(t.plan("default-route-lost-in-one-zone")), "aws_subnet.private[1] has no default route")
 
+test_the_new_route_takes_the_deleted_one_over if {
+	t.mention(judge(t.plan("default-route-lost-in-one-zone")), "from = aws_route.private_default[1]\n  to   = aws_route.private_1__default")
+}
+
 test_gap if {finding.kind | some finding in judge(t.plan("only-api-rule-replaced"))} == {"warn"}
 
 test_webhooks if t.mention(judge(t.plan("control-plane-to-node-ports-narrowed")), "webhooks on port 9443")
