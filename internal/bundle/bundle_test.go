@@ -135,7 +135,8 @@ func TestWhatIsNotAsPinnedIsRefused(t *testing.T) {
 	r := newRegistry(t)
 	swapped, huge, forged := r.layer("a.rego", rule+" "), r.layer("b.rego", rule), r.push(r.layer("c.rego", rule))
 	r.blobs[swapped["digest"].(string)], huge["size"] = []byte(rule+"#"), 1<<40
-	r.blobs[forged[strings.Index(forged, "sha256:"):]] = []byte(`{"layers": []}`)
+	_, digest, _ := strings.Cut(forged, "@")
+	r.blobs[digest] = []byte(`{"layers": []}`)
 	for reference, want := range map[string]string{
 		r.push(swapped):                          "digest",
 		forged:                                   "digest",

@@ -40,7 +40,7 @@ func Fix(ctx context.Context, options Options, rules []string) *report.Report {
 func (r *run) checkFixedRules(known []string) {
 	for _, rule := range r.fixedRules {
 		if !slices.Contains(known, rule) {
-			r.ok(fmt.Errorf("unknown rule %q. Did you mean %q?", rule, suggest.Nearest(rule, known))) //nolint:staticcheck // it ends in a question
+			r.ok(fmt.Errorf("unknown rule %q. Did you mean %q?", rule, suggest.Nearest(rule, known)))
 		}
 	}
 }

@@ -93,6 +93,10 @@ top_up(cluster, entry, rights) := [] if {
 	entry.address == ""
 } else := [put(entry, "type", rights.type)] if {
 	rights.level == "node"
+} else := [] if {
+	# An entry has each policy once, so a second association would overwrite the author's.
+	rights.level == "admin"
+	"AmazonEKSClusterAdminPolicy" in {policy.name | some policy in entry.after.policies}
 } else := [_association(cluster, entry, "AmazonEKSClusterAdminPolicy")] if {
 	rights.level == "admin"
 } else := [put(entry, "kubernetes_groups", array.concat(entry.after.groups, lost_groups(rights, entry.after)))]

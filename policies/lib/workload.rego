@@ -52,17 +52,18 @@ _link_fix(cluster, w) := {
 	contains(w.after.obstacle, "is no wildcard")
 } else := {
 	"fix": $"have the role trust {_subject(w)}",
-	"edits": [object.union(substitute(w.after.culprit, "assume_role_policy", "subject", w.after.wrong_subject, _subject(w)), {
-		"keeps": true in {w.before.state == "works", _serves_others(cluster, w)},
-	})],
+	"edits": [object.union(edit, {"keeps": true in {w.before.state == "works", _serves_others(cluster, w)}})],
 } if {
 	w.after.wrong_subject != ""
+	edit := substitute(w.after.culprit, "assume_role_policy", "subject", w.after.wrong_subject, _subject(w))
 } else := {
 	"fix": "allow pods.eks.amazonaws.com, or the first role of a chain, both sts:AssumeRole and sts:TagSession",
 	"edits": [object.union(substitute(w.after.culprit, "assume_role_policy", "Action", "sts:AssumeRole", "sts:TagSession"), {"keeps": true})],
 } if {
 	contains(w.after.obstacle, "does not allow sts:TagSession")
-} else := {
+} else := _part_fix(cluster, w)
+
+_part_fix(cluster, w) := {
 	"fix": "install the eks-pod-identity-agent add-on",
 	"edits": agent_edits(cluster, w),
 } if {

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -35,4 +36,38 @@ func TestBinaryPlanThatExpandsTooFarIsRefused(t *testing.T) {
 	if err := CheckArchive(path); !errors.Is(err, ErrArchiveTooLarge) {
 		t.Errorf("got %v", err)
 	}
+}
+
+// A damaged member of a binary plan costs what it held, and leaves the others' answers as they were.
+func FuzzBinaryPlan(f *testing.F) {
+	whole, err := zip.OpenReader(binaryPlan)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Cleanup(func() { whole.Close() })
+	for i, member := range whole.File {
+		content, _ := fs.ReadFile(whole, member.Name)
+		f.Add(uint8(i), content[:len(content)/2])
+	}
+	f.Fuzz(func(t *testing.T, which uint8, content []byte) {
+		var packed bytes.Buffer
+		w, damaged := zip.NewWriter(&packed), whole.File[int(which)%len(whole.File)]
+		for _, member := range whole.File {
+			if member != damaged {
+				err = errors.Join(err, w.Copy(member))
+			}
+		}
+		replacement, _ := w.Create(damaged.Name)
+		_, _ = replacement.Write(content) // Close reports a failure
+		path := filepath.Join(t.TempDir(), "tfplan")
+		if err := errors.Join(err, w.Close(), os.WriteFile(path, packed.Bytes(), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+		tree := Reopen(Root{Dir: "infra", Archive: path})
+		tree.Locate(`module.names["blue"].data.aws_caller_identity.current`, "")
+		tree.PlannedWorkspace()
+		if _, known := tree.DestroysLast("aws_eks_cluster.orders"); !known && damaged.Name != "tfstate" {
+			t.Errorf("damage to %s hides the state", damaged.Name)
+		}
+	})
 }

@@ -61,3 +61,7 @@ test_quiet_when_a_bound_group_keeps_it_admin if {
 	})
 	judge(eks) == set()
 }
+
+test_no_second_association_of_one_policy if {
+	[found.edits | some found in rule.deny] == [[]] with input.eks as t.plan("namespaced-entry-overrides-map-users-admin")
+}

@@ -153,7 +153,9 @@ fix(p, lost) := {
 	],
 } if {
 	p.action in lib.adds
-} else := {
+} else := keep_attached(lost)
+
+keep_attached(lost) := {
 	"fix": $"remove depends_on from {link.address}, and order it through references instead",
 	"edits": [lib.unset({"plan": lost[0].plan, "address": link.address}, "depends_on")],
 } if {

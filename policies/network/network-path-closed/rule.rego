@@ -166,9 +166,9 @@ way_out(c, flow) := lib.add(table, ["resource", "aws_vpc_endpoint", label_for("s
 	["service_name", $"com.amazonaws.{c.region}.s3"],
 	["route_table_ids", [lib.ref($"{lib.local_address(table)}.id")]],
 ]) if {
-	table := flow.lacks.table
 	flow.lacks.services == ["s3"]
 	c.region != ""
+	table := flow.lacks.table
 } else := lib.add(table, ["resource", "aws_route", label_for("default", table)], [
 	["route_table_id", lib.ref($"{lib.local_address(table)}.id")],
 	["destination_cidr_block", "0.0.0.0/0"],
