@@ -110,6 +110,8 @@ type Principal struct {
 	Namesake string `json:"namesake"`
 	// FixedName is false when a replacement would get a new name from a prefix.
 	FixedName bool `json:"fixed_name"`
+	// NameUnknown is true when the plan leaves its name to the apply, which forces a replacement even after a move.
+	NameUnknown bool `json:"name_unknown"`
 	// Runner is true when it runs Terraform.
 	Runner bool `json:"runner"`
 	// RunnerSources says how that is known: configured, live, assume_role, exec or caller.

@@ -53,6 +53,7 @@ type Identity struct {
 	// Culprit is the resource that holds that link, if any does.
 	Culprit Resource `json:"culprit"`
 	// WrongSubject is the text in the trust policy that stands where this service account's subject should.
+	// Under Pod Identity, that is its namespace or its name.
 	WrongSubject string `json:"wrong_subject"`
 	// AgentInDoubt is true when Pod Identity needs an agent that no plan manages.
 	AgentInDoubt bool `json:"agent_in_doubt"`

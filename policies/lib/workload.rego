@@ -43,7 +43,11 @@ _link_story(identity) := $"{identity.culprit.address} {done[identity.culprit.act
 	identity.culprit.action != "none"
 } else := identity.obstacle
 
-_subject(w) := $"system:serviceaccount:{w.namespace}:{w.service_account}"
+_subject(w) := $"system:serviceaccount:{w.namespace}:{w.service_account}" if {
+	w.after.via == "irsa"
+} else := w.namespace if {
+	contains(w.after.obstacle, "/kubernetes-namespace ")
+} else := w.service_account
 
 _link_fix(cluster, w) := {
 	"fix": "use StringLike for a subject with a wildcard",
@@ -103,7 +107,7 @@ _remedies := {
 	},
 	"pod-identity": {
 		"role": "keep or create the role, or name one that exists",
-		"trust": "allow pods.eks.amazonaws.com, or the first role of a chain, both sts:AssumeRole and sts:TagSession",
+		"trust": "allow sts:AssumeRole and sts:TagSession to pods.eks.amazonaws.com, or to a chain's first role, under conditions that this pod meets",
 		"fargate": "use IRSA for these pods, or keep them off Fargate",
 		"node-permission": "keep AmazonEKSWorkerNodePolicy on the nodes' role",
 		"association": "keep one association for the service account",

@@ -193,6 +193,7 @@ func (r *roster) principal(identity, arn string) eks.Principal {
 	p := eks.Principal{
 		ARN: arn, Name: iamarn.Short(arn), Kind: parsed.Kind, Account: parsed.Account, Holding: held.Holding(),
 		Successor: r.iam.Successors[arn], FixedName: held == nil || join.ValueOr(cmp.Or(held.Before(), held.After())).FixedName,
+		NameUnknown:   held != nil && join.ValueOr(held.After()).NameUnknown,
 		RunnerSources: r.runners[identity], Runner: len(r.runners[identity]) > 0,
 		Protected:   r.Protected != nil && r.Protected(arn, r.cluster.Name, r.cluster.ARN),
 		IAMPolicies: r.iam.Policies(arn), Before: eks.Access{Exists: exists.Before}, After: eks.Access{Exists: exists.After},

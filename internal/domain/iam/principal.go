@@ -19,6 +19,8 @@ type Principal struct {
 	CreatedAt time.Time
 	// FixedName is false when a replacement would get a new name from a prefix.
 	FixedName bool
+	// NameUnknown is true when the plan leaves the name to the apply, even if the source tells it.
+	NameUnknown bool
 	// Trusts lists the OIDC providers that may assume the role, among others.
 	Trusts []string
 	// TrustPolicy is the text of that policy. It is null when the fact does not show it.
@@ -72,6 +74,7 @@ func readIAM(rd *domain.Reader) {
 
 func readPrincipal(s domain.Side) *Principal {
 	p := &Principal{ARN: OwnARN(s), FixedName: s.Raw("name_prefix").Text() == "" && s.Raw("name").Text() != ""}
+	p.NameUnknown = !s.Raw("name").Known()
 	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
 	p.SetTrust(policyAt(s, "assume_role_policy"))
 	if policies := s.Raw("managed_policy_arns"); policies.Known() {

@@ -1,6 +1,7 @@
 package workload
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/domain/iam/trust"
@@ -41,9 +42,12 @@ func refusal(decision trust.Decision, via eks.Via, isSecret bool) string {
 	return "the role asks for " + failed.Key + " " + failed.Operator + " " + wanted
 }
 
+// subjectKey fits the keys that say which pod it is: IRSA's subject, and the two tags of Pod Identity.
+var subjectKey = regexp.MustCompile(`:sub$|/kubernetes-(namespace|service-account)$`)
+
 // wrongSubject returns the one subject that a condition allows in place of the pod's, or "".
 func wrongSubject(decision trust.Decision) string {
-	if failed := decision.Failed; decision.HasKey && strings.HasSuffix(failed.Key, ":sub") && len(failed.Values) == 1 && !strings.Contains(failed.Operator, "Not") {
+	if failed := decision.Failed; decision.HasKey && subjectKey.MatchString(failed.Key) && len(failed.Values) == 1 && !strings.Contains(failed.Operator, "Not") {
 		return failed.Values[0].Text()
 	}
 	return ""

@@ -123,7 +123,7 @@ func (one passage) occurrences(e fix.Edit, replacement string) (found []fix.Spli
 }
 
 // takesList fits the keys of a policy whose value may be a string or a list.
-var takesList = regexp.MustCompile(`(Action|:sub)"?\s*[=:]$`)
+var takesList = regexp.MustCompile(`(Action|:sub|/kubernetes-namespace|/kubernetes-service-account)"?\s*[=:]$`)
 
 // listed keeps the old text beside the new one, if the edit asks for that. A list is spelled alike in HCL and in JSON.
 func listed(s fix.Splice, e fix.Edit) (fix.Splice, bool) {

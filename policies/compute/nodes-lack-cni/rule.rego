@@ -76,6 +76,12 @@ fix(plugin) := $"let {plugin.name} go first. In terraform-aws-modules/eks, set b
 } else := $"let {plugin.name} go first, and set wait = false on it, as its pods have nowhere to run yet"
 
 edits(plugin, group) := array.concat(
-	[lib.drop(plugin, "depends_on", lib.ref(lib.dependency(group, plugin)))],
+	[lib.drop(waiter(plugin, group), "depends_on", lib.ref(lib.dependency(group, waiter(plugin, group))))],
 	[lib.put(plugin, "wait", false) | plugin.kind == "release"],
 )
+
+# From inside a module, a plugin cannot name a group outside it. Then it is the module that waits.
+waiter(plugin, group) := {"plan": plugin.plan, "address": plugin.module, "module": ""} if {
+	regex.match(`^module\.[\w-]+$`, plugin.module)
+	not startswith(group.address, $"{plugin.module}.")
+} else := plugin

@@ -18,3 +18,5 @@ test_no_cni_in_sight if {
 }
 
 test_quiet_when_the_cni_comes_first if judge(t.plan("ok-new-cluster-daemon-addons-before-nodes")) == set()
+
+test_the_edit_goes_on_the_module_that_waits if t.mention(judge(t.plan("addons-module-waits-for-nodes-module")), "in module.addons\n")

@@ -125,7 +125,18 @@ fix(c, p, entry) := {
 } if {
 	[old, new] := lib.readdressing(p)
 	old.plan == new.plan
+	not p.name_unknown
 } else := {
+	"fix": $"move the {p.kind} in the state. Its name is unknown, so it is still recreated: take the entry's ARN from it too",
+	"edits": array.concat([lib.moved(old, new)], follow(p, entry)),
+} if {
+	[old, new] := lib.readdressing(p)
+	old.plan == new.plan
+	entry.plan == p.plan
+	entry.address != ""
+} else := rebind(c, p, entry)
+
+rebind(c, p, entry) := {
 	"fix": $"give the role a name prefix, so that it gets a new ARN and EKS makes a new entry. To keep the name, first run: {delete_entry(c, p)}",
 	"edits": lib.name_by_prefix(p, "name", lib.bare_name(p), 36),
 } if {
@@ -139,13 +150,17 @@ fix(c, p, entry) := {
 	entry.address in input.eks.plans[_].unplanned
 } else := {
 	"fix": $"take the ARN from the {p.kind}, so that the entry and its policies are recreated with it",
-	"edits": array.concat([lib.put(r, "principal_arn", source(p, entry, r)) | some r in held(p, entry)], triggers(p, entry)),
+	"edits": array.concat(follow(p, entry), triggers(p, entry)),
 } if {
 	lib.in_reach(p, entry)
 } else := {
 	"fix": $"give the entry the arn attribute of {p.address}, not a literal or assembled ARN, so that it is recreated with the {p.kind}",
-	"edits": [object.union(lib.put(entry, "principal_arn", lib.ref($"{lib.local_address(p)}.arn")), {"scope": p.module})],
+	"edits": follow(p, entry),
 }
+
+follow(p, entry) := [lib.put(r, "principal_arn", source(p, entry, r)) | some r in held(p, entry)] if {
+	lib.in_reach(p, entry)
+} else := [object.union(lib.put(entry, "principal_arn", lib.ref($"{lib.local_address(p)}.arn")), {"scope": p.module})]
 
 # A dependency hands over only values, and the ARN stays the same. The unique ID does not.
 across_units(p, entry) := {

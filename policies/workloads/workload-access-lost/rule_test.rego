@@ -19,3 +19,5 @@ test_annotation_dropped if {f.kind | some f in judge(t.plan("annotation-dropped-
 test_agent_preserved if {f.kind | some f in judge(t.plan("preserved-agent-leaves-terraform"))} == {"warn"}
 
 test_quiet_when_retired_whole if judge(t.plan("ok-two-workloads-retired-whole")) == set()
+
+test_a_wrong_namespace_tag_is_named if t.mention(judge(t.plan("pod-identity-trust-limited-to-another-namespace")), "have the role trust media")
