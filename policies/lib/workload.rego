@@ -56,9 +56,10 @@ _link_fix(cluster, w) := {
 	contains(w.after.obstacle, "is no wildcard")
 } else := {
 	"fix": $"have the role trust {_subject(w)}",
-	"edits": [object.union(edit, {"keeps": true in {w.before.state == "works", _serves_others(cluster, w)}})],
+	"edits": [object.union(edit, {"keeps": true in [w.before.state == "works", serves_others]})],
 } if {
 	w.after.wrong_subject != ""
+	serves_others := [cluster.id, w.after.role] in _working_roles
 	edit := substitute(w.after.culprit, "assume_role_policy", "subject", w.after.wrong_subject, _subject(w))
 } else := {
 	"fix": "allow pods.eks.amazonaws.com, or the first role of a chain, both sts:AssumeRole and sts:TagSession",
@@ -75,8 +76,7 @@ _part_fix(cluster, w) := {
 } else := {
 	"fix": $"point {tie(w, w.after).address} at the new role, best by reference, or keep the role's name",
 	"edits": [substitute(tie(w, w.after), _role_argument(tie(w, w.after)), "role", role.arn, role.successor) |
-		some role in cluster.workload_roles
-		role.arn == w.after.role
+		role := workload_roles[[cluster.id, w.after.role]]
 		role.successor != ""
 	],
 } if {
@@ -84,12 +84,12 @@ _part_fix(cluster, w) := {
 	count(w.after.culprit.replace_paths) > 0
 } else := {"fix": _remedies[w.after.via][w.after.link]}
 
-default _serves_others(_, _) := false
+# These two are worked out once. OPA would run a partial rule again for each key that is looked up.
+# regal ignore:prefer-set-or-object-rule
+_working_roles := {[c.id, w.after.role] | some c in input.eks.clusters; some w in c.workloads; w.after.state == "works"}
 
-_serves_others(cluster, w) if {
-	some other in cluster.workloads
-	[other.after.role, other.after.state] == [w.after.role, "works"]
-}
+# regal ignore:prefer-set-or-object-rule
+workload_roles := {[c.id, role.arn]: role | some c in input.eks.clusters; some role in c.workload_roles}
 
 _role_argument(resource) := object.get(
 	{

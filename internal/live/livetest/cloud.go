@@ -3,6 +3,7 @@ package livetest
 
 import (
 	"cmp"
+	"crypto/tls"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -109,6 +110,7 @@ func (c *Cloud) prepare(t testing.TB) http.Handler {
 	c.Account, c.Region = cmp.Or(c.Account, Account), cmp.Or(c.Region, Region)
 	c.kubernetes = httptest.NewUnstartedServer(http.HandlerFunc(c.serveKubernetes))
 	c.kubernetes.Config.ErrorLog = quiet
+	c.kubernetes.TLS = &tls.Config{Certificates: []tls.Certificate{certificate(t)}}
 	c.kubernetes.StartTLS()
 	t.Cleanup(c.kubernetes.Close)
 	return c.routes()

@@ -50,8 +50,7 @@ warn contains finding(c, w, w.association, $"may lose {lib.role_name(w.before.ro
 # No plan shows the service account, and its role leaves together with its association.
 retired_unseen(c, w) if {
 	w.account.address == ""
-	some role in c.workload_roles
-	[role.arn, role.action] == [w.before.role, "delete"]
+	lib.workload_roles[[c.id, w.before.role]].action == "delete"
 }
 
 doubt(w) := "Pod Identity overrides IRSA, and no plan shows its agent" if w.before.via == "irsa"
