@@ -99,6 +99,9 @@ func canonical(value any) any {
 	return fmt.Sprint(value)
 }
 
+// protocolNames has the spellings that the AWS provider changes while it plans.
+var protocolNames = map[string]string{"6": "tcp", "all": "-1"}
+
 func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
 	plans, _ := filepath.Glob(*cases + "/plan.json")
 	compared, unknown := 0, 0
@@ -120,6 +123,7 @@ func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
 				planned, evaluated := resource.After.Get(name), r.asPlanned.Evaluate(r.spotOf(resource, []string{name}).source())
 				switch {
 				case !planned.Known() || !evaluated.Set() || isIgnored(r, resource, name):
+				case name == "protocol" && planned.Text() != "" && protocolNames[fmt.Sprint(evaluated.Data)] == planned.Text():
 				case !reproduces(evaluated, planned):
 					t.Errorf("%s: %s.%s is %v in the plan, and evaluates to %v", plan, resource.Address, name, planned.Data, evaluated.Data)
 				case !evaluated.Known():

@@ -42,7 +42,7 @@ deny contains lib.on_principal(c, p, writer, "", object.union(fix(c, writer), {
 warn contains lib.on_cluster(c, writer, "", {
 	"msg": $"{writer.address} {lib.done[writer.action]}, on a cluster that the plan does not name",
 	"chain": [lib.step(writer, "", $"whether {lib.listed(unsure)} can get in without it was not checked")],
-	"fix": naming_fix(c, writer),
+	"fix": naming_fix(writer),
 }) if {
 	some c in input.eks.clusters
 	some writer in c.aws_auth
@@ -52,7 +52,7 @@ warn contains lib.on_cluster(c, writer, "", {
 	c.arn == ""
 }
 
-naming_fix(c, writer) := "pass --source, so that eksgate can see which cluster the provider reaches" if {
+naming_fix(writer) := "pass --source, so that eksgate can see which cluster the provider reaches" if {
 	writer.plan in lib.without_source
 } else := "take the provider's host from the cluster, or check with --live"
 
