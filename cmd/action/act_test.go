@@ -47,7 +47,7 @@ runs:
 	saveScript    = `cp "$FILE" "$CACHE/$KEY"`
 
 	built   = "Success - Main Build eksgate"
-	blocked = "verdict is <block> eksgate.json eksgate.md eksgate.sarif eksgate.txt eksgate.xml"
+	blocked = "verdict is <block> eksgate.json eksgate.md eksgate.patch eksgate.sarif eksgate.txt eksgate.xml"
 )
 
 // actJob is a job that act runs. Its runs share a cache.
