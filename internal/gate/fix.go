@@ -12,8 +12,10 @@ import (
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/fix/place"
+	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
+	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/suggest"
 	"github.com/eksgate/eksgate/internal/tf/config"
@@ -107,7 +109,7 @@ func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
 		return err
 	}
 	if slices.ContainsFunc(splices, func(s fix.Splice) bool {
-		return strings.Contains(s.Text, "(sensitive-") || strings.Contains(s.Text, ":*:")
+		return redact.IsAlias(s.Text) || strings.Contains(s.Text, ":"+iamarn.AnyAccount+":")
 	}) {
 		return errors.New("it needs a value that is sensitive or not known")
 	}

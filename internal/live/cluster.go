@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -22,7 +23,8 @@ var errNoCluster = errors.New("there is no such cluster")
 // surveyor reads one cluster. Each of its parts fills in its own fields of the survey.
 type surveyor struct {
 	*account
-	eks *awseks.Client
+	eks        *awseks.Client
+	kubernetes *http.Client
 	// calls paces the requests to AWS, and requests those to the cluster itself.
 	calls, requests *pacer
 	target          Target
@@ -86,9 +88,10 @@ func (a *account) findCluster(ctx context.Context, ref domain.ClusterRef) (*surv
 	if isGuess := ref.Account == "" || ref.Region == ""; isGuess && ref.Endpoint != "" && !strings.EqualFold(ref.Endpoint, endpoint) {
 		return nil, fmt.Errorf("the one in account %s, region %s has another endpoint than the plan's. Check the credentials and AWS_REGION", found.Account, region)
 	}
-	return &surveyor{account: a, eks: client, calls: a.pacerIn(region), requests: a.tally.pacer(), ref: found, endpoint: endpoint, cluster: out.Cluster, survey: eks.Survey{
-		Status: string(out.Cluster.Status), Health: healthCodes(out.Cluster),
-	}}, nil
+	return &surveyor{
+		account: a, eks: client, kubernetes: kubernetesClient(out.Cluster, a.bundle), calls: a.pacerIn(region), requests: a.tally.pacer(),
+		ref: found, endpoint: endpoint, cluster: out.Cluster, survey: eks.Survey{Status: string(out.Cluster.Status), Health: healthCodes(out.Cluster)},
+	}, nil
 }
 
 func (s *surveyor) state() cluster.State {

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 )
@@ -69,7 +70,7 @@ func (s *surveyor) send(ctx context.Context, target string) (*http.Response, err
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("Accept", "application/json")
-	response, err := s.kubernetesClient().Do(request)
+	response, err := s.kubernetes.Do(request)
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return nil, errors.New("the endpoint's certificate does not verify against the cluster's CA. Behind a proxy, give the proxy's CA with --ca-bundle")
 	} else if err != nil {
@@ -112,11 +113,11 @@ func (s *surveyor) token(ctx context.Context) (string, error) {
 }
 
 // kubernetesClient trusts the cluster's CA and the user's bundle only, and follows no redirect, so the token goes nowhere else.
-func (s *surveyor) kubernetesClient() *http.Client {
+func kubernetesClient(cluster *types.Cluster, bundle []byte) *http.Client {
 	roots := x509.NewCertPool()
-	ca, _ := base64.StdEncoding.DecodeString(aws.ToString(valueOf(s.cluster.CertificateAuthority).Data)) // a bad one fails the handshake
+	ca, _ := base64.StdEncoding.DecodeString(aws.ToString(valueOf(cluster.CertificateAuthority).Data)) // a bad one fails the handshake
 	roots.AppendCertsFromPEM(ca)
-	roots.AppendCertsFromPEM(s.bundle)
+	roots.AppendCertsFromPEM(bundle)
 	return &http.Client{
 		Timeout:       attemptTimeout,
 		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true},

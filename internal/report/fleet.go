@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+
 	"github.com/eksgate/eksgate/internal/finding"
 )
 
@@ -45,9 +47,9 @@ func (r *Report) findingsByCluster() map[string][]finding.Finding {
 	return found
 }
 
-func placeOf(arn string) (region, account string) {
-	parts := append(strings.Split(arn, ":"), "", "", "", "", "")
-	return parts[3], parts[4]
+func placeOf(clusterARN string) (region, account string) {
+	parsed, _ := arn.Parse(clusterARN) // a cluster without an ARN has neither
+	return parsed.Region, parsed.AccountID
 }
 
 // namesake returns the ARN of a finding's cluster if another has its name, and otherwise "".

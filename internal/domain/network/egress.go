@@ -119,10 +119,13 @@ func (v view) throughNAT(id string) passage {
 	}
 	w := v.wayOf(nat.Subnet)
 	onward := v.byDefaultRoute(w, func(route Route) passage {
-		if route.Kind == ToNAT {
-			return map[bool]passage{true: lacking(eks.Gateway), false: {openness: unknown}}[route.Target == id]
+		switch {
+		case route.Kind != ToNAT:
+			return v.throughGateway(route.Target)
+		case route.Target == id:
+			return lacking(eks.Gateway)
 		}
-		return v.throughGateway(route.Target)
+		return passage{openness: unknown}
 	})
 	if onward.openness == closed {
 		onward.lacks.part = eks.Gateway
@@ -192,7 +195,10 @@ func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint)
 		return both(result, losses)
 	case slices.Contains(attached.List, w.table):
 		return both(losses, v.anyRule(n.party, eks.Egress, https, func(peer string) openness {
-			return map[bool]openness{true: open, false: v.fitsInternet(peer)}[isPrefixList(peer)]
+			if isPrefixList(peer) {
+				return open
+			}
+			return v.fitsInternet(peer)
 		}))
 	case attached.Partial:
 		return passage{openness: unknown}

@@ -70,8 +70,10 @@ func (v view) anyRule(own party, direction eks.Part, s service, fits func(peer s
 	}
 	for _, group := range append(slices.Clone(own.groups.List), "") {
 		entries, complete := v.rules.at(RulesOf(group, direction), v.when)
-		ceiling := map[bool]openness{true: unknown, false: open}[group == ""] // a rule whose group is not known may be on any
-		if !complete && group != "" {
+		ceiling := open
+		if group == "" {
+			ceiling = unknown // a rule whose group is not known may be on any
+		} else if !complete {
 			result = either(result, passage{openness: unknown})
 		}
 		for _, e := range entries {
@@ -135,8 +137,10 @@ func spans(cidr, subnet netip.Prefix) openness {
 // fitsInternet says whether the peer of an outbound rule takes in the public addresses of AWS's services.
 func (v view) fitsInternet(peer string) openness {
 	switch cidr := RangeOf(peer); {
+	case cidr.IsValid() && cidr.Addr().Is6() && v.ipv6:
+		return unknown
 	case cidr.IsValid() && cidr.Addr().Is6():
-		return map[bool]openness{true: unknown, false: closed}[v.ipv6]
+		return closed
 	case cidr.IsValid() && cidr.Bits() == 0:
 		return open
 	case cidr.IsValid() && cidr.Addr().IsPrivate(), v.groups[peer] != nil, strings.HasPrefix(peer, "sg-"):
