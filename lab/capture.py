@@ -35,6 +35,7 @@ class Run:
         self.spec: Json = json.loads((scenario / "scenario.json").read_text())
         self.units: list[str] = self.spec.get("units", ["."])
         needs_kube = any('provider "kubernetes"' in f.read_text() or 'provider "helm"' in f.read_text() for f in scenario.rglob("*.tf"))
+        self.patience = 400  # seconds for one command
         asks = "questions" in self.spec
         self.cloud = Cloud(work, HOME / "modules", HOME / "kube/bin" if needs_kube or asks else None, controllers=asks)
         for role in ["ci-deployer", *self.spec.get("roles", [])]:
@@ -54,7 +55,7 @@ class Run:
         wrapper: list[str | Path] = [engine]
         if (self.root / unit / "terragrunt.hcl").exists():
             wrapper = [HOME / "terragrunt/bin/terragrunt", "run", "--tf-path", engine, "--non-interactive", "--log-disable", "--"]
-        done = subprocess.run([*wrapper, *args], cwd=self.root / unit, env=self.env, text=True, timeout=400, check=False,
+        done = subprocess.run([*wrapper, *args], cwd=self.root / unit, env=self.env, text=True, timeout=self.patience, check=False,
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         if check and done.returncode:
             sys.exit(f"{self.scenario.name}: {' '.join(args)} failed:\n{done.stdout[-3000:]}")
@@ -102,9 +103,12 @@ class Run:
             case _:
                 sys.exit(f"unknown step {step}")
 
-    def plan(self, out: Path) -> bool:
+    def prepare(self) -> None:
         for step in self.spec.get("steps", []):
             self.step(step)
+
+    def plan(self, out: Path) -> bool:
+        self.prepare()
         self.use("config")
         return self.plan_as_it_is(out)
 
@@ -132,6 +136,7 @@ class Run:
 
     def observe(self, when: str) -> Json:
         seen = {"access": self.cloud.access(), "role_policies": self.cloud.role_policies(),
+                "endpoints": {name: c.doc["endpoint"] for name, c in self.cloud.eks.clusters.items()},
                 "workloads": workloads.observe(self.cloud, self.spec), "rights": rights.observe(self.cloud, self.spec)}
         return {f"{what}_{when}": value for what, value in seen.items()}
 

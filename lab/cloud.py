@@ -70,8 +70,15 @@ class Cloud:
                        lambda n: RealKube(n, work, kube_bin, self.processes, controllers) if kube_bin else MemoryKube(),
                        self.new_cluster_group, ca)
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
-        server = make_server("127.0.0.1", 443, self.serve, threaded=True, ssl_context=(str(work / "cert.pem"), str(work / "key.pem")))
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.server: Any = None
+        self.start()
+
+    def start(self) -> None:
+        """Also brings back a closed account, as it was."""
+        self.server = make_server("127.0.0.1", 443, self.serve, threaded=True, ssl_context=(str(self.work / "cert.pem"), str(self.work / "key.pem")))
+        threading.Thread(target=self.server.serve_forever, daemon=True).start()
+        for cluster in self.eks.clusters.values():
+            cluster.kube.start()
 
     def name_hosts(self) -> None:
         """Point the service names at loopback, inside this process's own mount namespace, and sign them."""
@@ -84,8 +91,15 @@ class Cloud:
               -addext subjectAltName={",".join("DNS:" + h for h in names)}""", shell=True, cwd=self.work, check=True, capture_output=True)
 
     def close(self) -> None:
-        for process in self.processes:
-            process.kill()
+        while self.processes:
+            process = self.processes.pop()
+            if "--unsafe-no-fsync" in str(process.args):
+                process.terminate()  # lets etcd write out what it holds
+            else:
+                process.kill()
+            process.wait()
+        self.server.shutdown()
+        self.server.server_close()
 
     def new_cluster_group(self, name: str, subnet_ids: list[str]) -> Json:
         """The security group that EKS makes for a cluster: open to itself, and tagged as the cluster's."""

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from capture import Run
 from eks import Json
+from verdicts import eksgate, losses
 
 # fixed: it passes and applies. partial: the edits validate, and it still blocks. advice: there is no edit.
 # harmful: the edits do not validate, or the apply fails or takes access away.
@@ -23,27 +24,6 @@ CASES = Path(__file__).resolve().parent.parent / "testdata/plans"
 
 def plans_in(folder: Path) -> Path:
     return folder / "plans" if (folder / "plans").exists() else folder / "plan.json"
-
-
-def eksgate(binary: str, *args: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run([binary, *args], capture_output=True, text=True, check=False)
-
-
-def standings(outcome: Json, when: str) -> dict[str, int]:
-    """Ranks what each principal and each service account has, so that a loss is a fall."""
-    ranks = {}
-    for cluster, principals in outcome.get(f"access_{when}", {}).items():
-        for arn, identity in principals.items():
-            groups = identity["groups"] if identity else []
-            ranks[f"{arn} on {cluster}"] = 2 if "system:masters" in groups else min(1, len(groups))
-    for cluster, accounts in outcome.get(f"workloads_{when}", {}).items():
-        ranks |= {f"{name} on {cluster}": int(not pod["obstacle"]) for name, pod in accounts.items()}
-    return ranks
-
-
-def losses(outcome: Json) -> set[str]:
-    after = standings(outcome, "after")
-    return {who for who, rank in standings(outcome, "before").items() if after.get(who, 0) < rank}
 
 
 def unintended(case: Path, outcome: Json, findings: list[Json], report: Json) -> set[str]:

@@ -27,6 +27,9 @@ class MemoryKube:
     def __init__(self) -> None:
         self.data: dict[str, str] | None = None
 
+    def start(self) -> None:
+        pass
+
     def read_aws_auth(self) -> dict[str, str] | None:
         return self.data
 
@@ -50,7 +53,7 @@ class RealKube:
                 "contexts": [{"name": "lab", "context": {"cluster": "lab", "user": "lab"}}], "users": [{"name": "lab", "user": user}],
             }))
         etcd = f"http://{ip}:2379"
-        commands: list[list[str | Path]] = [
+        self.commands: list[list[str | Path]] = [
             [bin_dir / "etcd", "--data-dir", home / "etcd", "--unsafe-no-fsync", "--listen-client-urls", etcd,
              "--advertise-client-urls", etcd, "--listen-peer-urls", f"http://{ip}:2380"],
             [bin_dir / "kube-apiserver", f"--etcd-servers={etcd}", f"--bind-address={ip}", f"--advertise-address={ip}", "--secure-port=443",
@@ -62,16 +65,20 @@ class RealKube:
              f"--authorization-webhook-config-file={home}/authorize", "--authorization-webhook-version=v1",
              "--authorization-webhook-cache-authorized-ttl=0s", "--authorization-webhook-cache-unauthorized-ttl=0s"],
         ]
-        log = (home / "log").open("wb")
-        self.started = [subprocess.Popen(c, stdout=log, stderr=log) for c in commands]
-        processes += self.started
+        self.home, self.bin_dir, self.processes, self.controllers = home, bin_dir, processes, controllers
+        self.start()
+
+    def start(self) -> None:
+        log = (self.home / "log").open("ab")
+        self.started = [subprocess.Popen(c, stdout=log, stderr=log) for c in self.commands]
+        self.processes += self.started
         self.http = requests.Session()
-        self.http.trust_env, self.http.verify = False, str(work / "ca.pem")
+        self.http.trust_env, self.http.verify = False, str(self.home.parent / "ca.pem")
         self.http.headers["Authorization"] = "Bearer lab-root"
         self.wait()
-        if controllers:
-            processes.append(subprocess.Popen(
-                [bin_dir / "kube-controller-manager", f"--kubeconfig={home}/root", "--leader-elect=false", "--secure-port=0",
+        if self.controllers:
+            self.processes.append(subprocess.Popen(
+                [self.bin_dir / "kube-controller-manager", f"--kubeconfig={self.home}/root", "--leader-elect=false", "--secure-port=0",
                  "--controllers=clusterrole-aggregation-controller,namespace-controller"], stdout=log, stderr=log))
 
     def wait(self) -> None:
