@@ -13,11 +13,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/eksgate/eksgate/internal/heap"
 	"github.com/eksgate/eksgate/internal/inert"
 	"github.com/eksgate/eksgate/internal/version"
 )
 
 func main() {
+	heap.Pace()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second interrupt ends the process at once.
 	context.AfterFunc(ctx, stop)

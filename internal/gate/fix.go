@@ -14,7 +14,6 @@ import (
 	"github.com/eksgate/eksgate/internal/fix/place"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/input"
-	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/suggest"
@@ -26,7 +25,6 @@ const maxFixed = 100
 
 // Fix is Check for a run that is to edit the source, and so cannot do without it. Rules, if given, picks the findings.
 func Fix(ctx context.Context, options Options, rules []string) *report.Report {
-	builtin.Warm()
 	return reportOf(ctx, func() *report.Report {
 		r := gather(ctx, options)
 		r.fixedRules = rules

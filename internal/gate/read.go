@@ -57,11 +57,19 @@ func (r *run) reducePlan(read input.Plan) (input.Reduced, error) {
 	return kept, nil
 }
 
+// keeps reports whether the values of a resource type are needed. The first sign of EKS starts loading the rules.
+func keeps(resourceType string) bool {
+	if strings.HasPrefix(resourceType, "aws_eks_") {
+		builtin.Warm()
+	}
+	return model.Reads(resourceType)
+}
+
 // readInputs takes the inventory of every plan and log.
 func (r *run) readInputs(ctx context.Context) {
 	read := input.Read(ctx, input.Options{
 		Paths: r.Inputs, Stdin: r.Stdin, Expect: r.Expect, Source: r.Source, SourceBesidePlans: r.SourceBesidePlans,
-		Parse:  planparse.Options{Keep: model.Reads, Raw: r.settings.custom.ReadsSection},
+		Parse:  planparse.Options{Keep: keeps, Raw: r.settings.custom.ReadsSection},
 		Reduce: r.reducePlan, FindFailure: builtin.KnownFailure,
 		Progress: func(done, total int) { r.Progress("reading plans", done, total) },
 	})

@@ -42,6 +42,7 @@ func newDocument(options Options) *document {
 		current:  map[string]*Resource{},
 		vanished: map[string]bool{},
 		secrets:  map[string]bool{},
+		values:   valueDecoder{texts: map[string]any{}},
 	}
 }
 
@@ -86,8 +87,7 @@ func (d *document) readSection(dec *jsontext.Decoder, name string) error {
 	case "prior_state":
 		return d.readState(dec)
 	case "configuration":
-		type plain tfjson.Config // sheds the UnmarshalJSON method
-		return json.UnmarshalDecode(dec, (*plain)(&d.plan.Config), configOptions)
+		return d.readConfiguration(dec)
 	}
 	return skip(dec, 3)
 }

@@ -58,15 +58,16 @@ func (d *document) readStateResource(dec *jsontext.Decoder) error {
 	if len(wire.Index) > 0 && !strings.HasSuffix(wire.Address, "]") {
 		wire.Address += "[" + string(wire.Index) + "]" // Terraform 0.12
 	}
+	if changed := d.current[wire.Address]; changed != nil && changed.Module != "" { // another address may be relative
+		changed.DependsOn = wire.DependsOn
+		return nil
+	}
 	r, err := wire.resource()
 	if err != nil {
 		return fmt.Errorf("%s %w", dec.StackPointer(), err)
 	}
-	r.Action, r.DependsOn = None, wire.DependsOn
-	if r.Module == "" || d.current[r.Address] == nil {
-		r.Before = d.value(d.Keep(r.Type), wire.Values, wire.Sensitive)
-		r.After = r.Before
-	}
+	r.Action, r.DependsOn, r.Before = None, wire.DependsOn, d.value(d.Keep(r.Type), wire.Values, wire.Sensitive)
+	r.After = r.Before
 	d.prior = append(d.prior, r)
 	return nil
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,15 +21,21 @@ func TermOf(value any) (*ast.Term, error) {
 // ParseTerm builds OPA's values straight from JSON. OPA's own reader goes through Go maps first, at twice the cost.
 func ParseTerm(text []byte) (*ast.Term, error) {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	return (&termReader{dec: dec, strings: map[string]*ast.Term{}}).read()
+	return (&termReader{text: text, dec: dec, shared: map[string]*ast.Term{}}).read()
 }
 
 type termReader struct {
-	dec *jsontext.Decoder
-	// strings shares the terms of short strings, which in a plan are mostly the same few keys.
-	strings map[string]*ast.Term
-	stack   []*ast.Term
+	text []byte
+	dec  *jsontext.Decoder
+	// shared holds small terms by their JSON. Keys repeat, and most objects are the same before and after.
+	shared map[string]*ast.Term
+	stack  []*ast.Term
 }
+
+const (
+	maxSharedString    = 64
+	maxSharedContainer = 1024
+)
 
 func (r *termReader) read() (*ast.Term, error) {
 	if r.dec.PeekKind() == '"' {
@@ -50,19 +57,19 @@ func (r *termReader) read() (*ast.Term, error) {
 
 func (r *termReader) readString() (*ast.Term, error) {
 	quoted, err := r.dec.ReadValue()
-	if term := r.strings[string(quoted)]; term != nil || err != nil {
+	if term := r.shared[string(quoted)]; term != nil || err != nil {
 		return term, err
 	}
 	text, _ := jsontext.AppendUnquote(nil, quoted) // invalid UTF-8 is replaced, as encoding/json does
 	term := ast.StringTerm(string(text))
-	if len(quoted) <= 64 {
-		r.strings[string(quoted)] = term
+	if len(quoted) <= maxSharedString {
+		r.shared[string(quoted)] = term
 	}
 	return term, nil
 }
 
 func (r *termReader) readContainer(isObject bool) (*ast.Term, error) {
-	first := len(r.stack)
+	first, start := len(r.stack), r.dec.InputOffset()-1
 	for kind := r.dec.PeekKind(); kind != '}' && kind != ']'; kind = r.dec.PeekKind() {
 		term, err := r.read()
 		if err != nil {
@@ -73,17 +80,25 @@ func (r *termReader) readContainer(isObject bool) (*ast.Term, error) {
 	terms := r.stack[first:]
 	r.stack = r.stack[:first]
 	_, err := r.dec.ReadToken()
-	switch {
-	case len(terms) == 0 && isObject:
-		return ast.InternedEmptyObject, err
-	case len(terms) == 0:
-		return ast.InternedEmptyArray, err
-	case !isObject:
-		return ast.ArrayTerm(append([]*ast.Term(nil), terms...)...), err
+	text := r.text[start:r.dec.InputOffset()]
+	if len(text) > maxSharedContainer {
+		return container(isObject, terms), err
+	}
+	term := r.shared[string(text)]
+	if term == nil {
+		term = container(isObject, terms)
+		r.shared[string(text)] = term
+	}
+	return term, err
+}
+
+func container(isObject bool, terms []*ast.Term) *ast.Term {
+	if !isObject {
+		return ast.ArrayTerm(slices.Clone(terms)...)
 	}
 	object := ast.NewObjectWithCapacity(len(terms) / 2)
 	for i := 0; i+1 < len(terms); i += 2 {
 		object.Insert(terms[i], terms[i+1])
 	}
-	return ast.NewTerm(object), err
+	return ast.NewTerm(object)
 }

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
@@ -18,7 +19,7 @@ import (
 )
 
 // Warm loads the built-in rules in the background, so that this overlaps with reading the plans.
-func Warm() { go builtinCompiler() } //nolint:errcheck // Judge gets the same error
+var Warm = sync.OnceFunc(func() { go builtinCompiler() }) //nolint:errcheck // Judge gets the same error
 
 const builtinQuery = `results := [[name, kind, result] |
 	some kind in ["deny", "warn", "note"]
@@ -27,6 +28,21 @@ const builtinQuery = `results := [[name, kind, result] |
 
 // Judge evaluates the built-in rules.
 func Judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
+	if !hasSubject(facts) {
+		return nil, nil
+	}
+	return judge(ctx, facts)
+}
+
+// hasSubject reports whether a model holds anything that a rule is about. Most plans of a repository do not,
+// and loading the rules would be most of their cost.
+func hasSubject(facts *eks.Model) bool {
+	return len(facts.Clusters)+len(facts.Providers)+len(facts.Unknowns) > 0 || slices.ContainsFunc(facts.Plans, func(plan eks.Plan) bool {
+		return !plan.Complete || plan.Errored || len(plan.Unrecognized) > 0
+	})
+}
+
+func judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 	compiler, err := builtinCompiler()
 	if err != nil {
 		return nil, err

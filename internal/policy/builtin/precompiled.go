@@ -44,7 +44,7 @@ func digest(files fs.FS, path string) (string, error) {
 
 // precompiled returns the stored form of the rules, or nil if any is out of date. Then they are compiled
 // from their source, to the same effect, so that an edit to a rule never goes unnoticed.
-var precompiled = sync.OnceValues(func() (rules []policy.Rule, modules []byte) {
+var precompiled = sync.OnceValues(func() (rules []policy.Rule, modules [][]byte) {
 	for _, path := range modulePaths(policies.FS) {
 		var stored header
 		text, _ := fs.ReadFile(policies.FS, compiledPath(path)) // a missing file has no header
@@ -52,7 +52,7 @@ var precompiled = sync.OnceValues(func() (rules []policy.Rule, modules []byte) {
 		if sum, err := digest(policies.FS, path); err != nil || json.Unmarshal(first, &stored) != nil || stored.Digest != sum {
 			return nil, nil
 		}
-		if modules = append(modules, module...); stored.Rule != nil {
+		if modules = append(modules, module); stored.Rule != nil {
 			rules = append(rules, *stored.Rule)
 		}
 	}
@@ -63,7 +63,7 @@ var precompiled = sync.OnceValues(func() (rules []policy.Rule, modules []byte) {
 var builtinCompiler = sync.OnceValues(func() (*ast.Compiler, error) {
 	compiler := ast.NewCompiler().WithCapabilities(policy.Capabilities())
 	if _, modules := precompiled(); modules != nil {
-		return compiler, compiled.Load(compiler, modules)
+		return compiler, compiled.Load(compiler, modules...)
 	}
 	modules, err := builtinModules()
 	if err != nil {

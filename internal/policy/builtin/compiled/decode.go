@@ -15,32 +15,41 @@ import (
 var indexStages = []ast.StageID{ast.StageInitLocalVarGen, ast.StageSetModuleTree, ast.StageSetRuleTree, ast.StageBuildRuleIndices}
 
 // Load gives a compiler the modules that Encode wrote.
-func Load(compiler *ast.Compiler, text []byte) error {
-	modules, err := Decode(text)
+func Load(compiler *ast.Compiler, texts ...[]byte) error {
+	modules, err := Decode(texts...)
 	if err != nil {
 		return err
 	}
+	// Compile would copy and walk what it is given, which costs as much as decoding it. So the modules join it later.
+	compiler.WithStageAfterID(ast.StageInitLocalVarGen, ast.CompilerStageDefinition{Name: "AddModules", Stage: func(c *ast.Compiler) *ast.Error {
+		c.Modules = modules
+		return nil
+	}})
 	compiler.WithSkipStages(slices.DeleteFunc(ast.AllStages(), func(stage ast.StageID) bool { return slices.Contains(indexStages, stage) })...)
-	if compiler.Compile(modules); compiler.Failed() {
+	if compiler.Compile(nil); compiler.Failed() {
 		return compiler.Errors
 	}
 	return nil
 }
 
 // Decode is the inverse of Encode. An expression gets the line of its rule.
-func Decode(text []byte) (map[string]*ast.Module, error) {
-	d := &decoder{dec: jsontext.NewDecoder(bytes.NewBuffer(text)), scalars: map[string]*ast.Term{}, modules: map[string]*ast.Module{}}
-	for {
-		if _, err := d.read(); errors.Is(err, io.EOF) {
-			return d.modules, nil
-		} else if err != nil {
+func Decode(texts ...[]byte) (map[string]*ast.Module, error) {
+	d := &decoder{scalars: map[string]*ast.Term{}, modules: map[string]*ast.Module{}}
+	for _, text := range texts {
+		d.dec.Reset(bytes.NewBuffer(text))
+		var err error
+		for err == nil {
+			_, err = d.read()
+		}
+		if err != io.EOF { //nolint:errorlint // a wrapped EOF is a damaged form, not its end
 			return nil, err
 		}
 	}
+	return d.modules, nil
 }
 
 type decoder struct {
-	dec     *jsontext.Decoder
+	dec     jsontext.Decoder
 	scalars map[string]*ast.Term
 	stack   []any
 	modules map[string]*ast.Module
