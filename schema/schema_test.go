@@ -38,7 +38,7 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[eks.ChainState]():     "works broken unknown absent",
 	reflect.TypeFor[eks.Link]():           "none role trust oidc-provider agent node-permission fargate association",
 	reflect.TypeFor[eks.Ability]():        "everything bind escalate impersonate act-as-service-accounts read-secrets write-secrets run-workloads exec write-aws-auth write-rbac",
-	reflect.TypeFor[eks.LossCause]():      "grant-renamed subject-renamed unbound role-missing empty-scope weaker-policy",
+	reflect.TypeFor[eks.LossCause]():      "grant-renamed subject-renamed unbound role-missing role-unseen empty-scope weaker-policy",
 	reflect.TypeFor[eks.MentionKind]():    "object access-scope association fargate-profile",
 	reflect.TypeFor[eks.FlowKind]():       "nodes-to-api api-to-kubelet api-to-webhook dns nodes-to-aws outside-to-api",
 	reflect.TypeFor[eks.FlowState]():      "open closed unknown absent",

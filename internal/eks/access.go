@@ -225,7 +225,17 @@ type Binding struct {
 	ClusterWide bool     `json:"cluster_wide"`
 	Groups      []string `json:"groups"`
 	Users       []string `json:"users"`
+	// RoleKind is Role or ClusterRole.
+	RoleKind string `json:"role_kind"`
+	// SubjectForms has each kind and API group that its subjects are written with.
+	SubjectForms []SubjectForm `json:"subject_forms"`
 	Presence
+}
+
+// SubjectForm is how a subject of a binding is written. A part that is unset or unknown is empty.
+type SubjectForm struct {
+	Kind     string `json:"kind"`
+	APIGroup string `json:"api_group"`
 }
 
 // Kind is what an ARN names: role, user, root, session, other, or unknown until the apply.

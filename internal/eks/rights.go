@@ -74,6 +74,7 @@ const (
 	SubjectRenamed LossCause = "subject-renamed"
 	Unbound        LossCause = "unbound"
 	RoleMissing    LossCause = "role-missing"
+	RoleUnseen     LossCause = "role-unseen"
 	EmptyScope     LossCause = "empty-scope"
 	WeakerPolicy   LossCause = "weaker-policy"
 )

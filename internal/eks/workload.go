@@ -34,7 +34,10 @@ type Workload struct {
 	Account     Holding `json:"account"`
 	Association Holding `json:"association"`
 	// Leaves is true when the service account is seen to go, by itself, with its namespace or with its cluster.
+	// That of a preserved add-on leaves only Terraform, and keeps its role.
 	Leaves bool `json:"leaves"`
+	// Successor is the NAMESPACE/NAME that its resource gives it instead.
+	Successor string `json:"successor"`
 	// Protected is true when the config file lists it under "protected".
 	Protected bool     `json:"protected"`
 	Before    Identity `json:"before"`

@@ -61,8 +61,13 @@ func RecordClashes(rd *domain.Reader, resourceType, kind, nameArgument string, n
 		return s.Text("cluster_name"), name(s)
 	}}
 	for _, clash := range named.Clashes(rd, rd.Managed(resourceType)) {
-		domain.Add(rd.Found, clashIn{clash.NameClash, RefAt(clash.Holder, "cluster_name")})
+		RecordClash(rd, clash.NameClash, RefAt(clash.Holder, "cluster_name"))
 	}
+}
+
+// RecordClash notes a clash on a cluster.
+func RecordClash(rd *domain.Reader, clash eks.NameClash, cluster domain.ClusterRef) {
+	domain.Add(rd.Found, clashIn{clash, cluster})
 }
 
 func describeClashes(run *domain.Run) {

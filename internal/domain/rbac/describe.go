@@ -87,6 +87,7 @@ func describeBindings(members []join.Change[Object]) []eks.Binding {
 			bindings = append(bindings, eks.Binding{
 				Plan: change.Plan, Address: change.Address, Action: change.Action, Role: o.binding.role.name, ClusterWide: o.kind.ClusterWide,
 				Groups: o.binding.named(rbacv1.GroupKind), Users: o.binding.named(rbacv1.UserKind), Presence: presence,
+				RoleKind: o.binding.role.kind, SubjectForms: o.binding.forms,
 			})
 		}
 		if add(change.Before, eks.Presence{Before: true, After: change.Before == change.After}); change.After != change.Before {

@@ -59,7 +59,7 @@ func (t *transition) lostBinding(p change, right held, was, is scopes) *eks.Lost
 		}
 	}
 	if slices.ContainsFunc(near, func(now held) bool { return now.binding == right.binding }) {
-		return nil // the binding still holds, with another role or other rules
+		return t.unseenRole(right) // the binding still holds, with another role or other rules
 	}
 	if i := slices.IndexFunc(near, func(now held) bool {
 		isNew := !slices.ContainsFunc(was.within(right.Reach), func(old held) bool { return old.Role == now.Role })
@@ -80,6 +80,15 @@ func (t *transition) lostBinding(p change, right held, was, is scopes) *eks.Lost
 		return &eks.LostRight{Cause: eks.Unbound, Culprit: t.culprit(right.binding), Name: right.subject.name}
 	}
 	return nil
+}
+
+// unseenRole finds a binding that leaves a role which stays in a plan, for a name that nothing in sight has.
+func (t *transition) unseenRole(right held) *eks.LostRight {
+	former, now := t.before.object(right.binding).binding.role, t.after.object(right.binding).binding.role
+	if t.after.object(former) == nil || now.name == unknown || t.after.roleAt(now) != nil {
+		return nil
+	}
+	return &eks.LostRight{Cause: eks.RoleUnseen, Culprit: t.culprit(right.binding), Name: now.name}
 }
 
 // culprit returns the first of the objects that a plan changes, or else the last.

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -42,6 +43,7 @@ type subject struct{ kind, name string }
 type binding struct {
 	role     key
 	subjects []subject
+	forms    []eks.SubjectForm
 	// partial is true when some of its subjects are unknown.
 	partial bool
 	// isDefault is true for one that Kubernetes itself makes.
@@ -140,6 +142,9 @@ func (text textOf) binding(body val.Value, namespace string) *binding {
 	}
 	b.isDefault = body.Get("metadata", "labels", "kubernetes.io/bootstrapping").Set()
 	for _, item := range subjects.Items() {
+		if form := (eks.SubjectForm{Kind: text(item.Get("kind")), APIGroup: text(either(item, "apiGroup", "api_group"))}); !slices.Contains(b.forms, form) {
+			b.forms = append(b.forms, form)
+		}
 		switch one := (subject{item.Get("kind").Text(), text.name(item.Get("name"))}); {
 		case one.kind == rbacv1.ServiceAccountKind:
 		case one.name == unknown:

@@ -22,6 +22,7 @@ func readObjects(rd *domain.Reader) {
 		isInCluster := strings.HasPrefix(r.Type, "kubernetes_") || r.Type == "kubectl_manifest" || r.Type == "helm_release"
 		return r.IsData() || !isInCluster
 	})
+	readClashes(rd, resources)
 	domain.Record(rd, resources, func(s domain.Side) *Object {
 		o, patches := readObject(s)
 		if o == nil {

@@ -34,6 +34,8 @@ type Account struct {
 	owner string
 	// annotatesOnly is true for a resource whose removal leaves the account in place.
 	annotatesOnly bool
+	// preserved is true for an add-on's account that stays in the cluster when the add-on is deleted.
+	preserved bool
 	// release is set for one that was read live, and that Helm made.
 	release release
 }

@@ -27,16 +27,29 @@ func describeAll(run *domain.Run) {
 		accounts := join.HistoriesOf(cluster.Members[Account](c), func(a *Account) key { return key{a.Subject, a.owner} })
 		associations := join.HistoriesOf(cluster.Members[Association](c), func(a *Association) key { return key{Subject: a.Subject} })
 		before, after := newSide(c.Described, false, directory, audiences), newSide(c.Described, true, directory, audiences)
+		successors := successorsOf(cluster.Members[Account](c))
 		for _, k := range sortedKeys(accounts, associations) {
 			w := describe(k, accounts[k], associations[k], before, after)
 			if w.Before.State == eks.NoChain && w.After.State == eks.NoChain {
 				continue
 			}
+			w.Successor = successors[k.Subject]
 			w.Protected = run.ProtectedWorkload != nil && run.ProtectedWorkload(k.Namespace+"/"+k.ServiceAccount, c.Described.Name, c.Described.ARN)
 			c.Described.Workloads, run.Model.Workloads = append(c.Described.Workloads, w), append(run.Model.Workloads, row(c.Described, w, directory))
 		}
 		c.Described.WorkloadRoles, c.Described.NodeRoleUsers = roles(c.Described, directory), nodeRoleUsers(c)
 	}
+}
+
+// successorsOf gives the new name of each service account that its resource renames.
+func successorsOf(changes []join.Change[Account]) map[Subject]string {
+	successors := map[Subject]string{}
+	for _, change := range changes {
+		if old, now := change.Before, change.After; old != nil && now != nil && old.Subject != now.Subject && now.owner == "" {
+			successors[old.Subject] = now.Namespace + "/" + now.ServiceAccount
+		}
+	}
+	return successors
 }
 
 func sortedKeys(accounts join.Histories[key, Account], associations join.Histories[key, Association]) []key {
@@ -55,6 +68,9 @@ func describe(k key, account *join.History[Account], association *join.History[A
 	isGone := removal != nil && account.Addition() == nil
 	if w.Leaves = isGone || !after.cluster.After.Exists; w.Leaves && association.After() == nil {
 		w.After = after.identity(nil, nil)
+		if isGone && removal.Before.preserved && after.cluster.After.Exists {
+			w.After = after.identity(removal.Before, nil)
+		}
 	}
 	if added := association.Addition(); added != nil {
 		isTwin := func(c join.Change[Association]) bool {

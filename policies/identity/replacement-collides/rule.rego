@@ -1,8 +1,8 @@
 # METADATA
 # title: Something is created while its namesake still exists
 # description: >-
-#   A role, node group, Fargate profile, add-on, Pod Identity association or security group is replaced create-first
-#   under a name that stays, or at another address, so AWS refuses the name and the apply stops.
+#   A role, node group, Fargate profile, add-on, Pod Identity association, security group or Kubernetes object is
+#   replaced create-first under a name that stays, or at another address, so the name is refused and the apply stops.
 # custom:
 #   family: identity
 #   level: error
@@ -63,7 +63,9 @@ clash_cause(clash) := $"{clash.new.address} is replaced create-first, perhaps in
 	clash.old.address == clash.new.address
 } else := $"{clash.new.address} is created while {clash.old.address} is destroyed, and does not wait for that"
 
-clash_fix(clash) := {"fix": $"move the {clash.kind} in the state, so that it is not recreated", "edits": [lib.moved(clash.old, clash.new)]} if {
+clash_fix(clash) := {"fix": $"forget {clash.old.address} with a removed block, and import the {clash.kind} as {clash.new.address}"} if {
+	type_of(clash.old) != type_of(clash.new)
+} else := {"fix": $"move the {clash.kind} in the state, so that it is not recreated", "edits": [lib.moved(clash.old, clash.new)]} if {
 	clash.old.address != clash.new.address
 } else := {
 	"fix": $"use {clash.name_argument}_prefix, or a new name, so that the old and the new one can exist side by side",
@@ -74,6 +76,8 @@ clash_fix(clash) := {"fix": $"move the {clash.kind} in the state, so that it is 
 	"fix": "take create_before_destroy off it and off whatever depends on it, or give the new one another name",
 	"edits": [lib.unset(clash.new, "lifecycle.create_before_destroy")],
 }
+
+type_of(resource) := split(lib.local_address(resource), ".")[0]
 
 keeps_name(p) if {
 	p.action == "replace"

@@ -43,3 +43,15 @@ test_readdressed_node_group_is_a_race if {
 }
 
 test_quiet_when_the_names_are_freed if judge(t.plan("ok-replacements-that-free-their-names")) == set()
+
+test_kubernetes_object_at_a_new_address if {
+	found := judge(t.plan("binding-label-renamed"))
+	t.are(found, [["warn", "", "kubernetes_cluster_role_binding_v1.audit_new"]])
+	t.mention(found, "moved {")
+}
+
+test_another_type_cannot_be_moved_to if {
+	old := "kubernetes_cluster_role_binding.audit"
+	found := judge(t.edited("binding-label-renamed", {"cluster": {"name_clashes.0.old.address": old}}))
+	t.mention(found, $"forget {old} with a removed block")
+}

@@ -52,6 +52,12 @@ losses contains [c, p, lost] if {
 deny contains finding(c, p, lost, "will") if {
 	some [c, p, lost] in losses
 	not doubtful(p, lost)
+	not brief(p, lost)
+}
+
+warn contains finding(c, p, lost, "will briefly") if {
+	some [c, p, lost] in losses
+	brief(p, lost)
 }
 
 warn contains finding(c, p, lost, "may") if {
@@ -103,6 +109,17 @@ doubtful(p, lost) if {
 	some other in p.iam_policies
 	not other.aws_managed
 	not other.before
+}
+
+# The attachment comes straight back, unless it has to wait for an unknown value.
+brief(p, lost) if {
+	not p.action in lib.adds
+	every policy in lost {
+		[policy.action, policy.create_first, policy.trace] == ["replace", false, []]
+		count(policy.replace_paths) == 0
+		not lib.readdressing(policy)
+		policy.after
+	}
 }
 
 finding(c, p, lost, verb) := lib.on_principal(c, p, lost[0], attribute(p, lost[0]), object.union(fix(p, lost), {
@@ -160,6 +177,8 @@ keep_attached(lost) := {
 	"edits": [lib.unset({"plan": lost[0].plan, "address": link.address}, "depends_on")],
 } if {
 	link := [l | some l in lost[0].trace; l.kind == "depends_on"][0]
+} else := {"fix": "leave the attachment out of -replace, or untaint it. The new one would be the same"} if {
+	[lost[0].action, lost[0].trace, lost[0].replace_paths] == ["replace", [], []]
 } else := {"fix": "keep policy_arn and role known while planning, so that the attachment is not replaced"} if {
 	lost[0].action == "replace"
 } else := {

@@ -41,10 +41,19 @@ test_cluster_policy_detached if {
 }
 
 test_attachment_replaced_destroy_first if {
-	eks := t.edited("ok-no-changes", {"role/prod-cluster": {"iam_policies.0.action": "replace"}})
+	eks := t.edited("ok-no-changes", {"role/prod-cluster": {
+		"iam_policies.0.action": "replace",
+		"iam_policies.0.replace_paths": ["policy_arn"],
+	}})
 	found := judge(eks)
 	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
 	t.mention(found, "attached again")
+}
+
+test_attachment_replaced_on_request if {
+	found := judge(t.plan("ok-attachment-replaced-on-request"))
+	t.are(found, [["warn", "role/ledger-cluster", "aws_iam_role_policy_attachment.cluster"]])
+	t.mention(found, "will briefly lose")
 }
 
 test_attachment_at_a_new_address if {

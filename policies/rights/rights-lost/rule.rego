@@ -12,7 +12,7 @@ package eksgate.rules.rights_lost
 import data.eksgate.lib
 
 warn contains lib.on_principal(c, p, first.culprit, attribute(cause), {
-	"msg": $"{p.name} can still sign in to cluster {c.name}, but loses {lib.listed(rights)}",
+	"msg": $"{p.name} can still sign in to cluster {c.name}, but {verb(cause)} {lib.listed(rights)}",
 	"outcome": cause,
 	"chain": array.flatten([lib.step(first.culprit, attribute(cause), story(first)), other_half(first)]),
 	"fix": fix(first),
@@ -25,6 +25,10 @@ warn contains lib.on_principal(c, p, first.culprit, attribute(cause), {
 	rights := {text | some loss in losses; text := lost_text(loss)}
 }
 
+verb(cause) := "may lose" if cause == "role-unseen"
+
+else := "loses"
+
 lost_text(loss) := $"a part of {lib.right_text(loss.right)}" if loss.cause == "weaker-policy"
 
 else := lib.right_text(loss.right)
@@ -34,6 +38,7 @@ attribute(cause) := {
 	"subject-renamed": "subject",
 	"unbound": "",
 	"role-missing": "role_ref",
+	"role-unseen": "role_ref",
 	"empty-scope": "access_scope",
 	"weaker-policy": "policy_arn",
 }[cause]
@@ -43,6 +48,7 @@ story(loss) := {
 	"subject-renamed": $"{loss.culprit.address} binds {loss.name} in place of {loss.right.via}, and no grant in sight has that name",
 	"unbound": $"{loss.culprit.address} stops binding {loss.right.via}, which the grant keeps and nothing else in sight binds",
 	"role-missing": $"{loss.culprit.address} {lib.done[loss.culprit.action]}, which leaves a binding to {loss.name}, and no such role",
+	"role-unseen": $"{loss.culprit.address} now binds {loss.name}, and no role in sight has that name",
 	"empty-scope": $"{loss.culprit.address} is now scoped to {loss.name}, which fits no namespace in sight",
 	"weaker-policy": $"{loss.name} takes the binding's place, and does not allow: {examples(loss)}",
 }[loss.cause]
@@ -56,6 +62,7 @@ fix(loss) := {
 	"subject-renamed": $"give the grant the name {loss.name} too, or keep the old name on the binding",
 	"unbound": "keep the binding or, if the loss is meant, take the name off the grant too",
 	"role-missing": "keep the role, or point the binding at the one that replaces it",
+	"role-unseen": "check the spelling, or refer to the role's resource. If Helm or GitOps makes the role, --live finds it",
 	"empty-scope": "check the spelling, or refer to the namespace's resource",
 	"weaker-policy": "keep a group and a binding for what the policy lacks, since access policies cover no custom resources",
 }[loss.cause]

@@ -26,3 +26,9 @@ test_quiet_when_both_halves_change if judge(t.plan("ok-group-and-username-rename
 test_quiet_on_plain_demotions if judge(t.plan("ok-plain-demotions-and-wildcard-scope")) == set()
 
 test_quiet_when_everything_leaves_together if judge(t.plan("ok-team-offboarded-with-namespace")) == set()
+
+test_binding_leaves_a_role_in_sight if {
+	found := judge(t.plan("binding-points-at-a-misspelled-role"))
+	t.are(found, [["warn", "role/auditor", "kubernetes_cluster_role_binding_v1.audit"]])
+	t.mention(found, "may lose")
+}

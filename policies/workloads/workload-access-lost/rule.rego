@@ -47,6 +47,29 @@ warn contains finding(c, w, w.association, $"may lose {lib.role_name(w.before.ro
 	not w.before.agent_in_doubt
 }
 
+warn contains finding(c, w, w.association, $"will no longer get {lib.role_name(w.before.role)}", {
+	"chain": [
+		lib.step(w.account, "metadata", $"{w.account.address} is renamed to {w.successor}"),
+		lib.step(w.association, "service_account", $"{w.association.address} keeps the old name"),
+	],
+	"fix": $"give the association the namespace and name of {w.successor} too",
+}) if {
+	some c in input.eks.clusters
+	some w in c.workloads
+	w.successor != ""
+	w.leaves
+	lib.had_role(w)
+	w.after.via == "pod-identity"
+	not [c.id, w.successor] in with_a_role
+}
+
+with_a_role := {[c.id, name] |
+	some c in input.eks.clusters
+	some w in c.workloads
+	w.after.state != "absent"
+	name := $"{w.namespace}/{w.service_account}"
+}
+
 # No plan shows the service account, and its role leaves together with its association.
 retired_unseen(c, w) if {
 	w.account.address == ""

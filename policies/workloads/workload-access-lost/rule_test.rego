@@ -21,3 +21,9 @@ test_agent_preserved if {f.kind | some f in judge(t.plan("preserved-agent-leaves
 test_quiet_when_retired_whole if judge(t.plan("ok-two-workloads-retired-whole")) == set()
 
 test_a_wrong_namespace_tag_is_named if t.mention(judge(t.plan("pod-identity-trust-limited-to-another-namespace")), "have the role trust media")
+
+test_account_renamed_under_its_association if {
+	found := judge(t.plan("service-account-moves-association-stays"))
+	t.are(found, [["warn", "role/shop-mailer", "aws_eks_pod_identity_association.mailer"]])
+	t.mention(found, "is renamed to default/mailer")
+}
