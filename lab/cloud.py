@@ -20,6 +20,7 @@ os.environ["MOTO_IAM_LOAD_MANAGED_POLICIES"] = "true"
 from moto.ec2.models import ec2_backends
 from moto.iam.models import iam_backends
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
+from moto.iam.policy_validation import IAMTrustPolicyDocumentValidator
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
@@ -31,6 +32,8 @@ SERVICES = ["sts", "eks", "ec2", "kms", "logs", "ssm", "autoscaling", "sqs", "ev
 HOSTS = [f"{s}.{REGION}.amazonaws.com" for s in SERVICES] + [
     "iam.amazonaws.com", "sts.amazonaws.com", f"oidc-eks.{REGION}.api.aws", "lab.test", "registry.terraform.io", "registry.opentofu.org"]
 CLUSTERS = 4
+# IAM takes a trust policy without a Version, and moto does not.
+IAMTrustPolicyDocumentValidator._validate_version = lambda _: None
 
 
 def access_key(role: str) -> str:

@@ -19,7 +19,7 @@ func newAudit() *cobra.Command {
 It reads every cluster in the region, or those named with --cluster, with the default AWS
 credentials. The config's "live" section adds accounts and regions. It changes nothing.
 
-Exit status: 0 passed, 1 blocked, 2 could not check.`,
+It exits with 0 if the check passes, 1 if it blocks, and 2 if something could not be checked.`,
 		Example: `  eksgate audit --cluster prod
   AWS_REGION=eu-west-1 eksgate audit --format markdown`,
 		Args: func(_ *cobra.Command, args []string) error {

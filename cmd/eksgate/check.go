@@ -18,7 +18,7 @@ func newCheck() *cobra.Command {
 A FILE is plan JSON, a binary plan, the output of a failed plan or apply, a folder, a glob,
 or - for standard input. All the plans of one run are judged together.
 
-Exit status: 0 passed, 1 blocked, 2 could not check.`,
+It exits with 0 if the check passes, 1 if it blocks, and 2 if something could not be checked.`,
 		Example: `  eksgate check --source . plan.json
   terraform show -json tfplan | eksgate check -
   eksgate check --expect 12 --format sarif plans/`,

@@ -15,7 +15,7 @@ func pages(t *testing.T) []string {
 	t.Helper()
 	t.Chdir("../..")
 	var paths []string
-	for _, pattern := range []string{"*.md", "docs/*.md", "policies/*/*/README.md", "testdata/plans/README.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "policies/*/*/README.md", "testdata/plans/README.md", "lab/README.md"} {
 		found, _ := filepath.Glob(pattern)
 		if paths = append(paths, found...); len(found) == 0 {
 			t.Fatalf("no page matches %s", pattern)
@@ -41,6 +41,27 @@ func TestSampleOutputIsReal(t *testing.T) {
 	if samples == 0 {
 		t.Error("found no sample")
 	}
+}
+
+// quotedComment fits a quotation under a remark that says which command printed it, and in which folder.
+var quotedComment = regexp.MustCompile(`(<!-- eksgate (.*), in (\S+) -->\n)(?:>.*\n)+`)
+
+func TestTheCommentInTheReadmeIsReal(t *testing.T) {
+	t.Chdir("../..")
+	page := read(t, "README.md")
+	match := quotedComment.FindStringSubmatch(page)
+	if match == nil {
+		t.Fatal("found no comment")
+	}
+	var out, quoted strings.Builder
+	t.Run("print", func(t *testing.T) {
+		t.Chdir(match[3])
+		run(t.Context(), strings.Fields(match[2]), nil, &out, &out)
+	})
+	for line := range strings.Lines(out.String()) {
+		quoted.WriteString(strings.TrimSpace("> "+line) + "\n")
+	}
+	expect(t, "README.md", strings.Replace(page, match[0], match[1]+quoted.String(), 1))
 }
 
 var (

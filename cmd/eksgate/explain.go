@@ -13,9 +13,10 @@ import (
 
 func newExplain() *cobra.Command {
 	return &cobra.Command{
-		Use:   "explain RULE",
-		Short: "Show a rule's page: what happens, the fix, and how to recover",
-		Args:  cobra.ExactArgs(1),
+		Use:     "explain RULE",
+		Short:   "Show a rule's page: what happens, the fix, and how to recover",
+		Example: "  eksgate explain stale-access-entry",
+		Args:    cobra.ExactArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			ids, _ := ruleIDs() // a completion has nowhere to report to
 			return ids, cobra.ShellCompDirectiveNoFileComp

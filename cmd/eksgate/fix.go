@@ -28,7 +28,8 @@ func newFix() *cobra.Command {
 It prints a diff that git apply takes, or edits the files with --write. What it did, and what
 needs a person, goes to standard error. Plan and check again afterwards.
 
-Exit status: 0 every blocking finding has an edit, 1 some need a person, 2 could not check.`,
+It exits with 0 if every blocking finding has an edit, 1 if some need a person, and 2 if the
+plan could not be checked.`,
 		Example: `  eksgate fix --source . plan.json | git apply
   eksgate fix --source . --write --rule stale-access-entry plan.json`,
 		Args: needsPlans,
@@ -50,7 +51,7 @@ Exit status: 0 every blocking finding has an edit, 1 some need a person, 2 could
 	flags.Lookup("source").Usage = "the `path` of the Terraform code, or the binary plan (default: the working directory)"
 	flags.BoolVar(&write, "write", false, "edit the files, in place of printing a diff")
 	flags.StringArrayVar(&rules, "rule", nil, "fix only the findings of the rule with this `ID` (repeatable)")
-	flags.StringArrayVar(&options.Policies, "policy", nil, "a Rego file, or a folder of them, at this `path` (repeatable)")
+	flags.StringArrayVar(&options.Policies, "policy", nil, "also run the Rego rules in the file or folder at this `path` (repeatable)")
 	return command
 }
 

@@ -42,7 +42,7 @@ func addChoice(command *cobra.Command, value *string, name, usage string, choice
 // addModelFlags adds the flags that shape the model of plans.
 func addModelFlags(command *cobra.Command, options *gate.Options) {
 	flags := command.Flags()
-	flags.StringVar(&options.Source, "source", "", "the `path` of the Terraform code or the binary plan, for locals, files and lines")
+	flags.StringVar(&options.Source, "source", "", "the `path` of the Terraform code or the binary plan, which lets eksgate follow locals and point at lines")
 	flags.StringArrayVar(&options.Runners, "runner", nil, "the `ARN` of an identity that runs Terraform (repeatable)")
 	addConfigFlag(command, options)
 }
@@ -76,10 +76,10 @@ func (v *verdictFlags) add(command *cobra.Command, options *gate.Options) {
 		formats = append(formats, format.Name)
 	}
 	addChoice(command, &v.format, "format", "how to write the report", formats...)
-	addChoice(command, (*string)(&options.FailOn), "fail-on", "the least level that blocks", string(finding.Error), string(finding.Warning), string(finding.Never))
+	addChoice(command, (*string)(&options.FailOn), "fail-on", "block on findings of this level or worse", string(finding.Error), string(finding.Warning), string(finding.Never))
 	flags := command.Flags()
 	flags.StringVar(&v.reportDir, "report-dir", "", "also write every format into this `folder`")
-	flags.StringArrayVar(&options.Policies, "policy", nil, "a Rego file, or a folder of them, at this `path` (repeatable)")
+	flags.StringArrayVar(&options.Policies, "policy", nil, "also run the Rego rules in the file or folder at this `path` (repeatable)")
 	flags.StringArrayVar(&v.accepted, "accept", nil, "accept the finding with this `fingerprint` (repeatable)")
 	flags.BoolVar(&options.NoWaivers, "no-waivers", false, "ignore waivers and acceptances")
 	options.Accept = func(context.Context, config.Accept) (acceptances []finding.Acceptance) {

@@ -20,7 +20,8 @@ func newMigrate() *cobra.Command {
 
 The code goes to standard output, and the steps to standard error. Nothing is changed.
 
-Exit status: 0 everyone is covered, 1 something cannot become an entry, 2 could not read.`,
+It exits with 0 if everyone is covered, 1 if a row cannot become an access entry, and 2 if an
+input could not be read.`,
 		Example: `  eksgate migrate --source . plan.json > migration.tf
   eksgate migrate --live --cluster prod --module plan.json`,
 		Args: needsPlansOrLive(&options),

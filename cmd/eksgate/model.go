@@ -12,7 +12,12 @@ func newModel() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "model [FILE...]",
 		Short: "Print what policies see as input.eks",
-		Args:  needsPlansOrLive(&options),
+		Long: `Print the model of the plans as JSON. This is what your own Rego rules see as input.eks.
+
+The model says how each cluster stands before and after the apply, and holds no sensitive value.
+With --live, no FILE is needed.`,
+		Example: "  eksgate model --source . plan.json | jq .access",
+		Args:    needsPlansOrLive(&options),
 		RunE: func(command *cobra.Command, args []string) error {
 			facts, problems := gate.Model(command.Context(), withInputs(command, options, args))
 			if err := failed(command, problems); err != nil {

@@ -18,10 +18,10 @@ func newWhoCan() *cobra.Command {
 		Short: "List who may do something in a cluster, before and after the apply",
 		Long: `List who may do something in a cluster, before and after the apply.
 
-The words are those of kubectl auth can-i. Without -n, the question is about the whole cluster.
+Write the verb and the resource as for kubectl auth can-i. Without -n, the question is about the whole cluster.
 With --live, no FILE is needed.
 
-Exit status: 0 answered, 2 could not answer.`,
+It exits with 0 if it has an answer, and with 2 if it has none.`,
 		Example: `  eksgate who-can get secrets -n payments plan.json
   eksgate who-can create pods/exec -n kube-system --live --cluster prod`,
 		Args: flags.needs(2, "a verb and a resource"),
@@ -49,7 +49,7 @@ func newWhy() *cobra.Command {
 It prints each link of the chain, marks the one that is broken, and gives the fix.
 PRINCIPAL is an ARN, a session's ARN or a name. With --live, no FILE is needed.
 
-Exit status: 0 answered, 2 could not answer.`,
+It exits with 0 if it has an answer, and with 2 if it has none.`,
 		Example: `  eksgate why dns/external-dns --source . plan.json
   eksgate why --live --cluster prod "$(aws sts get-caller-identity --query Arn --output text)"`,
 		Args: flags.needs(1, "a principal or a service account"),

@@ -19,7 +19,8 @@ func newTest() *cobra.Command {
 		Long: `Run the test_ rules under each PATH, and validate the config.
 Without a PATH, the config's policies are tested, or else the folder "policy".
 
-Exit status: 0 passed, 1 a test failed, 2 the config or a policy is broken, or a PATH holds no test.`,
+It exits with 0 if all tests pass, and 1 if one fails. It exits with 2 if the config or a policy
+is broken, or if a PATH holds no test.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			options.Policies = args
 			results, problems := gate.Test(command.Context(), options)

@@ -50,7 +50,7 @@ certain(c, p, entry, new) := {"why": $"{twin.address} holds an entry for it too"
 	count(lib.uses(p, lib.managed_kinds, "before")) > 0
 } else := {
 	"why": "EKS makes that entry itself, with the cluster",
-	"fix": "let the declared entry and its policy do that, in place of the creator's own right",
+	"fix": "let the declared entry and its policy make the creator an admin, and stop EKS from making an entry of its own",
 	"edits": [lib.put(c, "access_config.bootstrap_cluster_creator_admin_permissions", false)],
 } if {
 	c.action == "create"
@@ -70,7 +70,7 @@ made_with_cluster(p) if count(lib.uses(p, {"auto-mode"}, "after")) > 0
 
 likely(c, p, entry, new) := {
 	"why": $"{old.address} is destroyed in no fixed order with it. If the create comes first, {p.name} ends with no entry",
-	"fix": "move the entry, and its policy associations, in the state",
+	"fix": "add moved blocks for the entry and its policy associations, so that they are not recreated",
 	"edits": [lib.moved(pair[0], pair[1]) |
 		some held in array.concat([entry], p.associations)
 		pair := lib.readdressing(held)
@@ -95,7 +95,7 @@ leave_to_eks(why) := {"why": why, "fix": "leave the entry to EKS, or import it o
 
 adopt(c, p, new, why) := {
 	"why": why,
-	"fix": "import the entry",
+	"fix": "import the entry that is there already, in place of creating it",
 	"edits": [lib.imported(new, $"{c.name}:{p.arn}")],
 }
 

@@ -76,7 +76,7 @@ else := lib.fate(p)
 fix(c, writer) := {"fix": "update the ConfigMap in place: find what forces the replacement, and undo it"} if {
 	writer.action == "replace"
 } else := {
-	"fix": "forget aws-auth rather than destroy it (before Terraform 1.7, with state rm), or first add entries with eksgate migrate",
+	"fix": "keep aws-auth in the cluster with a removed block (before Terraform 1.7, with state rm), or first add access entries with eksgate migrate",
 	"edits": array.concat([lib.removed(writer)], [lib.imported(heir, "kube-system/aws-auth") |
 		some heir in c.aws_auth
 		[heir.action, heir.method] == ["create", "create"]

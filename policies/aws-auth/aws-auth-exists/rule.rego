@@ -61,7 +61,7 @@ finding(c, writer, verb, why) := lib.on_cluster(c, writer, "", object.union(fix(
 fix(c, writer) := {"fix": $"make the node groups and Fargate profiles depend on {lib.block_address(writer)}, and not the reverse"} if {
 	c.action == "create"
 } else := {
-	"fix": "import it, and keep the rows that the next plan shows",
+	"fix": "import the ConfigMap, and add to your code the rows that the next plan would delete",
 	"edits": lib.advice([lib.imported(writer, import_id(writer))]),
 }
 

@@ -56,7 +56,7 @@ bootstrap := {
 	"bootstrap_self_managed_addons": "bootstrap_self_managed_addons",
 }
 
-fix(c) := {"fix": "move the cluster in the state", "edits": [lib.moved(old, new)]} if {
+fix(c) := {"fix": "add a moved block for the cluster, so that it is not recreated", "edits": [lib.moved(old, new)]} if {
 	[old, new] := lib.readdressing(c)
 } else := {"fix": "drop the -replace or the trigger, or run terraform untaint"} if {
 	count(c.replace_paths) == 0

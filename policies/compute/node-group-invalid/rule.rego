@@ -83,7 +83,7 @@ conflict(group, clash) := {
 } else := {
 	"attribute": clash.attribute,
 	"why": $"sets {clash.attribute}, while {group.after.template} sets {clash.template_attribute}",
-	"fix": "keep one of the two",
+	"fix": "keep only one of the two settings, either on the node group or in the launch template",
 	"edits": [object.union(lib.unset(group, clash.attribute), {"advice": clash.template_attribute != "image_id"})],
 }
 

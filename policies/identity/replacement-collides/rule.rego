@@ -32,7 +32,7 @@ deny contains lib.on_principal(c, p, p, "name", {
 deny contains lib.on_principal(c, p, new, "name", {
 	"msg": $"the apply may stop with {p.name}, which cluster {c.name} uses, deleted",
 	"chain": [lib.step(new, "name", $"{new.address} is created while {old.address} is destroyed, in no fixed order")],
-	"fix": $"move the {p.kind} in the state, so that it is not recreated",
+	"fix": $"add a moved block for the {p.kind}, so that it is not recreated",
 	"edits": [lib.moved(old, new)],
 }) if {
 	some c in input.eks.clusters
@@ -65,7 +65,7 @@ clash_cause(clash) := $"{clash.new.address} is replaced create-first, perhaps in
 
 clash_fix(clash) := {"fix": $"forget {clash.old.address} with a removed block, and import the {clash.kind} as {clash.new.address}"} if {
 	type_of(clash.old) != type_of(clash.new)
-} else := {"fix": $"move the {clash.kind} in the state, so that it is not recreated", "edits": [lib.moved(clash.old, clash.new)]} if {
+} else := {"fix": $"add a moved block for the {clash.kind}, so that it is not recreated", "edits": [lib.moved(clash.old, clash.new)]} if {
 	clash.old.address != clash.new.address
 } else := {
 	"fix": $"use {clash.name_argument}_prefix, or a new name, so that the old and the new one can exist side by side",

@@ -93,4 +93,4 @@ fix(p) := {"fix": "create the role again under the same name, with its policies"
 
 dangling_fix(p) := $"point the grant at {p.successor}" if p.successor != ""
 
-else := "remove the grant too"
+else := "remove its access entry or its row of aws-auth too"

@@ -33,7 +33,7 @@ test_warns_of_a_dangling_entry if {
 	eks := t.edited("stale-entry-literal-arn", {"role/ops": {"action": "delete", "after.exists": false}})
 	found := judge(eks)
 	t.are(found, [["warn", "role/ops", "aws_eks_access_entry.ops"]])
-	t.mention(found, "remove the grant")
+	t.mention(found, "remove its access entry")
 }
 
 test_dangling_entry_is_pointed_at_the_successor if {

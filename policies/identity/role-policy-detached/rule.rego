@@ -157,7 +157,7 @@ fix(p, lost) := {
 	[_, new] := lib.readdressing(lost[0])
 	contains(new.address, "aws_iam_role_policy_attachments_exclusive.")
 } else := {
-	"fix": "move the attachment in the state",
+	"fix": "add a moved block for the attachment, so that the policy stays attached",
 	"edits": [lib.moved(old, new) | some policy in lost; [old, new] := lib.readdressing(policy)],
 } if {
 	lib.readdressing(lost[0])

@@ -29,7 +29,7 @@ for_people contains [c, p] if {
 
 warn contains finding(c, p, $"whoever uses {p.name} today will lose their way into cluster {c.name}", {
 	"chain": [lib.step(p, "assume_role_policy", $"{p.address} stops trusting {lib.listed(p.trust.lost_all)}, and its grant stays")],
-	"fix": "keep trusting them, unless the role is meant to change hands",
+	"fix": "keep them in the trust policy, unless the role is meant to change hands",
 }) if {
 	some [c, p] in for_people
 	count(p.trust.lost_all) > 0

@@ -120,14 +120,14 @@ recreation(p) := "was deleted outside Terraform and is created again" if {
 } else := "is recreated under the same name"
 
 fix(c, p, entry) := {
-	"fix": $"move the {p.kind} in the state, so that it is not recreated",
+	"fix": $"add a moved block for the {p.kind}, so that it is not recreated",
 	"edits": [lib.moved(old, new)],
 } if {
 	[old, new] := lib.readdressing(p)
 	old.plan == new.plan
 	not p.name_unknown
 } else := {
-	"fix": $"move the {p.kind} in the state. Its name is unknown, so it is still recreated: take the entry's ARN from it too",
+	"fix": $"add a moved block for the {p.kind}. Its name is unknown, so it is still recreated: take the entry's ARN from it too",
 	"edits": array.concat([lib.moved(old, new)], follow(p, entry)),
 } if {
 	[old, new] := lib.readdressing(p)

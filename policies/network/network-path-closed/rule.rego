@@ -113,7 +113,7 @@ remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the secur
 } if {
 	flows[0].kind == "nodes-to-aws"
 } else := {
-	"fix": "keep what carried it, or add the narrowest rule that does",
+	"fix": "keep the rule that allows this traffic today, or add the narrowest rule that allows it",
 	"edits": taking_over(flows[0].cause, {rule_for(flow) | some flow in flows; flow.kind != "nodes-to-aws"}),
 }
 

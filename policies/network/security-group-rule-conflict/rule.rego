@@ -65,6 +65,6 @@ ports(conflict) := "of all traffic" if {
 
 holder_step(conflict) := lib.step(conflict.other, "", $"{lib.label(conflict.other, "the group")} has the rule for {words(conflict)}")
 
-duplicate_fix(conflict) := "replace it destroy-first, or give each range a rule of its own" if {
+duplicate_fix(conflict) := "take create_before_destroy off it, or give each range a rule of its own" if {
 	conflict.other.address == conflict.address
 } else := "import the rule that is there, or drop one of the two. Taking away the last inline block revokes nothing"

@@ -28,7 +28,7 @@ warn contains lib.on_provider(provider, "", {
 # One note for a cluster, however many providers it feeds.
 note contains lib.on_provider(provider, "host", {
 	"msg": $"{provider.address} takes its host from {source.address}, which works until the cluster is replaced",
-	"fix": "keeping the cluster and its contents in separate states avoids that",
+	"fix": "nothing has to change now. To be safe when the cluster is replaced, keep it and its contents in separate states",
 }) if {
 	some pairs in fed
 	[provider, source] := min(pairs)

@@ -35,7 +35,7 @@ effect(mention) := {
 	"fargate-profile": "keeps selecting it",
 }[mention.kind]
 
-fix(namespace) := "move the namespace in the state, so that it is not recreated" if {
+fix(namespace) := "add a moved block for the namespace, so that it is not recreated" if {
 	lib.readdressing(namespace)
 } else := $"make {namespace.successor} beside it, move the workloads and these names over, and delete it afterwards" if {
 	namespace.successor != ""

@@ -58,9 +58,9 @@ examples(loss) := concat("; ", array.concat(array.slice(loss.examples, 0, 4), ["
 other_half(loss) := [lib.right_step(loss.right) | loss.cause in {"grant-renamed", "role-missing"}]
 
 fix(loss) := {
-	"grant-renamed": $"name {loss.name} in {lib.label(loss.right, "the binding")} too, or keep the old name on the grant",
-	"subject-renamed": $"give the grant the name {loss.name} too, or keep the old name on the binding",
-	"unbound": "keep the binding or, if the loss is meant, take the name off the grant too",
+	"grant-renamed": $"name {loss.name} in {lib.label(loss.right, "the binding")} too, or keep the old name on the access entry or row",
+	"subject-renamed": $"give the access entry or row the name {loss.name} too, or keep the old name on the binding",
+	"unbound": "keep the binding or, if the loss is meant, take the name off the access entry or row too",
 	"role-missing": "keep the role, or point the binding at the one that replaces it",
 	"role-unseen": "check the spelling, or refer to the role's resource. If Helm or GitOps makes the role, --live finds it",
 	"empty-scope": "check the spelling, or refer to the namespace's resource",

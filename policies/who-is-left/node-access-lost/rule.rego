@@ -191,6 +191,6 @@ fix(c, p, wanted) := {"fix": $"set the entry's type to {wanted}", "edits": [lib.
 	entry := lib.grant(p, "entry")
 	entry.address != ""
 } else := {
-	"fix": "keep the role's grant, or give it one",
+	"fix": "keep the role's access entry or its row of aws-auth, or give it one",
 	"edits": lib.granting(c, p, {"level": "node", "type": wanted, "groups": []}),
 }
