@@ -77,7 +77,8 @@ def rights_differences(binary: str, plan: list[str | Path], outcome: Json) -> It
 def verdict(binary: str, case: Path, source: Path | None) -> tuple[str, str]:
     plan: list[str | Path] = ["--format", "json", *(["--source", source] if source else []), case / "plan.json"]
     report, outcome = json.loads(eksgate(binary, "check", *plan).stdout), json.loads((case / "outcome.json").read_text())
-    errors, warnings = ({f["rule"] for f in report["findings"] if f["severity"] == severity} for severity in ("error", "warning"))
+    findings = [f for f in report["findings"] if not f.get("existing")]  # a standing warning says nothing of the change
+    errors, warnings = ({f["rule"] for f in findings if f["severity"] == severity} for severity in ("error", "warning"))
     said = ", ".join(sorted(errors) + [f"({rule})" for rule in sorted(warnings)])
     if outcome["apply"] != "ok":
         return (RIGHT, f"the apply fails: {said}") if said else (MISSED, "; ".join(outcome["errors"])[:300])

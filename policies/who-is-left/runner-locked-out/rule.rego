@@ -180,7 +180,7 @@ all_grants_in_sight(c, objects) if {
 lost(c, p, objects, verb) := lib.on_principal(c, p, lib.lost_through(c, p), "", {
 	"msg": $"{p.name}, which runs Terraform, {verb} lose the access to cluster {c.name} that it needs",
 	"chain": [lib.loss_step(c, p), needs(objects)],
-	"fix": $"keep {kept(p)} until another identity has taken over, or the in-cluster objects are gone",
+	"fix": $"keep {kept(p)} until another identity has taken over, or Terraform manages nothing inside the cluster",
 	"edits": lib.advice(regrant(c, p)),
 })
 

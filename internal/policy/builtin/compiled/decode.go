@@ -5,10 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/open-policy-agent/opa/v1/ast"
+	"golang.org/x/sync/errgroup"
 )
 
 // indexStages are all that is left to do for modules that were compiled before.
@@ -16,7 +20,7 @@ var indexStages = []ast.StageID{ast.StageInitLocalVarGen, ast.StageSetModuleTree
 
 // Load gives a compiler the modules that Encode wrote.
 func Load(compiler *ast.Compiler, texts ...[]byte) error {
-	modules, err := Decode(texts...)
+	modules, err := decodeOnAllCores(texts)
 	if err != nil {
 		return err
 	}
@@ -30,6 +34,24 @@ func Load(compiler *ast.Compiler, texts ...[]byte) error {
 		return compiler.Errors
 	}
 	return nil
+}
+
+func decodeOnAllCores(texts [][]byte) (map[string]*ast.Module, error) {
+	shares := slices.Collect(slices.Chunk(texts, len(texts)/runtime.GOMAXPROCS(0)+1))
+	decoded := make([]map[string]*ast.Module, len(shares))
+	var group errgroup.Group
+	for i, share := range shares {
+		group.Go(func() (err error) {
+			decoded[i], err = Decode(share...)
+			return err
+		})
+	}
+	err := group.Wait()
+	modules := map[string]*ast.Module{}
+	for _, some := range decoded {
+		maps.Copy(modules, some)
+	}
+	return modules, err
 }
 
 // Decode is the inverse of Encode. An expression gets the line of its rule.
@@ -83,9 +105,19 @@ func (d *decoder) readScalar() (any, error) {
 	term := ast.StringTerm(string(bytes.TrimPrefix(text, []byte("'"))))
 	if name, isVariable := bytes.CutPrefix(text, []byte("$")); isVariable {
 		term = ast.VarTerm(string(name))
+	} else if path, isReference := bytes.CutPrefix(text, []byte("@")); isReference {
+		term = reference(strings.Split(string(path), "."))
 	}
 	d.scalars[string(quoted)] = term
 	return term, err
+}
+
+func reference(names []string) *ast.Term {
+	ref := ast.Ref{ast.VarTerm(names[0])}
+	for _, name := range names[1:] {
+		ref = append(ref, ast.StringTerm(name))
+	}
+	return ast.NewTerm(slices.Clip(ref))
 }
 
 func (d *decoder) readNode() (any, error) {
@@ -136,6 +168,8 @@ func (d *decoder) build(kind string, parts []any, topLevel bool) (any, error) {
 		return rule, nil
 	case "body":
 		return ast.NewBody(all[*ast.Expr](parts)...), nil
+	case "do":
+		return &ast.Expr{Terms: all[*ast.Term](parts)}, nil
 	case "expr":
 		return &ast.Expr{Negated: as[bool](parts[0]), Terms: parts[1]}, nil
 	case "every":

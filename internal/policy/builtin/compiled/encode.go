@@ -1,13 +1,15 @@
 // Package compiled stores Rego modules as OPA's compiler leaves them, so that a run need not parse and
 // compile them again. That would cost several times more than all the rest of a check on a usual plan.
 //
-// The form is JSON, one rule a line. "$x" is a variable, "'x" a string, and every other node a list that begins with its kind.
+// The form is JSON, one rule a line. "$x" is a variable, "'x" a string, and "@x.y" a reference that is made of plain names.
+// Every other node is a list that begins with its kind.
 package compiled
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 )
@@ -62,6 +64,10 @@ func (e *encoder) rule(rule *ast.Rule) node {
 func (e *encoder) body(body ast.Body) node {
 	encoded := node{"body"}
 	for _, expr := range body {
+		if call, ok := expr.Terms.([]*ast.Term); ok && !expr.Negated && len(expr.With) == 0 {
+			encoded = append(encoded, e.terms("do", call...))
+			continue
+		}
 		var content any
 		switch terms := expr.Terms.(type) {
 		case *ast.Term:
@@ -94,6 +100,23 @@ func (e *encoder) term(term *ast.Term) any {
 	return e.value(term.Value)
 }
 
+// plainNames spells a reference such as lib.step, which most are, as one string that all its uses can share.
+func (e *encoder) plainNames(ref ast.Ref) (string, bool) {
+	root, ok := ref[0].Value.(ast.Var)
+	if !ok {
+		return "", false
+	}
+	names := []string{e.variable(root)[1:]}
+	for _, part := range ref[1:] {
+		name, ok := part.Value.(ast.String)
+		if !ok || strings.Contains(string(name), ".") {
+			return "", false
+		}
+		names = append(names, string(name))
+	}
+	return strings.Join(names, "."), true
+}
+
 func (e *encoder) value(value ast.Value) any {
 	var items []*ast.Term
 	switch value := value.(type) {
@@ -108,6 +131,9 @@ func (e *encoder) value(value ast.Value) any {
 	case ast.Null:
 		return node{"null"}
 	case ast.Ref:
+		if names, ok := e.plainNames(value); ok {
+			return "@" + names
+		}
 		return e.terms("ref", value...)
 	case ast.Call:
 		return e.terms("call", value...)
