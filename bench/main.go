@@ -15,14 +15,15 @@ import (
 )
 
 var (
-	plan     = flag.String("plan", "testdata/plans/stale-entry-module-for-each/plan.json", "the small plan")
-	large    = flag.String("large", "", "the large plan (default: -copies copies of the small one)")
-	copies   = flag.Int("copies", 300, "how many copies make the large plan")
-	policy   = flag.String("policy", "bench/policy", "the policy for conftest")
-	runs     = flag.Int("runs", 5, "runs of each command on the large plan; the small one gets five times as many")
-	conftest = flag.String("conftest", "conftest", "the conftest program")
-	validate = flag.String("validate", "", "only run json.Valid on this file, which is the floor")
-	grow     = flag.String("grow", "", "only write the scaled plans into this folder")
+	plan      = flag.String("plan", entriesCase+"/plan.json", "the small plan")
+	large     = flag.String("large", "", "the large plan (default: -copies copies of the small one)")
+	unrelated = flag.String("unrelated", "", "a plan with nothing of EKS in it, to hold against starting the process")
+	copies    = flag.Int("copies", 300, "how many copies make the large plan")
+	policy    = flag.String("policy", "bench/policy", "the policy for conftest")
+	runs      = flag.Int("runs", 5, "runs of each command on the large plan; the small one gets five times as many")
+	conftest  = flag.String("conftest", "conftest", "the conftest program")
+	validate  = flag.String("validate", "", "only run json.Valid on this file, which is the floor")
+	grow      = flag.String("grow", "", "only write the scaled plans into this folder")
 )
 
 func main() {
@@ -60,7 +61,7 @@ func compare(dir string) {
 		must(0, command.Run())
 	}
 	if *large == "" {
-		*large = filepath.Join(dir, "size-large.json")
+		*large = filepath.Join(dir, "large.json")
 	}
 	check := func(args ...string) []string { return append([]string{eksgate, "check"}, args...) }
 
@@ -76,13 +77,18 @@ func compare(dir string) {
 			ours, theirs, theirs.seconds/ours.seconds, theirs.megabytes/ours.megabytes, floor, ours.seconds/floor.seconds)
 	}
 
-	fmt.Println("\n| Ten times the | From | To | Time |\n|---|---|---|---|")
-	for _, row := range [][2]string{
-		{"size", fmt.Sprintf("plan (%d copies)", *copies)}, {"principals", fmt.Sprintf("principals on one cluster (%d)", principals)}, {"plans", fmt.Sprintf("plans (%d)", plans)},
-		{"workloads", fmt.Sprintf("workloads (%d)", members)}, {"bindings", fmt.Sprintf("principals with a binding each (%d)", members)},
-	} {
-		costs := measure(*runs, check(filepath.Join(dir, row[0]+"-small*")), check(filepath.Join(dir, row[0]+"-large*")))
-		fmt.Printf("| %s | %s | %s | %.1f× |\n", row[1], costs[0], costs[1], costs[1].seconds/costs[0].seconds)
+	if *unrelated != "" {
+		costs := measure(5**runs, []string{eksgate, "--version"}, check(*unrelated))
+		fmt.Printf("\nStarting the process: %s. A plan with nothing of EKS in it: %s.\n", costs[0], costs[1])
+	}
+
+	fmt.Println("\n| Ten times the | To | Costs | CPU time grows | With source | CPU time grows |\n|---|---|---|---|---|---|")
+	for _, g := range growths {
+		from, to := g.folder(dir, g.count/10), g.folder(dir, g.count)
+		mustUseSource(check("--format", "json", "--source", from, from))
+		costs := measure(*runs, check(from), check(to), check("--source", from, from), check("--source", to, to))
+		fmt.Printf("| %s | %d | %s | %.1f× | %s | %.1f× |\n", g.what, g.count,
+			costs[1], costs[1].cpuSeconds/costs[0].cpuSeconds, costs[3], costs[3].cpuSeconds/costs[2].cpuSeconds)
 	}
 
 	var result struct{ Findings []struct{ Rule string } }
@@ -93,4 +99,13 @@ func compare(dir string) {
 		counts[finding.Rule]++
 	}
 	fmt.Printf("\nFindings in the large plan: %v\n", counts)
+}
+
+// mustUseSource stops the benchmark if eksgate would set the source aside, and so do less than is claimed.
+func mustUseSource(command []string) {
+	output, _ := exec.Command(command[0], command[1:]...).Output() // it may block
+	var result struct{ Notes []string }
+	if must(0, json.Unmarshal(output, &result)); len(result.Notes) > 0 {
+		panic(result.Notes[0])
+	}
 }

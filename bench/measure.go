@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -12,23 +13,26 @@ import (
 	"time"
 )
 
-// cost is the wall time and peak memory of a command.
-type cost struct{ seconds, megabytes float64 }
+// cost is the wall time, CPU time and peak memory of a command.
+type cost struct{ seconds, cpuSeconds, megabytes float64 }
 
 func (c cost) String() string { return fmt.Sprintf("%.0f ms, %.0f MB", 1000*c.seconds, c.megabytes) }
 
 // measure runs the commands in turn, so that they share whatever else the machine is doing, and returns each one's medians.
 func measure(runs int, commands ...[]string) []cost {
-	seconds, megabytes := make([][]float64, len(commands)), make([][]float64, len(commands))
+	samples := make([][]cost, len(commands))
 	for range runs {
 		for i, command := range commands {
-			one := run(command)
-			seconds[i], megabytes[i] = append(seconds[i], one.seconds), append(megabytes[i], one.megabytes)
+			samples[i] = append(samples[i], run(command))
 		}
 	}
-	costs := make([]cost, len(commands))
-	for i := range costs {
-		costs[i] = cost{median(seconds[i]), median(megabytes[i])}
+	var costs []cost
+	for _, sample := range samples {
+		costs = append(costs, cost{
+			median(sample, func(c cost) float64 { return c.seconds }),
+			median(sample, func(c cost) float64 { return c.cpuSeconds }),
+			median(sample, func(c cost) float64 { return c.megabytes }),
+		})
 	}
 	return costs
 }
@@ -47,10 +51,10 @@ func run(args []string) cost {
 	if runtime.GOOS == "darwin" { // bytes there, and kilobytes elsewhere
 		peak /= 1 << 10
 	}
-	return cost{elapsed.Seconds(), peak}
+	return cost{elapsed.Seconds(), (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), peak}
 }
 
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
+func median(sample []cost, of func(cost) float64) float64 {
+	slices.SortFunc(sample, func(a, b cost) int { return cmp.Compare(of(a), of(b)) })
+	return of(sample[len(sample)/2])
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,23 +14,70 @@ import (
 	"strings"
 )
 
-const (
-	principals = 2000
-	plans      = 1000
-	members    = 2000
-)
-
 type object = map[string]any
 
-// writeScaled writes, for each way to grow, a large input and one a tenth of its size.
+// The test cases that are scaled up.
+const (
+	entriesCase   = "testdata/plans/stale-entry-module-for-each"
+	workloadsCase = "testdata/plans/irsa-trust-moves-to-another-namespace"
+	bindingsCase  = "testdata/plans/role-renamed-under-a-literal-binding"
+	rulesCase     = "testdata/plans/only-api-rule-replaced"
+)
+
+// growth is one way for an input to grow. write makes a folder with the plans and their source.
+type growth struct {
+	what  string
+	count int
+	write func(dir string, count int)
+}
+
+var growths = []growth{
+	{"copies of a configuration in one plan", 300, func(dir string, count int) {
+		write(filepath.Join(dir, "plan.json"), nested(planOf(entriesCase), count))
+		write(filepath.Join(dir, "main.tf"), fmt.Appendf(nil, "module \"copy\" {\n  source = \"./copy\"\n  count  = %d\n}\n", count))
+		must(0, os.CopyFS(filepath.Join(dir, "copy"), sourceOf(entriesCase)))
+	}},
+	{"plans", 1000, func(dir string, count int) {
+		for n := range count {
+			unit, source := filepath.Join(dir, fmt.Sprint("unit-", n)), sourceOf(entriesCase)
+			write(filepath.Join(unit, "plan.json"), inAccount(planOf(entriesCase), n))
+			must(0, fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
+				if err == nil && !entry.IsDir() {
+					write(filepath.Join(unit, path), inAccount(must(fs.ReadFile(source, path)), n))
+				}
+				return err
+			}))
+		}
+	}},
+	{"principals on one cluster", 2000, grown(entriesCase, crowded)},
+	{"workloads", 2000, grown(workloadsCase, repeated("invoicer", nil))},
+	{"principals with a binding each", 2000, grown(bindingsCase, repeated("ledger", nil))},
+	{"security group rules", 2000, grown(rulesCase, repeated("nodes_to_api", func(rule object, n int) {
+		rule["from_port"], rule["to_port"] = 1000+n, 1000+n
+	}))},
+}
+
+func planOf(testCase string) []byte { return must(os.ReadFile(filepath.Join(testCase, "plan.json"))) }
+
+func sourceOf(testCase string) fs.FS { return os.DirFS(filepath.Join(testCase, "config")) }
+
+func grown(testCase string, grow func(plan []byte, count int) []byte) func(string, int) {
+	return func(dir string, count int) {
+		write(filepath.Join(dir, "plan.json"), grow(planOf(testCase), count))
+		must(0, os.CopyFS(dir, sourceOf(testCase)))
+	}
+}
+
+func (g growth) folder(dir string, count int) string {
+	return filepath.Join(dir, fmt.Sprint(g.what, count))
+}
+
+// writeScaled writes the large plan and, for each way to grow, a large input and one a tenth of its size.
 func writeScaled(dir string, original []byte, copies int) {
-	for name, divisor := range map[string]int{"small": 10, "large": 1} {
-		write(filepath.Join(dir, "size-"+name+".json"), nested(original, copies/divisor))
-		write(filepath.Join(dir, "principals-"+name+".json"), crowded(original, principals/divisor))
-		write(filepath.Join(dir, "workloads-"+name+".json"), repeated("irsa-trust-moves-to-another-namespace", "invoicer", members/divisor))
-		write(filepath.Join(dir, "bindings-"+name+".json"), repeated("role-renamed-under-a-literal-binding", "ledger", members/divisor))
-		for n := range plans / divisor {
-			write(filepath.Join(dir, "plans-"+name, fmt.Sprintf("unit-%d.json", n)), inAccount(original, n))
+	write(filepath.Join(dir, "large.json"), nested(original, copies))
+	for _, g := range growths {
+		for _, count := range []int{g.count / 10, g.count} {
+			g.write(g.folder(dir, count), count)
 		}
 	}
 }
@@ -48,7 +96,10 @@ var accountInARN = regexp.MustCompile(`:iam::(\d{12}):`)
 
 // inAccount moves a plan to the nth account, which makes its clusters and roles other ones.
 func inAccount(original []byte, n int) []byte {
-	moved := bytes.ReplaceAll(original, accountInARN.FindSubmatch(original)[1], fmt.Appendf(nil, "%012d", 1e11+n))
+	moved := original
+	if account := accountInARN.FindSubmatch(original); account != nil {
+		moved = bytes.ReplaceAll(original, account[1], fmt.Appendf(nil, "%012d", 1e11+n))
+	}
 	return bytes.ReplaceAll(moved, []byte(".eks.amazonaws.com"), fmt.Appendf(nil, "-%d.eks.amazonaws.com", n))
 }
 
@@ -129,18 +180,25 @@ func crowded(original []byte, count int) []byte {
 	return inTerraformsOrder(plan)
 }
 
-// repeated copies each change of a test plan that has a word in it, with the word numbered. Every copy has the plan's fault.
-func repeated(name, word string, count int) []byte {
-	plan := decode(must(os.ReadFile(filepath.Join("testdata/plans", name, "plan.json"))))
-	changes := plan["resource_changes"].([]any)
-	for _, change := range changes {
-		text := must(json.Marshal(change))
-		for n := 1; n < count && bytes.Contains(text, []byte(word)); n++ {
-			another := decode(bytes.ReplaceAll(text, []byte(word), fmt.Append(nil, word, n)))
-			another["address"], another["index"] = fmt.Sprintf("%s.%s[%d]", another["type"], change.(object)["name"], n), n
-			another["name"], changes = change.(object)["name"], append(changes, another)
+// repeated copies each change that has a word in it, with the word numbered. Every copy has the plan's fault.
+// vary, if given, sets the copies further apart.
+func repeated(word string, vary func(values object, n int)) func([]byte, int) []byte {
+	return func(original []byte, count int) []byte {
+		plan := decode(original)
+		changes := plan["resource_changes"].([]any)
+		for _, change := range changes {
+			text := must(json.Marshal(change))
+			for n := 1; n < count && bytes.Contains(text, []byte(word)); n++ {
+				another := decode(bytes.ReplaceAll(text, []byte(word), fmt.Append(nil, word, n)))
+				another["address"], another["index"] = fmt.Sprintf("%s.%s[%d]", another["type"], change.(object)["name"], n), n
+				another["name"], changes = change.(object)["name"], append(changes, another)
+				if vary != nil {
+					vary(dig(another, "change", "before"), n)
+					vary(dig(another, "change", "after"), n)
+				}
+			}
 		}
+		plan["resource_changes"] = changes
+		return inTerraformsOrder(plan)
 	}
-	plan["resource_changes"] = changes
-	return inTerraformsOrder(plan)
 }

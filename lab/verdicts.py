@@ -26,7 +26,7 @@ def level(identity: Json | None) -> str:
 
 def standings(outcome: Json, when: str) -> dict[str, int]:
     """Ranks what each principal and each service account has, so that a loss is a fall."""
-    ranks = {}
+    ranks: dict[str, int] = {}
     for cluster, principals in outcome.get(f"access_{when}", {}).items():
         ranks |= {f"{arn} on {cluster}": {"admin": 2, "none": 0}.get(level(identity), 1) for arn, identity in principals.items()}
     for cluster, accounts in outcome.get(f"workloads_{when}", {}).items():
@@ -75,7 +75,7 @@ def rights_differences(binary: str, plan: list[str | Path], outcome: Json) -> It
 
 
 def verdict(binary: str, case: Path, source: Path | None) -> tuple[str, str]:
-    plan: list[str | Path] = ["--format", "json", *(["--source", source] if source else []), case / "plan.json"]
+    plan: list[str | Path] = ["--format", "json", *([f"--source={source}"] if source else []), case / "plan.json"]
     report, outcome = json.loads(eksgate(binary, "check", *plan).stdout), json.loads((case / "outcome.json").read_text())
     findings = [f for f in report["findings"] if not f.get("existing")]  # a standing warning says nothing of the change
     errors, warnings = ({f["rule"] for f in findings if f["severity"] == severity} for severity in ("error", "warning"))

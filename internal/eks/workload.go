@@ -58,6 +58,10 @@ type Identity struct {
 	// WrongSubject is the text in the trust policy that stands where this service account's subject should.
 	// Under Pod Identity, that is its namespace or its name.
 	WrongSubject string `json:"wrong_subject"`
+	// FailedKey is the condition key that the pod does not meet, or sts:TagSession if the policy lacks that action.
+	FailedKey string `json:"failed_key"`
+	// LiteralWildcard is true when that condition has a * under an operator that takes it literally.
+	LiteralWildcard bool `json:"literal_wildcard"`
 	// AgentInDoubt is true when Pod Identity needs an agent that no plan manages.
 	AgentInDoubt bool `json:"agent_in_doubt"`
 }

@@ -87,7 +87,10 @@ func (f *File) linesAround(offset int) (start, end int) {
 }
 
 func (r *Revision) rewrite(start, end int, splices []Splice) error {
-	newline := map[bool]string{true: "\r\n", false: "\n"}[bytes.Contains(r.Text, []byte("\r\n"))]
+	newline := "\n"
+	if bytes.Contains(r.Text, []byte("\r\n")) {
+		newline = "\r\n"
+	}
 	var text []byte
 	at := start
 	for _, s := range splices {

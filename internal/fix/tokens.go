@@ -35,7 +35,10 @@ func Tokens(value any) hclwrite.Tokens {
 		return hclwrite.TokensForIdentifier(string(value))
 	case perInstance:
 		before, after, _ := strings.Cut(value.reference, value.key)
-		index := map[bool]string{true: "[each.key]", false: "[count.index]"}[strings.HasPrefix(value.key, `["`)]
+		index := "[count.index]"
+		if strings.HasPrefix(value.key, `["`) {
+			index = "[each.key]"
+		}
 		return slices.Concat(reference(before), hclwrite.TokensForIdentifier(index), reference("x" + after)[1:])
 	case map[string]any:
 		if address, ok := value["ref"].(string); ok && len(value) == 1 {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/eks"
@@ -13,10 +14,18 @@ import (
 	"github.com/eksgate/eksgate/internal/policy/custom"
 )
 
-// evaluate runs the built-in rules and the user's own.
+// evaluate runs the built-in rules and the user's own, side by side.
 func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding {
 	r.listRules()
+	var own []finding.Finding
+	var ownErr error
+	var group sync.WaitGroup
+	if r.settings.custom != nil {
+		group.Go(func() { own, ownErr = r.evaluateCustom(ctx, facts) })
+	}
 	findings := r.evaluateBuiltin(ctx, facts)
+	group.Wait()
+	r.ok(ownErr)
 	r.lowerGuesses(ctx, findings)
 	if custom := r.settings.custom; custom != nil {
 		// An error in a log is a failed run whatever rule explains it, so that finding stays.
@@ -25,7 +34,7 @@ func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding 
 			explainsFailure := f.Diagnosis && f.Rule != finding.RunFailed
 			return replaced && !explainsFailure
 		})
-		findings = append(findings, withClusters(r.evaluateCustom(ctx, facts), facts)...)
+		findings = append(findings, withClusters(own, facts)...)
 	}
 	return findings
 }
@@ -56,7 +65,7 @@ func (r *run) lowerGuesses(ctx context.Context, findings []finding.Finding) {
 	}
 }
 
-func (r *run) evaluateCustom(ctx context.Context, facts *eks.Model) []finding.Finding {
+func (r *run) evaluateCustom(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 	var plans []custom.RawPlan
 	for _, u := range r.units {
 		if kept, ok := u.Plan.(*plan); ok {
@@ -64,12 +73,12 @@ func (r *run) evaluateCustom(ctx context.Context, facts *eks.Model) []finding.Fi
 		}
 	}
 	if len(plans) == 0 && !r.report.Audit {
-		return nil
+		return nil, nil
 	}
 	mask := r.secrets.Text
 	findings, err := r.settings.custom.Judge(ctx, facts, plans)
 	if err != nil {
-		r.ok(errors.New(mask(err.Error())))
+		err = errors.New(mask(err.Error()))
 	}
 	for i := range findings {
 		f := &findings[i]
@@ -89,7 +98,7 @@ func (r *run) evaluateCustom(ctx context.Context, facts *eks.Model) []finding.Fi
 			}
 		}
 	}
-	return findings
+	return findings, err
 }
 
 // isPublic reports whether a text is the name of a plan or cluster, which a secret may happen to be part of.

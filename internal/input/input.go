@@ -170,7 +170,10 @@ func compareInputs(a, b candidate) int {
 	if a.name != b.name || a.found == b.found {
 		return strings.Compare(a.name, b.name)
 	}
-	return map[bool]int{true: 1, false: -1}[a.found]
+	if a.found {
+		return 1
+	}
+	return -1
 }
 
 // missing reports an argument that gave no plan, unless none is expected.

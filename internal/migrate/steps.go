@@ -29,7 +29,11 @@ func (m *Migration) Guide() []string {
 		return []string{inert.Text(heading + ", and has nothing to migrate.")}
 	}
 	for i, s := range steps {
-		lines = append(lines, fmt.Sprintf("  %d. [%s] %s", i+1, map[bool]string{true: "x", false: " "}[s.done], s.text))
+		box := "[ ]"
+		if s.done {
+			box = "[x]"
+		}
+		lines = append(lines, fmt.Sprintf("  %d. %s %s", i+1, box, s.text))
 	}
 	for _, list := range []struct {
 		title string

@@ -39,7 +39,11 @@ func workloadChain(c eks.Cluster, w eks.Workload, identity eks.Identity, fix str
 		return append(chain, link(identity.Culprit, attribute, identity.Obstacle).broken(fix))
 	}
 	if identity.Via == eks.PodIdentity {
-		chain = append(chain, link(eks.Resource{}, "", map[bool]string{false: "the Pod Identity agent runs", true: "it needs the Pod Identity agent, which is not in sight"}[identity.AgentInDoubt]))
+		agent := "the Pod Identity agent runs"
+		if identity.AgentInDoubt {
+			agent = "it needs the Pod Identity agent, which is not in sight"
+		}
+		chain = append(chain, link(eks.Resource{}, "", agent))
 	}
 	i := slices.IndexFunc(c.WorkloadRoles, func(r eks.WorkloadRole) bool { return r.ARN == identity.Role })
 	switch {

@@ -44,7 +44,10 @@ func WriteAnswers(w io.Writer, result *query.Result, style AnswerStyle) error {
 		a.table()
 	}
 	for _, note := range result.Notes {
-		a.WriteString("Note: " + a.sentence(note) + "\n" + map[bool]string{true: "\n"}[a.isMarkdown])
+		a.WriteString("Note: " + a.sentence(note) + "\n")
+		if a.isMarkdown {
+			a.WriteString("\n")
+		}
 	}
 	_, err := io.WriteString(w, a.String())
 	return err
@@ -89,7 +92,10 @@ func (a *answerWriter) table() {
 
 func (a *answerWriter) chain(answer query.Answer) {
 	verdict := strings.Join(a.sides(answer.Before+" before the apply", answer.After+" after it", answer.After), ", ")
-	question := map[bool]string{true: "has rights on", false: "gets a role on"}[answer.Workload == ""]
+	question := "has rights on"
+	if answer.Workload != "" {
+		question = "gets a role on"
+	}
 	fmt.Fprintf(a, "%s %s cluster %s: %s\n\n", a.subject(answer), question, a.label(answer.Cluster, answer.ClusterARN), a.strong(verdict))
 	for _, l := range answer.Chain {
 		text := map[string]string{"before": "before: ", "after": "after: "}[l.Side] + a.sentence(l.Text)

@@ -46,14 +46,14 @@ _link_story(identity) := $"{identity.culprit.address} {done[identity.culprit.act
 _subject(w) := $"system:serviceaccount:{w.namespace}:{w.service_account}" if {
 	w.after.via == "irsa"
 } else := w.namespace if {
-	contains(w.after.obstacle, "/kubernetes-namespace ")
+	endswith(w.after.failed_key, "/kubernetes-namespace")
 } else := w.service_account
 
 _link_fix(cluster, w) := {
 	"fix": "use StringLike for a subject with a wildcard",
 	"edits": [substitute(w.after.culprit, "assume_role_policy", "test", "StringEquals", "StringLike")],
 } if {
-	contains(w.after.obstacle, "is no wildcard")
+	w.after.literal_wildcard
 } else := {
 	"fix": $"have the role trust {_subject(w)}",
 	"edits": [object.union(edit, {"keeps": true in [w.before.state == "works", serves_others]})],
@@ -65,7 +65,7 @@ _link_fix(cluster, w) := {
 	"fix": "allow pods.eks.amazonaws.com, or the first role of a chain, both sts:AssumeRole and sts:TagSession",
 	"edits": [object.union(substitute(w.after.culprit, "assume_role_policy", "Action", "sts:AssumeRole", "sts:TagSession"), {"keeps": true})],
 } if {
-	contains(w.after.obstacle, "does not allow sts:TagSession")
+	w.after.failed_key == "sts:TagSession"
 } else := _part_fix(cluster, w)
 
 _part_fix(cluster, w) := {

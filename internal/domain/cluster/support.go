@@ -63,7 +63,10 @@ func (all *supports) dependencies(c *Joined) []eks.Dependency {
 	var dependencies []eks.Dependency
 	if arn := described.Before.KMSKey; arn != "" && all.keys[arn] != nil {
 		dependencies = append(dependencies, dependency("kms-key", arn, all.keys[arn], func(key Key, _ bool) eks.DependencyState {
-			return eks.DependencyState{Status: map[bool]string{true: "ENABLED", false: "DISABLED"}[key.Enabled]}
+			if key.Enabled {
+				return eks.DependencyState{Status: "ENABLED"}
+			}
+			return eks.DependencyState{Status: "DISABLED"}
 		}))
 	}
 	own := OwnIssuer(described)

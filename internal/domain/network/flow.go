@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
 )
@@ -67,7 +66,7 @@ func (s site) toDNS(p *pool, to service) probe {
 			result, merge, targets = v.between(n.party, n.party, to), either, s.pools
 		}
 		for _, other := range targets {
-			if target := map[bool]*nodes{true: other.was, false: other.is}[v.when == before]; target != nil {
+			if target := atMoment(v.when, other.was, other.is); target != nil {
 				result = merge(result, v.between(n.party, target.party, to))
 			}
 		}
@@ -81,7 +80,7 @@ func (s site) toDNS(p *pool, to service) probe {
 // flowToAWS does not blame new nodes for a subnet that had no way out before either: endpoints in no plan may serve it.
 func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
 	follow := func(v view, n *nodes) passage {
-		state := map[bool]cluster.State{true: s.was, false: s.is}[v.when == before]
+		state := atMoment(v.when, s.was, s.is)
 		return v.toAWS(n, subnet, state.PrivateAccess || state.OwnGroup == "")
 	}
 	inSubnet := *p
@@ -95,7 +94,10 @@ func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
 	}
 	mayHaveUnseenEndpoints := s.is.PrivateAccess && held.Addition() == nil && held.Find(join.IsLive) == nil
 	if flow.After == eks.Closed && flow.Before != eks.Open && mayHaveUnseenEndpoints && s.at(before).toAWS(p.is, subnet, true).openness == closed {
-		flow.After, flow.Before = eks.UnknownFlow, map[bool]eks.FlowState{true: eks.NoFlow, false: eks.UnknownFlow}[inSubnet.was == nil]
+		flow.After, flow.Before = eks.UnknownFlow, eks.UnknownFlow
+		if inSubnet.was == nil {
+			flow.Before = eks.NoFlow
+		}
 	}
 	return flow
 }

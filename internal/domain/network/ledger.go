@@ -28,6 +28,14 @@ const (
 	after
 )
 
+// atMoment picks what counts at a moment. During the apply, that is what will be.
+func atMoment[T any](when moment, was, is T) T {
+	if when == before {
+		return was
+	}
+	return is
+}
+
 // entry is one item of a list, with the changes that bear on it.
 type entry[T comparable] struct {
 	item T

@@ -2,6 +2,7 @@ package network
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/domain"
@@ -90,11 +91,19 @@ func readTable(s domain.Side) *Listing[Route] {
 		case s.Trace(domain.Wanted{Types: gatewayTypes, InSight: true}, "route").Resource != nil:
 			route.Kind = ToInternet
 		}
-		if gateway.Text() != "local" {
+		if gateway.Text() != "local" && hasTarget(block) {
 			listing.Items = append(listing.Items, route)
 		}
 	}
 	return listing
+}
+
+// hasTarget is false for a route that leads nowhere, which the provider notices only during the apply.
+func hasTarget(route val.Value) bool {
+	return !route.Known() || slices.ContainsFunc(route.Keys(), func(argument string) bool {
+		isDestination := strings.HasSuffix(argument, "cidr_block") || argument == "destination_prefix_list_id"
+		return !isDestination && route.Get(argument).Text() != ""
+	})
 }
 
 func destinationOf(s domain.Side, route val.Value, ipv4, ipv6 string) string {

@@ -75,7 +75,10 @@ func readProviders(rd *domain.Reader) {
 			provider := configsOf(rd)[rd.DefiningKey(block.ProviderConfigKey)]
 			wasNeeded := block.Certain || block.Type == "kubernetes_manifest"
 			if provider != nil && objectProvider(block.Type, block.Mode) != "" && wasNeeded {
-				action := map[bool]eks.Action{true: eks.Read, false: eks.Create}[block.Mode == tfjson.DataResourceMode]
+				action := eks.Create
+				if block.Mode == tfjson.DataResourceMode {
+					action = eks.Read
+				}
 				provider.Objects = append(provider.Objects, eks.Object{Address: block.Address, Type: block.Type, Action: action})
 			}
 		}

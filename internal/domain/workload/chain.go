@@ -231,8 +231,11 @@ func (s side) assume(c *chain, arn string, decide func(val.Value) trust.Decision
 	}
 	switch decision := decide(policy); decision.Answer {
 	case trust.No:
-		if c.State != eks.Broken && !policy.Secret() {
+		if mayQuote := !policy.Secret() || decision.Failed.Key == tagSession; c.State != eks.Broken && mayQuote {
 			c.WrongSubject = wrongSubject(decision)
+			if decision.Stage != trust.Denied {
+				c.FailedKey, c.LiteralWildcard = decision.Failed.Key, hasLiteralWildcard(decision)
+			}
 		}
 		c.breakAt(eks.TrustLink, role, refusal(decision, c.Via, policy.Secret()))
 	case trust.Maybe:

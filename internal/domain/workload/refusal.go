@@ -2,12 +2,16 @@ package workload
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/domain/iam/trust"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
+
+const tagSession = "sts:TagSession"
 
 // refusal words why a trust policy refuses a pod. It quotes nothing of a sensitive policy.
 func refusal(decision trust.Decision, via eks.Via, isSecret bool) string {
@@ -20,7 +24,7 @@ func refusal(decision trust.Decision, via eks.Via, isSecret bool) string {
 	switch {
 	case decision.Stage == trust.Denied:
 		return "a Deny statement in the role's trust policy refuses it"
-	case failed.Key == "sts:TagSession":
+	case failed.Key == tagSession:
 		return "the role does not allow sts:TagSession, which Pod Identity needs"
 	case decision.Stage == trust.OtherPrincipal && via == eks.IRSA:
 		return "the role does not trust this cluster's OIDC provider"
@@ -32,7 +36,7 @@ func refusal(decision trust.Decision, via eks.Via, isSecret bool) string {
 		return "the role does not allow sts:AssumeRole"
 	case isSecret:
 		return "a condition of the role's trust policy does not hold"
-	case strings.Contains(wanted, "*") && strings.Contains(failed.Operator, "StringEquals"):
+	case hasLiteralWildcard(decision):
 		return "the role has " + wanted + " under StringEquals, where * is no wildcard"
 	case via == eks.IRSA && !decision.HasKey:
 		return "the role's condition key " + failed.Key + " is not one of this cluster's issuer"
@@ -40,6 +44,11 @@ func refusal(decision trust.Decision, via eks.Via, isSecret bool) string {
 		return "the role trusts " + wanted
 	}
 	return "the role asks for " + failed.Key + " " + failed.Operator + " " + wanted
+}
+
+func hasLiteralWildcard(decision trust.Decision) bool {
+	return strings.Contains(decision.Failed.Operator, "StringEquals") &&
+		slices.ContainsFunc(decision.Failed.Values, func(value val.Value) bool { return strings.Contains(value.Outline(), "*") })
 }
 
 // subjectKey fits the keys that say which pod it is: IRSA's subject, and the two tags of Pod Identity.

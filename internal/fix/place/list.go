@@ -102,7 +102,10 @@ func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, er
 		named := addr.ParseReference(references[0])
 		for _, twin := range twins {
 			at := config.SpotOf(twin, "")
-			key := map[bool]string{true: at.Key, false: named.Key}[named.Key == own]
+			key := named.Key
+			if key == own {
+				key = at.Key
+			}
 			counterpart := strings.TrimPrefix(addr.ModuleAddress(at.Module)+"."+named.Block+key, ".")
 			if isForAll := named.Key == own || p.allWant(e, twins) && named.Key == ""; !isForAll || !slices.Contains(p.Addresses, counterpart) {
 				return nil, errShared(e)

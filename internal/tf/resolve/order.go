@@ -118,7 +118,10 @@ func (r *Resolver) mixedOrder(gone, made *planparse.Resource) Relation {
 	case isTied:
 		return Before
 	case !last && r.waitsForChangeUnder(made, gone):
-		return map[bool]Relation{true: Before, false: Unclear}[known]
+		if known {
+			return Before
+		}
+		return Unclear
 	case r.MayWait(made):
 		return Unclear
 	}

@@ -183,7 +183,7 @@ policy_fault(c, p, association) := [
 	"use an ARN of the form arn:aws:eks::aws:cluster-access-policy/NAME",
 ] if {
 	not regex.match(`^(unknown|\(sensitive.*|arn:[\w-]+:eks::aws:cluster-access-policy/\w+)$`, association.policy.arn)
-} else := ["policy_arn", $"gives a policy to an entry of type {entry.after.type}", "remove the association, because an entry for nodes needs no access policy"] if {
+} else := ["policy_arn", $"gives a policy to an entry of type {entry.after.type}", "remove the association, as nodes need no policy"] if {
 	entry := lib.grant(p, "entry")
 	not entry.after.type in {"STANDARD", "EC2", ""}
 } else := ["access_scope", "has the scope namespace and lists none", "list the namespaces, or use the scope cluster"] if {

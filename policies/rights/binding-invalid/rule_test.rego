@@ -7,9 +7,9 @@ import data.eksgate.testing as t
 judge(eks) := found if found := t.findings(rule) with input.eks as eks
 
 # The second binding is the side of the updated one that comes after the apply.
-with_subject(kind, api_group) := judge(t.edited("binding-subject-in-a-wrong-api-group", {"cluster": {
-	"bindings.1.subject_forms": [{"kind": kind, "api_group": api_group}],
-}}))
+with_subject(kind, api_group) := judge(t.edited("binding-subject-in-a-wrong-api-group", {"cluster": change})) if {
+	change := {"bindings.1.subject_forms": [{"kind": kind, "api_group": api_group}]}
+}
 
 test_misspelled_api_group if {
 	found := judge(t.plan("binding-subject-in-a-wrong-api-group"))

@@ -25,6 +25,29 @@ warn contains lib.on_principal(c, p, first.culprit, attribute(cause), {
 	rights := {text | some loss in losses; text := lost_text(loss)}
 }
 
+# Kubernetes reserves the prefix, so such a name is a slip, and not a group that Helm or GitOps binds.
+warn contains lib.on_principal(c, p, grant, "data", {
+	"msg": $"{p.name} can still sign in to cluster {c.name}, but is no longer an admin",
+	"outcome": "masters-misspelled",
+	"chain": [lib.step(grant, "data", $"{lib.grant_label(grant)} changes system:masters to {slips[0]}, which Kubernetes does not define")],
+	"fix": "spell the group system:masters",
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	[p.before.level, p.after.level, p.after.via] == ["admin", "limited", "aws-auth"]
+	"system:masters" in p.before.groups
+	slips := [group | some group in p.after.groups; is_slip(c, p, group)]
+	count(slips) > 0
+	grant := lib.grant(p, "aws-auth")
+}
+
+is_slip(c, p, group) if {
+	startswith(group, "system:")
+	not group in p.before.groups
+	not regex.match(`^system:((un)?authenticated|monitoring|nodes|node-proxier|(bootstrappers|serviceaccounts)(:.*)?|\(sensitive-.*)$`, group)
+	not group in {bound | some binding in c.bindings; some bound in binding.groups}
+}
+
 verb(cause) := "may lose" if cause == "role-unseen"
 
 else := "loses"

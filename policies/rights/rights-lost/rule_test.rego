@@ -32,3 +32,15 @@ test_binding_leaves_a_role_in_sight if {
 	t.are(found, [["warn", "role/auditor", "kubernetes_cluster_role_binding_v1.audit"]])
 	t.mention(found, "may lose")
 }
+
+test_masters_misspelled if {
+	found := judge(t.plan("masters-group-misspelled"))
+	t.are(found, [["warn", "role/platform-admin", "kubernetes_config_map_v1_data.aws_auth[0]"]])
+	t.mention(found, "to system:masters-new")
+}
+
+test_quiet_for_a_demotion_to_a_real_group if {
+	every group in ["developers", "system:monitoring"] {
+		judge(t.edited("masters-group-misspelled", {"role/platform-admin": {"after.groups": [group]}})) == set()
+	}
+}

@@ -63,6 +63,8 @@ warn contains finding(c, w, w.association, $"will no longer get {lib.role_name(w
 	not [c.id, w.successor] in with_a_role
 }
 
+# Made once, where a partial rule would be evaluated for each lookup.
+# regal ignore:prefer-set-or-object-rule
 with_a_role := {[c.id, name] |
 	some c in input.eks.clusters
 	some w in c.workloads
