@@ -8,11 +8,10 @@ import (
 	"syscall"
 
 	"github.com/eksgate/eksgate/internal/github"
-	"github.com/eksgate/eksgate/internal/heap"
+	_ "github.com/eksgate/eksgate/internal/heap" // paces the garbage collector
 )
 
 func main() {
-	heap.Pace()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
 	os.Exit(github.Run(ctx, github.Runner{Getenv: os.Getenv, Log: os.Stdout}))

@@ -13,13 +13,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/eksgate/eksgate/internal/heap"
+	_ "github.com/eksgate/eksgate/internal/heap" // paces the garbage collector
 	"github.com/eksgate/eksgate/internal/inert"
 	"github.com/eksgate/eksgate/internal/version"
 )
 
 func main() {
-	heap.Pace()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second interrupt ends the process at once.
 	context.AfterFunc(ctx, stop)

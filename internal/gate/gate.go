@@ -14,6 +14,7 @@ import (
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/locate"
 	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/trust"
@@ -91,6 +92,7 @@ func (r *run) ok(err error) bool {
 
 // Check judges plans, and the output of failed runs.
 func Check(ctx context.Context, options Options) *report.Report {
+	go builtin.Catalogue() //nolint:errcheck // read while the plans are, and asked for again later
 	return reportOf(ctx, func() *report.Report {
 		r := gather(ctx, options)
 		return r.judge(ctx, r.model(r.inventories))

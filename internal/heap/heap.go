@@ -1,4 +1,5 @@
-// Package heap paces the garbage collector for a process that runs once and exits.
+// Package heap paces the garbage collector for a process that runs once and exits. It collects less often than Go would
+// while the heap is small, and more often once it is large. GOGC, if it is set, wins.
 package heap
 
 import (
@@ -12,13 +13,13 @@ const (
 	// room is how large the heap may get before it is worth collecting. The check of a usual plan never fills it.
 	room = 44 << 20
 	// leastPercent is how much a heap that has outgrown its room may grow between collections.
-	leastPercent = 50
+	leastPercent = 70
 	// smallestHeap is what Go counts a heap as, at least.
 	smallestHeap = 4 << 20
 )
 
-// Pace collects less often than Go would while the heap is small, and more often once it is large. GOGC, if set, wins.
-func Pace() {
+// The larger libraries are initialised after this, and allocate enough to start a collection before main does.
+func init() {
 	if os.Getenv("GOGC") == "" {
 		adjust(struct{}{})
 	}

@@ -52,11 +52,11 @@ func (d *document) read(dec *jsontext.Decoder) error {
 		if d.Raw == nil || !d.Raw(name) {
 			return d.readSection(dec, name)
 		}
-		raw, err := dec.ReadValue()
+		raw, err := readRaw(dec)
 		if err != nil {
 			return err
 		}
-		d.plan.Raw[name] = raw.Clone()
+		d.plan.Raw[name] = raw
 		if err := d.readSection(jsontext.NewDecoder(bytes.NewBuffer(raw), lenient), name); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}

@@ -1,6 +1,7 @@
 package planparse
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -41,6 +42,24 @@ func container(dec *jsontext.Decoder, open, end jsontext.Kind, wanted string, re
 	}
 	_, err = dec.ReadToken()
 	return err
+}
+
+// readRaw copies the next value. A list is taken item by item, so that the decoder need not buffer all of it.
+func readRaw(dec *jsontext.Decoder) (jsontext.Value, error) {
+	if dec.PeekKind() != '[' {
+		raw, err := dec.ReadValue()
+		return raw.Clone(), err
+	}
+	pieces := [][]byte{[]byte("[")}
+	err := elements(dec, func() error {
+		if len(pieces) > 1 {
+			pieces = append(pieces, []byte(","))
+		}
+		item, err := dec.ReadValue()
+		pieces = append(pieces, item.Clone())
+		return err
+	})
+	return bytes.Join(append(pieces, []byte("]")), nil), err
 }
 
 // skip passes over the next value. Taking a value whole is much faster than token by token, but
