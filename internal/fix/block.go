@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
@@ -65,7 +64,7 @@ func (e Edit) WriteBlocks(into *hclwrite.Body) error {
 		if len(b.header) == 0 {
 			return errors.New("a new block needs a header")
 		}
-		if j := slices.IndexFunc(b.header, func(word string) bool { return !hclsyntax.ValidIdentifier(word) }); j >= 0 {
+		if j := slices.IndexFunc(b.header, func(word string) bool { return !isIdentifier(word) }); j >= 0 {
 			return fmt.Errorf("%q cannot name a block", b.header[j])
 		}
 		if i > 0 {

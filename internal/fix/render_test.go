@@ -39,7 +39,7 @@ removed {
 }
 
 func FuzzTextNeverBecomesCode(f *testing.F) {
-	for _, seed := range []string{`${file("x")}`, "a\"\nb = 1", "%{ if true }", "x\n}\nresource \"a\" \"b\" {", "*/", "file(\"x\")"} {
+	for _, seed := range []string{`${file("x")}`, "a\"\nb = 1", "%{ if true }", "x\n}\nresource \"a\" \"b\" {", "*/", "a#0", "a//0", "\xe6", "\xe6(", "file(\"x\")"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

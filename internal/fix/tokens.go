@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -93,7 +94,7 @@ func References(value any) (references []string) {
 func Member(name string, value any, inObject bool) (text string, standsApart bool, err error) {
 	file := hclwrite.NewEmptyFile()
 	_, isBlock := nestedIn(value)
-	if inObject && hclsyntax.ValidIdentifier(name) {
+	if inObject && isIdentifier(name) {
 		file.Body().SetAttributeRaw(name, Tokens(value))
 	} else {
 		err = fill(file.Body(), Body{{name, value}})
@@ -114,7 +115,7 @@ func object(body Body) hclwrite.Tokens {
 	for _, member := range body {
 		name := fmt.Sprint(member[0])
 		key := Tokens(name)
-		if hclsyntax.ValidIdentifier(name) && name != "for" {
+		if isIdentifier(name) && name != "for" {
 			key = hclwrite.TokensForIdentifier(name)
 		}
 		members = append(members, hclwrite.ObjectAttrTokens{Name: key, Value: Tokens(member[1])})
@@ -122,9 +123,13 @@ func object(body Body) hclwrite.Tokens {
 	return hclwrite.TokensForObject(members)
 }
 
+// isIdentifier also refuses invalid UTF-8, behind which HCL's scanner takes any two bytes for part of a letter.
+func isIdentifier(name string) bool { return utf8.ValidString(name) && hclsyntax.ValidIdentifier(name) }
+
 func reference(address string) hclwrite.Tokens {
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	if diags.HasErrors() {
+	// The parser passes over a comment, which would turn "a#b" into a reference to a.
+	if diags.HasErrors() || !utf8.ValidString(address) || len(traversal.SourceRange().SliceBytes([]byte(address))) != len(strings.TrimSpace(address)) {
 		return Tokens(address)
 	}
 	return hclwrite.TokensForTraversal(traversal)
@@ -149,7 +154,7 @@ func nestedIn(value any) (body Body, ok bool) {
 func fill(into *hclwrite.Body, body Body) error {
 	for i, member := range body {
 		name, _ := member[0].(string)
-		if !hclsyntax.ValidIdentifier(name) {
+		if !isIdentifier(name) {
 			return fmt.Errorf("%q is not the name of an argument", name)
 		}
 		nested, isBlock := nestedIn(member[1])
@@ -185,7 +190,7 @@ var unfitForLabel = regexp.MustCompile(`[^a-z0-9]+`)
 // Label makes a block's name of some words.
 func Label(words ...string) string {
 	label := strings.Trim(unfitForLabel.ReplaceAllString(strings.ToLower(strings.Join(words, "_")), "_"), "_")
-	if !hclsyntax.ValidIdentifier(label) {
+	if !isIdentifier(label) {
 		return "entry_" + label
 	}
 	return label
