@@ -85,27 +85,28 @@ func compare(dir string) {
 	fmt.Println("\n| Ten times the | To | Costs | CPU time grows | With source | CPU time grows |\n|---|---|---|---|---|---|")
 	for _, g := range growths {
 		from, to := g.folder(dir, g.count/10), g.folder(dir, g.count)
-		mustUseSource(check("--format", "json", "--source", from, from))
+		if notes := reportOf(check("--source", from, from)).Notes; len(notes) > 0 {
+			panic(notes[0]) // eksgate has set the source aside, and would do less than is claimed
+		}
 		costs := measure(*runs, check(from), check(to), check("--source", from, from), check("--source", to, to))
 		fmt.Printf("| %s | %d | %s | %.1f× | %s | %.1f× |\n", g.what, g.count,
 			costs[1], costs[1].cpuSeconds/costs[0].cpuSeconds, costs[3], costs[3].cpuSeconds/costs[2].cpuSeconds)
 	}
 
-	var result struct{ Findings []struct{ Rule string } }
-	output, _ := exec.Command(eksgate, "check", "--format", "json", *large).Output() // it blocks
-	must(0, json.Unmarshal(output, &result))
 	counts := map[string]int{}
-	for _, finding := range result.Findings {
+	for _, finding := range reportOf(check(*large)).Findings {
 		counts[finding.Rule]++
 	}
 	fmt.Printf("\nFindings in the large plan: %v\n", counts)
 }
 
-// mustUseSource stops the benchmark if eksgate would set the source aside, and so do less than is claimed.
-func mustUseSource(command []string) {
-	output, _ := exec.Command(command[0], command[1:]...).Output() // it may block
-	var result struct{ Notes []string }
-	if must(0, json.Unmarshal(output, &result)); len(result.Notes) > 0 {
-		panic(result.Notes[0])
-	}
+type report struct {
+	Findings []struct{ Rule string }
+	Notes    []string
+}
+
+func reportOf(command []string) (result report) {
+	output, _ := exec.Command(command[0], append(command[1:], "--format", "json")...).Output() // it may block
+	must(0, json.Unmarshal(output, &result))
+	return result
 }

@@ -38,9 +38,10 @@ var growths = []growth{
 		must(0, os.CopyFS(filepath.Join(dir, "copy"), sourceOf(entriesCase)))
 	}},
 	{"plans", 1000, func(dir string, count int) {
+		plan, source := planOf(entriesCase), sourceOf(entriesCase)
 		for n := range count {
-			unit, source := filepath.Join(dir, fmt.Sprint("unit-", n)), sourceOf(entriesCase)
-			write(filepath.Join(unit, "plan.json"), inAccount(planOf(entriesCase), n))
+			unit := filepath.Join(dir, fmt.Sprint("unit-", n))
+			write(filepath.Join(unit, "plan.json"), inAccount(plan, n))
 			must(0, fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
 				if err == nil && !entry.IsDir() {
 					write(filepath.Join(unit, path), inAccount(must(fs.ReadFile(source, path)), n))

@@ -51,7 +51,7 @@ plan could not be checked.`,
 	flags.Lookup("source").Usage = "the `path` of the Terraform code, or the binary plan (default: the working directory)"
 	flags.BoolVar(&write, "write", false, "edit the files, in place of printing a diff")
 	flags.StringArrayVar(&rules, "rule", nil, "fix only the findings of the rule with this `ID` (repeatable)")
-	flags.StringArrayVar(&options.Policies, "policy", nil, "also run the Rego rules in the file or folder at this `path` (repeatable)")
+	addPolicyFlag(command, &options)
 	return command
 }
 

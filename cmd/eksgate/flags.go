@@ -51,6 +51,10 @@ func addConfigFlag(command *cobra.Command, options *gate.Options) {
 	command.Flags().StringVar(&options.Config, "config", "", "the config `file` (default "+config.DefaultPath+", if present)")
 }
 
+func addPolicyFlag(command *cobra.Command, options *gate.Options) {
+	command.Flags().StringArrayVar(&options.Policies, "policy", nil, "also run the Rego rules in the file or folder at this `path` (repeatable)")
+}
+
 // withInputs completes the options of a command that takes plans as its arguments.
 func withInputs(command *cobra.Command, options gate.Options, args []string) gate.Options {
 	options.Inputs, options.Stdin, options.Progress = args, command.InOrStdin(), progressOn(command.ErrOrStderr())
@@ -79,7 +83,7 @@ func (v *verdictFlags) add(command *cobra.Command, options *gate.Options) {
 	addChoice(command, (*string)(&options.FailOn), "fail-on", "block on findings of this level or worse", string(finding.Error), string(finding.Warning), string(finding.Never))
 	flags := command.Flags()
 	flags.StringVar(&v.reportDir, "report-dir", "", "also write every format into this `folder`")
-	flags.StringArrayVar(&options.Policies, "policy", nil, "also run the Rego rules in the file or folder at this `path` (repeatable)")
+	addPolicyFlag(command, options)
 	flags.StringArrayVar(&v.accepted, "accept", nil, "accept the finding with this `fingerprint` (repeatable)")
 	flags.BoolVar(&options.NoWaivers, "no-waivers", false, "ignore waivers and acceptances")
 	options.Accept = func(context.Context, config.Accept) (acceptances []finding.Acceptance) {

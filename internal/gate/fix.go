@@ -25,15 +25,13 @@ const maxFixed = 100
 
 // Fix is Check for a run that is to edit the source, and so cannot do without it. Rules, if given, picks the findings.
 func Fix(ctx context.Context, options Options, rules []string) *report.Report {
-	return reportOf(ctx, func() *report.Report {
-		r := gather(ctx, options)
+	return pipeline(ctx, options, func(r *run) {
 		r.fixedRules = rules
 		for _, u := range r.units {
 			if u.Root == nil {
 				r.ok(fmt.Errorf("%s has no source that matches it. Give the folder that was planned with --source, or plan again", u.Name))
 			}
 		}
-		return r.judge(ctx, r.model(r.inventories))
 	})
 }
 

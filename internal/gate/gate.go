@@ -92,9 +92,15 @@ func (r *run) ok(err error) bool {
 
 // Check judges plans, and the output of failed runs.
 func Check(ctx context.Context, options Options) *report.Report {
+	return pipeline(ctx, options, func(*run) {})
+}
+
+// pipeline reads, models and judges. prepare sees the run once its inputs are read.
+func pipeline(ctx context.Context, options Options, prepare func(*run)) *report.Report {
 	go builtin.Catalogue() //nolint:errcheck // read while the plans are, and asked for again later
 	return reportOf(ctx, func() *report.Report {
 		r := gather(ctx, options)
+		prepare(r)
 		return r.judge(ctx, r.model(r.inventories))
 	})
 }

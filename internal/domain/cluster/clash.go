@@ -24,7 +24,10 @@ type Clash struct {
 func (n Named) Clashes(rd *domain.Reader, resources []*planparse.Resource) []Clash {
 	leaving := map[[2]string]*planparse.Resource{}
 	for _, r := range resources {
-		if scope, name := n.Name(rd.Before(r)); r.Action.Removes() && name != "" {
+		if !r.Action.Removes() {
+			continue
+		}
+		if scope, name := n.Name(rd.Before(r)); name != "" {
 			leaving[[2]string{scope, name}] = r
 		}
 	}

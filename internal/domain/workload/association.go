@@ -70,7 +70,8 @@ func readAddons(rd *domain.Reader) {
 	}
 	recordAccounts(rd, addons, func(s domain.Side) (accounts, bool) {
 		account := &Account{ClusterRef: cluster.RefAt(s, "cluster_name"), Subject: subject(s, ""), Role: roleAt(s, "service_account_role_arn")}
-		if account.preserved = s.Raw("preserve").Data == true; !account.namesRole() {
+		account.preserved = s.Raw("preserve").Data == true
+		if !account.namesRole() {
 			account.Role = configuredRole(s)
 		}
 		if account.ServiceAccount == unknown {

@@ -24,10 +24,11 @@ func describeAll(run *domain.Run) {
 	directory := iam.DirectoryOf(run)
 	audiences := join.HistoriesOf(domain.Everywhere[Audiences](run), func(a *Audiences) iam.Issuer { return a.Issuer })
 	for _, c := range cluster.All(run) {
-		accounts := join.HistoriesOf(cluster.Members[Account](c), func(a *Account) key { return key{a.Subject, a.owner} })
+		members := cluster.Members[Account](c)
+		accounts := join.HistoriesOf(members, func(a *Account) key { return key{a.Subject, a.owner} })
 		associations := join.HistoriesOf(cluster.Members[Association](c), func(a *Association) key { return key{Subject: a.Subject} })
 		before, after := newSide(c.Described, false, directory, audiences), newSide(c.Described, true, directory, audiences)
-		successors := successorsOf(cluster.Members[Account](c))
+		successors := successorsOf(members)
 		for _, k := range sortedKeys(accounts, associations) {
 			w := describe(k, accounts[k], associations[k], before, after)
 			if w.Before.State == eks.NoChain && w.After.State == eks.NoChain {
@@ -67,10 +68,11 @@ func describe(k key, account *join.History[Account], association *join.History[A
 	removal := account.Find(func(c join.Change[Account]) bool { return c.Before != nil && c.After == nil && !c.Before.annotatesOnly })
 	isGone := removal != nil && account.Addition() == nil
 	if w.Leaves = isGone || !after.cluster.After.Exists; w.Leaves && association.After() == nil {
-		w.After = after.identity(nil, nil)
+		var leftBehind *Account
 		if isGone && removal.Before.preserved && after.cluster.After.Exists {
-			w.After = after.identity(removal.Before, nil)
+			leftBehind = removal.Before
 		}
+		w.After = after.identity(leftBehind, nil)
 	}
 	if added := association.Addition(); added != nil {
 		isTwin := func(c join.Change[Association]) bool {

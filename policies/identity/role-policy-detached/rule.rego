@@ -111,12 +111,15 @@ doubtful(p, lost) if {
 	not other.before
 }
 
+# No attribute forces the replacement.
+replaced_on_request(policy) if [policy.action, policy.trace, policy.replace_paths] == ["replace", [], []]
+
 # The attachment comes straight back, unless it has to wait for an unknown value.
 brief(p, lost) if {
 	not p.action in lib.adds
 	every policy in lost {
-		[policy.action, policy.create_first, policy.trace] == ["replace", false, []]
-		count(policy.replace_paths) == 0
+		replaced_on_request(policy)
+		not policy.create_first
 		not lib.readdressing(policy)
 		policy.after
 	}
@@ -178,7 +181,7 @@ keep_attached(lost) := {
 } if {
 	link := [l | some l in lost[0].trace; l.kind == "depends_on"][0]
 } else := {"fix": "leave the attachment out of -replace, or untaint it. The new one would be the same"} if {
-	[lost[0].action, lost[0].trace, lost[0].replace_paths] == ["replace", [], []]
+	replaced_on_request(lost[0])
 } else := {"fix": "keep policy_arn and role known while planning, so that the attachment is not replaced"} if {
 	lost[0].action == "replace"
 } else := {
