@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/join"
 )
 
 // Options holds what users say about principals.
@@ -27,15 +26,6 @@ type Run struct {
 	Inventories []*Inventory
 	// Model is what the domains fill.
 	Model *eks.Model
-}
-
-// Everywhere returns the objects of one type from every inventory of a run.
-func Everywhere[T any](run *Run) []join.Change[T] {
-	var all []join.Change[T]
-	for _, inv := range run.Inventories {
-		all = append(all, Objects[T](inv)...)
-	}
-	return all
 }
 
 // Join has the domains describe what the inventories of a run hold. Their order makes no difference.

@@ -51,7 +51,7 @@ type Unknown struct {
 // Version changes only if the shape of input.eks ever has to break.
 const Version = 1
 
-// Model is the model of one run. Every key is always present, never null, and holds no secret.
+// Model is the model of one run. Every key is always present, and never null.
 type Model struct {
 	Version int    `json:"version"`
 	Plans   []Plan `json:"plans"`

@@ -72,9 +72,29 @@ type Finding struct {
 	Diagnosis bool `json:"-"`
 	// Outcome tells apart, in the fingerprint, a smaller and a greater harm that a rule reports at one address.
 	Outcome string `json:"-"`
+	// Real holds the names that the finding shows only by an alias, so that a waiver can give either.
+	Real Names `json:"-"`
 
 	// failure is the severity of the failed run that the finding stands for, if any.
 	failure Severity
+}
+
+// Names says whom a finding is about.
+type Names struct{ Cluster, ClusterARN, Principal string }
+
+// Prose lists the texts that a rule wrote for a reader.
+func (f *Finding) Prose() []*string {
+	texts := []*string{&f.Message, &f.Fix, &f.HCL, &f.Recovery}
+	for i := range f.Chain {
+		texts = append(texts, &f.Chain[i].Text)
+	}
+	for i := range f.Assumes {
+		texts = append(texts, &f.Assumes[i])
+	}
+	for i := range f.Changes {
+		texts = append(texts, &f.Changes[i].Then)
+	}
+	return texts
 }
 
 // Step is one link in the chain from a cause to its effect.

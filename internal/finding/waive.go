@@ -54,8 +54,13 @@ func (f *Finding) isCoveredBy(waiver config.Waiver) bool {
 	hasAddress := f.Address != "" && wildcard.Match(waiver.Address, f.Address)
 	addressFits := waiver.Address == "" || hasAddress
 	planFits := waiver.Plan == "" || wildcard.Match(waiver.Plan, f.Plan)
-	return wildcard.Match(waiver.Rule, f.Rule) && addressFits && planFits &&
-		config.MatchesCluster(waiver.Cluster, f.Cluster, f.ClusterARN) && config.MatchesPrincipal(waiver.Principal, f.Principal)
+	namesFit := Names{f.Cluster, f.ClusterARN, f.Principal}.fit(waiver) || f.Real.fit(waiver)
+	return wildcard.Match(waiver.Rule, f.Rule) && addressFits && planFits && namesFit
+}
+
+func (n Names) fit(waiver config.Waiver) bool {
+	return config.MatchesCluster(waiver.Cluster, n.Cluster, n.ClusterARN) &&
+		config.MatchesPrincipal(waiver.Principal, n.Principal)
 }
 
 // bareFailure is what remains of a finding about a failed run once its explanation is waived.

@@ -26,8 +26,8 @@ func audit(ctx context.Context, options Options) *report.Report {
 	r.loadSettings(ctx)
 	r.readLive(ctx)
 	facts := r.model(r.inventories)
-	r.report.Audited = facts.Clusters
-	for _, c := range facts.Clusters {
+	r.report.Audited = facts.shown.Clusters
+	for _, c := range facts.shown.Clusters {
 		r.report.Notes = append(r.report.Notes, standingOf(c)...)
 	}
 	for _, inventory := range r.inventories {

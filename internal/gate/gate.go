@@ -13,7 +13,6 @@ import (
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/locate"
-	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
@@ -105,10 +104,10 @@ func pipeline(ctx context.Context, options Options, prepare func(*run)) *report.
 	})
 }
 
-// Model returns what policies would see as input.eks, and whatever kept an input from being read.
+// Model returns input.eks with an alias for each sensitive string, and whatever kept an input from being read.
 func Model(ctx context.Context, options Options) (*eks.Model, []string) {
 	r := gathered(ctx, options)
-	return r.model(r.inventories), r.report.Problems
+	return r.model(r.inventories).shown, r.report.Problems
 }
 
 func gather(ctx context.Context, options Options) *run {
@@ -124,15 +123,8 @@ func gather(ctx context.Context, options Options) *run {
 	return r
 }
 
-// model joins the inventories into what rules see, which holds no secret.
-func (r *run) model(inventories []*domain.Inventory) *eks.Model {
-	facts := model.Build(inventories, domain.Options{Runners: r.Runners, Protected: r.settings.config.Protects, ProtectedWorkload: r.settings.config.ProtectsWorkload})
-	r.secrets.Model(facts)
-	return facts
-}
-
-func (r *run) judge(ctx context.Context, facts *eks.Model) *report.Report {
-	r.describe(facts)
+func (r *run) judge(ctx context.Context, facts views) *report.Report {
+	r.describe(facts.shown)
 	findings := r.evaluate(ctx, facts)
 	findings = r.reduce(r.applyLevels(findings))
 	locate.Findings(findings, r.units, r.secrets)

@@ -9,13 +9,12 @@ import (
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/policy/custom"
 )
 
 // evaluate runs the built-in rules and the user's own, side by side.
-func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding {
+func (r *run) evaluate(ctx context.Context, facts views) []finding.Finding {
 	r.listRules()
 	var own []finding.Finding
 	var ownErr error
@@ -34,15 +33,15 @@ func (r *run) evaluate(ctx context.Context, facts *eks.Model) []finding.Finding 
 			explainsFailure := f.Diagnosis && f.Rule != finding.RunFailed
 			return replaced && !explainsFailure
 		})
-		findings = append(findings, withClusters(own, facts)...)
+		findings = append(findings, own...)
 	}
 	return findings
 }
 
-func (r *run) evaluateBuiltin(ctx context.Context, facts *eks.Model) []finding.Finding {
-	findings, err := builtin.Judge(ctx, facts)
+func (r *run) evaluateBuiltin(ctx context.Context, facts views) []finding.Finding {
+	findings, err := facts.judge(ctx, builtin.Judge)
 	r.ok(err)
-	return withClusters(findings, facts)
+	return findings
 }
 
 // lowerGuesses judges the plans again without what was guessed in them, if that could change the verdict.
@@ -65,7 +64,7 @@ func (r *run) lowerGuesses(ctx context.Context, findings []finding.Finding) {
 	}
 }
 
-func (r *run) evaluateCustom(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
+func (r *run) evaluateCustom(ctx context.Context, facts views) ([]finding.Finding, error) {
 	var plans []custom.RawPlan
 	for _, u := range r.units {
 		if kept, ok := u.Plan.(*plan); ok {
@@ -75,36 +74,16 @@ func (r *run) evaluateCustom(ctx context.Context, facts *eks.Model) ([]finding.F
 	if len(plans) == 0 && !r.report.Audit {
 		return nil, nil
 	}
-	mask := r.secrets.Text
-	findings, err := r.settings.custom.Judge(ctx, facts, plans)
+	findings, err := facts.judge(ctx, func(ctx context.Context, model *eks.Model) ([]finding.Finding, error) {
+		return r.settings.custom.Judge(ctx, model, plans)
+	})
 	if err != nil {
-		err = errors.New(mask(err.Error()))
+		err = errors.New(r.secrets.Text(err.Error()))
 	}
 	for i := range findings {
-		f := &findings[i]
-		texts := []*string{&f.Message, &f.Fix, &f.HCL, &f.Recovery, &f.Address, &f.Cluster, &f.Principal, &f.Plan}
-		for j := range f.Chain {
-			texts = append(texts, &f.Chain[j].Text, &f.Chain[j].Address, &f.Chain[j].Plan)
-		}
-		for j := range f.Assumes {
-			texts = append(texts, &f.Assumes[j])
-		}
-		if f.Location != nil {
-			texts = append(texts, &f.Location.File)
-		}
-		for _, text := range texts {
-			if !r.isPublic(*text, facts) {
-				*text = mask(*text)
-			}
-		}
+		r.maskAll(&findings[i], facts.shown)
 	}
 	return findings, err
-}
-
-// isPublic reports whether a text is the name of a plan or cluster, which a secret may happen to be part of.
-func (r *run) isPublic(text string, facts *eks.Model) bool {
-	return text == "" || slices.ContainsFunc(r.units, func(u *input.Unit) bool { return u.Name == text }) ||
-		slices.ContainsFunc(facts.Clusters, func(c eks.Cluster) bool { return c.Name == text || c.ID == text })
 }
 
 // withClusters gives each finding its cluster's name and ARN, whichever a rule gave, and a plan where it gave none.

@@ -29,7 +29,7 @@ func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[st
 	}
 	var migrations []*migrate.Migration
 	var names []string
-	for _, cluster := range r.model(r.inventories).Clusters {
+	for _, cluster := range r.model(r.inventories).shown.Clusters {
 		names = append(names, cluster.Name)
 		if len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool { return config.MatchesCluster(name, cluster.Name, cluster.ARN) }) {
 			migrations = append(migrations, migrate.Of(cluster))

@@ -198,6 +198,50 @@ func TestCompanyClearsNoError(t *testing.T) {
 	})
 }
 
+// unchanged returns the plan of the same state that changes nothing.
+func unchanged(plan object) object {
+	var kept []any
+	changes, _ := plan["resource_changes"].([]any)
+	for _, item := range changes {
+		resource := maps.Clone(item.(object))
+		if old := resource["change"].(object); old["before"] != nil && resource["deposed"] == nil {
+			resource["change"] = object{
+				"actions": []string{"no-op"}, "before": old["before"], "after": old["before"],
+				"before_sensitive": old["before_sensitive"], "after_sensitive": old["before_sensitive"],
+			}
+			kept = append(kept, resource)
+		}
+	}
+	same := maps.Clone(plan)
+	same["resource_changes"], same["errored"], same["complete"] = kept, false, true
+	return same
+}
+
+func TestAnUnchangedCopyHidesNoChange(t *testing.T) {
+	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
+		var plan object
+		readJSON(t, s.path("plan.json"), &plan)
+		dir := t.TempDir()
+		same, _ := json.Marshal(unchanged(plan))
+		own := writeFile(t, filepath.Join(dir, "m.json"), string(readFile(t, s.path("plan.json"))))
+		alone := check(t, Options{}, own)
+		for _, name := range []string{"a.json", "z.json"} {
+			together := check(t, Options{}, own, writeFile(t, filepath.Join(dir, name), string(same)))
+			for _, f := range alone.Findings {
+				isKept := slices.ContainsFunc(together.Findings, func(other finding.Finding) bool {
+					return other.Rule == f.Rule && other.Severity == f.Severity && other.Principal == f.Principal
+				})
+				if !isKept && !f.Existing && f.Severity != finding.Note {
+					t.Errorf("beside %s, the %s of %s is gone: %s", name, f.Severity, f.Rule, f.Message)
+				}
+			}
+			if alone.Verdict != together.Verdict {
+				t.Errorf("beside %s, the verdict is %s: %v", name, together.Verdict, rulesOf(together.Findings, finding.Error))
+			}
+		}
+	})
+}
+
 func TestLargeRunsAreJudgedLikeSmallOnes(t *testing.T) {
 	var inputs []string
 	want := 0

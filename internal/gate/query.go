@@ -22,7 +22,7 @@ func WhoCan(ctx context.Context, options Options, question query.Question) (*que
 // Why explains what a principal or a service account gets.
 func Why(ctx context.Context, options Options, name string) (*query.Result, []string) {
 	return ask(ctx, options, func(r *run, subject query.Subject) (*query.Result, error) {
-		return query.Why(subject, name, r.evaluateBuiltin(ctx, subject.Model))
+		return query.Why(subject, name, r.evaluateBuiltin(ctx, r.model(r.inventories)))
 	})
 }
 
@@ -32,7 +32,7 @@ func ask(ctx context.Context, options Options, answer func(*run, query.Subject) 
 		options.Clusters = nil
 	}
 	r := gathered(ctx, options)
-	subject := query.Subject{Model: r.model(r.inventories), Live: options.Live, Picks: func(c eks.Cluster) bool {
+	subject := query.Subject{Model: r.model(r.inventories).shown, Live: options.Live, Picks: func(c eks.Cluster) bool {
 		return len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool { return config.MatchesCluster(name, c.Name, c.ARN) })
 	}}
 	if len(r.report.Problems) > 0 || !r.ok(isAnswerable(subject)) {

@@ -1,13 +1,22 @@
 package gate
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/fix"
+	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 func TestSensitiveRowsAreJudgedAndNotShown(t *testing.T) {
@@ -101,6 +110,124 @@ func TestASensitiveSessionIsNotSpeltOutInAFix(t *testing.T) {
 		}
 	})
 	if printed := everyFormat(t, checkValue(t, Options{}, plan)); !strings.Contains(printed, "names an STS session") || strings.Contains(printed, canary) {
+		t.Error(printed)
+	}
+}
+
+// markSensitive wraps in sensitive() each attribute of each resource for which the choice holds.
+func markSensitive(plan object, chosen func() bool) {
+	mark := func(holder object, values, marks string) {
+		attributes, _ := holder[values].(object)
+		marked, isObject := holder[marks].(object)
+		if !isObject {
+			marked = object{}
+		}
+		for _, attribute := range slices.Sorted(maps.Keys(attributes)) {
+			if chosen() {
+				marked[attribute], holder[marks] = true, marked
+			}
+		}
+	}
+	visit(plan, func(resource object) {
+		if resource["type"] == nil || resource["mode"] == nil {
+			return
+		}
+		mark(resource, "values", "sensitive_values")
+		if change, ok := resource["change"].(object); ok {
+			mark(change, "before", "before_sensitive")
+			mark(change, "after", "after_sensitive")
+		}
+	})
+}
+
+func judgements(result *report.Report) []string {
+	lines := append([]string{string(result.Verdict)}, result.Problems...)
+	for _, f := range result.Findings {
+		lines = append(lines, fmt.Sprint(f.Severity, " ", f.Rule, " ", f.Address))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func TestMarkingAnyValueSensitiveKeepsTheVerdict(t *testing.T) {
+	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
+		want, random := judgements(check(t, Options{}, s.path("plan.json"))), seeded(t)
+		for _, share := range []float64{1, 0.4} {
+			var plan object
+			readJSON(t, s.path("plan.json"), &plan)
+			markSensitive(plan, func() bool { return random.Float64() < share })
+			if diff := cmp.Diff(want, judgements(checkValue(t, Options{}, plan))); diff != "" {
+				t.Errorf("with a share of %v marked: %s", share, diff)
+			}
+		}
+	})
+}
+
+// Each name, range and version of a plan is marked, and must then be in no output unless the plan has it in the clear too.
+func TestASensitiveValueIsJudgedAndNeverShown(t *testing.T) {
+	telling := regexp.MustCompile(`^(arn:aws:iam::\d+:(role|user)/.*|[1-9]\d*(\.\d+){3}/\d+|https://.*|\w+[-:]\w+[-:][\w:-]+)$`)
+	var wording []byte
+	rules, _ := filepath.Glob("../../policies/*/*/rule.rego")
+	for _, rule := range rules {
+		wording = append(wording, readFile(t, rule)...)
+	}
+	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
+		var plan object
+		readJSON(t, s.path("plan.json"), &plan)
+		markSensitive(plan, func() bool { return true })
+		printed := everyFormat(t, checkValue(t, Options{}, plan))
+		public, _ := json.Marshal(plan["configuration"].(object)["provider_config"])
+		public = append(public, wording...)
+		values := map[string]bool{}
+		visit(plan["resource_changes"], func(node object) {
+			public = fmt.Append(public, node["address"], "\n")
+			for _, leaf := range (val.Value{Data: []any{node["before"], node["after"]}}).Leaves() {
+				values[leaf.Text()] = telling.MatchString(leaf.Text())
+			}
+		})
+		for value, isTelling := range values {
+			if at := strings.Index(printed, value); isTelling && at >= 0 && !bytes.Contains(public, []byte(value)) {
+				t.Errorf("%s is shown: %q", value, printed[max(0, at-60):min(len(printed), at+len(value)+20)])
+			}
+		}
+	})
+}
+
+func TestAPolicyJudgesASensitiveValueAndCannotPrintIt(t *testing.T) {
+	var plan object
+	readJSON(t, filepath.Join(plansDir, "cluster-version-skips-minors/plan.json"), &plan)
+	markSensitive(plan, func() bool { return true })
+	plan["variables"] = object{"a": object{"value": "a${" + canary}}
+	plan["configuration"].(object)["root_module"].(object)["variables"] = object{"a": object{"sensitive": true}}
+	policy := writeFile(t, filepath.Join(t.TempDir(), "p.rego"), `package eksgate.rules.own
+secret := input.variables.a.value
+edit := {"op": "set", "address": "aws_eks_cluster.this", "path": "name", "value": secret, "then": secret}
+deny contains {"msg": $"to {c.after.version}", "edits": [edit]} if {
+	some c in input.eks.clusters
+	startswith(c.after.version, "1.")
+}
+deny contains {"msg": "always", "edits": [edit]} if true
+`)
+	result := checkValue(t, Options{Policies: []string{policy}}, plan)
+	printed := everyFormat(t, result)
+	if !strings.Contains(printed, "to (sensitive-") || strings.Contains(printed, canary) {
+		t.Error(printed)
+	}
+	for _, f := range result.Findings {
+		if slices.ContainsFunc(f.Changes, func(e fix.Edit) bool { return strings.Contains(e.Then, canary) }) {
+			t.Errorf("the secret is in what follows the edit of %q", f.Message)
+		}
+	}
+}
+
+func TestAWaiverCanNameASensitivePrincipal(t *testing.T) {
+	var plan object
+	readJSON(t, filepath.Join(plansDir, "stale-entry-literal-arn/plan.json"), &plan)
+	markSensitive(plan, func() bool { return true })
+	config := writeFile(t, filepath.Join(t.TempDir(), "c.yaml"),
+		"waivers:\n  - {rule: '*', cluster: prod, principal: role/ops, reason: agreed, expires: 2999-01-01}\n")
+	result := checkValue(t, Options{Config: config}, plan)
+	if printed := everyFormat(t, result); result.Verdict == report.Block || len(result.Waived) == 0 || strings.Contains(printed, "role/ops") {
 		t.Error(printed)
 	}
 }

@@ -53,6 +53,11 @@ func (h *History[T]) Addition() *Change[T] {
 	return h.Find(func(c Change[T]) bool { return c.Action.Adds() })
 }
 
+// IsChanged reports whether some resource updates or destroys the object.
+func (h *History[T]) IsChanged() bool {
+	return h.Find(func(c Change[T]) bool { return c.Action == eks.Update || c.Action.Removes() }) != nil
+}
+
 // Before returns the object as it is today, or nil.
 func (h *History[T]) Before() *T {
 	if found := h.Find(func(c Change[T]) bool { return c.Before != nil }); found != nil {

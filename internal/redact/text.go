@@ -6,9 +6,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 )
 
 const masked = "(sensitive)"
+
+// List stands in for a list of the parts of a sensitive document. It shows only whether there are any.
+func List(parts []string) []string {
+	if len(parts) == 0 {
+		return nil
+	}
+	return []string{masked}
+}
 
 // eksToken fits a bearer token for EKS, which older plans do not mark and a log cannot.
 var eksToken = regexp.MustCompile(`k8s-aws-v1\.[\w-]+`)
@@ -89,10 +100,14 @@ func overlap(first, second string) int {
 	return 0
 }
 
-// spellings lists a secret as it is, as Rego and JSON quote it, and line by line, as a heredoc holds it.
+// spellings lists a secret as it is, as JSON, Rego and HCL quote it, and line by line, as a heredoc holds it.
 func spellings(secret string) []string {
 	quoted, _ := json.Marshal(secret) // a string always can be
-	all := []string{secret, string(quoted[1 : len(quoted)-1]), strings.Trim(strconv.Quote(secret), `"`), strings.Join(strings.Fields(secret), " ")}
+	inHCL := hclwrite.TokensForValue(cty.StringVal(secret)).Bytes()
+	all := []string{secret, strings.Join(strings.Fields(secret), " ")}
+	for _, literal := range []string{string(quoted), strconv.Quote(secret), string(inHCL)} {
+		all = append(all, literal[1:len(literal)-1])
+	}
 	for line := range strings.Lines(secret) {
 		if line = strings.TrimSpace(line); len(line) >= 16 {
 			all = append(all, line)

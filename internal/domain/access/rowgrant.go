@@ -89,13 +89,18 @@ func (r *roster) addOwnRow(g *eks.Grant, p *eks.Principal, key authKey) {
 	own := func(use *eks.Use) eks.GrantState {
 		return eks.GrantState{Status: eks.Active, Rights: eks.Rights{Level: eks.Node, Type: nodeType(*use), Groups: []string{"system:bootstrappers", "system:nodes"}}}
 	}
-	if use := managedUse(p, wasThere); use != nil && !key.seen && r.cluster.Before.Mode == eks.ConfigMapMode {
-		g.Before = own(use)
-		if !key.rewritten {
-			g.Holding = join.HeldBy(byEKS)
-			if managedUse(p, func(use eks.Use) bool { return use.After }) != nil {
-				g.After = g.Before
-			}
+	if use := managedUse(p, wasThere); use != nil && r.cluster.Before.Mode == eks.ConfigMapMode {
+		stays := managedUse(p, func(use eks.Use) bool { return use.After }) != nil
+		if !key.seen {
+			g.Before = own(use)
+		}
+		switch {
+		case key.rewritten:
+		case !key.seen && stays:
+			g.Holding, g.After = join.HeldBy(byEKS), g.Before
+		case !key.seen, join.IsLive(key.writer) && !stays:
+			// EKS takes the row out with the last of them, whatever a live read shows today.
+			g.Holding, g.After = join.HeldBy(byEKS), absent
 		}
 	}
 	use := managedUse(p, isAdded)

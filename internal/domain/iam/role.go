@@ -8,6 +8,7 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -60,9 +61,6 @@ func (d *Directory) TrustOf(arn string, services []string) (change eks.Trust) {
 			change.LostService = request.Callers[0]
 		}
 	}
-	if before.Secret() {
-		return change
-	}
 	former, _ := trust.Parties(before, "AWS", "Federated", "Service")
 	kept, complete := trust.Parties(after, "AWS", "Federated", "Service")
 	if complete && !slices.ContainsFunc(former, func(party string) bool { return isAmong(party, kept) }) {
@@ -71,6 +69,9 @@ func (d *Directory) TrustOf(arn string, services []string) (change eks.Trust) {
 	// IAM stores a principal by its ID, and looks the name up again only when the policy is saved.
 	if isSaved := action.Adds() || d.Principals[arn].Find(savesTrust) != nil; !isSaved {
 		change.Recreated = slices.DeleteFunc(kept, func(party string) bool { return !d.IsRecreated(party) })
+	}
+	if before.Secret() || after.Secret() {
+		change.LostAll, change.Recreated = redact.List(change.LostAll), redact.List(change.Recreated)
 	}
 	return change
 }

@@ -41,7 +41,7 @@ func describeAll(run *domain.Run) {
 			}
 		}
 		t.checkWrites(members, changes)
-		c.Bindings, c.DestroyedNamespaces = describeBindings(members), t.destroyedNamespaces(members)
+		c.Bindings, c.DestroyedNamespaces = describeBindings(members, all), t.destroyedNamespaces(members)
 	}
 }
 
@@ -77,9 +77,12 @@ func (t *transition) describe(p change, row *eks.AccessRow) {
 	}
 }
 
-func describeBindings(members []join.Change[Object]) []eks.Binding {
+func describeBindings(members []join.Change[Object], all *objects) []eks.Binding {
 	var bindings []eks.Binding
 	for _, change := range members {
+		if change.Action == eks.None && change.Before != nil && all.held[change.Before.key].IsChanged() {
+			continue // a live read, or another state, knows nothing of what becomes of it
+		}
 		add := func(o *Object, presence eks.Presence) {
 			if o == nil || o.binding == nil || o.binding.isDefault {
 				return

@@ -182,7 +182,7 @@ policy_fault(c, p, association) := [
 	"policy_arn", $"names {association.policy.arn}, which is no EKS access policy",
 	"use an ARN of the form arn:aws:eks::aws:cluster-access-policy/NAME",
 ] if {
-	not regex.match(`^(unknown|\(sensitive.*|arn:[\w-]+:eks::aws:cluster-access-policy/\w+)$`, association.policy.arn)
+	not regex.match(`^(unknown|arn:[\w-]+:eks::aws:cluster-access-policy/\w+)$`, association.policy.arn)
 } else := ["policy_arn", $"gives a policy to an entry of type {entry.after.type}", "remove the association, as nodes need no policy"] if {
 	entry := lib.grant(p, "entry")
 	not entry.after.type in {"STANDARD", "EC2", ""}

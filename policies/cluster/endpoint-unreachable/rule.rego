@@ -91,7 +91,7 @@ covers(cidrs, cidr) if {
 	net.cidr_contains(merged, cidr)
 }
 
-# A sensitive range is not in sight, and may be the one that admits the nodes.
+# A range that is not known yet may be the one that admits the nodes.
 cut_off(c) := [address |
 	not c.after.private_access
 	every cidr in c.after.public_cidrs {

@@ -35,26 +35,11 @@ test_warns_when_the_nat_address_is_allowed if {
 	t.are(found, [["warn", "", "aws_eks_cluster.this"]])
 }
 
-test_warns_when_a_range_is_sensitive if {
-	eks := t.edited("public-cidrs-narrowed-without-private-access", {"cluster": {
-		"nat_addresses": ["198.51.100.7"],
-		"after.public_cidrs": ["(sensitive-1)"],
-	}})
-	found := judge(eks)
-	t.are(found, [["warn", "", "aws_eks_cluster.this"]])
-}
-
 test_warns_when_only_ipv6_remains if {
 	eks := t.edited("ok-public-cidrs-widened", {"cluster": {"after.public_cidrs": ["2001:db8::/32"]}})
 	found := judge(eks)
 	t.are(found, [["warn", "", "aws_eks_cluster.this"]])
 	t.mention(found, "198.51.100.17/32")
-}
-
-test_warns_when_a_known_range_gives_way_to_a_sensitive_one if {
-	eks := t.edited("ok-public-cidrs-widened", {"cluster": {"after.public_cidrs": ["(sensitive-1)"]}})
-	found := judge(eks)
-	t.are(found, [["warn", "", "aws_eks_cluster.this"]])
 }
 
 test_private_access_closed_under_a_narrow_list if {
@@ -75,14 +60,6 @@ test_an_empty_list_meant_everyone if {
 	found := judge(eks)
 	t.are(found, [["warn", "", "aws_eks_cluster.this"]])
 	t.mention(found, "0.0.0.0/0")
-}
-
-test_quiet_when_a_sensitive_range_stays if {
-	eks := t.edited("ok-public-cidrs-widened", {"cluster": {
-		"before.public_cidrs": ["(sensitive-1)"],
-		"after.public_cidrs": ["(sensitive-1)"],
-	}})
-	judge(eks) == set()
 }
 
 test_quiet_when_a_range_is_split if {

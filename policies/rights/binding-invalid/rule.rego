@@ -21,7 +21,7 @@ written contains [c, binding] if {
 deny contains finding(c, binding, "subject", $"has a subject of the kind {form.kind}", fix) if {
 	some [c, binding] in written
 	some form in binding.subject_forms
-	readable(form.kind)
+	form.kind != ""
 	not form.kind in object.keys(api_groups)
 	fix := "write the kind as User, Group or ServiceAccount, in that letter case"
 }
@@ -29,7 +29,7 @@ deny contains finding(c, binding, "subject", $"has a subject of the kind {form.k
 deny contains finding(c, binding, "subject", $"puts a {form.kind} in the API group {form.api_group}", fix) if {
 	some [c, binding] in written
 	some form in binding.subject_forms
-	readable(form.api_group)
+	form.api_group != ""
 	form.api_group != api_groups[form.kind]
 	fix := $`give the subject the API group "{api_groups[form.kind]}"`
 }
@@ -39,11 +39,6 @@ deny contains finding(c, binding, "role_ref", "is cluster-wide, and refers to a 
 	binding.cluster_wide
 	binding.role_kind == "Role"
 	fix := "refer to a ClusterRole, or use a RoleBinding in the Role's namespace"
-}
-
-readable(text) if {
-	text != ""
-	not contains(text, "(sensitive-")
 }
 
 finding(c, binding, attribute, fault, fix) := lib.on_cluster(c, binding, attribute, {

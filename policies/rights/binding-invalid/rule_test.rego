@@ -26,8 +26,8 @@ test_cluster_wide_binding_to_a_role if {
 	t.mention(found, "refer to a ClusterRole")
 }
 
-test_quiet_for_what_is_unset_or_hidden if {
-	every form in [["Group", ""], ["ServiceAccount", ""], ["", ""], ["(sensitive-1)", ""], ["User", "(sensitive-2)"]] {
+test_quiet_for_what_is_unset if {
+	every form in [["Group", ""], ["ServiceAccount", ""], ["", ""]] {
 		with_subject(form[0], form[1]) == set()
 	}
 }

@@ -44,7 +44,7 @@ warn contains lib.on_principal(c, p, grant, "data", {
 is_slip(c, p, group) if {
 	startswith(group, "system:")
 	not group in p.before.groups
-	not regex.match(`^system:((un)?authenticated|monitoring|nodes|node-proxier|(bootstrappers|serviceaccounts)(:.*)?|\(sensitive-.*)$`, group)
+	not regex.match(`^system:((un)?authenticated|monitoring|nodes|node-proxier|(bootstrappers|serviceaccounts)(:.*)?)$`, group)
 	not group in {bound | some binding in c.bindings; some bound in binding.groups}
 }
 

@@ -1,0 +1,47 @@
+package domain
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+)
+
+// Everywhere returns the objects of one type from every inventory of a run.
+func Everywhere[T any](run *Run) []join.Change[T] {
+	var all []join.Change[T]
+	for _, inv := range run.Inventories {
+		all = append(all, Objects[T](inv)...)
+	}
+	return withoutIdleCopies(all)
+}
+
+// withoutIdleCopies drops a resource that one plan leaves alone, where another plan of the same state changes it.
+// The copy would otherwise pass for a second object, which stays.
+func withoutIdleCopies[T any](all []join.Change[T]) []join.Change[T] {
+	type slot struct {
+		address string
+		cluster ClusterRef
+	}
+	slotOf := func(change join.Change[T]) slot {
+		if member, ok := any(change.Before).(interface{ Ref() ClusterRef }); ok {
+			return slot{change.Address, member.Ref()}
+		}
+		return slot{address: change.Address}
+	}
+	changed := map[slot][]join.Change[T]{}
+	for _, change := range all {
+		if change.Before != nil && change.Action != eks.None {
+			changed[slotOf(change)] = append(changed[slotOf(change)], change)
+		}
+	}
+	return slices.DeleteFunc(all, func(idle join.Change[T]) bool {
+		if idle.Before == nil || idle.Action != eks.None || idle.Imported {
+			return false
+		}
+		return slices.ContainsFunc(changed[slotOf(idle)], func(other join.Change[T]) bool {
+			return other.Plan != idle.Plan && reflect.DeepEqual(other.Before, idle.Before)
+		})
+	})
+}
