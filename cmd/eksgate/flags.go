@@ -87,7 +87,7 @@ func (v *verdictFlags) add(command *cobra.Command, options *gate.Options) {
 	flags.StringArrayVar(&v.accepted, "accept", nil, "accept the finding with this `fingerprint` (repeatable)")
 	flags.BoolVar(&options.NoWaivers, "no-waivers", false, "ignore waivers and acceptances")
 	options.Accept = func(context.Context, config.Accept) (acceptances []finding.Acceptance) {
-		for _, fingerprint := range v.accepted {
+		for _, fingerprint := range strings.Fields(strings.ReplaceAll(strings.Join(v.accepted, " "), ",", " ")) {
 			acceptances = append(acceptances, finding.Acceptance{Fingerprint: fingerprint, Reason: "accepted with --accept"})
 		}
 		return acceptances

@@ -57,10 +57,13 @@ func Read(domains []Domain, in Input) (*Inventory, error) {
 func read(domains []Domain, in Input, cautious bool) (*Inventory, error) {
 	plan := in.Plan
 	rd := &Reader{Plan: plan, Tree: in.Tree, Found: &Inventory{}, cautious: cautious, domains: domains, byType: map[string][]*planparse.Resource{}}
-	rd.Found.Secrets.Sensitive = plan.Secrets
+	rd.Found.Secrets.Sensitive = slices.Clip(plan.Secrets)
 	rd.Resolver = resolve.New(plan, in.Tree, rd.predict)
 	for _, r := range plan.Resources {
 		rd.byType[r.Type] = append(rd.byType[r.Type], r)
+	}
+	for _, state := range rd.All("terraform_remote_state") {
+		rd.Found.Secrets.NoteRemoteState(state.After)
 	}
 	if err := rd.checkShapes(); err != nil {
 		return nil, err

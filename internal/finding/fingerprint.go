@@ -9,14 +9,14 @@ import (
 
 // Identify sets the fingerprint, from what a re-plan leaves as it is. Users store it: never change the recipe.
 func (f *Finding) Identify() {
-	f.Fingerprint = f.FirstFingerprint()
+	f.Fingerprint = f.Site()
 	if f.Outcome != "" {
 		f.Fingerprint = digest(f.Fingerprint, f.Outcome)
 	}
 }
 
-// FirstFingerprint leaves the outcome out. The first release printed it, so stored acceptances and alerts may hold it.
-func (f *Finding) FirstFingerprint() string {
+// Site identifies where a rule finds harm, however great. A code scanning alert lives as long as that stays the same.
+func (f *Finding) Site() string {
 	parts := []string{f.Rule, f.Plan, f.Address, cmp.Or(f.ClusterARN, f.Cluster), f.Principal}
 	if f.Address == "" {
 		parts = append(parts, f.Message)
@@ -25,7 +25,7 @@ func (f *Finding) FirstFingerprint() string {
 }
 
 func (f *Finding) answersTo(fingerprint string) bool {
-	return strings.EqualFold(fingerprint, f.Fingerprint) || strings.EqualFold(fingerprint, f.FirstFingerprint())
+	return strings.EqualFold(fingerprint, f.Fingerprint)
 }
 
 func digest(parts ...string) string {

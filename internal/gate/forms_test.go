@@ -72,7 +72,8 @@ func TestJobWithAnUnknownCommandIsKnownByItsRole(t *testing.T) {
 				change["after"].(object)["rule"] = []any{object{"resource_names": []any{resource}, "verbs": []any{"get", "patch"}}}
 			}
 		})
-		if got := rulesOf(checkValue(t, Options{}, plan).Findings, "error"); !slices.Equal(got, want) {
+		found := checkValue(t, Options{}, plan).Findings
+		if got := slices.Concat(rulesOf(found, "error"), rulesOf(found, "warning")); !slices.Equal(got, want) {
 			t.Errorf("with a Role for %s: %v", resource, got)
 		}
 	}

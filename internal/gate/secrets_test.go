@@ -231,3 +231,40 @@ func TestAWaiverCanNameASensitivePrincipal(t *testing.T) {
 		t.Error(printed)
 	}
 }
+
+func TestOutputsOfAnotherStateAreNotPrinted(t *testing.T) {
+	const phrase = "correct-horse-staple"
+	var plan object
+	readJSON(t, filepath.Join(plansDir, "stale-entry-literal-arn/plan.json"), &plan)
+	state := plan["prior_state"].(object)["values"].(object)["root_module"].(object)
+	state["resources"] = append(state["resources"].([]any), object{
+		"address": "data.terraform_remote_state.base", "mode": "data", "type": "terraform_remote_state",
+		"values": object{"outputs": object{
+			"hook": canary, "db": object{"password": "s3cr3t"}, "phrase": phrase,
+			"cluster_name": "prod", "admin": "arn:aws:iam::123456789012:role/ops", "vpc": "vpc-0123456789abcdef0",
+		}},
+	})
+	visit(plan["resource_changes"], func(node object) {
+		if _, isEntry := node["kubernetes_groups"]; isEntry && node["principal_arn"] != nil {
+			node["kubernetes_groups"] = []any{"team-" + canary}
+		}
+	})
+	policy := writeFile(t, filepath.Join(t.TempDir(), "p.rego"), `package main
+deny contains json.marshal(r.values) if {
+	some r in input.prior_state.values.root_module.resources
+	r.type == "terraform_remote_state"
+}`)
+	text, _ := json.Marshal(plan)
+	shown, _ := Model(t.Context(), Options{Inputs: []string{"-"}, Stdin: bytes.NewReader(text)})
+	printed := everyFormat(t, checkValue(t, Options{Policies: []string{policy}}, plan)) + asJSON(shown)
+	for _, secret := range []string{canary, "s3cr3t", phrase} {
+		if strings.Contains(printed, secret) {
+			t.Errorf("%s is printed:\n%s", secret, printed)
+		}
+	}
+	for _, public := range []string{"role/ops will be locked out of cluster prod", "vpc-0123456789abcdef0", "(sensitive-1)"} {
+		if !strings.Contains(printed, public) {
+			t.Errorf("%s is not printed:\n%s", public, printed)
+		}
+	}
+}

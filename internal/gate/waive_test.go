@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -42,7 +43,7 @@ func TestWaivingTheExplanationLeavesTheFailure(t *testing.T) {
 }
 
 func TestAcceptingADemotionDoesNotAcceptALockOut(t *testing.T) {
-	const released = "0be74baaafe8" // what the first release printed for both
+	const site = "0be74baaafe8" // what the three have in common
 	demotion := string(readFile(t, filepath.Join(plansDir, "last-admin-given-weaker-policy", "plan.json")))
 	plans := []string{demotion, strings.ReplaceAll(demotion, "AmazonEKSAdminPolicy", "AmazonEKSViewPolicy"), withoutEntries(t, demotion)}
 	t.Chdir(t.TempDir())
@@ -66,8 +67,64 @@ func TestAcceptingADemotionDoesNotAcceptALockOut(t *testing.T) {
 		if explained := strings.Contains(strings.Join(result.Notes, ""), printed+" matches no finding"); explained != (i > 0) {
 			t.Errorf("plan %d has the notes %q", i, result.Notes)
 		}
-		if result := judge(plan, released); result.ExitCode() != 0 || len(result.Waived) != 1 {
-			t.Errorf("plan %d: the released fingerprint is not honoured: %v", i, result.Findings)
+		if result := judge(plan, site); result.ExitCode() != 1 || !strings.Contains(everyFormat(t, result), `"eksgate/v1": "`+site) {
+			t.Errorf("plan %d: the site must identify its alert, and accept nothing: %s", i, result.Headline())
+		}
+	}
+}
+
+func accepting(fingerprints ...string) Options {
+	return Options{Accept: func(context.Context, config.Accept) (acceptances []finding.Acceptance) {
+		for _, fingerprint := range fingerprints {
+			acceptances = append(acceptances, finding.Acceptance{Fingerprint: fingerprint, Reason: "Intended"})
+		}
+		return acceptances
+	}}
+}
+
+func TestAnAcceptanceDoesNotOutliveAWiderLoss(t *testing.T) {
+	detaching := func(count int) (plan object) {
+		readJSON(t, filepath.Join(plansDir, "node-group-deleted-role-shared/plan.json"), &plan)
+		plan = unchanged(plan)
+		for _, item := range plan["resource_changes"].([]any) {
+			resource := item.(object)
+			change := resource["change"].(object)
+			if change["before"].(object)["role"] == "shop-workers" && resource["type"] == "aws_iam_role_policy_attachment" && count > 0 {
+				change["actions"], change["after"] = []string{"delete"}, nil
+				count--
+			}
+		}
+		return plan
+	}
+	one := checkValue(t, Options{}, detaching(1))
+	if errs := rulesOf(one.Findings, finding.Error); !slices.Equal(errs, []string{"role-policy-detached"}) {
+		t.Fatalf("the errors are %v", errs)
+	}
+	for count, want := range map[int]int{1: 0, 2: 1, 3: 1} {
+		if got := checkValue(t, accepting(one.Findings[0].Fingerprint), detaching(count)).ExitCode(); got != want {
+			t.Errorf("with one policy accepted and %d detached, the exit status is %d", count, got)
+		}
+	}
+}
+
+func TestOneCauseIsToldOnceAndAcceptedInOneLine(t *testing.T) {
+	plan := filepath.Join(plansDir, "aws-auth-emptied-for-a-whole-team/plan.json")
+	result := check(t, Options{}, plan)
+	var text strings.Builder
+	if err := report.WriteText(&text, result, false); err != nil {
+		t.Fatal(err)
+	}
+	comment := report.Markdown(result, report.MarkdownOptions{Acceptable: true})
+	for told, accept := range map[string]string{text.String(): `--accept \S+`, comment: "/eksgate accept .* REASON"} {
+		if n := strings.Count(told, "aws-auth-deleted"); n != 1 {
+			t.Errorf("the cause is told %d times:\n%s", n, told)
+		}
+		if n := strings.Count(told, "will be locked out"); n != len(result.Findings) || n < 14 {
+			t.Errorf("%d of %d findings are told:\n%s", n, len(result.Findings), told)
+		}
+		fingerprints := regexp.MustCompile(`[0-9a-f]{12}`).FindAllString(regexp.MustCompile(accept).FindString(told), -1)
+		if after := check(t, accepting(fingerprints...), plan); after.ExitCode() != 0 {
+			t.Errorf("after accepting %v: %s", fingerprints, after.Headline())
 		}
 	}
 }

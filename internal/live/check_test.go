@@ -95,6 +95,17 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 	}
 }
 
+func TestWhatIsThereTodayHidesNoChange(t *testing.T) {
+	nodes := row(role("shop-workers"), "system:bootstrappers", "system:nodes")
+	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{{
+		Name: "shop", Mode: eks.ConfigMapMode, Role: role("shop-cluster"), AWSAuth: map[string]string{"mapRoles": nodes},
+	}}}
+	cloud.Add(role("shop-cluster"), role("shop-workers"))
+	cloud.Start(t)
+	found := verdicts(check(t, "node-group-deleted-role-shared", gate.Options{Live: true}))
+	equal(t, "verdicts", found, []string{"error node-access-lost role/shop-workers"})
+}
+
 func TestAFaultThatThePlanShowsIsNotReportedTwice(t *testing.T) {
 	accountOf(t, livetest.Cluster{Mode: eks.ConfigMapMode, AWSAuth: map[string]string{"mapRoles": "- rolearn: ["}}, nil)
 	found := verdicts(check(t, "aws-auth-heredoc-misindented", gate.Options{Live: true}))

@@ -11,6 +11,8 @@ import (
 type Ledger struct {
 	// Sensitive holds every string that the plan marks, in resources of any type.
 	Sensitive []string
+	// unmarked holds those of them that came from another state, and so have no mark wherever they are used.
+	unmarked []string
 	// taken holds the strings that went into facts. It is true for those that were only ever sensitive.
 	taken map[string]bool
 }
@@ -21,7 +23,7 @@ func (l *Ledger) Note(text string, sensitive bool) {
 		l.taken = map[string]bool{}
 	}
 	if hidden, seen := l.taken[text]; hidden || !seen {
-		l.taken[text] = sensitive
+		l.taken[text] = sensitive || l.holdsUnmarked(text)
 	}
 }
 

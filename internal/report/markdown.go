@@ -84,7 +84,9 @@ func shorten(sections []section, limit int) (dropped int) {
 }
 
 func (m markdownWriter) sections() []section {
-	findings := func(keep func(finding.Finding) bool) []string { return each(filter(m.Findings, keep), m.finding) }
+	findings := func(keep func(finding.Finding) bool) []string {
+		return each(stories(filter(m.Findings, keep)), m.story)
+	}
 	shown, overflow := m.tableSections()
 	notes := each(m.Notes, func(note string) string { return "Note: " + prose(clip(note)) + "\n\n" })
 	remarks := section{items: notes, priority: warning}
@@ -178,8 +180,9 @@ func clip(text string) string {
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
-func (m markdownWriter) finding(f finding.Finding) string {
+func (m markdownWriter) story(s story) string {
 	var out strings.Builder
+	f := s.Finding
 	fmt.Fprintf(&out, "**%s: %s** (%s)", capital(string(f.Severity)), prose(clip(f.Message)), code(f.Rule))
 	if len(m.Plans) > 1 && f.Plan != "" {
 		out.WriteString(" in " + code(f.Plan))
@@ -187,7 +190,7 @@ func (m markdownWriter) finding(f finding.Finding) string {
 	if arn := m.namesake(f); arn != "" {
 		out.WriteString(" on " + code(arn))
 	}
-	if m.Acceptable && m.Blocks(f) {
+	if m.Acceptable && m.Blocks(f) && len(s.others) == 0 {
 		out.WriteString(" <sub>" + f.Fingerprint + "</sub>")
 	}
 	out.WriteString("\n")
@@ -205,6 +208,7 @@ func (m markdownWriter) finding(f finding.Finding) string {
 	if len(chain) > shown {
 		fmt.Fprintf(&out, "- and %d more\n", len(chain)-shown)
 	}
+	out.WriteString(m.sameCause(s))
 	for _, remark := range remarks(f) {
 		out.WriteString("\n" + capital(remark.label) + ": " + prose(clip(remark.text)) + "\n")
 	}
@@ -212,6 +216,31 @@ func (m markdownWriter) finding(f finding.Finding) string {
 		out.WriteString("\n" + codeBlock("hcl", clip(f.HCL)))
 	}
 	return out.String() + "\n"
+}
+
+// sameCause lists the others of a story, and how to accept them all.
+func (m markdownWriter) sameCause(s story) string {
+	if len(s.others) == 0 {
+		return ""
+	}
+	const shown = 30
+	text := "\nWith the same cause:\n"
+	for _, other := range s.others[:min(len(s.others), shown)] {
+		text += "- " + prose(clip(other.Message)) + "\n"
+	}
+	if len(s.others) > shown {
+		text += fmt.Sprintf("- and %d more\n", len(s.others)-shown)
+	}
+	if m.Acceptable && m.Blocks(s.Finding) && len(filter(m.Findings, m.Blocks)) > 1+len(s.others) {
+		text += "\nTo accept just these: " + acceptCommand(s.fingerprints()) + "\n"
+	}
+	return text
+}
+
+// acceptCommand is the comment that accepts findings. It names no more than leave a comment room for its findings.
+func acceptCommand(fingerprints []string) string {
+	const most = 500
+	return "`/eksgate accept " + strings.Join(fingerprints[:min(len(fingerprints), most)], " ") + " REASON`"
 }
 
 func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
@@ -229,8 +258,7 @@ func (m markdownWriter) location(at *finding.Location) string {
 func (m markdownWriter) footer() string {
 	var out strings.Builder
 	if blocking := filter(m.Findings, m.Blocks); m.Acceptable && len(blocking) > 0 {
-		fingerprints := slices.Compact(each(blocking[:min(len(blocking), 10)], func(f finding.Finding) string { return f.Fingerprint }))
-		fmt.Fprintf(&out, "Intended? A reviewer comments `/eksgate accept %s REASON`, then re-runs this job.\n\n", strings.Join(fingerprints, " "))
+		fmt.Fprintf(&out, "Intended? A reviewer comments %s, then re-runs this job.\n\n", acceptCommand(fingerprints(blocking)))
 	}
 	out.WriteString("<sub>" + m.scope())
 	if m.Commit != "" {

@@ -77,7 +77,7 @@ func sarifResult(f finding.Finding) object {
 	}
 	result := object{
 		"ruleId": f.Rule, "level": f.Severity, "message": sarifText(strings.TrimSpace(inert.Text(f.Message) + "\n" + Details(f))),
-		"locations": []object{location}, "relatedLocations": related, "partialFingerprints": object{"eksgate/v1": f.FirstFingerprint()},
+		"locations": []object{location}, "relatedLocations": related, "partialFingerprints": object{"eksgate/v1": f.Site()},
 	}
 	if len(f.Edits) > 0 {
 		result["fixes"] = []object{{"description": sarifText(inert.Text(cmp.Or(f.Fix, f.Message))), "artifactChanges": sarifChanges(f.Edits)}}

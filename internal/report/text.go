@@ -36,8 +36,8 @@ func WriteText(w io.Writer, r *Report, colour bool) error {
 	if rows := r.overview(inTerminal); rows != nil {
 		t.line(aligned(rows))
 	}
-	for _, f := range r.Findings {
-		t.finding(f)
+	for _, s := range stories(r.Findings) {
+		t.story(s)
 	}
 	for _, f := range r.Waived {
 		t.line(t.paint(dim, "waived["+inert.Text(f.Rule)+"]") + ": " + inert.Text(f.Message) + "\n   = reason: " + inert.Text(whyWaived(f)) + "\n")
@@ -62,8 +62,8 @@ func (t *textWriter) paint(style, text string) string {
 	return "\x1b[" + style + "m" + text + "\x1b[0m"
 }
 
-func (t *textWriter) finding(f finding.Finding) {
-	width := 2
+func (t *textWriter) story(s story) {
+	f, width := s.Finding, 2
 	for _, step := range f.Chain {
 		if step.Location != nil {
 			width = max(width, len(strconv.Itoa(step.Location.Line)))
@@ -100,6 +100,9 @@ func (t *textWriter) finding(f finding.Finding) {
 			file, last = at.File, *at
 		}
 	}
+	for _, other := range s.others {
+		t.line(margin + t.paint(gutter, " = ") + t.paint(bold, "same cause") + ": " + inert.Text(other.Message))
+	}
 	for _, remark := range remarks(f) {
 		t.line(margin + t.paint(gutter, " = ") + t.paint(bold, remark.label) + ": " + inert.Text(remark.text))
 	}
@@ -107,9 +110,16 @@ func (t *textWriter) finding(f finding.Finding) {
 		t.line(strings.TrimRight(margin+"        "+inertLine(line), " "))
 	}
 	if t.report.Blocks(f) {
-		t.line(margin + t.paint(gutter, " = ") + t.paint(dim, "fingerprint: "+f.Fingerprint))
+		t.line(margin + t.paint(gutter, " = ") + t.paint(dim, howToAccept(s)))
 	}
 	t.line("")
+}
+
+func howToAccept(s story) string {
+	if len(s.others) == 0 {
+		return "fingerprint: " + s.Fingerprint
+	}
+	return "to accept them all: --accept " + strings.Join(s.fingerprints(), ",")
 }
 
 func (t *textWriter) where(f finding.Finding) string {

@@ -97,3 +97,15 @@ done := {
 listed(names) := concat(", ", names) if count(names) <= 5
 
 else := $"{concat(", ", array.slice([name | some name in names], 0, 5))} and {count(names) - 5} more"
+
+# An outcome says how much is lost, and goes into the fingerprint, so that accepting one loss accepts no greater one.
+# Users store fingerprints: never change these recipes. The worst that a rule can report needs no outcome.
+extent(lost) := json.marshal({item | some item in lost})
+
+what_is_left(rights) := json.marshal([rights.level, sort(rights.groups), sort(policies)]) if {
+	policies := {[policy.name, policy.scope, sort(policy.namespaces)] | some policy in rights.policies}
+}
+
+demotion(principal) := "" if principal.after.level == "none"
+
+else := what_is_left(principal.after)

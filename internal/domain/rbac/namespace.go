@@ -42,7 +42,7 @@ func (t *transition) mentions(members []join.Change[Object]) map[string][]eks.Me
 		found[namespace] = append(found[namespace], eks.Mention{Kind: kind, Resource: resource, Name: name})
 	}
 	for _, change := range members {
-		if change.After != nil && !join.IsLive(change) && change.Action != eks.Forget {
+		if change.After != nil && !join.IsLive(change) && change.Action != eks.Forget && t.after.held[change.After.key].After() != nil {
 			add(change.After.key.namespace, "object", change.Resource, change.After.key.name)
 		}
 	}

@@ -27,9 +27,17 @@ deny contains finding(c, p, new, "the apply will stop:", conflict) if {
 	conflict := certain(c, p, entry, new)
 }
 
+# A race, but an error: the create often comes first, and the principal then ends with no entry at all.
+deny contains finding(c, p, new, "the apply may stop:", conflict) if {
+	some [c, p, entry, new] in creations
+	not certain(c, p, entry, new)
+	conflict := readdressed(p, entry)
+}
+
 warn contains finding(c, p, new, "the apply may stop:", conflict) if {
 	some [c, p, entry, new] in creations
 	not certain(c, p, entry, new)
+	not readdressed(p, entry)
 	conflict := likely(c, p, entry, new)
 }
 
@@ -68,7 +76,7 @@ made_with_cluster(p) if lib.grant(p, "creator")
 
 made_with_cluster(p) if count(lib.uses(p, {"auto-mode"}, "after")) > 0
 
-likely(c, p, entry, new) := {
+readdressed(p, entry) := {
 	"why": $"{old.address} is destroyed in no fixed order with it. If the create comes first, {p.name} ends with no entry",
 	"fix": "add moved blocks for the entry and its policy associations, so that they are not recreated",
 	"edits": [lib.moved(pair[0], pair[1]) |
@@ -77,7 +85,9 @@ likely(c, p, entry, new) := {
 	],
 } if {
 	[old, _] := lib.readdressing(entry)
-} else := {
+}
+
+likely(c, p, entry, new) := {
 	"why": $"EKS makes that entry for {use.address} too, unless this one is there first",
 	"fix": "make the nodes wait for the entry, or leave the entry to EKS",
 	"edits": [lib.depend(use, new) | use.action in lib.adds; lib.in_reach(new, use)],

@@ -55,13 +55,13 @@ test_warns_of_a_race_with_a_new_node_group if {
 	t.mention(found, "aws_eks_node_group.new")
 }
 
-test_warns_of_a_rekeyed_entry if {
+test_denies_a_rekeyed_entry if {
 	eks := t.edited(
 		"ok-entry-recreated-with-role",
 		{"role/ops": {"grants.0.resources": t.readdressed("aws_eks_access_entry")}},
 	)
 	found := judge(eks)
-	t.are(found, [["warn", "role/ops", "aws_eks_access_entry.new"]])
+	t.are(found, [["deny", "role/ops", "aws_eks_access_entry.new"]])
 	t.mention(found, "from = aws_eks_access_entry.old")
 }
 

@@ -57,6 +57,7 @@ long_locked_out(p, row) if {
 
 finding(c, p, entry, row, msg) := lib.on_principal(c, p, entry, "", {
 	"msg": msg,
+	"outcome": lib.demotion(p),
 	"chain": [
 		lib.step(row, "data", $"{lib.grant_label(row)} gives it {lib.rights_text(row.after)}"),
 		lib.step(entry, "", $"{lib.grant_label(entry)} takes precedence, and gives it {lib.rights_text(entry.after)}"),

@@ -39,6 +39,7 @@ dropped_on_purpose(row) if [row.action, row.after.status] == ["update", "absent"
 
 deny contains lib.on_principal(c, p, c, "access_config.authentication_mode", {
 	"msg": $"{p.name} {lib.fate(p)} cluster {c.name}",
+	"outcome": lib.demotion(p),
 	"chain": [
 		lib.mode_step(c),
 		lib.step(row, "data", $"{lib.grant_label(row)} gives it {lib.rights_text(p.before)}, and is ignored from then on"),

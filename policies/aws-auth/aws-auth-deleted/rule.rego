@@ -19,7 +19,8 @@ package eksgate.rules.aws_auth_deleted
 import data.eksgate.lib
 
 deny contains lib.on_principal(c, p, writer, "", object.union(fix(c, writer), {
-	"msg": $"{p.name} {outcome(p)} cluster {c.name}",
+	"msg": $"{p.name} {fate(p)} cluster {c.name}",
+	"outcome": lib.demotion(p),
 	"chain": array.concat(lib.trace_steps(writer.plan, writer.trace), [
 		lib.step(writer, "", $"{writer.address} {lib.done[writer.action]}, which {effect[writer.writes]}"),
 		lib.step(row, "", $"{p.name} gets {lib.rights_text(row.before)} from a row there, and has no equal access entry"),
@@ -69,7 +70,7 @@ may_be_creator(p) if [p.after.level, p.after.via] == ["unknown", "none"]
 
 effect := {"object": "deletes the aws-auth ConfigMap", "data": "erases the keys that it wrote in aws-auth"}
 
-outcome(p) := "may be locked out of" if p.after.via == "aws-auth"
+fate(p) := "may be locked out of" if p.after.via == "aws-auth"
 
 else := lib.fate(p)
 

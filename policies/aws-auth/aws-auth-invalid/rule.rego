@@ -23,6 +23,7 @@ writers contains [c, writer] if {
 
 deny contains lib.on_cluster(c, writer, $"data.{problem.key}", {
 	"msg": $"EKS cannot read {problem.key} of cluster {c.name}, and drops all its rows",
+	"outcome": problem.key,
 	"existing": problem in writer.before.errors,
 	"chain": array.concat(
 		[lib.step(writer, $"data.{problem.key}", $"{problem.key} in {lib.label(writer, "aws-auth")} {problem.problem}")],

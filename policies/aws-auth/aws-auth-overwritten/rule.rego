@@ -19,12 +19,12 @@ takeovers contains [c, writer] if {
 	c.after.mode != "API"
 }
 
-warn contains finding(c, writer, "overwrites rows that the plan cannot show") if {
+warn contains finding(c, writer, "overwrites rows that the plan cannot show", "") if {
 	some [c, writer] in takeovers
 	not rows_in_sight(c, writer)
 }
 
-warn contains finding(c, writer, $"erases the rows of {lib.listed(erased)}") if {
+warn contains finding(c, writer, $"erases the rows of {lib.listed(erased)}", lib.extent(erased)) if {
 	some [c, writer] in takeovers
 	rows_in_sight(c, writer)
 	erased := [p.name | some p in c.principals; p.before.via == "aws-auth"; p.after.via == "none"]
@@ -32,12 +32,13 @@ warn contains finding(c, writer, $"erases the rows of {lib.listed(erased)}") if 
 }
 
 # Whether EKS has made their entries by the time that the rows go, the plan cannot say.
-warn contains finding(c, writer, $"drops the rows of {lib.listed(dropped)} in the apply that turns access entries on") if {
+warn contains finding(c, writer, effect, lib.extent(dropped)) if {
 	some [c, writer] in takeovers
 	rows_in_sight(c, writer)
 	[c.before.mode, c.after.mode] == ["CONFIG_MAP", "API_AND_CONFIG_MAP"]
 	dropped := [p.name | some p in c.principals; p.before.via == "aws-auth"; lib.grant(p, "aws-auth").after.status == "absent"]
 	count(dropped) > 0
+	effect := $"drops the rows of {lib.listed(dropped)} in the apply that turns access entries on"
 }
 
 rows_in_sight(c, _) if c.live.aws_auth
@@ -50,8 +51,9 @@ rows_in_sight(c, writer) if {
 	}
 }
 
-finding(c, writer, effect) := lib.on_cluster(c, writer, "data", {
+finding(c, writer, effect, outcome) := lib.on_cluster(c, writer, "data", {
 	"msg": $"{writer.address} takes over aws-auth on cluster {c.name}, and {effect}",
+	"outcome": outcome,
 	"chain": array.concat(
 		[lib.step(writer, "data", $"{writer.address} writes {lib.listed(writer.after.keys)} whole{conflict(writer)}")],
 		[lib.live_step("aws-auth holds those rows today") | c.live.aws_auth],

@@ -49,6 +49,7 @@ deny contains lib.on_cluster(c, c, "vpc_config.public_access_cidrs", {
 
 warn contains lib.on_cluster(c, c, change[0], {
 	"msg": $"some who reach the API of cluster {c.name} today may be cut off",
+	"outcome": json.marshal([c.after.public_access, c.after.private_access, sort(c.after.public_cidrs)]),
 	"chain": [lib.step(c, change[0], $"{c.address} {change[1]}")],
 	"fix": $"check that {who(c)} can still connect. The AWS API stays reachable, so this can be undone",
 }) if {

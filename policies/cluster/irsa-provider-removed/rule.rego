@@ -31,6 +31,7 @@ warn contains finding(c, provider, $"cluster {c.name} loses its IAM OIDC provide
 
 finding(c, provider, msg) := lib.on_cluster(c, provider, "", {
 	"msg": msg,
+	"outcome": lib.extent(provider.after.trusted_by),
 	"chain": [lib.step(provider, "", $"{provider.address}, the provider for the cluster's issuer, is destroyed")],
 	"fix": "keep the provider until every role has moved to Pod Identity. To stop managing it, remove it from the state",
 	"edits": lib.advice([lib.removed(provider)]),

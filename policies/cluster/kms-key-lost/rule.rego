@@ -11,6 +11,7 @@ import data.eksgate.lib
 
 deny contains lib.on_cluster(c, key, "", object.union(fix(c, key), {
 	"msg": $"cluster {c.name} will lose the key that encrypts its secrets",
+	"outcome": concat("", ["disabled" | key.after.exists]),
 	"existing": key.before == key.after,
 	"chain": [
 		lib.step(key, "", $"{key.address} {fate(key)}"),

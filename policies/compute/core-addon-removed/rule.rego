@@ -28,11 +28,12 @@ removed contains [c, addon, substitutes] if {
 	substitutes := [a | some a in c.addons; a.kind != "addon"; a.after.exists; addon.name in a.provides]
 }
 
-deny contains finding(c, addon, $"cluster {c.name} will lose {addon.name}{duration(addon)}, so {effects[addon.name]}") if {
+deny contains finding(c, addon, msg, duration(addon)) if {
 	some [c, addon, []] in removed
+	msg := $"cluster {c.name} will lose {addon.name}{duration(addon)}, so {effects[addon.name]}"
 }
 
-warn contains finding(c, addon, $"cluster {c.name} loses {addon.name}, and {substitutes[0].name} has to take over") if {
+warn contains finding(c, addon, $"cluster {c.name} loses {addon.name}, and {substitutes[0].name} has to take over", "substituted") if {
 	some [c, addon, substitutes] in removed
 	count(substitutes) > 0
 }
@@ -41,8 +42,9 @@ duration(addon) := " until it is installed again" if addon.after.exists
 
 else := ""
 
-finding(c, addon, msg) := lib.on_cluster(c, addon, "", object.union(fix(addon), {
+finding(c, addon, msg, outcome) := lib.on_cluster(c, addon, "", object.union(fix(addon), {
 	"msg": msg,
+	"outcome": outcome,
 	"chain": array.concat(lib.trace_steps(addon.plan, addon.trace), [lib.step(addon, "", cause(addon))]),
 }))
 

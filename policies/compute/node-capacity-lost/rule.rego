@@ -9,16 +9,7 @@ package eksgate.rules.node_capacity_lost
 
 import data.eksgate.lib
 
-warn contains finding(c, groups) if {
-	some [c, groups] in emptied
-	not follow_their_role(groups)
-}
-
-# The plan is about the role, and the groups come back as they were.
-note contains finding(c, groups) if {
-	some [c, groups] in emptied
-	follow_their_role(groups)
-}
+warn contains finding(c, groups) if some [c, groups] in emptied
 
 emptied contains [c, groups] if {
 	some c in input.eks.clusters
@@ -33,11 +24,10 @@ emptied contains [c, groups] if {
 
 finding(c, groups) := lib.on_cluster(c, groups[0], attribute(groups[0]), {
 	"msg": $"cluster {c.name} loses all its nodes in sight at once, {outlook(c, groups)}",
+	"outcome": concat("", ["for a while" | count(lib.staffed(c, "after")) > 0]),
 	"chain": [lib.step(group, attribute(group), fate(group)) | some group in array.slice(groups, 0, 5)],
 	"fix": advice(c, groups),
 })
-
-follow_their_role(groups) if {group.replace_paths | some group in groups} == {["node_role_arn"]}
 
 goes(group) if group.action in lib.removes
 

@@ -17,6 +17,7 @@ import data.eksgate.lib
 
 deny contains lib.on_principal(c, p, lost[0], "principal_arn", object.union(fix(entry, lost), {
 	"msg": $"{p.name} will lose {lib.listed([a.policy.name | some a in lost])} on cluster {c.name}",
+	"outcome": lib.extent([a.policy.name | some a in lost]),
 	"chain": array.concat(
 		[lib.step(entry, "", $"{entry.address} is recreated, and EKS deletes the old entry's policies with it")],
 		[shown |

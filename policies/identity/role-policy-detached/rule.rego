@@ -127,6 +127,7 @@ brief(p, lost) if {
 
 finding(c, p, lost, verb) := lib.on_principal(c, p, lost[0], attribute(p, lost[0]), object.union(fix(p, lost), {
 	"msg": $"{p.name}, which cluster {c.name} needs, {verb} lose {lib.listed([policy.name | some policy in lost])}",
+	"outcome": lib.extent([[policy.name, policy.after] | some policy in lost]),
 	"chain": array.concat(cause(p, lost[0]), [lib.step(policy, "", fate(p, policy)) | some policy in lost]),
 }))
 

@@ -29,6 +29,7 @@ for_people contains [c, p] if {
 
 warn contains finding(c, p, $"whoever uses {p.name} today will lose their way into cluster {c.name}", {
 	"chain": [lib.step(p, "assume_role_policy", $"{p.address} stops trusting {lib.listed(p.trust.lost_all)}, and its grant stays")],
+	"outcome": lib.extent(p.trust.lost_all),
 	"fix": "keep them in the trust policy, unless the role is meant to change hands",
 }) if {
 	some [c, p] in for_people
@@ -37,6 +38,7 @@ warn contains finding(c, p, $"whoever uses {p.name} today will lose their way in
 
 warn contains finding(c, p, $"{lib.listed(p.trust.recreated)} will no longer be able to assume {p.name}, and so to reach cluster {c.name}", {
 	"chain": [lib.step(p, "assume_role_policy", "its trust policy is bound to the ID of a principal that is recreated")],
+	"outcome": lib.extent(p.trust.recreated),
 	"fix": "take the ARN in the trust policy from that principal's resource, or apply a second time, which saves the policy again",
 }) if {
 	some [c, p] in for_people

@@ -87,6 +87,7 @@ covered(c, p, entry) if {
 
 finding(c, p, entry, msg) := lib.on_principal(c, p, place(p, entry), attribute(entry), object.union(fix(c, p, entry), {
 	"msg": msg,
+	"outcome": lib.demotion(p),
 	"chain": [
 		lib.step(p, "", $"{p.address} {recreation(p)}, so it gets a new {p.kind} ID"),
 		lib.step(entry, "principal_arn", $"{lib.grant_label(entry)} is not recreated and stays bound to the old one"),

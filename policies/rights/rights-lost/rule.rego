@@ -13,7 +13,7 @@ import data.eksgate.lib
 
 warn contains lib.on_principal(c, p, first.culprit, attribute(cause), {
 	"msg": $"{p.name} can still sign in to cluster {c.name}, but {verb(cause)} {lib.listed(rights)}",
-	"outcome": cause,
+	"outcome": $"{cause} {lib.extent(rights)}",
 	"chain": array.flatten([lib.step(first.culprit, attribute(cause), story(first)), other_half(first)]),
 	"fix": fix(first),
 }) if {

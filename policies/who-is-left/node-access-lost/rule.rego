@@ -151,6 +151,7 @@ in_sight(c, _) if {
 	c.action == "create"
 	not lib.has_unknown_principal(c)
 	not "script" in {w.writes | some w in c.aws_auth}
+	not leaves_aws_auth_to_others(c)
 }
 
 in_sight(c, _) if {
@@ -163,6 +164,9 @@ in_sight(c, _) if {
 	some writer in c.aws_auth
 	"mapRoles" in writer.after.keys
 }
+
+# Only aws-auth can admit nodes here, so if no resource writes it, a later step is meant to.
+leaves_aws_auth_to_others(c) if [c.after.mode, c.aws_auth] == ["CONFIG_MAP", []]
 
 finding(c, p, users, msg, existing) := lib.on_principal(c, p, place(p, users), "", object.union(fix(c, p, wanted), {
 	"msg": msg,

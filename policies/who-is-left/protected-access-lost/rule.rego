@@ -12,7 +12,7 @@ import data.eksgate.lib
 deny contains lib.on_principal(c, p, lib.lost_through(c, p), "", {
 	"msg": $"{p.name} is protected, and {lib.fate(p)} cluster {c.name}",
 	"chain": [lib.loss_step(c, p)],
-	"outcome": outcome(p.after),
+	"outcome": lib.what_is_left(p.after),
 	"fix": "keep its access, or take it off the protected list in an earlier change",
 	"edits": lib.advice([edit | p.before.level in {"admin", "node"}; some edit in lib.regrant(c, p, p.before)]),
 }) if {
@@ -46,12 +46,6 @@ warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	p.protected
 	p.after.level == "unknown"
 	not p.before.level in {"none", "unknown"}
-}
-
-# What is left goes into the fingerprint, so that accepting a demotion does not accept a lock-out.
-# Users store fingerprints: never change this recipe.
-outcome(after) := json.marshal([after.level, sort(after.groups), sort(policies)]) if {
-	policies := {[policy.name, policy.scope, sort(policy.namespaces)] | some policy in after.policies}
 }
 
 loses(c, p) if lib.weaker(c, p.before, p.after)

@@ -26,6 +26,7 @@ users_of(role, workloads) := names if {
 
 deny contains lib.on_principal(c, role, role, "", {
 	"msg": $"{role.name} will come back without {lib.listed(names)}, and is the role of {lib.listed(users)} on cluster {c.name}",
+	"outcome": lib.extent(names),
 	"chain": array.concat(cause(role), [shown |
 		some policy in role.lost_policies
 		shown := lib.step(policy, "role", $"{lib.label(policy, policy.name)} is not recreated with it")
