@@ -52,6 +52,9 @@ func mapType(t reflect.Type) *jsonschema.Schema {
 	if t == reflect.TypeFor[config.Date]() {
 		return &jsonschema.Schema{Type: "string", Format: "date"}
 	}
+	if t == reflect.TypeFor[eks.ResourceMode]() {
+		return &jsonschema.Schema{Type: "string", Enum: []any{eks.ManagedResource, eks.DataSource, eks.NoResource}}
+	}
 	if enums[t] == "" {
 		return nil
 	}

@@ -116,7 +116,8 @@ func (rd *Reader) Managed(types ...string) []*planparse.Resource {
 // Describe puts a resource into the model's terms.
 func (rd *Reader) Describe(r *planparse.Resource) eks.Resource {
 	described := eks.Resource{
-		Plan: rd.Path(), Address: r.Address, Module: r.Module, Action: eks.Action(r.Action), Origin: eks.FromPlan,
+		Plan: rd.Path(), Address: r.Address, Type: r.Type, Mode: eks.ResourceMode(r.Mode), Module: r.Module,
+		Action: eks.Action(r.Action), Origin: eks.FromPlan,
 		CreateFirst: r.CreateFirst, Imported: r.Imported, Vanished: r.Vanished, ReplacePaths: r.ReplacePaths,
 		Tainted: r.Reason == tfjson.ActionReasonReplaceBecauseTainted,
 	}

@@ -14,6 +14,9 @@ const (
 type Resource struct {
 	Plan    string `json:"plan"`
 	Address string `json:"address"`
+	// Type is such as aws_eks_cluster. It and Mode are empty where no resource stands behind the fact.
+	Type string       `json:"type"`
+	Mode ResourceMode `json:"mode"`
 	// Module is the address of the module instance that holds it, and empty in the root module.
 	Module string `json:"module"`
 	Action Action `json:"action"`
@@ -30,6 +33,22 @@ type Resource struct {
 	// Trace leads from the attribute that forces a replacement to the change that makes it unknown.
 	Trace []Step `json:"trace"`
 }
+
+// Unaddressed returns the source of a fact that is not to be laid at any resource, such as one that was looked up.
+func (r Resource) Unaddressed() Resource {
+	r.Address, r.Type, r.Mode = "", "", NoResource
+	return r
+}
+
+// ResourceMode tells a resource that Terraform manages from a data source.
+type ResourceMode string
+
+// The modes of a resource.
+const (
+	NoResource      ResourceMode = ""
+	ManagedResource ResourceMode = "managed"
+	DataSource      ResourceMode = "data"
+)
 
 // Order says when something new is made, relative to the new node groups and Fargate profiles of its plan.
 type Order struct {

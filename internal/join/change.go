@@ -3,7 +3,6 @@ package join
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
 )
@@ -63,9 +62,7 @@ func ValueOr[T any](value *T) T {
 }
 
 // IsLookup reports whether a fact comes from a data source or a live read, which manage nothing.
-func IsLookup(resource eks.Resource) bool {
-	return resource.Address == "" || strings.HasPrefix(strings.TrimPrefix(resource.Address, resource.Module+"."), "data.")
-}
+func IsLookup(resource eks.Resource) bool { return resource.Mode != eks.ManagedResource }
 
 // IsLive reports whether a change was read from the account.
 func IsLive[T any](change Change[T]) bool { return change.Origin == eks.FromLive }

@@ -93,7 +93,7 @@ func mayMean(ref domain.ClusterRef, from eks.Resource, c *Joined) bool {
 
 func (index *Index) record(c *Joined, half, whole join.Change[State], inv *domain.Inventory) {
 	if join.IsLookup(half.Resource) {
-		half.Address = ""
+		half.Resource = half.Unaddressed()
 	} else if c.Home == nil {
 		c.Home = inv
 	}

@@ -77,7 +77,7 @@ func (d *Directory) addPrincipal(change join.Change[Principal]) {
 		return // a plan creates it, so its absence is no news
 	}
 	if join.IsLookup(change.Resource) {
-		change.Address = ""
+		change.Resource = change.Unaddressed()
 	}
 	if change.Before != nil && change.After != nil && change.Before.ARN != change.After.ARN {
 		d.Successors[change.Before.ARN] = change.After.ARN
