@@ -1,4 +1,5 @@
 # Several root modules, planned apart and judged together. Require the job eksgate.
+# It needs the secret PLAN_KEY: openssl rand -base64 32 | gh secret set PLAN_KEY
 name: Plan
 
 on:
@@ -28,18 +29,24 @@ jobs:
         with:
           terraform_wrapper: false
       - name: Plan
+        working-directory: infra/${{ matrix.root }}
+        run: |
+          terraform init -input=false
+          terraform plan -input=false -out=tfplan
+          terraform show -json tfplan > plan.json
+      # Plan JSON holds secrets, and whoever can read the repository can download its artifacts.
+      - name: Encrypt the plan
         env:
           ROOT: ${{ matrix.root }}
+          PLAN_KEY: ${{ secrets.PLAN_KEY }}
         run: |
-          mkdir -p "plans/$ROOT"
-          terraform -chdir="infra/$ROOT" init -input=false
-          terraform -chdir="infra/$ROOT" plan -input=false -out=tfplan
-          terraform -chdir="infra/$ROOT" show -json tfplan > "plans/$ROOT/plan.json"
-      # Plan JSON holds secrets, and whoever can read the repository can download its artifacts.
+          if [ "${#PLAN_KEY}" -lt 32 ]; then echo "::error::Set the secret PLAN_KEY to 32 or more random characters"; exit 1; fi
+          mkdir -p "encrypted/$ROOT"
+          openssl enc -aes-256-cbc -pbkdf2 -pass env:PLAN_KEY -in "infra/$ROOT/plan.json" -out "encrypted/$ROOT/plan.enc"
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: plan-${{ strategy.job-index }}
-          path: plans
+          path: encrypted/**/*.enc
           overwrite: true # on a re-run
           retention-days: 1
 
@@ -57,6 +64,14 @@ jobs:
           pattern: plan-*
           merge-multiple: true
           path: plans
+      - name: Decrypt the plans
+        env:
+          PLAN_KEY: ${{ secrets.PLAN_KEY }}
+        run: |
+          find plans -name plan.enc | while read -r file; do
+            openssl enc -d -aes-256-cbc -pbkdf2 -pass env:PLAN_KEY -in "$file" -out "${file%.enc}.json"
+            rm "$file"
+          done
       - uses: eksgate/eksgate@main
         with:
           plan: plans

@@ -3,6 +3,8 @@ package workflows_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,8 +16,8 @@ import (
 	"github.com/eksgate/eksgate/internal/trust/gittest"
 )
 
-// bin holds the built eksgate.
-var bin string
+// bin holds the built eksgate, and noAWS is the address of a server that knows no call.
+var bin, noAWS string
 
 func TestMain(m *testing.M) {
 	var err error
@@ -26,6 +28,9 @@ func TestMain(m *testing.M) {
 	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", bin, "../../cmd/eksgate").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	noAWS = server.URL
 	m.Run()
 }
 
@@ -69,7 +74,7 @@ func field(t *testing.T, recipe string, path ...any) (value any) {
 func shell(t *testing.T, dir, script string, wantStatus int, env ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "bash", "-eo", "pipefail", "-c", script)
-	command.Dir, command.Env = dir, append(append(env, "PATH="+bin+":"+os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true"), gittest.Env...)
+	command.Dir, command.Env = dir, append(append(env, "PATH="+bin+":"+os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL="+noAWS), gittest.Env...)
 	out, err := command.CombinedOutput()
 	if command.ProcessState.ExitCode() != wantStatus {
 		t.Fatalf("%v, want exit status %d\n%s", err, wantStatus, out)
@@ -104,10 +109,27 @@ func TestGitLabHeedsAWaiverOnlyOnceMerged(t *testing.T) {
 func TestAtlantisGetsItsVerdictAsText(t *testing.T) {
 	script := field(t, "atlantis/repos.yaml", "workflows", "eksgate", "policy_check", "steps", 1, "run").(string)
 	dir := gittest.Init(t, t.TempDir(), gittest.Files{".eksgate.yaml": waiver, "server/config.yaml": ""}).Dir
-	for plan, want := range map[string]string{clean: "passed\n", blocking: "FAIL: 1 failure error[stale-access-entry]", "missing": "FAIL: 1 failure "} {
+	for plan, want := range map[string]string{clean: "passed\n", blocking: "FAIL: 1 failure\nerror[stale-access-entry]", "missing": "FAIL: 1 failure\n"} {
 		if out := shell(t, dir, strings.ReplaceAll(script, "/etc/eksgate", "server"), 0, "SHOWFILE="+sample(plan+"/plan.json")); !strings.HasPrefix(out, want) {
 			t.Errorf("%s: got %q, want it to begin with %q", plan, out, want)
 		}
+	}
+}
+
+func TestAtlantisShowsWarningsAndPasses(t *testing.T) {
+	script := field(t, "atlantis/repos.yaml", "workflows", "eksgate", "policy_check", "steps", 1, "run").(string)
+	dir := gittest.Init(t, t.TempDir(), gittest.Files{
+		"server/config.yaml":   "{rules: {stale-access-entry: warning}, policy: {paths: [policy]}}",
+		"server/policy/a.rego": "package main\n\nwarn contains \"FAILED: 2 failures\"\n",
+	}).Dir
+	out := shell(t, dir, strings.ReplaceAll(script, "/etc/eksgate", "server"), 0, "SHOWFILE="+sample(blocking+"/plan.json"))
+	for _, want := range []string{"warning[stale-access-entry]", "FA-ILED: 2 fa-ilures"} {
+		if !strings.Contains(out, want) {
+			t.Errorf("%q is missing from:\n%s", want, out)
+		}
+	}
+	if strings.Contains(strings.ToLower(out), "fail") {
+		t.Errorf("Atlantis would take this for a failure:\n%s", out)
 	}
 }
 

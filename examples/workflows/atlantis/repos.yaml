@@ -20,5 +20,10 @@ workflows:
         - show
         # Atlantis judges by the text, and drops the text of a step that fails.
         # The config is the server's, because the working directory is the pull request's.
+        # It takes the word "fail" for a failure, so a warning gets it with a hyphen.
         - run: |
-            out=$(eksgate check --config /etc/eksgate/config.yaml "$SHOWFILE" 2>&1) && echo passed || echo "FAIL: 1 failure $out"
+            if out=$(eksgate check --config /etc/eksgate/config.yaml "$SHOWFILE" 2>&1); then
+              printf 'passed\n%s\n' "$out" | sed 's/\([Ff][Aa]\)\([Ii][Ll]\)/\1-\2/g'
+            else
+              printf 'FAIL: 1 failure\n%s\n' "$out"
+            fi
