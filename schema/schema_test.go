@@ -3,6 +3,7 @@ package schema
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
@@ -45,6 +46,7 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[eks.Part]():           "none ingress egress route gateway public-address",
 	reflect.TypeFor[eks.ConflictKind]():   "duplicate race erased mixed",
 	reflect.TypeFor[config.Level]():       "error warning note off",
+	reflect.TypeFor[config.Part]():        "kubernetes " + strings.Trim(fmt.Sprint(eks.LiveParts), "[]"),
 	reflect.TypeFor[config.Role]():        "write maintain admin nobody",
 }
 

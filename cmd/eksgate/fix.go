@@ -36,8 +36,9 @@ plan could not be checked.`,
 		RunE: func(command *cobra.Command, args []string) error {
 			options.Source = cmp.Or(options.Source, ".")
 			result := gate.Fix(command.Context(), withInputs(command, options, args), rules)
+			printNotes(command.ErrOrStderr(), result.Notes)
 			if len(result.Problems) > 0 {
-				return failed(command, append(result.Notes, result.Problems...))
+				return failed(command, result.Problems)
 			}
 			if err := makeEdits(command.OutOrStdout(), result, write); err != nil {
 				return err

@@ -79,6 +79,12 @@ func printProblems(stderr io.Writer, problems ...string) {
 	}
 }
 
+func printNotes(stderr io.Writer, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(stderr, "note: "+inert.Text(note))
+	}
+}
+
 // failed prints the problems, and ends the command with status 2 if there are any.
 func failed(command *cobra.Command, problems []string) error {
 	if len(problems) == 0 {

@@ -26,8 +26,9 @@ input could not be read.`,
   eksgate migrate --live --cluster prod --module plan.json`,
 		Args: needsPlansOrLive(&options),
 		RunE: func(command *cobra.Command, args []string) error {
-			migrations, roots, problems := gate.Migrate(command.Context(), withInputs(command, options, args))
-			if err := failed(command, problems); err != nil {
+			migrations, roots, remarks := gate.Migrate(command.Context(), withInputs(command, options, args))
+			printNotes(command.ErrOrStderr(), remarks.Notes)
+			if err := failed(command, remarks.Problems); err != nil {
 				return err
 			}
 			code, err := migrate.Write(migrations, roots, forModule)

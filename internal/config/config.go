@@ -77,13 +77,15 @@ type Policy struct {
 	Bundles []string `yaml:"bundles"`
 }
 
-// Live says how to read clusters in other accounts and regions than those of the credentials.
+// Live says where to read clusters besides the credentials' own account and region, and what to leave out.
 type Live struct {
 	// Role is assumed in each cluster's account. An account of "*" is that one.
 	Role string `yaml:"role"`
 	// Accounts and Regions are where an audit looks for clusters.
 	Accounts []string `yaml:"accounts"`
 	Regions  []string `yaml:"regions"`
+	// Skip lists the parts that are knowingly not read. What depends on them is not judged against them.
+	Skip []Part `yaml:"skip"`
 }
 
 // Default returns the config of a repository that has no file.

@@ -39,6 +39,7 @@ func TestMistakesNameTheirLineAndTheWayOut(t *testing.T) {
 		"protected:\n  - workload: external-dns":             `c.yaml:2: write the workload "external-dns" as NAMESPACE/SERVICE-ACCOUNT`,
 		"protected:\n  - {workload: a/b, principal: role/c}": `Give each an entry of its own`,
 		"live:\n  role: eksgate-read":                        `c.yaml:2: "eksgate-read" is not the ARN of one role`,
+		"live:\n  skip: [kubernets]": `c.yaml:2: unknown part "kubernets". Did you mean "kubernetes"?`,
 		"live:\n  accounts: [11111111111]":                   `c.yaml:2: "11111111111" is not an account ID`,
 		"rules: {}\n---\nwaivers: []":                        `second YAML document`,
 		"rules:\n  plan-failed: off\nrules: {}":              `c.yaml:3: mapping key "rules" already defined`,

@@ -7,10 +7,38 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/iamarn"
 )
 
 var accountID = regexp.MustCompile(`^\d{12}$`)
+
+// Part is a part of a live read, or kubernetes for all that a cluster's own endpoint serves.
+type Part string
+
+const kubernetes Part = "kubernetes"
+
+// UnmarshalYAML reads a part in any letter case.
+func (p *Part) UnmarshalYAML(node *yaml.Node) error {
+	choices := []string{string(kubernetes)}
+	for _, part := range eks.LiveParts {
+		choices = append(choices, string(part))
+	}
+	return choose(node, "part", choices, (*string)(p))
+}
+
+// Skipped lists the parts that are not read.
+func (l *Live) Skipped() []eks.LivePart {
+	var parts []eks.LivePart
+	for _, part := range l.Skip {
+		if part == kubernetes {
+			parts = append(parts, eks.KubernetesParts...)
+		} else {
+			parts = append(parts, eks.LivePart(part))
+		}
+	}
+	return parts
+}
 
 func checkLive(node *yaml.Node) error {
 	var live Live

@@ -46,6 +46,8 @@ type Unknown struct {
 	Trace      []Step   `json:"trace"`
 	// Error says why a live read failed.
 	Error string `json:"error"`
+	// Part is the part of the account that a live read failed at or skipped, as live.skip spells it, or empty.
+	Part LivePart `json:"part"`
 }
 
 // Version changes only if the shape of input.eks ever has to break.

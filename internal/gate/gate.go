@@ -56,6 +56,8 @@ type Options struct {
 
 	// surveyRoots keeps what is needed to write code for each plan's root module.
 	surveyRoots bool
+	// asks, if set, says which live reads must succeed, in place of the changes in the plans.
+	asks *question
 }
 
 // run is the state of one run. Whatever goes wrong becomes a problem in its report.

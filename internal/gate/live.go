@@ -34,11 +34,12 @@ func (r *run) readLive(ctx context.Context) {
 	for _, problem := range snapshot.Problems {
 		r.ok(errors.New(mask(problem.Error())))
 	}
-	domain.Add(&snapshot.Inventory, unnamedClusters(planned)...)
 	unknowns := domain.All[domain.Unknown](&snapshot.Inventory)
 	for i, unknown := range unknowns {
 		unknowns[i].Attribute, unknowns[i].Error = mask(unknown.Attribute), mask(unknown.Error)
 	}
+	r.weighUnread(snapshot)
+	domain.Add(&snapshot.Inventory, unnamedClusters(planned)...)
 	r.inventories = append(r.inventories, &snapshot.Inventory)
 	for _, note := range limitsOf(request, snapshot, planned) {
 		r.report.Notes = append(r.report.Notes, mask(note))
@@ -51,6 +52,7 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 		// Whoever runs eksgate is taken to run Terraform too, unless the user says who does.
 		Caller:   !r.report.Audit && len(r.Runners) == 0,
 		Role:     r.settings.config.Live.Role,
+		Skip:     r.settings.config.Live.Skipped(),
 		CABundle: r.CABundle, Timeout: r.Timeout,
 		Progress: func(done, total int) { r.Progress("reading AWS", done, total) },
 	}
@@ -125,7 +127,7 @@ func unnamedClusters(planned *eks.Model) []domain.Unknown {
 
 // limitsOf says what a read took for granted, and what was out of its reach.
 func limitsOf(request live.Request, snapshot *live.Snapshot, planned *eks.Model) []string {
-	notes := slices.Clone(snapshot.Skipped)
+	var notes []string
 	clusters := domain.Objects[cluster.State](&snapshot.Inventory)
 	if request.EveryCluster && len(clusters)+len(snapshot.Problems) == 0 {
 		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", strings.Join(snapshot.Accounts, ", "), strings.Join(snapshot.Regions, ", ")))

@@ -7,13 +7,21 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/migrate"
 )
 
+// Remarks is what a run says besides its result. With any problem, the result cannot be relied on.
+type Remarks struct{ Notes, Problems []string }
+
+// migrationParts are those that say who has a row, who has an entry, and for whom EKS will make one.
+var migrationParts = []eks.LivePart{eks.LiveAWSAuth, eks.LiveEntries, eks.LiveIAM, eks.LiveNodes}
+
 // Migrate works out what the clusters of the plans need in order to leave aws-auth, or only those that the
-// options name. It also returns each plan's root module, and whatever kept an input from being read.
-func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[string]migrate.Root, []string) {
+// options name. It also returns each plan's root module.
+func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[string]migrate.Root, Remarks) {
+	options.asks = &question{"the migration", migrationParts}
 	picked := options.Clusters
 	if options.surveyRoots = true; !options.Live {
 		options.Clusters = nil
@@ -40,5 +48,5 @@ func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[st
 			r.ok(fmt.Errorf("no plan has the cluster %s. They have: %s", name, strings.Join(names, ", ")))
 		}
 	}
-	return migrations, roots, r.report.Problems
+	return migrations, roots, Remarks{r.report.Notes, r.report.Problems}
 }

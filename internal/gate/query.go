@@ -5,28 +5,53 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/locate"
 	"github.com/eksgate/eksgate/internal/query"
 )
 
+// The parts of the account that say what a principal may do, and which role a service account gets.
+var (
+	principalParts = []eks.LivePart{eks.LiveEntries, eks.LiveAWSAuth, eks.LiveRBAC, eks.LiveIAM}
+	workloadParts  = []eks.LivePart{
+		eks.LiveServiceAccounts, eks.LivePodIdentities, eks.LiveAddons, eks.LiveNodes, eks.LiveIAM,
+	}
+)
+
 // WhoCan lists who may make a request. It gives no result if anything kept an input from being read.
 func WhoCan(ctx context.Context, options Options, question query.Question) (*query.Result, []string) {
-	return ask(ctx, options, func(_ *run, subject query.Subject) (*query.Result, error) {
+	return ask(ctx, options, principalParts, func(_ *run, subject query.Subject) (*query.Result, error) {
 		return query.WhoCan(subject, question), nil
 	})
 }
 
 // Why explains what a principal or a service account gets.
 func Why(ctx context.Context, options Options, name string) (*query.Result, []string) {
-	return ask(ctx, options, func(r *run, subject query.Subject) (*query.Result, error) {
+	return ask(ctx, options, partsBehind(name), func(r *run, subject query.Subject) (*query.Result, error) {
 		return query.Why(subject, name, r.evaluateBuiltin(ctx, r.model(r.inventories)))
 	})
 }
 
-func ask(ctx context.Context, options Options, answer func(*run, query.Subject) (*query.Result, error)) (*query.Result, []string) {
+// partsBehind tells a principal from a NAMESPACE/SERVICE-ACCOUNT by its name. One such as user/api may be either.
+func partsBehind(name string) []eks.LivePart {
+	prefix, _, hasPrefix := strings.Cut(strings.ToLower(name), "/")
+	switch {
+	case !hasPrefix || strings.HasPrefix(prefix, "arn:"):
+		return principalParts
+	case prefix == string(iamarn.Role) || prefix == string(iamarn.User):
+		return slices.Concat(principalParts, workloadParts)
+	}
+	return workloadParts
+}
+
+type answerer func(*run, query.Subject) (*query.Result, error)
+
+func ask(ctx context.Context, options Options, parts []eks.LivePart, answer answerer) (*query.Result, []string) {
+	options.asks = &question{"the answer", parts}
 	picked := options.Clusters
 	if !options.Live {
 		options.Clusters = nil
@@ -40,7 +65,7 @@ func ask(ctx context.Context, options Options, answer func(*run, query.Subject) 
 	}
 	result, err := answer(r, subject)
 	if !r.ok(err) || len(r.report.Problems) > 0 {
-		return nil, r.report.Problems
+		return nil, slices.Concat(r.report.Notes, r.report.Problems) // what was skipped may be the cause
 	}
 	place := locate.Steps(r.units, r.secrets)
 	for _, one := range result.Answers {
@@ -49,7 +74,7 @@ func ask(ctx context.Context, options Options, answer func(*run, query.Subject) 
 		}
 	}
 	for _, unknown := range subject.Unknowns {
-		if unknown.Error != "" {
+		if unknown.Error != "" && unknown.Part == "" {
 			result.Notes = append(result.Notes, fmt.Sprintf("%s could not be read (%s)", unknown.Attribute, unknown.Error))
 		}
 	}

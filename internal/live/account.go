@@ -17,6 +17,7 @@ import (
 	"github.com/aws/smithy-go/logging"
 
 	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/iamarn"
 )
 
@@ -32,8 +33,11 @@ type account struct {
 	tally  *tally
 	pacers memo[*pacer]
 	// bundle holds the user's own CAs, as PEM.
-	bundle []byte
+	bundle  []byte
+	skipped []eks.LivePart
 }
+
+func (a *account) skips(part eks.LivePart) bool { return slices.Contains(a.skipped, part) }
 
 func signIn(ctx context.Context, request Request, calls *tally) (*account, error) {
 	bundle, err := readBundle(request.CABundle)
@@ -57,7 +61,7 @@ func signIn(ctx context.Context, request Request, calls *tally) (*account, error
 	}
 	caller := iamarn.Parse(parsed.String())
 	caller.Partition, caller.Account = parsed.Partition, parsed.AccountID // a federated user is no principal, yet has an account
-	return &account{config: cfg, caller: caller, tally: calls, bundle: bundle}, nil
+	return &account{config: cfg, caller: caller, tally: calls, bundle: bundle, skipped: request.Skip}, nil
 }
 
 // loadConfig takes the region from the request only if the environment has none, and nothing then depends on it.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 // readActivity reads updates and identity providers together: only an update says when a provider changed, or that it failed to.
@@ -34,8 +35,8 @@ func (s *surveyor) readActivity(ctx context.Context, found *domain.Inventory) {
 		}
 		domain.Add(found, seen(provider))
 	}
-	noteUnread(found, s.ref, "the list of updates", updatesErr)
-	noteUnread(found, s.ref, "the list of identity providers", err)
+	recordUnread(found, s.ref, eks.LiveUpdates, "the list of updates", updatesErr)
+	recordUnread(found, s.ref, eks.LiveUpdates, "the list of identity providers", err)
 }
 
 // updates returns the cluster's own updates, the latest first.

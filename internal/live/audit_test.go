@@ -100,37 +100,6 @@ func TestAuditTellsOfAFailedIdentityProvider(t *testing.T) {
 		"is CREATING", "since 2025-03-01T13:00:00Z. Its update has failed: the issuer is unreachable")
 }
 
-func TestADeniedReadIsOneWarningAndNeverAFault(t *testing.T) {
-	for action, unread := range map[string]string{
-		"eks:ListAccessEntries":              "the list of access entries on cluster prod",
-		"eks:DescribeAccessEntry":            "the access entry of role/auto, role/node, role/pods and 2 more",
-		"eks:ListAssociatedAccessPolicies":   "access policies of role/auto, role/teams/ops, user/auditor",
-		"eks:ListNodegroups":                 "node groups",
-		"eks:DescribeNodegroup":              "node groups",
-		"eks:ListFargateProfiles":            "Fargate profiles",
-		"eks:DescribeFargateProfile":         "Fargate profiles",
-		"eks:ListIdentityProviderConfigs":    "identity providers",
-		"eks:DescribeIdentityProviderConfig": "identity providers",
-		"eks:ListUpdates":                    "updates",
-		"eks:DescribeUpdate":                 "updates",
-		"iam:GetRole":                        "recreated role/auto",
-		"iam:GetUser":                        "recreated user/auditor",
-		livetest.GetAWSAuth:                  "aws-auth on cluster prod",
-	} {
-		t.Run(action, func(t *testing.T) {
-			cloud := healthy()
-			cloud.Faults = map[string]livetest.Fault{action: livetest.Deny}
-			cloud.Start(t)
-			r := gate.Audit(t.Context(), gate.Options{})
-			equal(t, "verdicts", verdicts(r), []string{"warning access-unknown"})
-			contains(t, r.Findings[0].Message, unread)
-			if action != livetest.GetAWSAuth {
-				contains(t, report.Details(r.Findings[0]), action+" failed: AccessDeniedException")
-			}
-		})
-	}
-}
-
 func TestAuditGoesOnPastAClusterThatCannotBeRead(t *testing.T) {
 	cloud := healthy()
 	cloud.Start(t)

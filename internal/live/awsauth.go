@@ -15,7 +15,7 @@ const awsAuthPath = "/api/v1/namespaces/kube-system/configmaps/aws-auth"
 func (s *surveyor) readAWSAuth(ctx context.Context, found *domain.Inventory) {
 	configMap, err := s.getAWSAuth(ctx)
 	s.survey.AWSAuth = err == nil
-	noteUnread(found, s.ref, "aws-auth", err)
+	recordUnread(found, s.ref, eks.LiveAWSAuth, "aws-auth", err)
 	if configMap == nil {
 		return
 	}

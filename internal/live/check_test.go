@@ -40,7 +40,7 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 	for name, test := range map[string]struct {
 		scenario string
 		prod     livetest.Cluster
-		denied   string
+		skipped  string
 		want     []string
 		liveFact string
 	}{
@@ -49,15 +49,15 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 			want: []string{"error auth-mode-switch role/oncall"}, liveFact: "it has no working access entry (read live)",
 		},
 		"unread entries may cover that row": {
-			scenario: "auth-mode-api-strands-hand-added-row", prod: handAdded, denied: "eks:ListAccessEntries",
-			want: []string{"warning access-unknown", "warning auth-mode-switch"},
+			scenario: "auth-mode-api-strands-hand-added-row", prod: handAdded, skipped: "access-entries",
+			want: []string{"warning auth-mode-switch"},
 		},
 		"a live admin remains": {
 			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin", "break-glass")},
 		},
 		"unread entries clear nothing": {
 			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin", "break-glass")},
-			denied: "eks:ListAccessEntries", want: []string{"error last-admin-removed role/platform-admin", "warning access-unknown"},
+			skipped: "access-entries", want: []string{"error last-admin-removed role/platform-admin"},
 		},
 		"the creator turns out to be gone": {
 			scenario: "last-admin-removed-creator-may-remain", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin")},
@@ -85,8 +85,8 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			accountOf(t, test.prod, map[string]livetest.Fault{test.denied: livetest.Deny})
-			r := check(t, test.scenario, gate.Options{Live: true})
+			accountOf(t, test.prod, nil)
+			r := check(t, test.scenario, skipping(t, test.skipped))
 			equal(t, "verdicts", verdicts(r), test.want)
 			if test.liveFact != "" && len(r.Findings) > 0 {
 				contains(t, report.Details(r.Findings[0]), test.liveFact)
@@ -131,7 +131,7 @@ func TestKeepsThePlansSecrets(t *testing.T) {
 			cloud.Add(role("external/partner"), role("break-glass"))
 			cloud.Start(t)
 			r := check(t, "ok-sensitive-aws-auth-gains-group", gate.Options{Live: true})
-			equal(t, "problems", r.Problems, nil)
+			equal(t, "has a problem", len(r.Problems) > 0, denied != "")
 			var out strings.Builder
 			equal(t, "error", report.WriteJSON(&out, r), nil)
 			if text := out.String(); !strings.Contains(text, "(sensitive") || strings.Contains(text, "/partner") || strings.Contains(text, "/break-glass") {

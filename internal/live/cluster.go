@@ -41,28 +41,53 @@ func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inven
 	}
 	s.target = target
 	state := s.state()
-	type part func(context.Context, *domain.Inventory)
-	parts := []part{s.readNodeGroups, s.readFargateProfiles, s.readActivity, s.readAddons, s.readPodIdentities, s.readServiceAccounts, s.readIssuer, s.readRBAC, s.readNetwork}
-	if target.NewVersion != "" {
-		parts = append(parts, s.readInsights)
-	}
 	// What a mode ignores holds no grant, and so counts as read.
-	if s.survey.Entries = state.Mode == eks.ConfigMapMode; !s.survey.Entries {
-		parts = append(parts, s.readEntries)
-	}
-	if s.survey.AWSAuth = state.Mode == eks.APIMode && !target.AWSAuth; !s.survey.AWSAuth {
-		parts = append(parts, s.readAWSAuth)
-	}
+	s.survey.Entries, s.survey.AWSAuth = state.Mode == eks.ConfigMapMode, state.Mode == eks.APIMode && !target.AWSAuth
 	found := &domain.Inventory{}
 	domain.Add(found, seen(state))
 	s.addOwnUses(found)
-	for _, read := range inParallel(parts, func(read part) (own domain.Inventory, _ error) {
-		read(ctx, &own)
+	for _, read := range inParallel(s.readers(), func(r reader) (own domain.Inventory, _ error) {
+		if s.skips(r.part) {
+			recordUnread(&own, s.ref, r.part, r.what, errSkipped)
+		} else {
+			r.read(ctx, &own)
+		}
 		return own, nil
 	}) {
 		found.Merge(&read.value)
 	}
 	return found, nil
+}
+
+// reader reads one thing about a cluster.
+type reader struct {
+	part eks.LivePart
+	what string
+	read func(context.Context, *domain.Inventory)
+}
+
+func (s *surveyor) readers() []reader {
+	readers := []reader{
+		{eks.LiveNodes, "the node groups", s.readNodeGroups},
+		{eks.LiveNodes, "the Fargate profiles", s.readFargateProfiles},
+		{eks.LiveUpdates, "the updates and identity providers", s.readActivity},
+		{eks.LiveAddons, "the add-ons", s.readAddons},
+		{eks.LivePodIdentities, "the Pod Identity associations", s.readPodIdentities},
+		{eks.LiveServiceAccounts, "the service accounts", s.readServiceAccounts},
+		{eks.LiveIAM, "the IAM OIDC provider", s.readIssuer},
+		{eks.LiveRBAC, "the roles, bindings and namespaces", s.readRBAC},
+		{eks.LiveNetwork, "the security groups and routes", s.readNetwork},
+	}
+	if s.target.NewVersion != "" {
+		readers = append(readers, reader{eks.LiveInsights, "the upgrade insights", s.readInsights})
+	}
+	if !s.survey.Entries {
+		readers = append(readers, reader{eks.LiveEntries, "the access entries", s.readEntries})
+	}
+	if !s.survey.AWSAuth {
+		readers = append(readers, reader{eks.LiveAWSAuth, "aws-auth", s.readAWSAuth})
+	}
+	return readers
 }
 
 // findCluster describes the cluster that a reference means, and never a namesake in another place.

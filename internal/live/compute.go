@@ -68,7 +68,7 @@ func (s *surveyor) readAddons(ctx context.Context, found *domain.Inventory) {
 		}
 	}
 	s.survey.Addons = err == nil
-	noteSkipped(found, s.ref, "the add-ons", err)
+	recordUnread(found, s.ref, eks.LiveAddons, "the add-ons", err)
 
 	var offerErr error
 	for _, read := range inParallel(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) (compute.Offer, error) { return s.offer(ctx, name) }) {
@@ -76,7 +76,7 @@ func (s *surveyor) readAddons(ctx context.Context, found *domain.Inventory) {
 			domain.Add(found, read.value)
 		}
 	}
-	noteSkipped(found, s.ref, "the add-on versions", offerErr)
+	recordUnread(found, s.ref, eks.LiveAddons, "the add-on versions", offerErr)
 }
 
 func (s *surveyor) offer(ctx context.Context, addon string) (compute.Offer, error) {
@@ -103,5 +103,5 @@ func (s *surveyor) readInsights(ctx context.Context, found *domain.Inventory) {
 		}
 	}
 	slices.SortFunc(s.survey.Insights, func(a, b eks.Insight) int { return strings.Compare(a.Name, b.Name) })
-	noteSkipped(found, s.ref, "the upgrade insights", err)
+	recordUnread(found, s.ref, eks.LiveInsights, "the upgrade insights", err)
 }

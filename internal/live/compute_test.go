@@ -49,13 +49,3 @@ func TestTheRealDesiredSizeSettlesAResize(t *testing.T) {
 		t.Error(got)
 	}
 }
-
-func TestTheFirstPolicyStillWorksAndGetsANote(t *testing.T) {
-	denied := map[string]livetest.Fault{"eks:ListAddons": livetest.Deny, "eks:ListInsights": livetest.Deny}
-	accountOf(t, upgrading(), denied)
-	result := check(t, "upgrade-of-both-leaves-nodes-behind-halfway", gate.Options{Live: true})
-	contains(t, strings.Join(result.Notes, "\n"), "the add-ons of cluster prod could not be read")
-	if got := said(result); len(result.Problems) > 0 || strings.Contains(got, "was not checked") {
-		t.Error(got)
-	}
-}

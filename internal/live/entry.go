@@ -47,9 +47,9 @@ func (s *surveyor) readEntries(ctx context.Context, found *domain.Inventory) {
 		}
 	}
 	s.survey.Entries = err == nil && undescribed.first == nil
-	noteUnread(found, s.ref, "the list of access entries", err)
-	noteUnread(found, s.ref, "the access entry of "+undescribed.String(), undescribed.first)
-	noteUnread(found, s.ref, "the list of access policies of "+withoutPolicies.String(), withoutPolicies.first)
+	recordUnread(found, s.ref, eks.LiveEntries, "the list of access entries", err)
+	recordUnread(found, s.ref, eks.LiveEntries, "the access entry of "+undescribed.String(), undescribed.first)
+	recordUnread(found, s.ref, eks.LiveEntries, "the access policies of "+withoutPolicies.String(), withoutPolicies.first)
 }
 
 func (s *surveyor) readEntry(ctx context.Context, arn string) (entry entryWithPolicies, err error) {

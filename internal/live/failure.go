@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/aws/smithy-go"
@@ -43,7 +42,7 @@ func reason(err error) string {
 	return text
 }
 
-// misses gathers the principals for which one kind of read failed, so that one denial gives one warning.
+// misses gathers the principals for which one kind of read failed, so that one denial is told once.
 type misses struct {
 	names []string
 	first error
@@ -63,38 +62,17 @@ func (m *misses) String() string {
 	return fmt.Sprintf("%s and %d more", strings.Join(m.names[:shown], ", "), len(m.names)-shown)
 }
 
-// noteUnread records what went unread, if there is an error.
-func noteUnread(found *domain.Inventory, cluster domain.ClusterRef, what string, err error) {
+// errSkipped stands for the failure of a read that is not tried.
+var errSkipped = errors.New("live.skip names it")
+
+// recordUnread records what went unread, if there is an error. The cluster is empty for what belongs to the account.
+func recordUnread(found *domain.Inventory, cluster domain.ClusterRef, part eks.LivePart, what string, err error) {
 	if err == nil {
 		return
 	}
 	if cluster.Name != "" {
 		what += " on cluster " + cluster.Name
 	}
-	domain.Add(found, domain.Unknown{Concerns: cluster, Unknown: eks.Unknown{Attribute: what, Error: reason(err)}})
-}
-
-// skip is a read that the account refused, and that the verdict can do without.
-type skip string
-
-// noteSkipped is noteUnread for a read that the first example policy does not allow. A role that has only those
-// rights must work as it did, so a refusal is a note and no warning.
-func noteSkipped(found *domain.Inventory, cluster domain.ClusterRef, what string, err error) {
-	if !isRefusal(err) {
-		noteUnread(found, cluster, what, err)
-		return
-	}
-	noteOptional(found, cluster, what, err)
-}
-
-// noteOptional is noteSkipped for a read from Kubernetes or EC2. Neither had to be in reach, so any failure is a note.
-func noteOptional(found *domain.Inventory, cluster domain.ClusterRef, what string, err error) {
-	if err != nil {
-		domain.Add(found, skip(fmt.Sprintf("%s of cluster %s could not be read, so only the plans were judged there (%s)", what, cluster.Name, reason(err))))
-	}
-}
-
-func isRefusal(err error) bool {
-	api, ok := errors.AsType[smithy.APIError](err)
-	return ok && slices.Contains([]string{"AccessDenied", "AccessDeniedException", "UnauthorizedOperation"}, api.ErrorCode())
+	unknown := eks.Unknown{Attribute: what, Part: part, Error: reason(err)}
+	domain.Add(found, domain.Unknown{Concerns: cluster, Unknown: unknown})
 }

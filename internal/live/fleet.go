@@ -15,6 +15,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/join"
 )
@@ -40,7 +41,9 @@ func (f *fleet) account(ctx context.Context, id string) (*account, error) {
 		if iamarn.Identity(role.String()) == iamarn.Identity(f.home.caller.String()) {
 			return f.home, nil
 		}
-		assumed := &account{config: f.home.config.Copy(), caller: role, tally: f.home.tally, bundle: f.home.bundle}
+		assumed := &account{
+			config: f.home.config.Copy(), caller: role, tally: f.home.tally, bundle: f.home.bundle, skipped: f.Skip,
+		}
 		assumed.config.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(f.home.config), role.String(),
 			func(options *stscreds.AssumeRoleOptions) { options.RoleSessionName = "eksgate" }))
 		if _, err := paced(ctx, f.home.pacerIn(global), assumed.config.Credentials.Retrieve); err != nil {
@@ -161,6 +164,10 @@ func (f *fleet) foundNowhere(snapshot *Snapshot) (problems []error) {
 
 // readPrincipals asks each account that can be read about its own.
 func (f *fleet) readPrincipals(ctx context.Context, snapshot *Snapshot) {
+	if f.home.skips(eks.LiveIAM) {
+		recordUnread(&snapshot.Inventory, domain.ClusterRef{}, eks.LiveIAM, "the roles and users of IAM", errSkipped)
+		return
+	}
 	arns := byAccount(slices.Concat(f.Principals, principalsIn(&snapshot.Inventory)))
 	for _, read := range inParallel(slices.Sorted(maps.Keys(arns)), func(id string) (*Snapshot, error) {
 		if a, err := f.account(ctx, id); err == nil {

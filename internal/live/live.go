@@ -30,6 +30,8 @@ type Request struct {
 	Principals []string
 	// Caller asks for the credentials' own identity as one of the inventory's callers.
 	Caller bool
+	// Skip lists the parts that are not read. Each becomes an unknown, as if its read had failed.
+	Skip []eks.LivePart
 
 	// CABundle is a PEM file that is trusted for the clusters' endpoints, besides their own CAs.
 	CABundle string
@@ -57,8 +59,6 @@ type Snapshot struct {
 	Accounts, Regions []string
 	// Foreign lists the principals of the accounts that cannot be read.
 	Foreign []string
-	// Skipped says what was left out for want of a right that earlier releases did not need.
-	Skipped []string
 	// Problems says which clusters could not be read at all. The others are in the inventory.
 	Problems []error
 }
@@ -92,9 +92,6 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 		domain.Add(&snapshot.Inventory, iam.Caller{ARN: home.caller.String(), Source: "live"})
 	}
 	f.readPrincipals(timed, snapshot)
-	for _, skipped := range domain.All[skip](&snapshot.Inventory) {
-		snapshot.Skipped = append(snapshot.Skipped, string(skipped))
-	}
 	if timed.Err() != nil && request.Role == "" || ctx.Err() != nil {
 		return nil, context.Cause(timed)
 	}

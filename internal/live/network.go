@@ -35,7 +35,7 @@ func (s *surveyor) readNetwork(ctx context.Context, found *domain.Inventory) {
 			func(page *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return page.VpcEndpoints }),
 	}, func(read func() (*domain.Inventory, error)) (*domain.Inventory, error) { return read() })
 	if i := slices.IndexFunc(parts, func(part result[*domain.Inventory]) bool { return part.err != nil }); i >= 0 {
-		noteOptional(found, s.ref, "the security groups and routes", parts[i].err)
+		recordUnread(found, s.ref, eks.LiveNetwork, "the security groups and routes", parts[i].err)
 		return
 	}
 	for _, part := range parts {

@@ -14,6 +14,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/domain/workload"
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
@@ -90,7 +91,7 @@ func (a *account) readPrincipals(ctx context.Context, arns []string) *Snapshot {
 			domain.Add(&snapshot.Inventory, seen(read.value))
 		}
 	}
-	noteUnread(&snapshot.Inventory, domain.ClusterRef{}, "whether IAM has deleted or recreated "+unread.String(), unread.first)
+	recordUnread(&snapshot.Inventory, domain.ClusterRef{}, eks.LiveIAM, "IAM's record of "+unread.String(), unread.first)
 	return snapshot
 }
 

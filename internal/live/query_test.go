@@ -2,12 +2,10 @@ package live_test
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/live/livetest"
 	"github.com/eksgate/eksgate/internal/query"
@@ -56,10 +54,10 @@ func why(t *testing.T, name string) string {
 	return out.String()
 }
 
-func whoReadsSecrets(t *testing.T) (map[string]string, []string) {
+func whoReadsSecrets(t *testing.T, options gate.Options) (map[string]string, []string) {
 	t.Helper()
 	question, _ := query.ParseQuestion("get", "secret", "web")
-	result, problems := gate.WhoCan(t.Context(), gate.Options{Live: true}, question)
+	result, problems := gate.WhoCan(t.Context(), options, question)
 	if len(problems) > 0 {
 		t.Fatal(problems)
 	}
@@ -82,21 +80,18 @@ func TestWhyMarksTheBrokenLink(t *testing.T) {
 
 func TestWhoCanReadsEveryPageOfBindings(t *testing.T) {
 	troubled().Start(t)
-	answers, _ := whoReadsSecrets(t)
+	answers, _ := whoReadsSecrets(t, gate.Options{Live: true})
 	equal(t, "answers", answers, map[string]string{role("oncall"): "yes", role("teams/ops"): "yes", role("web"): "yes"})
 }
 
-func TestWithoutTheRightsToReadRBACTheAnswerIsUnknown(t *testing.T) {
-	cloud := troubled()
-	cloud.Faults = map[string]livetest.Fault{livetest.ListObjects: func(w http.ResponseWriter, _ *http.Request) bool {
-		w.WriteHeader(http.StatusForbidden)
-		return true
-	}}
-	cloud.Start(t)
-	answers, notes := whoReadsSecrets(t)
+func TestWithRBACSkippedTheAnswerIsUnknown(t *testing.T) {
+	troubled().Start(t)
+	options := skipping(t, "rbac")
+	answers, notes := whoReadsSecrets(t, options)
 	equal(t, "answers", []string{answers[role("web")], answers[role("oncall")], answers[role("stale")]}, []string{"unknown", "yes", ""})
-	contains(t, strings.Join(notes, "\n"), "list clusterroles (403)")
-	contains(t, why(t, "typo"), "prod: unknown")
+	contains(t, strings.Join(notes, "\n"), "live.skip leaves out the roles, bindings and namespaces on cluster prod")
+	result, _ := gate.Why(t.Context(), options, "typo")
+	equal(t, "why", result.Answers[0].After, "unknown")
 }
 
 func TestAnAuditFindsThePodsThatHaveNoRole(t *testing.T) {
@@ -114,14 +109,4 @@ func TestAnIssuerWithoutItsProviderGivesNoRole(t *testing.T) {
 	cloud.Audiences = nil
 	cloud.Start(t)
 	contains(t, why(t, "web/api"), "BROKEN IAM has no OIDC provider")
-}
-
-func TestTheFirstPermissionsGiveTheSameVerdictAndNotes(t *testing.T) {
-	cloud := healthy()
-	cloud.Clusters[0].Mode = eks.APIMode
-	cloud.Faults = map[string]livetest.Fault{"eks:ListPodIdentityAssociations": livetest.Deny, "iam:GetOpenIDConnectProvider": livetest.Deny, livetest.ListObjects: livetest.Deny, "ec2:DescribeSubnets": livetest.Deny}
-	cloud.Start(t)
-	result := gate.Audit(t.Context(), gate.Options{})
-	equal(t, "verdict", result.Verdict, report.Pass)
-	contains(t, strings.Join(result.Notes, "\n"), "Pod Identity associations of", "IAM OIDC provider of", "service accounts of", "security groups and routes of", "roles, bindings and namespaces of")
 }

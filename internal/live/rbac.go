@@ -6,6 +6,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/rbac"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 var rbacKinds = []string{"ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Namespace"}
@@ -21,7 +22,7 @@ func (s *surveyor) readRBAC(ctx context.Context, found *domain.Inventory) {
 	})
 	for _, list := range lists {
 		if list.err != nil {
-			noteOptional(found, s.ref, "the roles, bindings and namespaces", list.err)
+			recordUnread(found, s.ref, eks.LiveRBAC, "the roles, bindings and namespaces", list.err)
 			return
 		}
 	}

@@ -42,15 +42,15 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *domain.Inventory) 
 				Windows: strings.HasPrefix(string(group.AmiType), "WINDOWS"),
 			})
 			fact := s.nodeGroup(group)
-			if template := group.LaunchTemplate; template != nil && templateErr == nil {
+			if template := group.LaunchTemplate; template != nil && templateErr == nil && !s.skips(eks.LiveNetwork) {
 				fact.Template = aws.ToString(template.Id)
 				fact.SecurityGroups, templateErr = s.templateGroups(ctx, template.Id, template.Version)
 			}
 			domain.Add(found, seen(fact))
 		}
 	}
-	noteUnread(found, s.ref, "the list of node groups", err)
-	noteOptional(found, s.ref, "the launch templates", templateErr)
+	recordUnread(found, s.ref, eks.LiveNodes, "the list of node groups", err)
+	recordUnread(found, s.ref, eks.LiveNetwork, "the launch templates", templateErr)
 }
 
 func (s *surveyor) readFargateProfiles(ctx context.Context, found *domain.Inventory) {
@@ -67,5 +67,5 @@ func (s *surveyor) readFargateProfiles(ctx context.Context, found *domain.Invent
 			domain.Add(found, seen(s.fargateProfile(profile)))
 		}
 	}
-	noteUnread(found, s.ref, "the list of Fargate profiles", err)
+	recordUnread(found, s.ref, eks.LiveNodes, "the list of Fargate profiles", err)
 }

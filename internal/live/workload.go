@@ -12,6 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/domain/workload"
+	"github.com/eksgate/eksgate/internal/eks"
 )
 
 func (s *surveyor) readServiceAccounts(ctx context.Context, found *domain.Inventory) {
@@ -21,7 +22,7 @@ func (s *surveyor) readServiceAccounts(ctx context.Context, found *domain.Invent
 			domain.Add(found, seen(account))
 		}
 	}
-	noteOptional(found, s.ref, "the service accounts", err)
+	recordUnread(found, s.ref, eks.LiveServiceAccounts, "the service accounts", err)
 }
 
 func (s *surveyor) readPodIdentities(ctx context.Context, found *domain.Inventory) {
@@ -47,7 +48,7 @@ func (s *surveyor) readPodIdentities(ctx context.Context, found *domain.Inventor
 			Role: aws.ToString(a.RoleArn), Target: aws.ToString(a.TargetRoleArn), NoTags: aws.ToBool(a.DisableSessionTags), OfAddon: aws.ToString(a.OwnerArn) != "",
 		}))
 	}
-	noteSkipped(found, s.ref, "the Pod Identity associations", err)
+	recordUnread(found, s.ref, eks.LivePodIdentities, "the Pod Identity associations", err)
 }
 
 // readIssuer looks for the IAM OIDC provider of the cluster's issuer, in the cluster's own account.
@@ -59,7 +60,7 @@ func (s *surveyor) readIssuer(ctx context.Context, found *domain.Inventory) {
 	arn := "arn:" + s.caller.Partition + ":iam::" + s.ref.Account + ":oidc-provider/" + host
 	out, err := call(ctx, s.pacerIn(global), awsiam.NewFromConfig(s.config).GetOpenIDConnectProvider, &awsiam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: &arn})
 	if err != nil && !isNotFound(err) {
-		noteSkipped(found, s.ref, "the IAM OIDC provider", err)
+		recordUnread(found, s.ref, eks.LiveIAM, "the IAM OIDC provider", err)
 		return
 	}
 	domain.Add(found, seen(workload.Audiences{Issuer: iam.Issuer{Host: host, Account: s.ref.Account}, List: valueOf(out).ClientIDList, Missing: err != nil}))

@@ -37,9 +37,9 @@ type result struct {
 // run migrates, and holds all output to what terraform fmt and validate ask of it.
 func run(t *testing.T, options gate.Options, forModule bool) result {
 	t.Helper()
-	migrations, roots, problems := gate.Migrate(t.Context(), options)
-	if len(problems) > 0 {
-		t.Fatal(problems)
+	migrations, roots, remarks := gate.Migrate(t.Context(), options)
+	if len(remarks.Problems) > 0 {
+		t.Fatal(remarks.Problems)
 	}
 	code, err := migrate.Write(migrations, roots, forModule)
 	if err != nil {

@@ -193,8 +193,8 @@ func TestPicksOneCluster(t *testing.T) {
 
 	missing := options
 	missing.Clusters = []string{"oak"}
-	if _, _, problems := gate.Migrate(t.Context(), missing); len(problems) != 1 || !strings.Contains(problems[0], "They have: juniper, larch") {
-		t.Errorf("got %q", problems)
+	if _, _, said := gate.Migrate(t.Context(), missing); len(said.Problems) != 1 || !strings.Contains(said.Problems[0], "They have: juniper, larch") {
+		t.Errorf("got %q", said.Problems)
 	}
 }
 

@@ -1,8 +1,8 @@
 # METADATA
 # title: Access cannot be checked
 # description: >-
-#   Something that decides access is unknown until the apply, and no reference names it, or a live read of it
-#   failed.
+#   Something that decides access is unknown until the apply, and no reference names it, or a live read cannot
+#   tell which cluster to read.
 # custom:
 #   family: who-is-left
 #   level: warning
@@ -23,10 +23,13 @@ warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute
 warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute, {
 	"msg": $"{unknown.attribute} could not be read, and was not checked",
 	"chain": [lib.live_step(unknown.error)],
-	"fix": "give the caller the read rights in docs/live.md and a route to the cluster's endpoint, then run again",
+	"fix": "give eksgate the source, or the plan that holds the cluster, then run again",
 }) if {
 	some unknown in input.eks.unknowns
 	unknown.error != ""
+
+	# A read that failed is no finding: it ends the run with status 2, or is a note.
+	unknown.part == ""
 }
 
 fix(unknown) := $"remove depends_on from {link.address}, so that its data sources are read while planning" if {

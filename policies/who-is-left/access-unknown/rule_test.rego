@@ -19,11 +19,16 @@ test_rows_unknown if {
 	t.mention(found, "--source")
 }
 
-test_live_read_failed if {
-	eks := t.edited("sso-principal-unknown-until-apply", {"eks": {"unknowns.0.error": "AccessDeniedException"}})
+test_cluster_cannot_be_read_for_want_of_its_name if {
+	eks := t.edited("sso-principal-unknown-until-apply", {"eks": {"unknowns.0.error": "no plan names it"}})
 	found := judge(eks)
 	t.are(found, [["warn", "", "module.sso_admins.aws_eks_access_entry.this"]])
-	t.mention(found, "AccessDeniedException")
+	t.mention(found, "no plan names it")
+}
+
+test_quiet_when_a_live_read_failed if {
+	failure := {"unknowns.0.error": "AccessDeniedException", "unknowns.0.part": "iam"}
+	judge(t.edited("sso-principal-unknown-until-apply", {"eks": failure})) == set()
 }
 
 test_quiet_when_it_is_one_of_the_plans_own_roles if {

@@ -1,0 +1,28 @@
+package eks
+
+// LivePart is a part of a live read that can fail, or be skipped, by itself.
+type LivePart string
+
+// The parts.
+const (
+	LiveEntries         LivePart = "access-entries"
+	LiveAddons          LivePart = "addons"
+	LiveAWSAuth         LivePart = "aws-auth"
+	LiveIAM             LivePart = "iam"
+	LiveInsights        LivePart = "insights"
+	LiveNetwork         LivePart = "network"
+	LiveNodes           LivePart = "nodes"
+	LivePodIdentities   LivePart = "pod-identities"
+	LiveRBAC            LivePart = "rbac"
+	LiveServiceAccounts LivePart = "service-accounts"
+	LiveUpdates         LivePart = "updates"
+)
+
+// LiveParts lists them all, and KubernetesParts those that come from a cluster's own endpoint.
+var (
+	LiveParts = []LivePart{
+		LiveEntries, LiveAddons, LiveAWSAuth, LiveIAM, LiveInsights, LiveNetwork, LiveNodes, LivePodIdentities,
+		LiveRBAC, LiveServiceAccounts, LiveUpdates,
+	}
+	KubernetesParts = []LivePart{LiveAWSAuth, LiveRBAC, LiveServiceAccounts}
+)

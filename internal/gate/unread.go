@@ -1,0 +1,59 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/live"
+	"github.com/eksgate/eksgate/internal/suggest"
+)
+
+// question is what a command asks of the account when it judges no change.
+type question struct {
+	// result names what the command gives, such as "the answer".
+	result string
+	parts  []eks.LivePart
+}
+
+// weighUnread makes a problem of each failed read that something depends on, and a note of the other unread parts.
+func (r *run) weighUnread(snapshot *live.Snapshot) {
+	for _, unread := range domain.All[domain.Unknown](&snapshot.Inventory) {
+		dependents := r.secrets.Text(r.dependentsOf(unread, snapshot))
+		isSkipped := slices.Contains(r.settings.config.Live.Skipped(), unread.Part)
+		note := fmt.Sprintf("%s could not be read, and nothing here depends on that (%s)", unread.Attribute, unread.Error)
+		switch {
+		case isSkipped && dependents == "":
+			note = "live.skip leaves out " + unread.Attribute
+		case isSkipped:
+			note = fmt.Sprintf("live.skip leaves out %s. Not judged against that: %s", unread.Attribute, dependents)
+		case dependents != "":
+			r.ok(fmt.Errorf("cannot judge %s, as %s could not be read (%s). Allow that read, or list %s under live.skip "+
+				"in the config to go without it", dependents, unread.Attribute, unread.Error, unread.Part))
+			continue
+		}
+		r.report.Notes = append(r.report.Notes, note)
+	}
+}
+
+// dependentsOf words what rests on an unread part, and is empty if nothing does.
+func (r *run) dependentsOf(unread domain.Unknown, snapshot *live.Snapshot) string {
+	switch {
+	case r.asks != nil && slices.Contains(r.asks.parts, unread.Part) && r.picks(unread.Concerns):
+		return r.asks.result
+	case r.asks != nil:
+		return ""
+	case len(r.Inputs) == 0:
+		return "the account as it is"
+	}
+	return suggest.Abridged(snapshot.Dependents(unread, r.inventories))
+}
+
+// picks reports whether a question is about a cluster. What was read for no one cluster bears on all.
+func (r *run) picks(c domain.ClusterRef) bool {
+	arn := "arn:" + domain.PartitionOf(c.Region) + ":eks:" + c.Region + ":" + c.Account + ":cluster/" + c.Name
+	isIt := func(name string) bool { return config.MatchesCluster(name, c.Name, arn) }
+	return len(r.Clusters) == 0 || c.Name == "" || slices.ContainsFunc(r.Clusters, isIt)
+}
