@@ -1,16 +1,18 @@
 package main
 
 import (
+	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/eksgate/eksgate/internal/live/livetest"
 )
 
-func TestBuiltBinaryAuditsAnAccount(t *testing.T) {
+func TestBuiltBinaryReadsAnAccount(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "eksgate.exe")
 	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, ".").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -23,7 +25,12 @@ func TestBuiltBinaryAuditsAnAccount(t *testing.T) {
 			{Name: "staging", Mode: "API", Entries: []livetest.Entry{{Principal: dev, Groups: []string{"developers"}}}},
 		},
 	}
+	var refuses atomic.Bool
+	cloud.Faults = map[string]livetest.Fault{"eks:ListAddons": func(w http.ResponseWriter, r *http.Request) bool {
+		return refuses.Load() && livetest.Deny(w, r)
+	}}
 	cloud.Start(t)
+	const unchanged = "../../testdata/plans/ok-no-changes"
 	for _, test := range []struct {
 		args   string
 		status int
@@ -38,7 +45,10 @@ func TestBuiltBinaryAuditsAnAccount(t *testing.T) {
 		{"audit --cluster staging", 0, "eksgate: passed (1 cluster)"},
 		{"audit --cluster gone", 2, "there is no such cluster"},
 		{"audit prod", 2, "Name a cluster with --cluster"},
+		{"fix --live --source " + unchanged + "/config " + unchanged + "/plan.json", 0, "note: the add-ons on cluster prod could not be read"},
+		{"migrate --live " + unchanged + "/plan.json", 0, "note: the add-ons on cluster prod could not be read"},
 	} {
+		refuses.Store(strings.Contains(test.args, "--live"))
 		command := exec.CommandContext(t.Context(), binary, strings.Fields(test.args)...)
 		out, _ := command.CombinedOutput() // the status is checked below
 		if status := command.ProcessState.ExitCode(); status != test.status || !strings.Contains(string(out), test.want) {

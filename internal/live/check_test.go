@@ -76,6 +76,7 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 		"the entry that EKS made is left behind": {
 			scenario: "ok-node-role-name-prefix",
 			prod:     livetest.Cluster{Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node-20261225081910089400000001"), Type: "EC2_LINUX"}}},
+			want:     []string{"warning node-capacity-lost"},
 		},
 		"a node group goes with its role, though it is still there": {
 			scenario: "ok-node-row-leaves-with-its-group",
@@ -103,7 +104,7 @@ func TestWhatIsThereTodayHidesNoChange(t *testing.T) {
 	cloud.Add(role("shop-cluster"), role("shop-workers"))
 	cloud.Start(t)
 	found := verdicts(check(t, "node-group-deleted-role-shared", gate.Options{Live: true}))
-	equal(t, "verdicts", found, []string{"error node-access-lost role/shop-workers"})
+	equal(t, "verdicts", found, []string{"error node-access-lost role/shop-workers", "warning node-capacity-lost"})
 }
 
 func TestAFaultThatThePlanShowsIsNotReportedTwice(t *testing.T) {
