@@ -105,7 +105,7 @@ class Cloud:
         self.server.server_close()
 
     def new_cluster_group(self, name: str, subnet_ids: list[str]) -> Json:
-        """The security group that EKS makes for a cluster: open to itself, and tagged as the cluster's."""
+        """The security group that EKS makes for a cluster: open to itself both ways, and tagged as the cluster's."""
         ec2: Any = ec2_backends[ACCOUNT][REGION]
         vpc = next((zone[s].vpc_id for zone in ec2.subnets.values() for s in subnet_ids if s in zone), None)
         if vpc is None:
@@ -113,6 +113,7 @@ class Cloud:
         group = ec2.create_security_group(f"eks-cluster-sg-{name}-{self.eks.created}", "EKS created", vpc,
                                           {f"kubernetes.io/cluster/{name}": "owned", "aws:eks:cluster-name": name})
         ec2.authorize_security_group_ingress(group.id, "-1", None, None, [], source_groups=[{"GroupId": group.id}])
+        ec2.authorize_security_group_egress(group.id, "-1", None, None, [], source_groups=[{"GroupId": group.id}])
         return {"clusterSecurityGroupId": group.id, "vpcId": vpc}
 
     # IAM

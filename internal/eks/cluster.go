@@ -64,7 +64,9 @@ type Cluster struct {
 	RuleConflicts       []RuleConflict       `json:"rule_conflicts"`
 	TaggedGroups        []TaggedGroups       `json:"tagged_groups"`
 	Exits               []Exit               `json:"exits"`
-	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 for a version that eksgate does not know.
+	// VPCDNS holds the two DNS attributes of its VPC, if a plan shows that.
+	VPCDNS []VPCAttribute `json:"vpc_dns"`
+	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 if its version is unknown.
 	MaxSkew int `json:"max_skew"`
 }
 
@@ -121,6 +123,8 @@ type ClusterSettings struct {
 	DeletionProtection bool `json:"deletion_protection"`
 	// AutoMode is true when EKS runs the cluster's nodes, volumes and load balancers.
 	AutoMode bool `json:"auto_mode"`
+	// NodePools lists the built-in pools of Auto Mode that are on: general-purpose and system.
+	NodePools []string `json:"node_pools"`
 	// BootstrapsAddons is true when EKS installs a CNI, kube-proxy and CoreDNS with a new cluster.
 	BootstrapsAddons bool `json:"bootstraps_addons"`
 	// ForcesUpdate is true when a change of version overrides EKS's own checks.

@@ -14,7 +14,10 @@ type Flow struct {
 	After  FlowState `json:"after"`
 	// Gap is true when it is open on both sides, and closed while a rule is replaced.
 	Gap bool `json:"gap"`
-	// Cause is what closes it: the rule, route or gateway that carried it, or else the nodes' own resource.
+	// SideRoutesOnly is true when its way to AWS is lost, and it is unknown only because routes to other networks stay.
+	SideRoutesOnly bool `json:"side_routes_only"`
+	// Cause is what closes it: the rule, route or gateway that carried it, the first user of a service that
+	// has no endpoint, or else the nodes' own resource.
 	Cause Resource `json:"cause"`
 	// Carried is true when the cause is what carried it. Peer is then what that rule admitted.
 	Carried bool   `json:"carried"`
@@ -55,10 +58,14 @@ type Lack struct {
 	Peer  GroupRef `json:"peer"`
 	// Inline is true when that group writes its rules inline.
 	Inline bool `json:"inline"`
+	// Exclusive is true when an aws_vpc_security_group_rules_exclusive lists that group's rules.
+	Exclusive bool `json:"exclusive"`
 	// Table is the subnet's route table, for a flow to AWS, if a resource of its own can add a route to it.
 	Table Resource `json:"table"`
 	// Services lists the VPC endpoints that would have to stand in for a way to the internet.
 	Services []string `json:"services"`
+	// NewNeed is the one of those that the cause is the first to need, or empty.
+	NewNeed string `json:"new_need"`
 }
 
 // Part is ingress, egress, route, gateway, public-address or none.
@@ -94,6 +101,10 @@ type RuleConflict struct {
 	FromPort  int      `json:"from_port"`
 	ToPort    int      `json:"to_port"`
 	Peer      string   `json:"peer"`
+	// Exclusive is true when what erases the rule is an aws_vpc_security_group_rules_exclusive.
+	Exclusive bool `json:"exclusive"`
+	// Presumed is true when it repeats a rule that EKS gives to only some clusters' own group, which was not read.
+	Presumed bool `json:"presumed"`
 }
 
 // ConflictKind is duplicate, race, erased, or mixed for a new standalone rule beside inline ones.
@@ -117,11 +128,21 @@ type TaggedGroups struct {
 	Before bool `json:"before"`
 }
 
-// Exit is a NAT gateway through which nodes reach the internet after the apply.
+// Exit is an address of a NAT gateway through which nodes reach the internet after the apply.
 type Exit struct {
 	Resource
 	// PublicIP is empty when the apply allocates it.
 	PublicIP string `json:"public_ip"`
 	// New is true when the cluster's nodes did not leave through it before.
 	New bool `json:"new"`
+}
+
+// VPCAttribute is a switch of a VPC. Its resource is the VPC's.
+type VPCAttribute struct {
+	Resource
+	// Name is enable_dns_support or enable_dns_hostnames.
+	Name string `json:"name"`
+	// Before and After are false only where it is known to be off.
+	Before bool `json:"before"`
+	After  bool `json:"after"`
 }

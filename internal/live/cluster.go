@@ -139,6 +139,7 @@ func (s *surveyor) state() cluster.State {
 		BootstrapsAddons:   true,
 		SubnetCount:        len(network.SubnetIds),
 		AutoMode:           aws.ToBool(valueOf(c.ComputeConfig).Enabled),
+		NodePools:          slices.Sorted(slices.Values(valueOf(c.ComputeConfig).NodePools)),
 	}
 	state.Endpoint, state.Ref.Endpoint = s.endpoint, s.endpoint
 	for _, encryption := range c.EncryptionConfig {

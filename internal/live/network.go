@@ -108,6 +108,10 @@ func addTable(found *domain.Inventory, table types.RouteTable) {
 			continue
 		case route.NatGatewayId != nil:
 			fact.Kind, fact.Target = network.ToNAT, *route.NatGatewayId
+		case route.VpcPeeringConnectionId != nil:
+			fact.Kind = network.ToPeer
+		case route.Origin == types.RouteOriginEnableVgwRoutePropagation:
+			fact.Kind, fact.Target = network.Propagated, gateway
 		case strings.HasPrefix(gateway, "igw-"):
 			fact.Kind, fact.Target = network.ToInternet, gateway
 		}
@@ -126,8 +130,10 @@ func addTable(found *domain.Inventory, table types.RouteTable) {
 
 func addNAT(found *domain.Inventory, gateway types.NatGateway) {
 	fact := network.NAT{ID: aws.ToString(gateway.NatGatewayId), Subnet: aws.ToString(gateway.SubnetId), IsPrivate: gateway.ConnectivityType == types.ConnectivityTypePrivate}
-	if len(gateway.NatGatewayAddresses) == 1 {
-		fact.PublicIP = aws.ToString(gateway.NatGatewayAddresses[0].PublicIp)
+	for _, address := range gateway.NatGatewayAddresses {
+		if address.PublicIp != nil {
+			fact.PublicIPs = append(fact.PublicIPs, *address.PublicIp)
+		}
 	}
 	domain.Add(found, seen(fact))
 }

@@ -16,6 +16,7 @@ var Domain = domain.Domain{
 	},
 	Predictions: map[string]domain.Prediction{
 		"aws_eks_cluster.id":            domain.PredictText(domain.Side.OwnName),
+		"aws_eip.id":                    domain.PredictID,
 		"aws_eks_cluster.vpc_config":    predictOwnGroup,
 		"aws_eks_cluster.identity":      predictIdentity,
 		"data.aws_eks_cluster.identity": predictIdentity,

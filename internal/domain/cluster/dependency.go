@@ -2,13 +2,11 @@ package cluster
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/planparse"
 )
 
 // Key is a KMS key.
@@ -59,23 +57,4 @@ func issuerAt(s domain.Side, path ...string) string {
 		return IssuerOf(s.Like(link.Resource))
 	}
 	return ""
-}
-
-// natAddress is the public address of a NAT gateway.
-type natAddress struct{ vpc, address string }
-
-func readNATAddresses(rd *domain.Reader) {
-	for _, r := range slices.DeleteFunc(rd.All("aws_nat_gateway"), func(r *planparse.Resource) bool { return !r.Remains() }) {
-		s, vpc := rd.After(r), ""
-		address := s.Text("public_ip")
-		if eip := s.Linked([]string{"aws_eip"}, "allocation_id"); address == "" && eip != nil {
-			address = s.Like(eip).Text("public_ip")
-		}
-		if subnet := s.Linked(subnetTypes, "subnet_id"); subnet != nil {
-			vpc = s.Like(subnet).Text("vpc_id")
-		}
-		if address != "" {
-			domain.Add(rd.Found, natAddress{vpc, address})
-		}
-	}
 }

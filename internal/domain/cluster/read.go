@@ -57,6 +57,7 @@ func readState(s domain.Side) *State {
 		AllCIDRs:           s.Value("vpc_config", "public_access_cidrs").Known(),
 		DeletionProtection: s.Flag("deletion_protection"),
 		AutoMode:           s.Value("compute_config", "enabled").Data == true,
+		NodePools:          s.Texts("compute_config", "node_pools"),
 		BootstrapsAddons:   s.Raw("bootstrap_self_managed_addons").Data != false,
 		ForcesUpdate:       s.Flag("force_update_version"),
 	}
@@ -72,6 +73,9 @@ func readState(s domain.Side) *State {
 		c.KMSKey, c.CreatorAdmin = cmp.Or(was.KMSKey, c.KMSKey), was.CreatorAdmin
 		if c.Version = cmp.Or(c.Version, was.Version); !s.Value("compute_config", "enabled").Known() {
 			c.AutoMode = was.AutoMode
+		}
+		if !s.Value("compute_config", "node_pools").Known() {
+			c.NodePools = was.NodePools
 		}
 		if !s.Value("vpc_config", "public_access_cidrs").Known() {
 			c.PublicCIDRs = was.PublicCIDRs

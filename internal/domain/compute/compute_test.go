@@ -44,8 +44,21 @@ func TestAReleaseThatBringsACNI(t *testing.T) {
 	domaintest.Equal(t, "groups that it waits for", len(release.Order.After), 1)
 }
 
-func TestFactsDoNotReachAFutureVersion(t *testing.T) {
-	domaintest.Equal(t, "skews", []int{maxSkew(facts().Versions.Newest), maxSkew("1.99"), maxSkew("2.0")}, []int{3, 0, 0})
+func TestTheSkewBindsAnyVersion(t *testing.T) {
+	future := domaintest.Case{Name: "upgrade-leaves-nodes-four-minors-behind", Replace: []string{`"1.33"`, `"1.99"`}}
+	domaintest.Equal(t, "skew", clusterOf(t, future).MaxSkew, 3)
+}
+
+func TestATemplateMayNotSayHowNodesShutDown(t *testing.T) {
+	for attribute, edit := range map[string][]string{
+		"instance_initiated_shutdown_behavior": {
+			`"instance_initiated_shutdown_behavior":null`, `"instance_initiated_shutdown_behavior":"stop"`,
+		},
+		"hibernation_options": {`"hibernation_options":[]`, `"hibernation_options":[{"configured":true}]`},
+	} {
+		group := groupOf(t, domaintest.Case{Name: "instance-types-in-group-and-template", Replace: edit}, "gpu")
+		domaintest.Equal(t, "conflict", group.Conflicts[0], eks.TemplateConflict{TemplateAttribute: attribute})
+	}
 }
 
 func TestVersionOfRelease(t *testing.T) {

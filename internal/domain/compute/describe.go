@@ -18,7 +18,7 @@ func describeAll(run *domain.Run) {
 	}
 	for _, c := range cluster.All(run) {
 		if c.Described.After.Version != "" {
-			c.Described.MaxSkew = maxSkew(c.Described.After.Version)
+			c.Described.MaxSkew = facts().Skew.Minors
 		}
 		for _, h := range Groups(c) {
 			c.Described.NodeGroups = append(c.Described.NodeGroups, describeGroup(h, c.Described))

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -14,9 +13,8 @@ var factsJSON []byte
 
 // aging holds what AWS changes over time. The file gives the source of each part.
 type aging struct {
-	Versions struct{ Newest string }
-	Skew     struct{ Minors int }
-	Images   struct {
+	Skew   struct{ Minors int }
+	Images struct {
 		LastVersion map[string]string `json:"last_version"` // by the start of an AMI type
 	}
 	Addons      struct{ Deployments []string }
@@ -29,21 +27,6 @@ var facts = sync.OnceValue(func() (parsed aging) {
 	}
 	return parsed
 })
-
-func minorOf(version string) (int, bool) {
-	rest, isV1 := strings.CutPrefix(version, "1.")
-	minor, err := strconv.Atoi(rest)
-	return minor, isV1 && err == nil
-}
-
-// maxSkew is 0 for a version that the facts do not reach.
-func maxSkew(version string) int {
-	minor, ok := minorOf(version)
-	if newest, _ := minorOf(facts().Versions.Newest); !ok || minor > newest {
-		return 0
-	}
-	return facts().Skew.Minors
-}
 
 func lastVersionOf(amiType string) string {
 	for prefix, version := range facts().Images.LastVersion {

@@ -129,6 +129,8 @@ func (t template) conflicts(group domain.Side, sent []string) []eks.TemplateConf
 		add(t.has("iam_instance_profile"), "", "iam_instance_profile")
 		add(t.has("network_interfaces", "subnet_id"), "", "network_interfaces.subnet_id")
 		add(t.has("vpc_security_group_ids") && t.has("network_interfaces", "security_groups"), "", "network_interfaces.security_groups")
+		add(t.has("instance_initiated_shutdown_behavior"), "", "instance_initiated_shutdown_behavior")
+		add(t.Resource != nil && t.Flag("hibernation_options", "configured"), "", "hibernation_options")
 	}
 	if group.Action.Adds() {
 		diskSize, _ := group.Value("disk_size").Int()

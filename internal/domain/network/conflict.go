@@ -53,15 +53,29 @@ func (s site) conflictsOn(group string, orders map[handover]eks.Timing) []eks.Ru
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
 		rules := s.rules.list(RulesOf(group, direction))
 		for _, e := range rules.entries {
-			if kind, resource, other := conflictOf(e, rules, orders); kind != "" && e.item.Peer != "" {
+			kind, resource, other := conflictOf(e, rules, orders)
+			isPresumed := kind == "" && s.mayRepeatOwnRule(group, direction, e)
+			if isPresumed {
+				kind, resource, other = eks.Duplicate, e.adders[0].Resource, byEKS
+			}
+			if kind != "" && e.item.Peer != "" {
 				conflicts = append(conflicts, eks.RuleConflict{
 					Kind: kind, Resource: resource, Other: other, Direction: direction,
 					Protocol: e.item.Protocol, FromPort: e.item.From, ToPort: e.item.To, Peer: s.shown(e.item.Peer),
+					Exclusive: e.isUnlisted && (kind == eks.Erased || kind == eks.Mixed), Presumed: isPresumed,
 				})
 			}
 		}
 	}
 	return conflicts
+}
+
+// mayRepeatOwnRule knows the outbound rules that only some clusters' own group has: to itself, for EFA, and to all of
+// IPv6. No flow may rest on them.
+func (s site) mayRepeatOwnRule(group string, direction eks.Part, e *entry[Permission]) bool {
+	isNew := len(e.adders) > 0 && len(e.holders) == 0
+	isAllOut := direction == eks.Egress && e.item.Protocol == anyProtocol
+	return isNew && isAllOut && s.unread[group] && (e.item.Peer == group || s.is.IPv6 && e.item.Peer == "::/0")
 }
 
 func conflictOf(e *entry[Permission], rules *list[Permission], orders map[handover]eks.Timing) (kind eks.ConflictKind, resource, other eks.Resource) {
@@ -74,15 +88,18 @@ func conflictOf(e *entry[Permission], rules *list[Permission], orders map[handov
 	case len(e.adders) > 1:
 		return eks.Duplicate, e.adders[len(e.adders)-1].Resource, e.adders[0].Resource
 	case len(e.adders) == 0:
-		isErased := revoker != nil && revoker.Action == eks.Update && !slices.ContainsFunc(e.revokers, isStandalone) && !holder.whole
+		isOverruled := revoker != nil && (revoker.Action == eks.Update || e.isUnlisted && !revoker.Action.Removes())
+		isErased := isOverruled && !slices.ContainsFunc(e.revokers, isStandalone) && !holder.whole
 		if isErased && !rules.partial && rules.byItem[Permission{e.item.Protocol, e.item.From, e.item.To, ""}] == nil {
 			return eks.Erased, *revoker, holder.Resource
 		}
 	case revoker == nil && len(e.holders) > 0:
 		return eks.Duplicate, e.adders[0].Resource, holder.Resource
-	case revoker != nil && !e.adders[0].whole && slices.ContainsFunc(e.revokers, isStandalone):
+	case revoker != nil && !e.isUnlisted && !e.adders[0].whole && slices.ContainsFunc(e.revokers, isStandalone):
 		timing := orders[handover{revoker.Plan, revoker.Address, e.adders[0].Address}]
 		return map[eks.Timing]eks.ConflictKind{eks.Earlier: eks.Duplicate, eks.Racing: eks.RuleRace, eks.Unclear: eks.RuleRace}[timing], e.adders[0].Resource, *revoker
+	case e.isUnlisted:
+		return eks.Mixed, e.adders[0].Resource, *rules.exclusive
 	case rules.inline != nil && !e.adders[0].whole:
 		return eks.Mixed, e.adders[0].Resource, *rules.inline
 	}

@@ -8,9 +8,6 @@ import (
 	"github.com/eksgate/eksgate/internal/join"
 )
 
-// neededServices are the endpoints that nodes need in place of a way to the internet.
-var neededServices = []string{"ecr.api", "ecr.dkr", "s3", "sts"}
-
 // way is a subnet's route table, with the association that leads to it if the apply takes that away.
 type way struct {
 	table  string
@@ -39,22 +36,35 @@ func (v view) wayOf(subnet string) (w way) {
 		strays, _ := v.routes.at("", v.when)
 		w.routes, w.complete = v.routes.at(w.table, v.when)
 		w.complete = w.complete && len(strays) == 0
+		w.routes = slices.DeleteFunc(w.routes, func(e *entry[Route]) bool { return v.isWithdrawn(w.table, e.item) })
 	}
 	return w
 }
 
-// toAWS follows nodes in one subnet to ECR, S3 and STS. Without private access they also need the API's public endpoint.
-func (v view) toAWS(n *nodes, subnet string, privateAccess bool) passage {
+// isWithdrawn reports whether a route was announced by a gateway that no longer propagates to its table.
+func (v view) isWithdrawn(table string, route Route) bool {
+	propagation := v.routes.lists[table].byItem[Propagation(route.Target)]
+	return route.Kind == Propagated && propagation != nil && !propagation.isThere(v.when)
+}
+
+// toAWS follows nodes in one subnet to some services. Without private access they also need the API's public endpoint.
+func (v view) toAWS(n *nodes, subnet string, services []string, privateAccess bool) passage {
 	w := v.wayOf(subnet)
 	direct := v.toInternet(n, subnet, w)
-	if !w.complete || slices.ContainsFunc(w.routes, v.leadsOutOfSight) {
+	if !w.complete {
 		direct.openness = max(direct.openness, unknown)
+	}
+	for _, e := range w.routes {
+		if v.leadsOutOfSight(e) {
+			beyond := passage{openness: unknown}.losing(e.revoker(), eks.RoutePart, "")
+			direct = either(direct, beyond.losing(w.loss, eks.RoutePart, ""))
+		}
 	}
 	if !privateAccess {
 		return direct
 	}
 	private, missing := passage{openness: open}, []string{}
-	for _, name := range neededServices {
+	for _, name := range services {
 		one := v.toEndpoint(n, subnet, w, name)
 		if private = both(private, one); one.openness == closed {
 			missing = append(missing, name)
@@ -66,12 +76,28 @@ func (v view) toAWS(n *nodes, subnet string, privateAccess bool) passage {
 }
 
 func (v view) leadsOutOfSight(e *entry[Route]) bool {
-	destination := RangeOf(e.item.Destination)
-	if destination.IsValid() && destination.Addr().Is6() {
+	switch destination := RangeOf(e.item.Destination); {
+	case destination.IsValid() && destination.Addr().Is6():
 		return v.ipv6
+	case isSideRoute(e):
+		return !v.ignoresSideRoutes
 	}
-	return e.item.Kind == Beyond || !isDefault(e.item) || join.ValueOr(at(v.nats[e.item.Target], v.when)).IsPrivate
+	return !isDefault(e.item) || !isFollowed(e.item) || join.ValueOr(at(v.nats[e.item.Target], v.when)).IsPrivate
 }
+
+// widestNetwork is the prefix length of 10.0.0.0/8. No range that narrow holds the public addresses of all the services.
+const widestNetwork = 8
+
+// isSideRoute reports whether a route is no way to the internet by any sign, though a proxy or endpoints may lie behind
+// it. A peer lends none of its gateways, and a propagation that the plan leaves alone was not made to replace anything.
+func isSideRoute(e *entry[Route]) bool {
+	if e.item == Propagation(e.item.Target) {
+		return e.isThere(before) && e.isThere(after)
+	}
+	return e.item.Kind == ToPeer || RangeOf(e.item.Destination).Bits() >= widestNetwork
+}
+
+func isFollowed(route Route) bool { return route.Kind == ToNAT || route.Kind == ToInternet }
 
 func isDefault(route Route) bool { return route.Destination == "0.0.0.0/0" }
 
@@ -93,11 +119,11 @@ func (v view) byDefaultRoute(w way, follow func(Route) passage) passage {
 		result.openness = unknown
 	}
 	for _, e := range w.routes {
-		if !isDefault(e.item) {
+		if !isDefault(e.item) || v.ignoresSideRoutes && isSideRoute(e) {
 			continue
 		}
 		onward := passage{openness: unknown}
-		if e.item.Kind != Beyond {
+		if isFollowed(e.item) {
 			onward = follow(e.item)
 		}
 		result = either(both(passage{openness: open}.losing(e.revoker(), eks.RoutePart, "").losing(w.loss, eks.RoutePart, ""), onward), result)
@@ -116,6 +142,8 @@ func (v view) throughNAT(id string) passage {
 		return lacking(eks.Gateway)
 	case nat.IsPrivate:
 		return passage{openness: unknown}
+	case nat.Subnet == "":
+		return passage{openness: open}.losing(removal(h), eks.Gateway, "")
 	}
 	w := v.wayOf(nat.Subnet)
 	onward := v.byDefaultRoute(w, func(route Route) passage {

@@ -31,6 +31,8 @@ type view struct {
 	when moment
 	// ipv6 is true for a cluster whose nodes have addresses of both families.
 	ipv6 bool
+	// ignoresSideRoutes is true to ask what would be, if nothing behind those routes served the nodes.
+	ignoresSideRoutes bool
 }
 
 // between follows a connection out of one party's groups, and into the other's. Replies need no rule.
@@ -40,19 +42,26 @@ func (v view) between(from, to party, s service) passage {
 
 // filter says whether the groups of a party let a service pass, from or to every subnet of the other.
 func (v view) filter(own party, direction eks.Part, s service, other party) passage {
-	subnets := other.subnets.List
-	if len(subnets) == 0 || other.subnets.Partial {
-		subnets = append(slices.Clone(subnets), "")
-	}
 	result := passage{openness: open}
-	for _, id := range subnets {
-		subnet := join.ValueOr(at(v.subnets[id], v.when))
+	for _, subnet := range v.subnetsOf(other) {
 		result = both(result, v.anyRule(own, direction, s, func(peer string) openness { return v.fits(peer, other.groups, subnet) }))
 	}
 	if result.openness == closed {
 		result.lacks = lack{part: direction, group: last(own.groups.List), peer: last(other.groups.List)}
 	}
 	return result
+}
+
+// subnetsOf gives an empty subnet for whatever is out of sight.
+func (v view) subnetsOf(p party) []Subnet {
+	var subnets []Subnet
+	for _, id := range p.subnets.List {
+		subnets = append(subnets, join.ValueOr(at(v.subnets[id], v.when)))
+	}
+	if len(subnets) == 0 || p.subnets.Partial {
+		subnets = append(subnets, Subnet{})
+	}
+	return subnets
 }
 
 func last(ids []string) string {

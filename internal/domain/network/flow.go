@@ -55,53 +55,6 @@ func (s site) webhookPorts(p *pool) []int {
 	return slices.Compact(slices.Sorted(slices.Values(ports)))
 }
 
-// toDNS allows for CoreDNS running on any nodes. Nodes must keep reaching all that they reached, and new ones must reach some.
-func (s site) toDNS(p *pool, to service) probe {
-	reached := slices.DeleteFunc(slices.Clone(s.pools), func(other *pool) bool {
-		return p.was == nil || other.was == nil || s.at(before).between(p.was.party, other.was.party, to).openness != open
-	})
-	return func(v view, n *nodes) passage {
-		result, merge, targets := passage{openness: open}, both, reached
-		if len(reached) == 0 {
-			result, merge, targets = v.between(n.party, n.party, to), either, s.pools
-		}
-		for _, other := range targets {
-			if target := atMoment(v.when, other.was, other.is); target != nil {
-				result = merge(result, v.between(n.party, target.party, to))
-			}
-		}
-		if seesAllNodes := s.cluster.Address != ""; len(reached) == 0 && !seesAllNodes {
-			result.openness = max(result.openness, unknown)
-		}
-		return result
-	}
-}
-
-// flowToAWS does not blame new nodes for a subnet that had no way out before either: endpoints in no plan may serve it.
-func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
-	follow := func(v view, n *nodes) passage {
-		state := atMoment(v.when, s.was, s.is)
-		return v.toAWS(n, subnet, state.PrivateAccess || state.OwnGroup == "")
-	}
-	inSubnet := *p
-	if p.was != nil && !slices.Contains(p.was.subnets.List, subnet) {
-		inSubnet.was = nil
-	}
-	flow, held := s.flow(&inSubnet, eks.NodesToAWS, https, follow), s.subnets[subnet]
-	flow.Subnet = cmp.Or(held.Holding().Address, subnet)
-	if table := s.routes.lists[s.at(after).wayOf(subnet).table]; table != nil && table.inline == nil && table.resource.Address != "" {
-		flow.Lacks.Table = table.resource
-	}
-	mayHaveUnseenEndpoints := s.is.PrivateAccess && held.Addition() == nil && held.Find(join.IsLive) == nil
-	if flow.After == eks.Closed && flow.Before != eks.Open && mayHaveUnseenEndpoints && s.at(before).toAWS(p.is, subnet, true).openness == closed {
-		flow.After, flow.Before = eks.UnknownFlow, eks.UnknownFlow
-		if inSubnet.was == nil {
-			flow.Before = eks.NoFlow
-		}
-	}
-	return flow
-}
-
 // fromOutside looks for a rule that admits something other than the cluster's own nodes to the API.
 func (s site) fromOutside(v view, _ *nodes) passage {
 	inside := s.groupsInUse()
@@ -137,6 +90,7 @@ func (s site) flow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flo
 		flow.Cause = s.cluster.Resource
 	}
 	flow.Lacks = eks.Lack{Part: cmp.Or(is.lacks.part, eks.NoPart), Group: s.groupRef(is.lacks.group), Peer: s.groupRef(is.lacks.peer), Table: byEKS, Services: is.lacks.services}
-	flow.Lacks.Inline = join.ValueOr(s.rules.lists[RulesOf(is.lacks.group, is.lacks.part)]).inline != nil
+	rules := join.ValueOr(s.rules.lists[RulesOf(is.lacks.group, is.lacks.part)])
+	flow.Lacks.Inline, flow.Lacks.Exclusive = rules.inline != nil, rules.exclusive != nil
 	return flow
 }

@@ -79,6 +79,7 @@ func readGroups(rd *domain.Reader) {
 	rules := domain.Changes(rd, rd.Managed(ruleTypes...), readRule)
 	domain.Add(rd.Found, rules...)
 	readRuleOrder(rd, rules)
+	readExclusiveLists(rd)
 	entriesChange := slices.ContainsFunc(rd.Managed("aws_ec2_managed_prefix_list_entry"), func(r *planparse.Resource) bool { return r.Action != planparse.None })
 	domain.Record(rd, rd.Managed(prefixListTypes...), func(s domain.Side) *prefixList {
 		if entriesChange || !s.Value("entry").Known() {
@@ -145,13 +146,13 @@ func addPermissions(listing *Listing[Permission], protocol, fromPort, toPort val
 	}
 }
 
-// readRule reads a standalone rule of either kind. Its arguments for a peer exclude each other.
+// readRule reads a standalone rule of either kind. Its arguments for a peer exclude each other, but for prefix lists.
 func readRule(s domain.Side) *Listing[Permission] {
 	group, direction := s.ID(cluster.GroupTypes, "security_group_id"), map[string]eks.Part{ingressRuleType: eks.Ingress, egressRuleType: eks.Egress}[s.Type]
 	protocol, source, ranges := "ip_protocol", "referenced_security_group_id", []string{"cidr_ipv4", "cidr_ipv6", "prefix_list_id"}
 	if direction == "" {
 		direction = eks.Part(s.Text("type"))
-		protocol, source, ranges = "protocol", "source_security_group_id", []string{"cidr_blocks", "ipv6_cidr_blocks", "prefix_list_ids"}
+		protocol, source, ranges = "protocol", "source_security_group_id", []string{"cidr_blocks", "ipv6_cidr_blocks"}
 	}
 	var peers []string
 	for _, argument := range ranges {
@@ -160,9 +161,15 @@ func readRule(s domain.Side) *Listing[Permission] {
 	if s.Flag("self") {
 		peers = append(peers, group)
 	}
-	if len(peers) == 0 {
+	prefixLists := peersIn(s, s.Value("prefix_list_ids"))
+	switch {
+	case len(peers) > 0:
+	case len(prefixLists) == 0:
 		peers = []string{withoutAccount(s.ID(cluster.GroupTypes, source))}
+	case !s.IsUnset(source): // its references prove nothing here, since a module may pass a null through them
+		peers = []string{withoutAccount(s.Text(source))}
 	}
+	peers = append(peers, prefixLists...)
 	listing := &Listing[Permission]{Owner: RulesOf(group, direction)}
 	addPermissions(listing, s.Value(protocol), s.Value("from_port"), s.Value("to_port"), peers)
 	return listing

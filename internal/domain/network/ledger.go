@@ -41,6 +41,8 @@ type entry[T comparable] struct {
 	item T
 	// holders had it before the apply, revokers take it off the list, and adders put it there.
 	holders, revokers, adders []claim
+	// isUnlisted is true when the list's exclusive resource leaves it out.
+	isUnlisted bool
 }
 
 type claim struct {
@@ -73,6 +75,8 @@ type list[T comparable] struct {
 	// resource is the list's own, and inline the same if that spells items out.
 	resource eks.Resource
 	inline   *eks.Resource
+	// exclusive is a resource that names the only items which may be on it.
+	exclusive *eks.Resource
 }
 
 func newLedger[T comparable](changes []join.Change[Listing[T]]) *ledger[T] {

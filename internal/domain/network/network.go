@@ -14,6 +14,7 @@ var Domain = domain.Domain{
 		"aws_default_security_group": "", "aws_security_group_rule": "", ingressRuleType: "", egressRuleType: "",
 		"aws_ec2_managed_prefix_list": "", "aws_ec2_managed_prefix_list_entry": "",
 		"aws_vpc": "", "aws_default_route_table": "", "aws_route": "", "aws_route_table_association": "", "aws_main_route_table_association": "",
+		exclusiveType: "", "aws_vpn_gateway_route_propagation": "",
 		"aws_internet_gateway": "", "aws_nat_gateway": "", "aws_eip": "",
 		"aws_vpc_endpoint": "", "aws_vpc_endpoint_route_table_association": "", "aws_vpc_endpoint_security_group_association": "",
 	},
@@ -21,9 +22,14 @@ var Domain = domain.Domain{
 		"aws_subnet.id": domain.PredictID, "aws_security_group.id": domain.PredictID, "aws_vpc.id": domain.PredictID, "aws_route_table.id": domain.PredictID,
 		"aws_internet_gateway.id": domain.PredictID, "aws_nat_gateway.id": domain.PredictID, "aws_vpc_endpoint.id": domain.PredictID,
 		"aws_ec2_managed_prefix_list.id": domain.PredictID, "aws_vpc.main_route_table_id": predictMainTable, "aws_vpc.default_route_table_id": predictMainTable,
+
+		"aws_security_group_rule.id": domain.PredictID, "aws_security_group_rule." + ruleIDAttribute: domain.PredictID,
+		ingressRuleType + ".id": domain.PredictID, ingressRuleType + "." + ruleIDAttribute: domain.PredictID,
+		egressRuleType + ".id": domain.PredictID, egressRuleType + "." + ruleIDAttribute: domain.PredictID,
 	},
 	Read: func(rd *domain.Reader) {
 		domain.Record(rd, rd.All("aws_subnet"), readSubnet)
+		domain.Record(rd, rd.All(vpcTypes...), readVPC)
 		readGroups(rd)
 		readRoutes(rd)
 		readEndpoints(rd)

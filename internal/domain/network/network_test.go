@@ -11,13 +11,15 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/compute"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
 	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/domain/provider"
+	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-var domains = []domain.Domain{iam.Domain, cluster.Domain, compute.Domain, Domain}
+var domains = []domain.Domain{iam.Domain, cluster.Domain, provider.Domain, compute.Domain, workload.Domain, Domain}
 
 func TestFlowsOfARealPlan(t *testing.T) {
 	var got []string
@@ -135,7 +137,7 @@ func (w *world) flows(rules []rule, form func() int, routes ...Route) []eks.Flow
 func (w *world) routes(n int) []Route {
 	var routes []Route
 	for range n {
-		routes = append(routes, Route{Destination: pick(w, "0.0.0.0/0", "0.0.0.0/0", "10.0.0.0/8", "::/0"), Kind: pick(w, ToNAT, ToNAT, ToInternet, Beyond)})
+		routes = append(routes, Route{Destination: pick(w, "0.0.0.0/0", "0.0.0.0/0", "10.0.0.0/8", "::/0"), Kind: pick(w, ToNAT, ToNAT, ToInternet, Beyond, ToPeer)})
 	}
 	return routes
 }

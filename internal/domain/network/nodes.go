@@ -15,7 +15,17 @@ import (
 type nodes struct {
 	party
 	hasTemplate bool
+	runtime     runtime
 }
+
+// runtime is what runs the pods, which decides the services that they need.
+type runtime int
+
+const (
+	onInstances runtime = iota
+	onFargate
+	onAutoMode
+)
 
 // pool is all the nodes of a cluster that are alike on both sides. was is nil for new ones.
 type pool struct {
@@ -42,7 +52,8 @@ func ofGroup(g *compute.Group, c *cluster.State) *nodes {
 	if g == nil {
 		return nil
 	}
-	n := &nodes{party{g.SecurityGroups, g.Subnets}, g.Template != "" || g.SecurityGroups.Partial || g.Kind != eks.UseNodeGroup}
+	hasTemplate := g.Template != "" || g.SecurityGroups.Partial || g.Kind != eks.UseNodeGroup
+	n := &nodes{party{g.SecurityGroups, g.Subnets}, hasTemplate, onInstances}
 	if g.Kind == eks.UseNodeGroup && len(n.groups.List) == 0 && !n.groups.Partial {
 		n.groups = ownGroup(c)
 	}
@@ -53,15 +64,15 @@ func ofProfile(p *compute.Profile, c *cluster.State) *nodes {
 	if p == nil {
 		return nil
 	}
-	return &nodes{party: party{ownGroup(c), p.Subnets}}
+	return &nodes{party: party{ownGroup(c), p.Subnets}, runtime: onFargate}
 }
 
-// ofAutoMode describes the built-in node pools.
+// ofAutoMode describes the built-in node pools. Any other pool has a NodeClass of its own, which picks its subnets.
 func ofAutoMode(c *cluster.State) *nodes {
-	if c == nil || !c.AutoMode {
+	if c == nil || !c.AutoMode || len(c.NodePools) == 0 {
 		return nil
 	}
-	return &nodes{party{ownGroup(c), c.Subnets}, true}
+	return &nodes{party{ownGroup(c), c.Subnets}, true, onAutoMode}
 }
 
 // poolsOf lists the nodes that a cluster has after the apply.

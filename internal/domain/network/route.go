@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -14,27 +15,36 @@ type Route struct {
 	// Destination is a CIDR or the ID of a prefix list. It is empty when that is not known.
 	Destination string
 	Kind        TargetKind
-	// Target is the ID of a NAT or internet gateway, if that is known.
+	// Target is the ID of a NAT, internet or propagating gateway, if that is known.
 	Target string
 }
 
 // TargetKind is what a route leads to.
 type TargetKind int
 
-// The kinds of target. Beyond stands for whatever leads out of sight: a transit gateway, a peer, a VPN or a firewall.
+// The kinds of target. Beyond stands for whatever leads out of sight: a transit gateway, a VPN or a firewall.
 const (
 	Beyond TargetKind = iota
 	ToNAT
 	ToInternet
+	ToPeer
+	// Propagated is a route that a virtual private gateway announces.
+	Propagated
 )
+
+// Propagation stands for all that a virtual private gateway may announce to a table. No plan shows those routes.
+func Propagation(gateway string) Route { return Route{Kind: Propagated, Target: gateway} }
 
 // Association ties a subnet to its route table, or a VPC to its main one.
 type Association struct{ Subject, Table string }
 
 // NAT is a NAT gateway.
 type NAT struct {
-	ID, Subnet, PublicIP string
-	// IsPrivate is true for one that leads to other networks, and IsFresh when the apply allocates its address.
+	ID string
+	// Subnet is empty for a regional one, and when it is not known.
+	Subnet    string
+	PublicIPs []string
+	// IsPrivate is true for one that leads to other networks, and IsFresh when the apply allocates it an address.
 	IsPrivate, IsFresh bool
 }
 
@@ -53,6 +63,10 @@ var (
 func readRoutes(rd *domain.Reader) {
 	domain.Record(rd, rd.Managed("aws_route_table", "aws_default_route_table"), readTable)
 	domain.Record(rd, rd.Managed("aws_route"), readRoute)
+	domain.Record(rd, rd.Managed("aws_vpn_gateway_route_propagation"), func(s domain.Side) *Listing[Route] {
+		route := Propagation(s.Text("vpn_gateway_id"))
+		return &Listing[Route]{Owner: s.ID(tableTypes, "route_table_id"), Items: []Route{route}}
+	})
 	domain.Record(rd, rd.Managed("aws_route_table_association"), func(s domain.Side) *Association {
 		if s.IsUnset("subnet_id") {
 			return nil
@@ -82,10 +96,12 @@ func readTable(s domain.Side) *Listing[Route] {
 	listing := &Listing[Route]{Owner: id, Whole: len(blocks.Items()) > 0 || s.Type == "aws_route_table", Partial: blocks.Unknown == true, Written: written}
 	for _, block := range blocks.Items() {
 		route := Route{Destination: destinationOf(s, block, "cidr_block", "ipv6_cidr_block")}
-		nat, gateway := block.Get("nat_gateway_id"), block.Get("gateway_id")
+		nat, gateway, peer := block.Get("nat_gateway_id"), block.Get("gateway_id"), block.Get("vpc_peering_connection_id")
 		switch {
 		case nat.Text() != "" || !nat.Known():
 			route.Kind, route.Target = ToNAT, s.Reader.Text(nat)
+		case peer.Text() != "" || !peer.Known():
+			route.Kind = ToPeer
 		case gateway.Known():
 			route = throughGateway(route, s.Reader.Text(gateway))
 		case s.Trace(domain.Wanted{Types: gatewayTypes, InSight: true}, "route").Resource != nil:
@@ -93,6 +109,11 @@ func readTable(s domain.Side) *Listing[Route] {
 		}
 		if gateway.Text() != "local" && hasTarget(block) {
 			listing.Items = append(listing.Items, route)
+		}
+	}
+	if !s.IsUnset("propagating_vgws") {
+		for _, gateway := range peersIn(s, s.Value("propagating_vgws")) {
+			listing.Items = append(listing.Items, Propagation(gateway))
 		}
 	}
 	return listing
@@ -125,6 +146,8 @@ func readRoute(s domain.Side) *Listing[Route] {
 	switch {
 	case !s.IsUnset("nat_gateway_id"):
 		route.Kind, route.Target = ToNAT, s.ID(natTypes, "nat_gateway_id")
+	case !s.IsUnset("vpc_peering_connection_id"):
+		route.Kind = ToPeer
 	case s.Raw("gateway_id").Text() == "local":
 		return nil
 	case !s.IsUnset("gateway_id"):
@@ -134,10 +157,10 @@ func readRoute(s domain.Side) *Listing[Route] {
 }
 
 func readNAT(s domain.Side) *NAT {
-	nat := &NAT{ID: s.Text("id"), Subnet: s.ID(subnetTypes, "subnet_id"), PublicIP: s.Text("public_ip"), IsPrivate: s.Text("connectivity_type") == "private"}
-	if eip := s.Linked([]string{"aws_eip"}, "allocation_id"); nat.PublicIP == "" && eip != nil {
-		nat.PublicIP = cmp.Or(s.Like(eip).Text("public_ip"), s.Like(eip).Text("address"))
-		nat.IsFresh = nat.PublicIP == "" && eip.Action.Adds() && s.Like(eip).IsUnset("public_ipv4_pool")
+	nat := &NAT{ID: s.Text("id"), IsPrivate: s.Text("connectivity_type") == "private"}
+	if !cluster.IsRegional(s) {
+		nat.Subnet = s.ID(subnetTypes, "subnet_id")
 	}
+	nat.PublicIPs, nat.IsFresh = cluster.PublicIPsOf(s)
 	return nat
 }

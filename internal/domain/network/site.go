@@ -13,9 +13,12 @@ import (
 // site is one cluster in the network.
 type site struct {
 	*topology
-	cluster *eks.Cluster
-	was, is cluster.State
-	pools   []*pool
+	cluster           *eks.Cluster
+	was, is           cluster.State
+	pools, dnsTargets []*pool
+	// formerUsers and users are those of the services for credentials, before the apply and after it.
+	formerUsers, users map[string]eks.Resource
+	ignoresSideRoutes  bool
 }
 
 func describeFlows(run *domain.Run) {
@@ -24,7 +27,11 @@ func describeFlows(run *domain.Run) {
 		if !c.Described.After.Exists {
 			continue
 		}
-		s := site{t, c.Described, join.ValueOr(c.Own().Before()), join.ValueOr(c.Own().After()), poolsOf(c)}
+		s := site{
+			topology: t, cluster: c.Described, was: join.ValueOr(c.Own().Before()), is: join.ValueOr(c.Own().After()),
+			pools: poolsOf(c), formerUsers: credentialUsers(c.Described, before), users: credentialUsers(c.Described, after),
+		}
+		s.dnsTargets = s.distinctTargets()
 		for _, p := range s.pools {
 			s.cluster.Flows = append(s.cluster.Flows, s.flowsOf(p)...)
 		}
@@ -35,11 +42,11 @@ func describeFlows(run *domain.Run) {
 			s.cluster.RuleConflicts = append(s.cluster.RuleConflicts, s.conflictsOn(group, orders)...)
 			s.cluster.NameClashes = append(s.cluster.NameClashes, clashes[group]...)
 		}
-		s.cluster.TaggedGroups, s.cluster.Exits = s.taggedGroups(), s.exits()
+		s.cluster.TaggedGroups, s.cluster.Exits, s.cluster.VPCDNS = s.taggedGroups(), s.exits(), s.vpcDNS()
 	}
 }
 
-func (s site) at(when moment) view { return view{s.topology, when, s.is.IPv6} }
+func (s site) at(when moment) view { return view{s.topology, when, s.is.IPv6, s.ignoresSideRoutes} }
 
 func (s site) api(v view) party {
 	if v.when == before {
@@ -52,7 +59,7 @@ func (s site) api(v view) party {
 func (s site) groupsInUse() []string {
 	groups := slices.Concat(controlPlane(&s.was).groups.List, controlPlane(&s.is).groups.List)
 	for _, p := range s.pools {
-		groups = slices.Concat(groups, join.ValueOr(p.was).groups.List, p.is.groups.List)
+		groups = append(append(groups, join.ValueOr(p.was).groups.List...), p.is.groups.List...)
 	}
 	return distinct(groups)
 }
@@ -101,27 +108,42 @@ func (s site) taggedGroups() []eks.TaggedGroups {
 	return found
 }
 
-// exits leaves out a gateway whose address is neither known nor new.
+// exits leaves out an address that is neither known nor new.
 func (s site) exits() []eks.Exit {
-	gateways := func(n *nodes, when moment) (ids []string) {
-		for _, subnet := range join.ValueOr(n).subnets.List {
-			if w := s.at(when).wayOf(subnet); !slices.ContainsFunc(w.routes, s.at(when).leadsOutOfSight) {
-				for _, e := range w.routes {
+	var former, later []string
+	for _, p := range s.pools {
+		former, later = append(former, s.at(before).gatewaysOf(p.was)...), append(later, s.at(after).gatewaysOf(p.is)...)
+	}
+	var exits []eks.Exit
+	for _, id := range distinct(later) {
+		h := s.nats[id]
+		nat := join.ValueOr(h.After())
+		addresses := slices.Clone(nat.PublicIPs)
+		if nat.IsFresh {
+			addresses = append(addresses, "")
+		}
+		for _, address := range addresses {
+			wasUsed := slices.Contains(former, id) && slices.Contains(join.ValueOr(h.Before()).PublicIPs, address)
+			exits = append(exits, eks.Exit{Resource: h.Holding().Resource, PublicIP: address, New: !wasUsed})
+		}
+	}
+	return exits
+}
+
+// gatewaysOf lists where the default routes of some nodes lead, unless another route may take them to the public API.
+func (v view) gatewaysOf(n *nodes) (ids []string) {
+	mayDivert := func(e *entry[Route]) bool {
+		isPrivate := e.item.Kind == ToPeer || RangeOf(e.item.Destination).Addr().IsPrivate()
+		return !isPrivate && e.item.Kind != Propagated && v.leadsOutOfSight(e)
+	}
+	for _, subnet := range join.ValueOr(n).subnets.List {
+		if routes := v.wayOf(subnet).routes; !slices.ContainsFunc(routes, mayDivert) {
+			for _, e := range routes {
+				if isDefault(e.item) {
 					ids = append(ids, e.item.Target)
 				}
 			}
 		}
-		return ids
 	}
-	var former, later []string
-	for _, p := range s.pools {
-		former, later = append(former, gateways(p.was, before)...), append(later, gateways(p.is, after)...)
-	}
-	var exits []eks.Exit
-	for _, id := range distinct(later) {
-		if nat := s.nats[id].After(); nat != nil && (nat.PublicIP != "" || nat.IsFresh) {
-			exits = append(exits, eks.Exit{Resource: s.nats[id].Holding().Resource, PublicIP: nat.PublicIP, New: !slices.Contains(former, id)})
-		}
-	}
-	return exits
+	return ids
 }

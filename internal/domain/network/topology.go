@@ -12,6 +12,7 @@ import (
 
 // topology joins the networks of all the plans, and of the account, by the IDs of their parts.
 type topology struct {
+	vpcs         join.Histories[string, vpc]
 	subnets      join.Histories[string, Subnet]
 	groups       join.Histories[string, Group]
 	prefixLists  join.Histories[string, prefixList]
@@ -23,10 +24,14 @@ type topology struct {
 	rules     *ledger[Permission]
 	routes    *ledger[Route]
 	attached  *ledger[Attached]
+	// unread holds the groups that EKS made, and whose rules are taken to be those that they start with.
+	unread map[string]bool
 }
 
 func newTopology(run *domain.Run) *topology {
 	t := &topology{
+		unread:       map[string]bool{},
+		vpcs:         join.HistoriesOf(domain.Everywhere[vpc](run), func(v *vpc) string { return v.id }),
 		subnets:      join.HistoriesOf(domain.Everywhere[Subnet](run), func(s *Subnet) string { return s.ID }),
 		groups:       join.HistoriesOf(domain.Everywhere[Group](run), func(g *Group) string { return g.ID }),
 		prefixLists:  join.HistoriesOf(domain.Everywhere[prefixList](run), func(p *prefixList) string { return p.id }),
@@ -47,6 +52,7 @@ func newTopology(run *domain.Run) *topology {
 			t.addOwnGroup(join.ValueOr(state).OwnGroup)
 		}
 	}
+	t.enforceExclusiveLists(run)
 	return t
 }
 
@@ -56,6 +62,7 @@ func (t *topology) addOwnGroup(id string) {
 		if id != "" && !t.rules.list(RulesOf(id, direction)).inSight {
 			listing := &Listing[Permission]{Owner: RulesOf(id, direction), Whole: true, Items: []Permission{NewPermission(anyProtocol, 0, 0, peer)}}
 			t.rules.record(join.Change[Listing[Permission]]{Resource: byEKS, Before: listing, After: listing})
+			t.unread[id] = true
 		}
 	}
 }
@@ -67,7 +74,7 @@ func at[T any](h *join.History[T], when moment) *T { return h.On(when != before)
 // passage says whether traffic gets through, and by what or for lack of what.
 type passage struct {
 	openness
-	// losses lists what carries it and is taken away by the apply.
+	// losses lists what carries it, or may, and is taken away by the apply.
 	losses []loss
 	lacks  lack
 }
@@ -100,7 +107,7 @@ func lacking(part eks.Part) passage { return passage{lacks: lack{part: part}} }
 
 // losing notes that a resource which a passage rests on is taken away, if one is.
 func (p passage) losing(resource *eks.Resource, part eks.Part, peer string) passage {
-	if resource != nil && p.openness == open {
+	if resource != nil && p.openness != closed {
 		p.losses = append(slices.Clone(p.losses), loss{*resource, peer, part})
 	}
 	return p
@@ -115,13 +122,14 @@ func removal[T any](h *join.History[T]) *eks.Resource {
 
 // both is open only if each of the two is.
 func both(a, b passage) passage {
+	weaker := a
 	if b.openness < a.openness {
-		return b
+		weaker = b
 	}
-	if a.openness == open {
-		a.losses = slices.Concat(a.losses, b.losses)
+	if weaker.openness != closed {
+		weaker.losses = slices.Concat(a.losses, b.losses)
 	}
-	return a
+	return weaker
 }
 
 // either is open if one of the two is.
@@ -129,7 +137,7 @@ func either(a, b passage) passage {
 	if b.openness > a.openness {
 		return b
 	}
-	if b.openness == open {
+	if b.openness == a.openness && a.openness != closed {
 		a.losses = slices.Concat(a.losses, b.losses)
 	}
 	return a

@@ -24,3 +24,16 @@ deny contains lib.on_cluster(c, c, "compute_config", {
 	c.before.auto_mode
 	not c.after.auto_mode
 }
+
+warn contains lib.on_cluster(c, c, "compute_config.node_pools", {
+	"msg": $"cluster {c.name} will lose the nodes that Auto Mode runs in {lib.listed(removed)}",
+	"outcome": concat(" ", removed),
+	"chain": [lib.step(c, "compute_config.node_pools", $"{c.address} drops that from node_pools, so EKS drains and ends its nodes")],
+	"fix": "keep the pool, or first give its pods a NodePool and a NodeClass of your own",
+}) if {
+	some c in input.eks.clusters
+	c.action == "update"
+	[c.before.auto_mode, c.after.auto_mode] == [true, true]
+	removed := {pool | some pool in c.before.node_pools; not pool in c.after.node_pools}
+	count(removed) > 0
+}

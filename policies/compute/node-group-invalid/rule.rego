@@ -18,22 +18,23 @@ faults contains [c, group, problem] if {
 	problem := fault(c, group)
 }
 
-deny contains finding(c, group, problem, "will") if {
-	some [c, group, problem] in faults
-	not problem.aging
+deny contains finding(c, group, problem, "will") if some [c, group, problem] in faults
+
+warn contains object.union(finding(c, group, conflict(group, clash), "may"), {"outcome": clash.template_attribute}) if {
+	some c in input.eks.clusters
+	some group in c.node_groups
+	some clash in group.conflicts
+	clash.template_attribute in unconfirmed
 }
 
-warn contains finding(c, group, problem, "may") if {
-	some [c, group, problem] in faults
-	problem.aging
-}
+# The user guide prohibits these, and does not say that EKS refuses them.
+unconfirmed := {"instance_initiated_shutdown_behavior", "hibernation_options"}
 
 # In the order in which the provider sends them: image and template first, and sizes last.
 fault(c, group) := {
 	"attribute": "ami_type",
 	"why": $"asks for {group.after.ami_type} at {group.after.version}, and those images end at {group.after.last_version}",
 	"fix": $"keep this group at {group.after.last_version}, add a group with AL2023 or Bottlerocket beside it, and then remove this one",
-	"aging": c.max_skew == 0,
 } if {
 	sends_image(group)
 	lib.minor(group.after.version) > lib.minor(group.after.last_version)
@@ -45,8 +46,9 @@ fault(c, group) := {
 	"release_version" in group.sent
 	lib.minor(group.after.release_version) != lib.minor(group.after.version)
 	not may_follow_release(c, group)
-} else := conflict(group, group.conflicts[0]) if {
-	count(group.conflicts) > 0
+} else := conflict(group, refused[0]) if {
+	refused := [clash | some clash in group.conflicts; not clash.template_attribute in unconfirmed]
+	count(refused) > 0
 } else := size_fault(c, group, group.after) if {
 	"scaling_config" in group.sent
 	group.after.desired >= 0

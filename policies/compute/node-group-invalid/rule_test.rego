@@ -21,3 +21,14 @@ test_disk_size if t.mention(judge(t.plan("disk-size-beside-launch-template")), "
 test_quiet_on_what_is_not_sent if judge(t.plan("ok-upgrade-with-trailing-and-al2-groups")) == set()
 
 test_quiet_below_the_real_size if judge(t.plan("ok-minimum-raised-below-live-size")) == set()
+
+test_a_shutdown_behavior_is_a_warning if {
+	clash := {"attribute": "", "template_attribute": "instance_initiated_shutdown_behavior"}
+	found := judge(t.edited("instance-types-in-group-and-template", {"cluster": {"node_groups.0.conflicts": [clash]}}))
+	t.are(found, [["warn", "", "aws_eks_node_group.gpu"]])
+}
+
+test_no_al2_image_for_a_future_version if {
+	found := judge(t.edited("new-al2-group-follows-cluster", {"cluster": {"after.version": "1.99", "max_skew": 0}}))
+	{f.kind | some f in found} == {"deny"}
+}

@@ -114,9 +114,9 @@ on_version(c, msg, finding) := lib.on_cluster(c, c, "version", object.union(find
 }))
 
 # Where the nodes end, or else where they stand while only one of the two has moved.
-skew_of(c, group) := object.union(skew, {"certain": is_known(c, skew)}) if {
+skew_of(c, group) := object.union(skew, {"certain": true}) if {
 	skew := gap(c, c.after.version, group.after.version)
-} else := object.union(skew, {"certain": [is_known(c, skew), group.to_cluster] == [true, "after"]}) if {
+} else := object.union(skew, {"certain": group.to_cluster == "after"}) if {
 	group.action == "update"
 	group.to_cluster != "before"
 	c.action == "update"
@@ -131,13 +131,8 @@ skew_of(c, group) := object.union(skew, {"certain": is_known(c, skew)}) if {
 
 gap(c, control_plane, nodes) := {"control_plane": control_plane, "nodes": nodes, "leads": behind < 0, "behind": behind} if {
 	behind := lib.minor(control_plane) - lib.minor(nodes)
-	not behind in numbers.range(0, max([c.max_skew, 3]))
+	not behind in numbers.range(0, c.max_skew)
 }
-
-# How far nodes may trail is a fact that ages.
-is_known(c, skew) if {
-	skew.leads
-} else := c.max_skew > 0
 
 skew_finding(c, group, skew, verb) := lib.on_cluster(c, place(c, group), "version", {
 	"msg": $"{lead_in(c, group, verb)}node group {group.name} at {skew.nodes} {relation(skew)} cluster {c.name} at {skew.control_plane}",

@@ -29,9 +29,9 @@ test_nodes_left_behind if {
 	t.mention(found, "licensed at 1.29 is 4 minor versions behind")
 }
 
-test_a_version_that_is_not_known_gives_no_error if {
-	found := judge(t.edited("upgrade-leaves-nodes-four-minors-behind", {"cluster": {"max_skew": 0}}))
-	{f.kind | some f in found} == {"warn"}
+test_the_skew_binds_a_future_version if {
+	found := judge(t.edited("upgrade-leaves-nodes-four-minors-behind", {"cluster": {"before.version": "1.98", "after.version": "1.99"}}))
+	{f.kind | some f in found} == {"deny"}
 }
 
 test_quiet_at_three_behind if judge(t.plan("ok-upgrade-with-trailing-and-al2-groups")) == set()

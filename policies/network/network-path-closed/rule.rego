@@ -22,6 +22,67 @@ by_cause(flows) := [[flow | some flow in flows; flow.cause.address == address] |
 
 deny contains finding(c, flows, $"closes what cluster {c.name} needs: the way {ways(flows)}") if some [c, flows] in cut
 
+warn contains object.union(found, {"outcome": $"{found.outcome} in doubt"}) if {
+	some c in input.eks.clusters
+	some flows in by_cause([flow | some flow in c.flows; flow.kind in vital; is_in_doubt(flow)])
+	not flows[0].cause.address in cutters(c)
+	found := finding(c, flows, $"may close what cluster {c.name} needs: the way {ways(flows)}")
+}
+
+is_in_doubt(flow) if flow.side_routes_only
+
+is_in_doubt(flow) if [flow.before, flow.after, flow.carried] == ["unknown", "closed", true]
+
+cutters(c) := {flows[0].cause.address | some [cluster, flows] in cut; cluster.id == c.id}
+
+deny contains dns_finding(c, attribute, "will") if {
+	some [c, attribute] in dns_off
+	c.after.private_access
+}
+
+# Without the private endpoint, DNS servers of the VPC's own may do.
+warn contains dns_finding(c, attribute, "may") if {
+	some [c, attribute] in dns_off
+	not c.after.private_access
+	attribute.name == "enable_dns_support"
+}
+
+dns_off contains [c, attribute] if {
+	some c in input.eks.clusters
+	some attribute in c.vpc_dns
+	not attribute.after
+	is_new_lack(c, attribute)
+}
+
+is_new_lack(_, attribute) if [attribute.action, attribute.before] == ["update", true]
+
+# Hostnames are off by default, and public DNS also answers for a cluster, so their lack alone proves nothing.
+is_new_lack(c, attribute) if {
+	attribute.name == "enable_dns_support"
+	c.after.private_access
+	not was_private(c)
+}
+
+was_private(c) if {
+	c.before.private_access
+	not c.action in lib.adds
+}
+
+dns_finding(c, attribute, verb) := lib.on_cluster(c, dns_place(c, attribute), attribute.name, {
+	"msg": $"the nodes of cluster {c.name} {verb} not resolve the names of its API and of AWS inside their VPC",
+	"outcome": $"{attribute.name} {verb}",
+	"chain": [
+		lib.step(attribute, attribute.name, $"{lib.label(attribute, "the VPC")} has {attribute.name} off after the apply"),
+		remark("the VPC's resolver needs enable_dns_support, and the names of private endpoints also need enable_dns_hostnames"),
+	],
+	"fix": $"set {attribute.name} to true on the VPC",
+	"edits": [lib.put(attribute, attribute.name, true) | attribute.action != "none"],
+})
+
+dns_place(c, attribute) := c if attribute.action == "none"
+
+else := attribute
+
 warn contains finding(c, flows, $"stops the control plane of cluster {c.name} from reaching webhooks on port {ports}") if {
 	some c in input.eks.clusters
 	closed := [flow | some flow in c.flows; [flow.kind, flow.before, flow.after] == ["api-to-webhook", "open", "closed"]]
@@ -56,11 +117,14 @@ finding(c, flows, outcome) := lib.on_cluster(c, flows[0].cause, "", object.union
 	"chain": array.flatten([
 		lib.step(flows[0].cause, "", cause(flows[0])),
 		[step | some text in {lack(flow) | some flow in flows}; step := remark(text)],
+		[remark(side_routes) | true in {flow.side_routes_only | some flow in flows}],
 		[step | some kind in {flow.kind | some flow in flows}; step := remark(effects[kind])],
 	]),
 }))
 
 remark(text) := lib.step({"plan": "", "address": ""}, "", text)
+
+side_routes := "the routes that stay lead to other networks, which helps only if those offer endpoints, a proxy or a default route"
 
 ways(flows) := concat("; ", {way(flow) | some flow in flows})
 
@@ -68,7 +132,7 @@ way(flow) := {
 	"nodes-to-api": "from nodes to the API (443)",
 	"api-to-kubelet": "from the control plane to kubelets (10250)",
 	"dns": "to DNS between nodes (53)",
-	"nodes-to-aws": "from nodes to ECR, S3 and STS",
+	"nodes-to-aws": "from nodes to ECR, S3 and the other AWS services",
 }[flow.kind]
 
 effects := {
@@ -80,10 +144,15 @@ effects := {
 	"outside-to-api": "Terraform, and anyone else outside the nodes, times out on the API",
 }
 
-cause(flow) := $"{happening(flow.cause)}, and carried it for {flow.peer}" if {
+cause(flow) := $"{happening(flow.cause)}, and does not list the rule that carried it for {flow.peer}" if {
+	flow.peer != ""
+	startswith(lib.local_address(flow.cause), "aws_vpc_security_group_rules_exclusive.")
+} else := $"{happening(flow.cause)}, and carried it for {flow.peer}" if {
 	flow.peer != ""
 } else := $"{happening(flow.cause)}, and carried it" if {
 	flow.carried
+} else := $"{happening(flow.cause)}, and makes pods call {flow.lacks.new_need} for their credentials" if {
+	flow.lacks.new_need != ""
 } else := $"{happening(flow.cause)}, with other security groups or subnets for {lib.listed(flow.nodes)}" if {
 	flow.before == "open"
 } else := $"the nodes of {lib.listed(flow.nodes)} are new there"
@@ -97,7 +166,7 @@ lack(flow) := "no rule of the control plane admits anything but nodes on tcp 443
 } else := $"no {flow.lacks.part} rule of {lib.group_name(flow.lacks.group)} allows {flow.protocol} {flow.port} for {lib.group_name(flow.lacks.peer)}"
 
 exits := {
-	"route": "has no default route",
+	"route": "has no default route to the internet",
 	"gateway": "routes to a gateway that is gone, or that has no way to the internet itself",
 	"public-address": "routes to an internet gateway, and gives nodes no public address",
 	"egress": "has nodes whose security groups do not let tcp 443 out",
@@ -107,6 +176,10 @@ endpoints(services) := concat("", [text | count(services) > 0; text := $", and n
 
 remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the security group of the runners"} if {
 	flows[0].kind == "outside-to-api"
+} else := {"fix": $"add a VPC endpoint for {lib.listed(flows[0].lacks.services)}, with private DNS"} if {
+	flows[0].lacks.new_need != ""
+} else := {"fix": "keep a rule that allows this traffic, and name its ID in the group's aws_vpc_security_group_rules_exclusive"} if {
+	flows[0].lacks.exclusive
 } else := {
 	"fix": "give the subnet a default route to a working NAT gateway, and let tcp 443 out. With private access, VPC endpoints also do",
 	"edits": taking_over(flows[0].cause, {way_out(c, flow) | some flow in flows; flow.lacks.table.address != ""}),

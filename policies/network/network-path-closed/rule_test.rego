@@ -34,3 +34,46 @@ test_quiet_when_something_else_carries_it if {
 		judge(t.plan(name)) == set()
 	}
 }
+
+# The plan's one closed flow, changed.
+reflowed(name, changes) := t.edited(name, {"cluster": {"flows": [object.union(closed[0], changes)]}}) if {
+	closed := [flow | some flow in t.plan(name).clusters[0].flows; flow.after == "closed"; flow.before == "open"]
+}
+
+test_a_doubt_is_a_warning if {
+	every changes in [{"before": "unknown"}, {"after": "unknown", "side_routes_only": true}] {
+		t.are(judge(reflowed("default-route-lost-in-one-zone", changes)), [["warn", "", "aws_route.private_default[1]"]])
+	}
+}
+
+test_no_new_rule_is_offered_under_an_exclusive_list if {
+	found := judge(reflowed("dns-udp-rule-deleted", {"lacks": {"exclusive": true}}))
+	[t.rendered(finding) | some finding in found] == [""]
+	t.mention(found, "name its ID")
+}
+
+test_the_first_user_of_a_service if {
+	changes := {"carried": false, "lacks": {"new_need": "eks-auth", "services": ["eks-auth"]}}
+	t.mention(judge(reflowed("default-route-lost-in-one-zone", changes)), "makes pods call eks-auth")
+}
+
+dns_kinds(name, action, before, private) := [finding.kind | some finding in judge(eks)] if {
+	attribute := object.union(t.resource("aws_vpc.main", action), {"name": name, "before": before, "after": false})
+	eks := t.edited("ok-overlapping-rule-added", {"cluster": {
+		"vpc_dns": [attribute],
+		"before.private_access": private[0], "after.private_access": private[1],
+	}})
+}
+
+test_dns_turned_off if {
+	dns_kinds("enable_dns_support", "update", true, [true, true]) == ["deny"]
+	dns_kinds("enable_dns_hostnames", "update", true, [true, true]) == ["deny"]
+	dns_kinds("enable_dns_support", "update", true, [false, false]) == ["warn"]
+	dns_kinds("enable_dns_hostnames", "update", true, [false, false]) == []
+}
+
+test_dns_that_was_off_already if {
+	dns_kinds("enable_dns_support", "none", false, [false, true]) == ["deny"]
+	dns_kinds("enable_dns_support", "none", false, [true, true]) == []
+	dns_kinds("enable_dns_hostnames", "none", false, [false, true]) == []
+}

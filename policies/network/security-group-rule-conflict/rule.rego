@@ -11,9 +11,11 @@ import data.eksgate.lib
 
 conflicts contains [c, same[0]] if {
 	some c in input.eks.clusters
-	some key in {[conflict.kind, conflict.plan, conflict.address] | some conflict in c.rule_conflicts}
-	same := [conflict | some conflict in c.rule_conflicts; [conflict.kind, conflict.plan, conflict.address] == key]
+	some key in {key_of(conflict) | some conflict in c.rule_conflicts}
+	same := [conflict | some conflict in c.rule_conflicts; key_of(conflict) == key]
 }
+
+key_of(conflict) := [conflict.kind, conflict.presumed, conflict.plan, conflict.address]
 
 deny contains finding(c, conflict, $"the apply will stop: {conflict.address} repeats a rule of cluster {c.name}", {
 	"chain": [holder_step(conflict), lib.step(conflict, "", "EC2 refuses it again, with InvalidPermission.Duplicate")],
@@ -22,14 +24,33 @@ deny contains finding(c, conflict, $"the apply will stop: {conflict.address} rep
 }) if {
 	some [c, conflict] in conflicts
 	conflict.kind == "duplicate"
+	not conflict.presumed
 }
 
-deny contains finding(c, conflict, $"the inline rules of {conflict.address} erase {conflict.other.address}, on cluster {c.name}", {
-	"chain": [holder_step(conflict), lib.step(conflict, conflict.direction, $"{conflict.address} revokes every rule that it does not list")],
-	"fix": one_form,
+warn contains finding(c, conflict, $"the apply may stop: {conflict.address} repeats a rule that EKS gives cluster {c.name}", {
+	"outcome": "presumed duplicate",
+	"chain": [
+		lib.step(conflict, "", $"EKS makes the rule for {words(conflict)} itself, though an older cluster may lack it"),
+		lib.step(conflict, "", "EC2 refuses it again, with InvalidPermission.Duplicate"),
+	],
+	"fix": "drop the rule if the group has it, or import it. --live reads the group's rules",
+}) if {
+	some [c, conflict] in conflicts
+	conflict.presumed
+}
+
+deny contains finding(c, conflict, $"{eraser(conflict)} {lib.listed(addresses)}, on cluster {c.name}", {
+	"outcome": $"erased {concat(" ", addresses)}",
+	"chain": array.concat(
+		[holder_step(one) | some one in array.slice(erased, 0, 5)],
+		[lib.step(conflict, conflict.direction, $"{conflict.address} revokes every rule that it does not list")],
+	),
+	"fix": keeping(conflict),
 }) if {
 	some [c, conflict] in conflicts
 	conflict.kind == "erased"
+	erased := [one | some one in c.rule_conflicts; key_of(one) == key_of(conflict)]
+	addresses := {one.other.address | some one in erased}
 }
 
 warn contains finding(c, conflict, $"the apply may stop, and leave cluster {c.name} without the rule for {words(conflict)}", {
@@ -44,16 +65,22 @@ warn contains finding(c, conflict, $"the apply may stop, and leave cluster {c.na
 }
 
 warn contains finding(c, conflict, $"the next apply will erase {conflict.address}, on cluster {c.name}", {
-	"chain": [lib.step(conflict.other, conflict.direction, $"{conflict.other.address} has inline rules, and revokes all others")],
-	"fix": one_form,
+	"chain": [lib.step(conflict.other, conflict.direction, $"{conflict.other.address} revokes every rule that it does not list")],
+	"fix": keeping(conflict),
 }) if {
 	some [c, conflict] in conflicts
 	conflict.kind == "mixed"
 }
 
-one_form := "write all the rules of a group in one form: inline, or as resources of their own"
+eraser(conflict) := $"{conflict.address} erases" if conflict.exclusive
 
-finding(c, conflict, msg, details) := lib.on_cluster(c, conflict, "", object.union(details, {"msg": msg, "outcome": conflict.kind}))
+else := $"the inline rules of {conflict.address} erase"
+
+keeping(conflict) := $"add the rule's ID to {conflict.direction}_rule_ids, or remove its resource" if conflict.exclusive
+
+else := "write all the rules of a group in one form: inline, or as resources of their own"
+
+finding(c, conflict, msg, details) := lib.on_cluster(c, conflict, "", object.union({"msg": msg, "outcome": conflict.kind}, details))
 
 words(conflict) := $"{conflict.direction} {ports(conflict)} with {conflict.peer}"
 

@@ -1,0 +1,100 @@
+package network
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/domaintest"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/planparse"
+)
+
+func conflicts(v *variant) (found []string) {
+	for _, c := range v.cluster().RuleConflicts {
+		found = append(found, fmt.Sprint(c.Kind, " ", c.Address, " ", c.Other.Address, " ", c.Exclusive, " ", c.Presumed))
+	}
+	return found
+}
+
+func TestASourceGroupCountsBesideAPrefixList(t *testing.T) {
+	const only = "aws_security_group_rule.nodes_to_api"
+	v := vary(t, "only-api-rule-replaced")
+	v.set(only, object{"prefix_list_ids": []any{"pl-1"}})
+	v.find(only).Action = planparse.Delete
+	domaintest.Equal(t, "flow", fate(v.flow(eks.NodesToAPI)), "open to closed, by "+only)
+}
+
+func TestAnExclusiveListRevokesWhatItOmits(t *testing.T) {
+	const rule, list = ingressRuleType + ".", exclusiveType + ".nodes"
+	erased := []string{"erased " + list + " " + rule + "dns true false"}
+	for name, c := range map[string]struct {
+		action           planparse.Action
+		hasDNS, stranger bool
+		keepsResource    bool
+		want             eks.FlowState
+		conflicts        []string
+	}{
+		"all listed":                  {planparse.Create, true, false, true, eks.Open, nil},
+		"one omitted":                 {planparse.Create, false, false, true, eks.Closed, erased},
+		"omitted beside a strange ID": {planparse.Create, false, true, true, eks.Closed, erased},
+		"made by hand":                {planparse.Create, false, false, false, eks.Closed, nil},
+		"perhaps the strange ID":      {planparse.Create, false, true, false, eks.Open, nil},
+		"the list is destroyed":       {planparse.Delete, false, false, true, eks.Open, nil},
+	} {
+		v := vary(t, "dns-udp-rule-deleted")
+		ids := []any{v.id(rule + "kubelet"), v.id(rule + "tcp_between_nodes")}
+		if c.hasDNS {
+			ids = append(ids, v.id(rule+"dns"))
+		}
+		if c.stranger {
+			ids = append(ids, "sgr-1")
+		}
+		if v.find(rule + "dns").Action = planparse.None; !c.keepsResource {
+			v.drop(rule + "dns")
+		}
+		v.add(list, c.action, object{
+			"security_group_id": v.id("aws_security_group.nodes"), "ingress_rule_ids": ids, "egress_rule_ids": []any{v.id(egressRuleType)},
+		})
+		domaintest.Equal(t, name, v.flow(eks.DNS).After, c.want)
+		domaintest.Equal(t, name, conflicts(v), c.conflicts)
+	}
+}
+
+func TestANewRuleThatAnExclusiveListOmits(t *testing.T) {
+	const added, list = "aws_security_group_rule.kubelet_only", exclusiveType + ".nodes"
+	v := vary(t, "ok-overlapping-rule-added")
+	v.add(list, planparse.None, object{"security_group_id": v.find(added).After.Get("security_group_id").Text(), "ingress_rule_ids": []any{"sgr-1"}})
+	domaintest.Equal(t, "conflicts", conflicts(v), []string{"mixed " + added + " " + list + " true false"})
+}
+
+func TestTheOwnGroupMayHaveARuleOutToItself(t *testing.T) {
+	v := vary(t, "default-route-lost-in-one-zone")
+	own := v.find("aws_eks_cluster").Before.Get("vpc_config", "cluster_security_group_id").Text()
+	v.add(egressRuleType+".efa", planparse.Create, object{"security_group_id": own, "referenced_security_group_id": own, "ip_protocol": "-1"})
+	domaintest.Equal(t, "unread", conflicts(v), []string{"duplicate " + egressRuleType + ".efa  false true"})
+
+	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
+		read := &Listing[Permission]{Owner: RulesOf(own, direction), Whole: true}
+		domain.Add(&v.live, join.Change[Listing[Permission]]{Resource: byEKS, Before: read, After: read})
+	}
+	domaintest.Equal(t, "seen to lack it", conflicts(v), nil)
+}
+
+// The new rule lets DNS out to one subnet only, so the nodes in the other must stay a target of their own.
+func TestNodesThatARuleTellsApartAreEachFollowed(t *testing.T) {
+	for _, kept := range []string{"aws_subnet.private[0]", "aws_subnet.private[1]"} {
+		v := vary(t, "dns-udp-rule-deleted")
+		v.find(ingressRuleType + ".dns").Action = planparse.None
+		second := *v.find("aws_eks_node_group")
+		second.Address, second.Before = second.Address+"2", with(second.Before, object{"node_group_name": "second", "subnet_ids": []any{v.id("aws_subnet.private[1]")}})
+		second.After = second.Before
+		v.set("aws_eks_node_group", object{"subnet_ids": []any{v.id("aws_subnet.private[0]")}})
+		v.Resources = append(v.Resources, &second)
+		v.update(egressRuleType, object{"cidr_ipv4": v.find(kept).Before.Get("cidr_block").Text()})
+		dns := slices.DeleteFunc(v.cluster().Flows, func(flow eks.Flow) bool { return flow.Kind != eks.DNS || flow.After != eks.Closed })
+		domaintest.Equal(t, "closed flows with "+kept, len(dns), 4)
+	}
+}
