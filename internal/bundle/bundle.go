@@ -7,42 +7,39 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/eksgate/eksgate/internal/suggest"
 )
 
-// The limits on one bundle.
-const (
-	maxSize      = 32 << 20
-	maxFiles     = 2000
-	fetchTimeout = 2 * time.Minute
-)
-
-var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB and %d files", maxSize>>20, maxFiles)
+const fetchTimeout = 2 * time.Minute
 
 // Bundle is a folder of policies and data.
 type Bundle struct {
 	// Root stands for its folder in paths and messages.
-	Root  string
+	Root string
+	// Notes says what of it is not loaded, or may not be.
+	Notes []string
 	files files
 }
 
-// files holds texts by their paths, which have forward slashes.
-type files map[string][]byte
-
 // source is a pinned place to fetch from.
 type source interface {
-	fetch(context.Context) (files, error)
+	fetch(context.Context) (contents, error)
 }
 
+// unreachableError is a failure to get a bundle, as opposed to a fault in it.
+type unreachableError struct{ error }
+
 func parse(reference string) (source, error) {
-	if rest, ok := strings.CutPrefix(reference, "oci://"); ok {
-		return parseOCI(rest)
+	if strings.HasPrefix(reference, "oci://") {
+		if userOf(reference) != "" {
+			return nil, errors.New("its address holds credentials. Take them out, and sign in with docker login")
+		}
+		return parseOCI(strings.TrimPrefix(shown(reference), "oci://"))
 	}
 	if rest, ok := strings.CutPrefix(reference, "git::"); ok {
 		return parseGit(rest)
@@ -53,43 +50,43 @@ func parse(reference string) (source, error) {
 // Open returns a bundle, from the cache if that has it intact.
 func Open(ctx context.Context, reference string) (*Bundle, error) {
 	id := fmt.Sprintf("%x", sha256.Sum256([]byte(reference)))
-	found, err := load(ctx, reference, id)
+	found, isPartial, err := load(ctx, reference, id)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the bundle %s: %s", withoutCredentials(reference), withoutCredentials(err.Error()))
+		return nil, fmt.Errorf("cannot use the bundle %s: %s", shown(reference), withoutCredentials(err.Error(), reference))
 	}
-	return &Bundle{Root: "bundle-" + id[:8], files: found}, nil
+	opened := &Bundle{Root: "bundle-" + id[:8], files: found.Files}
+	if len(found.PassedOver) > 0 {
+		opened.Notes = append(opened.Notes, fmt.Sprintf("the bundle %s has hidden policies or archives, which are not loaded: %s",
+			shown(reference), suggest.Abridged(found.PassedOver)))
+	}
+	if isPartial {
+		opened.Notes = append(opened.Notes, fmt.Sprintf("the bundle %s cannot be fetched, so the copy that an older eksgate "+
+			"cached is used. That copy lacks any linked, submodule or packed folder", shown(reference)))
+	}
+	return opened, nil
 }
 
-func load(ctx context.Context, reference, id string) (files, error) {
+// load falls back on a copy in the first cache format, which may be partial, only if the bundle cannot be reached.
+func load(ctx context.Context, reference, id string) (found contents, isPartial bool, err error) {
 	from, err := parse(reference)
 	if err != nil {
-		return nil, err
+		return found, false, err
 	}
-	if cached := readCache(id); cached != nil {
-		return cached, nil
+	if readCache(id, currentFormat, &found) {
+		return found, false, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	found, err := from.fetch(ctx)
-	if err != nil {
-		return nil, err
+	found, err = from.fetch(ctx)
+	if _, isUnreachable := errors.AsType[unreachableError](err); isUnreachable && readCache(id, firstFormat, &found.Files) {
+		return found, true, nil
 	}
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(found)), func(name string) bool { return path.Ext(name) == ".rego" }) {
-		return nil, errors.New("it holds no .rego file")
+	if err != nil {
+		return found, false, err
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(found.Files)), isPolicy) {
+		return found, false, errors.New("it holds no .rego file")
 	}
 	writeCache(id, found)
-	return found, nil
-}
-
-var userInURL = regexp.MustCompile(`://[^/@\s]*:[^/@\s]*@`)
-
-func withoutCredentials(text string) string { return userInURL.ReplaceAllString(text, "://") }
-
-// admitted returns a file's path within the bundle, and whether it is a policy or data.
-func admitted(name string) (clean string, isWanted bool, err error) {
-	if clean = path.Clean(name); !fs.ValidPath(clean) || strings.ContainsAny(name, `\:`) {
-		return "", false, fmt.Errorf("its file %q leaves the folder", name)
-	}
-	isHidden := strings.HasPrefix(clean, ".") || strings.Contains(clean, "/.")
-	return clean, !isHidden && slices.Contains([]string{".rego", ".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(clean))), nil
+	return found, false, nil
 }

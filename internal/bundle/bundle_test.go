@@ -1,9 +1,13 @@
 package bundle_test
 
 import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +17,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/eksgate/eksgate/internal/bundle"
 	"github.com/eksgate/eksgate/internal/gate"
@@ -89,9 +94,9 @@ func outcome(t *testing.T, reference string) string {
 	}
 	result := gate.Check(t.Context(), gate.Options{Config: config, Inputs: []string{"../../testdata/plans/ok-no-changes/plan.json"}})
 	if len(result.Problems) > 0 || len(result.Findings) == 0 {
-		return fmt.Sprint(result.ExitCode(), result.Problems)
+		return fmt.Sprint(result.ExitCode(), result.Problems, result.Notes)
 	}
-	return fmt.Sprint(result.ExitCode(), " ", result.Findings[0].Message)
+	return fmt.Sprint(result.ExitCode(), " ", result.Findings[0].Message, result.Notes)
 }
 
 func gives(t *testing.T, reference string, parts ...string) {
@@ -171,6 +176,120 @@ func TestAFolderInGit(t *testing.T) {
 		t.Fatal(err)
 	}
 	gives(t, url+"//eks?ref="+pinned, "is pinned")
+}
+
+func TestNoFolderInGitIsDroppedInSilence(t *testing.T) {
+	isolate(t)
+	for _, c := range []struct{ mode, name, target, want string }{
+		{"120000", "eks/common", "../common", `"common" is a link`},
+		{"120000", "eks/top", "..", `"top" is a link`},
+		{"120000", "eks/LICENSE", "../LICENSE", "is pinned"},
+		{"160000", "eks/common", "", `"common" is a submodule`},
+		{"100644", "eks/.more/a.rego", "", "not loaded: .more/a.rego"},
+		{"100644", "eks/more.tar.gz", "", "not loaded: more.tar.gz"},
+	} {
+		repository := gittest.Init(t, t.TempDir(), gittest.Files{
+			"eks/main.rego": rule, "eks/data.yaml": "word: pinned", "common/a.rego": rule, "LICENSE": "", "target": c.target,
+		})
+		object := repository.Git("rev-parse", "HEAD:target")
+		if c.mode == "160000" {
+			object = repository.Git("rev-parse", "HEAD")
+		}
+		repository.Git("update-index", "--add", "--cacheinfo", c.mode+","+object+","+c.name)
+		repository.Git("commit", "--message", "more")
+		gives(t, "git::file://"+filepath.ToSlash(repository.Dir)+"//eks?ref="+repository.Git("rev-parse", "HEAD"), c.want)
+	}
+}
+
+func (r *registry) packed(t *testing.T, folder fstest.MapFS) object {
+	var packed bytes.Buffer
+	zipped := gzip.NewWriter(&packed)
+	archive := tar.NewWriter(zipped)
+	if err := errors.Join(archive.AddFS(folder), archive.Close(), zipped.Close()); err != nil {
+		t.Fatal(err)
+	}
+	layer := r.layer("policy", packed.String())
+	layer["annotations"].(object)["io.deis.oras.content.unpack"] = "true"
+	return layer
+}
+
+func TestAPackedFolderIsRun(t *testing.T) {
+	isolate(t)
+	r := newRegistry(t)
+	folder := fstest.MapFS{"policy/main.rego": {Data: []byte(rule)}, "policy/data.yaml": {Data: []byte("word: packed")}}
+	gives(t, r.push(r.packed(t, folder)), "1 ", "is packed")
+	folder["policy/large.txt"] = &fstest.MapFile{Data: make([]byte, 32<<20)}
+	gives(t, r.push(r.packed(t, folder)), "2 [", "larger than the limit")
+	gives(t, r.push(r.packed(t, fstest.MapFS{"policy/common": {Mode: os.ModeSymlink, Data: []byte("..")}})), "2 [", "is a link")
+}
+
+func TestDataIsKeyedFromTheFolderThatWasPushed(t *testing.T) {
+	isolate(t)
+	r := newRegistry(t)
+	for _, c := range []struct{ flags, policy, data, read string }{
+		{"-p policy", "policy/main.rego", "policy/data.json", "data.word"},
+		{"-p policy", "policy/eks/main.rego", "policy/eks/data.json", "data.eks.word"},
+		{"-p policies/eks", "policies/eks/main.rego", "policies/eks/data.json", "data.word"},
+		{"-p policy -d data", "policy/main.rego", "data/data.json", "data.word"},
+		{"-p policy -d data", "policy/main.rego", "data/teams/data.json", `data["teams"].word`},
+		{"-p policy -d policy/data", "policy/main.rego", "policy/data/data.json", "data.word"},
+		{"-p .github/policy", ".github/policy/main.rego", ".github/policy/data.json", "data.word"},
+		{"-p .github/policy -d data", ".github/policy/main.rego", "data/data.json", "data.word"},
+		{"-p .", "main.rego", "teams/data.json", "data.teams.word"},
+		{"-p .", "policy/main.rego", "teams/data.json", "data.teams.word"},
+	} {
+		t.Run(c.flags, func(t *testing.T) {
+			policy := r.layer(c.policy, strings.Replace(rule, "data.word", c.read, 1))
+			gives(t, r.push(policy, r.layer(c.data, `{"word": "found"}`)), "1 ", "is found")
+		})
+	}
+}
+
+func TestNoCredentialInAnAddressIsPrinted(t *testing.T) {
+	isolate(t)
+	r := newRegistry(t)
+	r.password = "another"
+	host, commit := strings.TrimPrefix(r.URL, "http://"), strings.Repeat("0", 40)
+	for _, user := range []string{"SECRET", "me:SECRET", "SECRET:", "me:a@SECRET", "me:SECRET/a", "me:SECRET?a", "me:SECRET%2F"} {
+		references := []string{
+			"oci://" + user + "@" + host + "/p@sha256:" + strings.Repeat("0", 64), "oci://" + user + "@" + host + "/p:v1",
+			"git::http://" + user + "@" + host + "/p?ref=main", "http://" + user + "@" + host + "/p.zip",
+			"git::http://" + host + "/p?token=SECRET&ref=" + commit,
+		}
+		if !strings.Contains(user, "@") { // Git would take the rest for the name of a host, and look it up
+			references = append(references, "git::http://"+user+"@"+host+"/p//eks?ref="+commit)
+		}
+		for _, reference := range references {
+			_, err := bundle.Open(t.Context(), reference)
+			if err == nil || strings.Contains(err.Error(), "SECRET") || !strings.Contains(err.Error(), host) {
+				t.Errorf("%s gives %v", reference, err)
+			}
+		}
+	}
+}
+
+// cacheAsFirstReleased writes a cache file in the first format.
+func cacheAsFirstReleased(t *testing.T, reference string, files map[string][]byte) {
+	id := fmt.Sprintf("%x", sha256.Sum256([]byte(reference)))
+	content, _ := json.Marshal(files) // it holds only what JSON can
+	cache, _ := os.UserCacheDir()     // isolate has set it
+	dir, text := filepath.Join(cache, "eksgate/bundles"), fmt.Appendf(nil, "%x\n%s", sha256.Sum256([]byte(id+string(content))), content)
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, id), text, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestACopyInTheFirstCacheFormatOpensAndIsRenewed(t *testing.T) {
+	isolate(t)
+	r := newRegistry(t)
+	reference := r.push(r.layer("policy/main.rego", rule), r.layer("policy/data.yaml", "word: fetched"))
+	cacheAsFirstReleased(t, reference, map[string][]byte{"main.rego": []byte(rule), "data.yaml": []byte("word: cached")})
+	r.password = "refused"
+	gives(t, reference, "1 ", "is cached", "an older eksgate")
+	r.password = ""
+	gives(t, reference, "1 ", "is fetched")
+	r.Close()
+	gives(t, reference, "1 ", "is fetched")
 }
 
 func FuzzManifest(f *testing.F) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -19,6 +20,9 @@ type folder struct{ remote, path, commit string }
 var commitID = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
 func parseGit(text string) (source, error) {
+	if strings.ContainsAny(userOf(text), "/?#") {
+		return nil, errors.New("its address has a /, ? or # before an @. In a password, write those as %2F, %3F and %23")
+	}
 	place, query, _ := strings.Cut(text, "?")
 	options, _ := url.ParseQuery(query) // what does not parse has no ref
 	f := folder{remote: place, commit: strings.ToLower(options.Get("ref"))}
@@ -30,71 +34,80 @@ func parseGit(text string) (source, error) {
 		f.remote, f.path = place[:start+i], strings.Trim(place[start+i:], "/")
 	}
 	if !commitID.MatchString(f.commit) {
-		return nil, fmt.Errorf("it is not pinned. Write it as git::%s?ref=COMMIT, with all 40 digits. git ls-remote %s lists them", place, f.remote)
+		return nil, fmt.Errorf("it is not pinned. Write it as git::%s?ref=COMMIT, with all 40 digits. git ls-remote %s lists them",
+			place, f.remote)
 	}
-	if _, _, err := admitted(f.path); err != nil {
+	if _, err := cleaned(f.path); err != nil {
 		return nil, fmt.Errorf("the folder %q leaves the repository", f.path)
 	}
 	return f, nil
 }
 
 // fetch checks nothing out, so no hook, filter or link of the repository is ever used. Git checks the commit's ID.
-func (f folder) fetch(ctx context.Context) (files, error) {
+func (f folder) fetch(ctx context.Context) (contents, error) {
 	dir, err := os.MkdirTemp("", "eksgate-bundle-")
 	if err != nil {
-		return nil, err
+		return contents{}, unreachableError{err}
 	}
 	defer os.RemoveAll(dir)
 	git := trust.Repository{Dir: dir, Env: []string{"GIT_DIR=" + dir, "GIT_ALLOW_PROTOCOL=file:git:http:https:ssh"}}
 	if _, err := git.Run(ctx, "init", "--quiet", "--bare"); err != nil {
-		return nil, err
+		return contents{}, unreachableError{err}
 	}
 	if _, err := git.Run(ctx, "fetch", "--quiet", "--depth=1", "--", f.remote, f.commit); err != nil {
 		// Some servers hand out only what a branch or tag names.
 		if _, err := git.Run(ctx, "fetch", "--quiet", "--tags", "--", f.remote, "+refs/heads/*:refs/heads/*"); err != nil {
-			return nil, fmt.Errorf("%w. Check the URL, and Git's credentials for it", err)
+			return contents{}, unreachableError{fmt.Errorf("%w. Check the URL, and Git's credentials for it", err)}
 		}
 	}
+	return f.read(ctx, git)
+}
+
+// The modes of the entries of a tree that are no plain files.
+const linkMode, submoduleMode = "120000", "160000"
+
+var treeEntry = regexp.MustCompile(`(\d+) \w+ (\w+) +(\S+)\t([^\x00]+)\x00`)
+
+func (f folder) read(ctx context.Context, git trust.Repository) (contents, error) {
 	listing, err := git.Run(ctx, "ls-tree", "-r", "-l", "-z", f.commit+":"+f.path)
 	if err != nil {
-		return nil, errors.New("the repository has no such commit, or the commit no such folder")
+		return contents{}, errors.New("the repository has no such commit, or the commit no such folder")
 	}
-	objects, err := wantedObjects(string(listing))
-	if err != nil {
-		return nil, err
-	}
-	found := files{}
-	for name, object := range objects {
-		if found[name], err = git.Run(ctx, "cat-file", "blob", object); err != nil {
-			return nil, err
+	found, taken := contents{Files: files{}}, room{}
+	for _, entry := range treeEntry.FindAllStringSubmatch(string(listing), -1) {
+		mode, object := entry[1], entry[2]
+		name, err := cleaned(entry[4])
+		switch {
+		case err != nil:
+			return contents{}, err
+		case isHidden(name):
+		case mode == submoduleMode:
+			return contents{}, fmt.Errorf("its folder %q is a submodule. Move that out, and name it as a bundle of its own", name)
+		case mode == linkMode && (isLoadable(name) || !f.linksToFile(ctx, git, name, object)):
+			return contents{}, fmt.Errorf("%q is a link, which may leave the folder. Copy its target in, or name that as a bundle of its own", name)
+		}
+		if !found.admit(name, isHidden(name)) {
+			continue
+		}
+		size, err := strconv.ParseInt(entry[3], 10, 64)
+		if err != nil || taken.take(size) != nil {
+			return contents{}, errTooLarge
+		}
+		if found.Files[name], err = git.Run(ctx, "cat-file", "blob", object); err != nil {
+			return contents{}, err
 		}
 	}
 	return found, nil
 }
 
-var treeEntry = regexp.MustCompile(`(?s)^(\d+) blob (\w+) +(\d+)\t(.+)$`)
-
-func wantedObjects(listing string) (map[string]string, error) {
-	const link = "120000"
-	objects, room := map[string]string{}, maxSize
-	for record := range strings.SplitSeq(listing, "\x00") {
-		entry := treeEntry.FindStringSubmatch(record)
-		if entry == nil {
-			continue
-		}
-		name, isWanted, err := admitted(entry[4])
-		size, sizeErr := strconv.Atoi(entry[3])
-		switch {
-		case err != nil:
-			return nil, err
-		case !isWanted:
-			continue
-		case entry[1] == link:
-			return nil, fmt.Errorf("its file %q is a link, which may leave the folder", name)
-		case sizeErr != nil || size > room || len(objects) >= maxFiles:
-			return nil, errTooLarge
-		}
-		objects[name], room = entry[2], room-size
+// linksToFile reports whether a link leads straight to a plain file, such as a licence, and so hides no folder.
+func (f folder) linksToFile(ctx context.Context, git trust.Repository, name, object string) bool {
+	const plainFileModes = "100"
+	text, err := git.Run(ctx, "cat-file", "blob", object)
+	target := path.Join(f.path, path.Dir(name), string(text))
+	if err != nil || target == "." || path.IsAbs(string(text)) {
+		return false
 	}
-	return objects, nil
+	entry, err := git.Run(ctx, "ls-tree", f.commit, "--", target)
+	return err == nil && strings.HasPrefix(string(entry), plainFileModes)
 }

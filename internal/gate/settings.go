@@ -40,6 +40,7 @@ func (r *run) loadSettings(ctx context.Context) {
 	for _, reference := range slices.Compact(slices.Sorted(slices.Values(r.settings.config.Policy.Bundles))) {
 		if opened, err := bundle.Open(ctx, reference); r.ok(err) {
 			r.settings.bundles = append(r.settings.bundles, opened)
+			r.report.Notes = append(r.report.Notes, opened.Notes...)
 		} else {
 			r.settings.lacksBundle = true
 		}
