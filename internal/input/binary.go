@@ -24,7 +24,8 @@ func (r *reader) readBinaryPlan(ctx context.Context, in candidate, given config.
 		source.Dir = config.PlannedIn(in.path, filepath.Dir(in.path), ".")
 	}
 	source.Archive = in.path
-	if err := config.CheckArchive(in.path); errors.Is(err, config.ErrArchiveTooLarge) {
+	err := config.CheckArchive(in.path)
+	if errors.Is(err, config.ErrArchiveTooLarge) || errors.Is(err, config.ErrArchiveDamaged) {
 		return planparse.File{}, source, err
 	}
 	file, err := showBinaryPlan(ctx, in, cmp.Or(config.Roots(source)[0].Cache, source.Dir), r.parseOptions(source))

@@ -21,6 +21,11 @@ const MaxFileSize = 1 << 30
 // HowToPlan is the way out of most errors about an input.
 const HowToPlan = "Make a plan with: terraform plan -out=tfplan && terraform show -json tfplan > plan.json"
 
+const howToSimplify = "Simplify that expression, or check the plan without its source"
+
+var errEncrypted = errors.New("this is a saved plan that OpenTofu has encrypted. " +
+	"Where its key is at hand, make its JSON with: tofu show -json tfplan > plan.json")
+
 var errTooLarge = errors.New("the file is larger than the limit of 1 GiB")
 
 type fileResult struct {
@@ -30,6 +35,8 @@ type fileResult struct {
 	// passedOver says what a file is that was found in a folder, and is no plan.
 	passedOver string
 	err        error
+	// overBudget holds an error for each plan whose source was not evaluated to the end.
+	overBudget []error
 }
 
 func (r *reader) readFile(ctx context.Context, in candidate) (result fileResult) {
@@ -47,6 +54,10 @@ func (r *reader) readFile(ctx context.Context, in candidate) (result fileResult)
 			name = fmt.Sprintf("%s#%d", name, i+1)
 		}
 		err = errors.Join(err, r.addPlan(&result, name, plan, source))
+	}
+	if err == nil && file.HasEncrypted {
+		result.err = fmt.Errorf("%s: %w", in.name, errEncrypted)
+		return result
 	}
 	if err == nil {
 		err = r.addText(&result, in, file, source)
@@ -100,6 +111,9 @@ func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, sourc
 	}
 	if read.Tree != nil {
 		u.Root, f.notes = new(read.Tree.Root), append(f.notes, read.Tree.Notes...)
+		if err := read.Tree.Budget.Err(); err != nil {
+			f.overBudget = append(f.overBudget, fmt.Errorf("%s is not wholly checked: %w. %s", name, err, howToSimplify))
+		}
 	}
 	f.plans = append(f.plans, u)
 	return nil

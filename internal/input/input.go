@@ -126,6 +126,7 @@ func (r *reader) collect(files []candidate, results []fileResult) (logs []*Unit)
 	var passedOver []string
 	for i, result := range results {
 		r.fail(result.err)
+		r.Problems = append(r.Problems, result.overBudget...)
 		r.Units, r.Notes = append(r.Units, result.plans...), append(r.Notes, result.notes...)
 		if result.passedOver != "" {
 			passedOver = append(passedOver, fmt.Sprintf("%s (%s)", files[i].name, result.passedOver))

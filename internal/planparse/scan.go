@@ -49,6 +49,8 @@ type File struct {
 	Text string
 	// HasState and HasOtherJSON report documents that are no plan.
 	HasState, HasOtherJSON bool
+	// HasEncrypted reports a saved plan that OpenTofu has encrypted.
+	HasEncrypted bool
 	// HasFragment reports text that ends a plan whose start is missing.
 	HasFragment bool
 }
@@ -169,7 +171,10 @@ func isOtherJSON(line []byte) bool {
 }
 
 // telltales are the keys of which a plan or a state has at least one.
-var telltales = []string{`"format_version"`, `"planned_values"`, `"resource_changes"`, `"prior_state"`, `"lineage"`}
+var telltales = []string{
+	`"format_version"`, `"planned_values"`, `"resource_changes"`, `"prior_state"`, `"lineage"`,
+	`"encryption_version"`,
+}
 
 func isLogRecord(line []byte) bool {
 	hasMessage := slices.ContainsFunc([]string{`"@message"`, `"msg"`, `{"level":`}, func(key string) bool { return bytes.Contains(line, []byte(key)) })
@@ -197,6 +202,8 @@ func (s *scanner) readDocument() error {
 		s.file.Plans = append(s.file.Plans, plan)
 	case doc.isState():
 		s.file.HasState = true
+	case doc.sections["encrypted_data"] && doc.sections["encryption_version"]:
+		s.file.HasEncrypted, s.file.HasOtherJSON = true, true
 	case err == nil:
 		s.file.HasOtherJSON = true
 	}

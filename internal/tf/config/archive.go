@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -24,18 +25,43 @@ const maxArchive = 512 << 20
 // ErrArchiveTooLarge refuses a binary plan past the limit.
 var ErrArchiveTooLarge = fmt.Errorf("is larger, or expands to more, than the limit of %d MiB", maxArchive>>20)
 
+// ErrArchiveDamaged refuses a binary plan with a member that is not as it was written.
+var ErrArchiveDamaged = errors.New("is damaged")
+
 const archiveManifest = "tfconfig/modules.json"
 
 // archive is a binary plan. It is a zip that holds the source of every module, and the state.
 type archive struct {
-	fs.FS
+	*zip.Reader
 	// destroysLast is read from the state when it is first needed.
 	destroysLast map[string]bool
 }
 
 // CheckArchive says why a file cannot be read as a binary plan, if it cannot.
 func CheckArchive(path string) error {
-	_, err := openArchive(path)
+	a, err := openArchive(path)
+	if err != nil {
+		return err
+	}
+	for _, member := range a.File {
+		if err := verify(member); err != nil {
+			return fmt.Errorf("%s %w at %q (%w)", path, ErrArchiveDamaged, member.Name, err)
+		}
+	}
+	if _, err := fs.Stat(a, "tfconfig/m-"); err != nil {
+		return errors.New(path + " is not a binary plan: it holds no root module")
+	}
+	return nil
+}
+
+// verify reads a member to its end, where the zip reader compares the checksum.
+func verify(member *zip.File) error {
+	content, err := member.Open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	_, err = io.Copy(io.Discard, content)
 	return err
 }
 
@@ -56,7 +82,7 @@ func openArchive(path string) (*archive, error) {
 	}
 	files, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
-		return nil, errors.New(path + " is not a binary plan, or is an encrypted one")
+		return nil, errors.New(path + " is not a binary plan, or is cut short or encrypted")
 	}
 	// The zip reader refuses a member that is longer than it claims to be.
 	var expanded uint64
@@ -65,10 +91,10 @@ func openArchive(path string) (*archive, error) {
 			return nil, tooLarge
 		}
 	}
-	return &archive{FS: files}, nil
+	return &archive{Reader: files}, nil
 }
 
-func (a *archive) module(key string) (fs.FS, error) { return fs.Sub(a.FS, "tfconfig/m-"+key) }
+func (a *archive) module(key string) (fs.FS, error) { return fs.Sub(a, "tfconfig/m-"+key) }
 
 // PlannedIn returns the first of the folders that has the files of a binary plan's root module, or else the very first.
 // A plan does not record where it was made.

@@ -38,6 +38,25 @@ func TestBinaryPlanThatExpandsTooFarIsRefused(t *testing.T) {
 	}
 }
 
+func TestDamageToAnyMemberOfABinaryPlanIsRefused(t *testing.T) {
+	whole, err := os.ReadFile(binaryPlan)
+	if err = errors.Join(err, CheckArchive(binaryPlan)); err != nil {
+		t.Fatal(err)
+	}
+	members, _ := zip.NewReader(bytes.NewReader(whole), int64(len(whole))) // CheckArchive has read it
+	for _, member := range members.File {
+		start, _ := member.DataOffset()
+		damaged, path := bytes.Clone(whole), filepath.Join(t.TempDir(), "tfplan")
+		damaged[start+int64(member.CompressedSize64/2)] ^= 0xff
+		if err := os.WriteFile(path, damaged, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if err := CheckArchive(path); !errors.Is(err, ErrArchiveDamaged) {
+			t.Errorf("%s: got %v", member.Name, err)
+		}
+	}
+}
+
 // A damaged member of a binary plan costs what it held, and leaves the others' answers as they were.
 func FuzzBinaryPlan(f *testing.F) {
 	whole, err := zip.OpenReader(binaryPlan)

@@ -9,6 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/eksgate/eksgate/internal/tf/budget"
 )
 
 // Block is a block of either syntax, read without its provider's schema.
@@ -131,8 +133,11 @@ func constantText(expr hcl.Expression) (string, bool) {
 	return textIn(&hcl.EvalContext{}, expr)
 }
 
+// textIn evaluates a name or a path. That takes about as many steps as it is long, and so has a budget of its own.
 func textIn(scope *hcl.EvalContext, expr hcl.Expression) (string, bool) {
-	value, diags := expr.Value(scope)
+	const leastSteps, stepsPerByte = 1024, 4
+	length := max(expr.Range().End.Byte-expr.Range().Start.Byte, 0)
+	value, diags := budget.New(leastSteps + stepsPerByte*length).Meter(expr).Value(scope)
 	if diags.HasErrors() || value.Type() != cty.String || value.IsNull() || !value.IsKnown() {
 		return "", false
 	}
@@ -214,7 +219,7 @@ func KeyOf(key cty.Value) string {
 	switch {
 	case key.IsNull():
 		return "[]"
-	case key.Type() == cty.Number:
+	case key.Type() == cty.Number && budget.Size(key) <= budget.MaxSize:
 		return "[" + key.AsBigFloat().Text('f', -1) + "]"
 	case key.Type() == cty.String:
 		return "[" + strconv.Quote(key.AsString()) + "]"

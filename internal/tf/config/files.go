@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -88,7 +89,12 @@ func inLoadOrder(files []sourceFile) []sourceFile {
 	return slices.SortedFunc(slices.Values(files), func(a, b sourceFile) int { return strings.Compare(rank(a), rank(b)) })
 }
 
-func readLimited[File fs.File](file File, err error) ([]byte, error) {
+// readRegular opens no pipe or device, as a read of one can wait for ever.
+func readRegular(dir fs.FS, name string) ([]byte, error) {
+	if info, err := fs.Stat(dir, name); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	file, err := dir.Open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -123,10 +129,7 @@ func (t *Tree) ReadFile(name string) ([]byte, bool) {
 		return nil, false
 	}
 	defer root.Close()
-	if info, err := root.Stat(inside); err != nil || !info.Mode().IsRegular() {
-		return nil, false
-	}
-	text, err := readLimited(root.Open(inside))
+	text, err := readRegular(root.FS(), inside)
 	return text, err == nil
 }
 

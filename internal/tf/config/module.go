@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/eksgate/eksgate/internal/tf/budget"
 )
 
 // Module is the parsed content of one folder.
@@ -32,7 +34,7 @@ var moduleSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 
 func (m *Module) parse(files []sourceFile) error {
 	for _, file := range inLoadOrder(files) {
-		text, err := readLimited(file.in.Open(file.name))
+		text, err := readRegular(file.in, file.name)
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.path, err)
 		}
@@ -45,14 +47,17 @@ func (m *Module) parse(files []sourceFile) error {
 
 func (m *Module) parseFile(path string, text []byte) error {
 	m.files[path] = text
-	if err := CheckNesting(path, text, hclsyntax.LexConfig); err != nil {
-		return err
-	}
 	var file *hcl.File
 	var diags hcl.Diagnostics
 	if strings.HasSuffix(path, ".json") {
+		if err := budget.CheckJSONNesting(path, text); err != nil {
+			return err
+		}
 		file, diags = hcljson.Parse(text, path)
 	} else {
+		if err := budget.CheckNesting(path, text, hclsyntax.LexConfig); err != nil {
+			return err
+		}
 		file, diags = hclsyntax.ParseConfig(text, path, hcl.InitialPos)
 	}
 	if !diags.HasErrors() {

@@ -42,7 +42,7 @@ func writtenByTofu(config *tfjson.Config) bool {
 
 // installedModules reads a modules.json, and returns the folder of each module by its key.
 func installedModules(files fs.FS, name, workDir string) map[string]string {
-	text, _ := readLimited(files.Open(name)) // an unreadable manifest shows as missing modules
+	text, _ := readRegular(files, name) // an unreadable manifest shows as missing modules
 	var entries []struct{ Key, Dir string }
 	if json.Unmarshal(text, &entries) != nil { // a binary plan has the bare list
 		_ = json.Unmarshal(text, &struct{ Modules any }{&entries})
@@ -58,6 +58,6 @@ func installedModules(files fs.FS, name, workDir string) map[string]string {
 
 // SelectedWorkspace returns the workspace that the engine would use in the root's folder now.
 func (r Root) SelectedWorkspace() string {
-	selected, _ := readLimited(os.Open(filepath.Join(r.workDir(), ".terraform", "environment"))) // only there for another than the default
+	selected, _ := readRegular(os.DirFS(r.workDir()), ".terraform/environment") // not there for the default
 	return cmp.Or(os.Getenv("TF_WORKSPACE"), strings.TrimSpace(string(selected)), "default")
 }

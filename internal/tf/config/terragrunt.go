@@ -13,6 +13,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/eksgate/eksgate/internal/tf/budget"
 )
 
 const (
@@ -101,9 +103,9 @@ func (u *unit) read(path string) (unitPart, bool) {
 	if filepath.Ext(path) != ".hcl" {
 		return unitPart{}, false
 	}
-	text, err := readLimited(os.Open(path))
+	text, err := readRegular(os.DirFS(filepath.Dir(path)), filepath.Base(path))
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	if err != nil || CheckNesting(path, text, hclsyntax.LexConfig) != nil {
+	if err != nil || budget.CheckNesting(path, text, hclsyntax.LexConfig) != nil {
 		return unitPart{}, false
 	}
 	file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)

@@ -14,6 +14,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/budget"
 )
 
 // Tree is a root module and the modules that it calls, each parsed when it is first needed.
@@ -24,6 +25,8 @@ type Tree struct {
 	modules   map[string]*Module   // by module key; nil when the module cannot be used
 	archive   *archive
 	unit      *unit
+	// Budget bounds all that is evaluated in it.
+	Budget *budget.Budget
 	// Notes says which modules could not be used, and why.
 	Notes []string
 }
@@ -44,7 +47,7 @@ func Open(given Root, config *tfjson.Config) (tree *Tree, err error) {
 
 // Reopen returns a tree that Open has checked before.
 func Reopen(root Root) *Tree {
-	tree := &Tree{Root: root, modules: map[string]*Module{}}
+	tree := &Tree{Root: root, Budget: budget.New(budget.MaxSteps), modules: map[string]*Module{}}
 	if root.Unit != "" {
 		tree.unit = readUnit(root.Unit)
 	}

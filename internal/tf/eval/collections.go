@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -18,7 +19,7 @@ func collectionFunctions() map[string]function.Function {
 		"coalesce": taking(anyArgument, coalesce), "lookup": taking(anyArgument, lookup), "length": untyped(length), "one": untyped(one),
 		"index": whollyKnown(index), "matchkeys": whollyKnown(matchKeys), "sum": whollyKnown(sum), "transpose": whollyKnown(transpose),
 
-		"ephemeralasnull": taking(anyArgument, func(args []cty.Value) (cty.Value, error) { return args[0], nil }),
+		"ephemeralasnull": taking(anyArgument, first),
 		"sensitive":       taking(anyArgument, func(args []cty.Value) (cty.Value, error) { return args[0].Mark(sensitive), nil }),
 		"issensitive":     taking(anyArgument, func(args []cty.Value) (cty.Value, error) { return cty.BoolVal(args[0].HasMark(sensitive)), nil }),
 		"nonsensitive": taking(anyArgument, func(args []cty.Value) (cty.Value, error) {
@@ -72,8 +73,20 @@ func length(args []cty.Value) (cty.Value, error) {
 	return args[0].Length(), nil
 }
 
+// box hides a value from cty, which looks through all of each argument. A lookup in a loop would be quadratic.
+var box = cty.Capsule("box", reflect.TypeFor[cty.Value]())
+
+func boxed(value cty.Value) cty.Value { return cty.CapsuleVal(box, &value) }
+
+func unboxed(value cty.Value) cty.Value {
+	if value.Type().Equals(box) {
+		return *value.EncapsulatedValue().(*cty.Value)
+	}
+	return value
+}
+
 func lookup(args []cty.Value) (cty.Value, error) {
-	collection, marks := args[0].Unmark()
+	collection, marks := unboxed(args[0]).Unmark()
 	if !collection.IsKnown() || !unknownIfHoley(args[1]).IsKnown() {
 		return cty.DynamicVal, nil
 	}

@@ -88,9 +88,17 @@ func item(value cty.Value, key string) (cty.Value, bool) {
 
 // textOf returns a value as text, or "" unless all of it is known.
 func textOf(value cty.Value) string {
+	if text := outlineOf(value); !strings.Contains(text, val.Hole) {
+		return text
+	}
+	return ""
+}
+
+// outlineOf returns a value as text, with its holes.
+func outlineOf(value cty.Value) string {
 	value, _ = value.Unmark()
 	text, err := convert.Convert(value, cty.String)
-	if err != nil || !text.IsKnown() || text.IsNull() || strings.Contains(text.AsString(), val.Hole) {
+	if err != nil || !text.IsKnown() || text.IsNull() {
 		return ""
 	}
 	return text.AsString()

@@ -56,7 +56,7 @@ func (e *Evaluator) once(key string, compute func() cty.Value) cty.Value {
 	value, seen := e.memo[key]
 	if !seen {
 		e.memo[key] = cty.DynamicVal
-		value = compute()
+		value = e.tree.Budget.Descend(compute)
 		e.memo[key] = value
 	}
 	return value
@@ -139,16 +139,27 @@ func (e *Evaluator) expand(b body, name string, spot config.Spot) (nested []body
 
 // expression is what is worked out once about an expression, for all the instances that evaluate it.
 type expression struct {
+	hcl.Expression
 	scope *hcl.EvalContext // with its functions
 	reads []read
+}
+
+// prepare makes a copy of an expression that draws on the budget and admits holes.
+func (e *Evaluator) prepare(expr hcl.Expression) *expression {
+	metered := e.tree.Budget.Meter(expr)
+	admitHoles(metered)
+	return &expression{Expression: metered, scope: &hcl.EvalContext{Functions: e.functions(metered)}}
 }
 
 func (e *Evaluator) expression(expr hcl.Expression, spot config.Spot, iterators map[string]cty.Value) cty.Value {
 	prepared := e.prepared[expr]
 	if prepared == nil {
-		prepared = &expression{reads: readsOf(expr), scope: &hcl.EvalContext{Functions: e.functions(expr)}}
-		e.prepared[expr] = prepared
-		admitHoles(expr)
+		prepared = e.prepare(expr)
+		prepared.reads, e.prepared[expr] = readsOf(prepared), prepared
+	}
+	e.tree.Budget.At(expr.Range())
+	if !e.tree.Budget.Spend(float64(len(prepared.reads))) {
+		return cty.DynamicVal
 	}
 	names := object{}
 	for _, r := range prepared.reads {
@@ -159,7 +170,7 @@ func (e *Evaluator) expression(expr hcl.Expression, spot config.Spot, iterators 
 	scope := prepared.scope.NewChild()
 	scope.Variables = names.values()
 	maps.Copy(scope.Variables, iterators)
-	return valueIn(scope, expr)
+	return valueIn(scope, prepared)
 }
 
 // valueIn turns a failure into an unknown, so that it costs this one value.

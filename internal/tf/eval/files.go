@@ -12,8 +12,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-
-	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
 // fileFunctions read files and render templates. A file that is not in the source is unknown, and no error:
@@ -21,7 +19,7 @@ import (
 func (e *Evaluator) fileFunctions() map[string]function.Function {
 	reading := func(convert func([]byte) cty.Value) function.Function {
 		return untyped(func(args []cty.Value) (cty.Value, error) {
-			if content, ok := e.tree.ReadFile(textOf(args[0])); ok {
+			if content, ok := e.tree.ReadFile(textOf(args[0])); ok && e.tree.Budget.Hold(float64(len(content))) {
 				return convert(content), nil
 			}
 			return cty.DynamicVal, nil
@@ -44,11 +42,13 @@ func (e *Evaluator) fileFunctions() map[string]function.Function {
 		"fileset": untyped(e.fileSet),
 		"templatefile": untyped(func(args []cty.Value) (cty.Value, error) {
 			if template, ok := e.tree.ReadFile(textOf(args[0])); ok {
-				return e.render(template, args[1]), nil
+				return e.render(textOf(args[0]), template, args[1]), nil
 			}
 			return cty.DynamicVal, nil
 		}),
-		"templatestring": untyped(func(args []cty.Value) (cty.Value, error) { return e.render([]byte(args[0].AsString()), args[1]), nil }),
+		"templatestring": untyped(func(args []cty.Value) (cty.Value, error) {
+			return e.render("the template of templatestring", []byte(args[0].AsString()), args[1]), nil
+		}),
 	}
 }
 
@@ -64,18 +64,18 @@ func (e *Evaluator) fileSet(args []cty.Value) (cty.Value, error) {
 	return cty.SetVal(values), nil
 }
 
-func (e *Evaluator) render(text []byte, variables cty.Value) cty.Value {
+func (e *Evaluator) render(name string, text []byte, variables cty.Value) cty.Value {
 	const deepest = 3 // OpenTofu lets a template render another, and so itself
-	if e.templates >= deepest || config.CheckNesting("", text, hclsyntax.LexTemplate) != nil {
+	if e.templates >= deepest || !e.tree.Budget.Parse(text) {
 		return cty.DynamicVal
 	}
 	e.templates++
 	defer func() { e.templates-- }()
-	template, diags := hclsyntax.ParseTemplate(text, "", hcl.InitialPos)
+	template, diags := hclsyntax.ParseTemplate(text, name, hcl.InitialPos)
 	if diags.HasErrors() {
 		return cty.DynamicVal
 	}
-	scope := &hcl.EvalContext{Variables: variables.AsValueMap(), Functions: e.functions(template)}
-	admitHoles(template)
-	return valueIn(scope, template)
+	prepared := e.prepare(template)
+	prepared.scope.Variables = variables.AsValueMap()
+	return valueIn(prepared.scope, prepared)
 }

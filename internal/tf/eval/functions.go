@@ -36,6 +36,7 @@ var pureFunctions = sync.OnceValue(func() map[string]function.Function {
 			functions[name] = adjusting(f, 0, unknownIfHoley)
 		}
 	}
+	maps.Copy(functions, typeFunctions())
 	return functions
 })
 
@@ -81,17 +82,9 @@ func libraryFunctions() map[string]function.Function {
 }
 
 // functions returns the functions that an expression calls.
-func (e *Evaluator) functions(expr hcl.Expression) map[string]function.Function {
-	native, ok := expr.(hclsyntax.Expression)
-	if !ok { // JSON syntax hides its calls in strings, so try() could not tell a missing function from an error
-		functions := maps.Clone(pureFunctions())
-		maps.Copy(functions, e.fileFunctions())
-		delete(functions, "try")
-		delete(functions, "can")
-		return functions
-	}
+func (e *Evaluator) functions(expr hclsyntax.Expression) map[string]function.Function {
 	functions := map[string]function.Function{}
-	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
 			functions[call.Name] = e.function(strings.TrimPrefix(call.Name, "core::"))
 		}
@@ -104,6 +97,9 @@ func (e *Evaluator) functions(expr hcl.Expression) map[string]function.Function 
 // Terraform never took.
 func (e *Evaluator) function(name string) function.Function {
 	if pure, ok := pureFunctions()[name]; ok {
+		if pay := prices[name]; pay != nil {
+			return prepaid(pure, pay, e.tree.Budget)
+		}
 		return pure
 	}
 	if reading, ok := e.fileFunctions()[name]; ok {

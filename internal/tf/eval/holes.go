@@ -26,21 +26,13 @@ func (a *adjusted) Value(scope *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	return a.adjust(value), diags
 }
 
-// admitHoles rewrites an expression in place. Doing so twice changes nothing more.
-func admitHoles(expr hcl.Expression) {
+// admitHoles rewrites an expression in place. On the way, it boxes the collection of each lookup.
+func admitHoles(expr hclsyntax.Expression) {
 	wrap := func(inner *hclsyntax.Expression, adjust func(cty.Value) cty.Value) {
-		switch (*inner).(type) {
-		case *adjusted, *hclsyntax.LiteralValueExpr:
-			return
-		}
 		// HCL's walk skips the node that a wrapper embeds, so that one is a pair of parentheses.
 		*inner = &adjusted{&hclsyntax.ParenthesesExpr{Expression: *inner, SrcRange: (*inner).Range()}, adjust}
 	}
-	native, ok := expr.(hclsyntax.Expression)
-	if !ok {
-		return
-	}
-	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.TemplateExpr:
 			for i := range node.Parts {
@@ -51,6 +43,10 @@ func admitHoles(expr hcl.Expression) {
 			wrap(&node.RHS, unknownIfHoley)
 		case *hclsyntax.IndexExpr:
 			wrap(&node.Key, unknownIfHoley)
+		case *hclsyntax.FunctionCallExpr:
+			if node.Name == "lookup" && len(node.Args) > 0 && !node.ExpandFinal {
+				wrap(&node.Args[0], boxed)
+			}
 		}
 		return nil
 	})

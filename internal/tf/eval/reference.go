@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/budget"
 	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
@@ -85,7 +85,8 @@ func (e *Evaluator) resource(block config.Spot, attributes []string) cty.Value {
 func (e *Evaluator) module(call config.Spot, r read) cty.Value {
 	keys, known := e.keys(call)
 	if !known {
-		if keys = e.planned.ModuleKeys(addr.ModuleAddress(call.Module), r.Name); len(keys) == 0 {
+		keys = e.planned.ModuleKeys(addr.ModuleAddress(call.Module), r.Name)
+		if mayBeDisabled := e.isSwitched(call); mayBeDisabled || len(keys) == 0 {
 			return cty.DynamicVal
 		}
 	}
@@ -93,7 +94,7 @@ func (e *Evaluator) module(call config.Spot, r read) cty.Value {
 	for _, key := range keys {
 		inside := append(slices.Clip(call.Module), addr.Call{Name: r.Name, Key: key})
 		m := e.tree.Module(inside)
-		if m == nil {
+		if m == nil || !e.tree.Budget.Spend(float64(1+len(m.Blocks))) {
 			return cty.DynamicVal
 		}
 		outputs := map[string]cty.Value{}
@@ -127,24 +128,22 @@ func (e *Evaluator) variable(declared config.Spot, name string) cty.Value {
 			value = e.metaArgument(declared, "default")
 		}
 		if b.Arguments["type"] != nil {
-			value = converted(value, b.Arguments["type"].Expr)
+			value = e.typed(value, b.Arguments["type"].Expr)
 		}
 		return e.markedIfSensitive(declared, value)
 	})
 }
 
-func converted(value cty.Value, constraint hcl.Expression) cty.Value {
-	kind, defaults, diags := typeexpr.TypeConstraintWithDefaults(constraint)
-	if diags.HasErrors() {
-		return value
+// typed fits a variable's value to its type.
+func (e *Evaluator) typed(value cty.Value, constraint hcl.Expression) cty.Value {
+	if native, ok := constraint.(hclsyntax.Expression); ok {
+		constraint = e.tree.Budget.MeterType(native)
 	}
-	if defaults != nil && !value.IsNull() {
-		value = defaults.Apply(value)
+	value, err := converted(value, constraint)
+	if err != nil || !e.tree.Budget.Hold(budget.Size(value)) {
+		return cty.DynamicVal
 	}
-	if value, err := convert.Convert(value, kind); err == nil {
-		return value
-	}
-	return cty.DynamicVal
+	return value
 }
 
 // given returns the value that the caller passes for a variable.

@@ -9,7 +9,7 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/config"
 )
 
-// keys returns the instance keys that a block's count or for_each asks for, if they can be worked out.
+// keys returns the instance keys that a block's count, for_each or enabled asks for, if they can be worked out.
 func (e *Evaluator) keys(spot config.Spot) (keys []string, known bool) {
 	b := e.tree.Block(spot)
 	switch {
@@ -37,20 +37,41 @@ func (e *Evaluator) keys(spot config.Spot) (keys []string, known bool) {
 			}
 			keys = append(keys, config.KeyOf(key))
 		}
+	case e.isSwitched(spot):
+		switch textOf(e.metaArgument(spot, "lifecycle", "enabled")) {
+		case "true":
+			keys = []string{""}
+		case "false":
+		default:
+			return nil, false
+		}
 	default:
 		keys = []string{""}
 	}
-	return keys, true
+	return keys, e.tree.Budget.Spend(float64(len(keys)))
 }
 
-func (e *Evaluator) metaArgument(spot config.Spot, name string) cty.Value {
-	return e.evaluate(config.Spot{Module: spot.Module, Block: spot.Block, Path: []string{name}})
+// isSwitched reports whether a block has OpenTofu's enabled argument.
+func (e *Evaluator) isSwitched(spot config.Spot) bool {
+	b := e.tree.Block(spot)
+	if b == nil {
+		return false
+	}
+	enabled := b.Find([]string{"lifecycle", "enabled"})
+	return enabled.Expr != nil && len(enabled.Rest) == 0
 }
 
-// collect shapes a block's instances as Terraform does: a list for count, a map for for_each.
+func (e *Evaluator) metaArgument(spot config.Spot, path ...string) cty.Value {
+	return e.evaluate(config.Spot{Module: spot.Module, Block: spot.Block, Path: path})
+}
+
+// collect shapes a block's instances as Terraform does: a list for count, a map for for_each, and null if disabled.
 func (e *Evaluator) collect(spot config.Spot, instances map[string]cty.Value) cty.Value {
 	if single, ok := instances[""]; ok {
 		return single
+	}
+	if e.isSwitched(spot) {
+		return null
 	}
 	if b := e.tree.Block(spot); b != nil && b.Arguments["count"] != nil {
 		list := make([]cty.Value, len(instances))

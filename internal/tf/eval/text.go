@@ -104,10 +104,16 @@ func decodeText(args []string) (string, error) {
 // replace takes a pattern between slashes for a regular expression.
 func replace(args []string) (cty.Value, error) {
 	text, old, replacement := cty.StringVal(args[0]), args[1], cty.StringVal(args[2])
-	if len(old) > 1 && old[0] == '/' && old[len(old)-1] == '/' {
-		return stdlib.RegexReplace(text, cty.StringVal(old[1:len(old)-1]), replacement)
+	if pattern, isPattern := betweenSlashes(old); isPattern {
+		return stdlib.RegexReplace(text, cty.StringVal(pattern), replacement)
 	}
 	return stdlib.Replace(text, cty.StringVal(old), replacement)
+}
+
+func betweenSlashes(text string) (string, bool) {
+	rest, opens := strings.CutPrefix(text, "/")
+	inner, closes := strings.CutSuffix(rest, "/")
+	return inner, opens && closes
 }
 
 func compareTimes(args []string) (cty.Value, error) {
