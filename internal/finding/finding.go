@@ -27,10 +27,11 @@ func (s Severity) Rank() int { return slices.Index([]Severity{Note, Warning, Err
 
 // Finding is one thing that a rule has to say.
 type Finding struct {
-	Rule     string   `json:"rule"`
-	Severity Severity `json:"severity"`
-	Message  string   `json:"message"`
-	Fix      string   `json:"fix"`
+	Rule      string    `json:"rule"`
+	Severity  Severity  `json:"severity"`
+	Certainty Certainty `json:"certainty"`
+	Message   string    `json:"message"`
+	Fix       string    `json:"fix"`
 	// HCL is the fix as a change to the configuration, and Changes are the typed edits that it is rendered from.
 	HCL     string     `json:"fix_hcl,omitempty"`
 	Changes []fix.Edit `json:"-"`
@@ -122,7 +123,8 @@ func (l *Location) String() string { return fmt.Sprintf("%s:%d", l.File, l.Line)
 // Compare orders findings for reading: the worst first, and new ones before old ones.
 func Compare(a, b Finding) int {
 	age := map[bool]int{true: 1}
-	return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), age[a.Existing]-age[b.Existing], strings.Compare(a.Plan, b.Plan),
-		strings.Compare(a.Cluster, b.Cluster), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Principal, b.Principal),
-		strings.Compare(a.Address, b.Address), strings.Compare(a.Message, b.Message), strings.Compare(a.ClusterARN, b.ClusterARN))
+	return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), age[a.Existing]-age[b.Existing], 
+		strings.Compare(a.Plan, b.Plan), strings.Compare(a.Cluster, b.Cluster), strings.Compare(a.Rule, b.Rule),
+		strings.Compare(a.Principal, b.Principal), strings.Compare(a.Address, b.Address),
+		strings.Compare(a.Message, b.Message), strings.Compare(a.ClusterARN, b.ClusterARN))
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/eksgate/eksgate/internal/fix"
 )
 
+const noMessage = "(no message)"
+
 var severities = map[string]Severity{"deny": Error, "violation": Error, "warn": Warning, "note": Note}
 
 // FromResult reads one member of a rule's set of a kind, such as deny. It is a string, or an object with msg.
 func FromResult(rule, kind string, member any) (Finding, error) {
-	f := Finding{Rule: rule, Severity: severities[kind]}
+	f := Finding{Rule: rule, Severity: severities[kind], Certainty: Known}
 	if message, ok := member.(string); ok {
-		f.Message = cmp.Or(message, "(no message)")
+		f.Message = cmp.Or(message, noMessage)
 		return f, nil
 	}
 	result := objectOf(member)
@@ -23,8 +25,9 @@ func FromResult(rule, kind string, member any) (Finding, error) {
 		return f, errors.New(`a result must be a string, or an object with a string under "msg"`)
 	}
 	text := result.text
-	f.Message, f.Fix, f.HCL, f.Recovery = cmp.Or(text("msg"), "(no message)"), text("fix"), text("hcl"), text("recovery")
-	f.Plan, f.Address, f.Attribute, f.Cluster, f.Principal = text("plan"), text("address"), text("attribute"), text("cluster"), text("principal")
+	f.Message, f.Fix, f.HCL, f.Recovery = cmp.Or(text("msg"), noMessage), text("fix"), text("hcl"), text("recovery")
+	f.Plan, f.Address, f.Attribute = text("plan"), text("address"), text("attribute")
+	f.Cluster, f.Principal = text("cluster"), text("principal")
 	if result["edits"] != nil {
 		edits, rendered, err := fix.Parse(result["edits"])
 		if err != nil {
@@ -48,7 +51,7 @@ func FromResult(rule, kind string, member any) (Finding, error) {
 	}
 	for _, item := range result.list("assumes") {
 		if assumption, ok := item.(string); ok {
-			f.Assumes = append(f.Assumes, assumption)
+			f.Certainty, f.Assumes = Assumed, append(f.Assumes, assumption)
 		}
 	}
 	return f, nil

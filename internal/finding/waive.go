@@ -66,7 +66,7 @@ func (n Names) fit(waiver config.Waiver) bool {
 // bareFailure is what remains of a finding about a failed run once its explanation is waived.
 func (f *Finding) bareFailure() Finding {
 	failure := Finding{
-		Rule: RunFailed, Severity: f.failure, Plan: f.Plan,
+		Rule: RunFailed, Severity: f.failure, Certainty: Known, Plan: f.Plan,
 		Message: "the run failed, so what it would have done was not checked in full",
 		Chain:   []Step{{Text: "the waiver of " + f.Rule + " sets aside the explanation, and not the failure"}},
 		Fix:     "mend the cause, then run Terraform again",

@@ -55,7 +55,7 @@ func (r *run) placeEdits() {
 			err = errors.New("--rule leaves it out")
 		case len(f.Changes) == 0:
 			err = errors.New("it has no mechanical fix")
-		case len(f.Assumes) > 0:
+		case f.Certainty == finding.Assumed:
 			err = errors.New("it rests on an assumption")
 		case !r.report.Prominent(*f) && len(r.fixedRules) == 0:
 			err = errors.New("it is a note, or was there before the plan. Name its rule with --rule")

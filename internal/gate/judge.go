@@ -13,7 +13,7 @@ import (
 	"github.com/eksgate/eksgate/internal/policy/custom"
 )
 
-// evaluate runs the built-in rules and the user's own, side by side.
+// evaluate runs the built-in rules and the user's own, side by side, and lowers their errors that rest on a guess.
 func (r *run) evaluate(ctx context.Context, facts views) []finding.Finding {
 	r.listRules()
 	var own []finding.Finding
@@ -25,7 +25,14 @@ func (r *run) evaluate(ctx context.Context, facts views) []finding.Finding {
 	findings := r.evaluateBuiltin(ctx, facts)
 	group.Wait()
 	r.ok(ownErr)
-	r.lowerGuesses(ctx, findings)
+	guesses, cautious := r.guesses()
+	r.ok(finding.Lower(findings, guesses, func() ([]finding.Finding, error) {
+		return cautious().judge(ctx, builtin.Judge)
+	}))
+	// A user's rule that fails on an unknown has still judged the plan, so its errors stand and the run is checked.
+	_ = finding.Lower(own, guesses, func() ([]finding.Finding, error) { return r.evaluateCustom(ctx, cautious()) })
+	r.maskAssumptions(findings)
+	r.maskAssumptions(own)
 	if custom := r.settings.custom; custom != nil {
 		// An error in a log is a failed run whatever rule explains it, so that finding stays.
 		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
@@ -44,8 +51,8 @@ func (r *run) evaluateBuiltin(ctx context.Context, facts views) []finding.Findin
 	return findings
 }
 
-// lowerGuesses judges the plans again without what was guessed in them, if that could change the verdict.
-func (r *run) lowerGuesses(ctx context.Context, findings []finding.Finding) {
+// guesses returns what was guessed in the plans, and their model without it, which is built only if it is asked for.
+func (r *run) guesses() (finding.Guesses, func() views) {
 	guesses, cautious := finding.Guesses{}, slices.Clone(r.inventories)
 	for i, inventory := range r.inventories {
 		if inventory.Cautious != nil {
@@ -53,10 +60,10 @@ func (r *run) lowerGuesses(ctx context.Context, findings []finding.Finding) {
 			cautious[i].Plan = inventory.Plan // with the errors of its log
 		}
 	}
-	if len(guesses) == 0 || !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error }) {
-		return
-	}
-	finding.Lower(findings, r.evaluateBuiltin(ctx, r.model(cautious)), guesses)
+	return guesses, sync.OnceValue(func() views { return r.model(cautious) })
+}
+
+func (r *run) maskAssumptions(findings []finding.Finding) {
 	for _, f := range findings {
 		for i, assumption := range f.Assumes {
 			f.Assumes[i] = r.secrets.Text(assumption)

@@ -213,7 +213,10 @@ func slipNotes(slips []topdown.Error, entries []entry) []finding.Finding {
 				return first.File == slip.Location.File && first.Row <= slip.Location.Row && slip.Location.Row <= first.Row+strings.Count(string(first.Text), "\n")
 			})
 		}))
-		notes = append(notes, finding.Finding{Rule: entries[owner].id, Severity: finding.Note, Message: where + "a function failed, so that case was not checked: " + slip.Message})
+		notes = append(notes, finding.Finding{
+			Rule: entries[owner].id, Severity: finding.Note, Certainty: finding.Known,
+			Message: where + "a function failed, so that case was not checked: " + slip.Message,
+		})
 	}
 	return notes
 }
