@@ -8,7 +8,9 @@
 #   level: error
 #   supersedes:
 #   - who-is-left
-#   - access-entries
+#   - access-entry-conflict
+#   - access-entry-invalid
+#   - access-entry-shadows-aws-auth
 #   - fargate-auth-migration
 package eksgate.rules.auth_mode_illegal
 

@@ -3,7 +3,7 @@
 # description: >-
 #   A grant names a group that no binding mentions, though this state binds others. It may be a slip of the pen.
 # custom:
-#   family: providers
+#   family: rights
 #   level: note
 package eksgate.rules.group_unbound
 

@@ -3,7 +3,7 @@
 # description: >-
 #   A cluster needs subnets in two availability zones or more, and can never change its set of zones.
 # custom:
-#   family: compute
+#   family: cluster
 #   level: error
 package eksgate.rules.cluster_subnets_invalid
 

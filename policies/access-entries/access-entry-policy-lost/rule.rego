@@ -4,7 +4,7 @@
 #   EKS deletes an entry's policy associations with it, so an entry that is recreated alone comes back without
 #   rights.
 # custom:
-#   family: identity
+#   family: access-entries
 #   level: error
 #   supersedes:
 #   - last-admin-removed
