@@ -53,6 +53,7 @@ func withSecret(t *testing.T, scenario, secret string) (plan object) {
 
 func TestSourceLineWithASecretIsNotShown(t *testing.T) {
 	const scenario = "provider-exec-ignores-assumed-role"
+	const canary = "correct-horse-battery" // one that looks random is hidden for that alone
 	printed := func(line, secret string) string {
 		dir := t.TempDir()
 		files, _ := filepath.Glob(filepath.Join(plansDir, scenario, "config/*.tf"))
