@@ -43,7 +43,7 @@ plan could not be checked.`,
 			if err := makeEdits(command.OutOrStdout(), result, write); err != nil {
 				return err
 			}
-			return exitStatus(account(command.ErrOrStderr(), result))
+			return exitStatus(account(command.ErrOrStderr(), result, write))
 		},
 	}
 	addModelFlags(command, &options)
@@ -67,38 +67,43 @@ func makeEdits(stdout io.Writer, result *report.Report, write bool) error {
 	patch, withheld := result.Patch(result.Findings, input.DisplayPath)
 	for i, f := range result.Findings {
 		if slices.ContainsFunc(withheld, func(other finding.Finding) bool { return finding.Compare(f, other) == 0 }) {
-			result.Findings[i].NoEdit = "its diff would print a line that may hold a secret. Use --write"
+			result.Findings[i].NoEdit = "its diff would print a possible secret or a control character. Use --write"
 		}
 	}
 	_, err := io.WriteString(stdout, patch)
 	return err
 }
 
-// account says what became of each finding that has an edit or blocks, and returns the exit status.
-func account(stderr io.Writer, result *report.Report) (status int) {
+// account says what became of each finding, and returns the exit status. It passes over a note that has no edit to offer.
+func account(stderr io.Writer, result *report.Report, written bool) (status int) {
 	say := func(label, text string) {
 		if text != "" {
 			fmt.Fprintln(stderr, label+inert.Text(text))
 		}
 	}
-	said := false
-	for _, f := range result.Findings {
-		switch title := "[" + f.Rule + "]: " + f.Message; {
-		case f.NoEdit == "":
-			say("fixed", title)
+	findings := slices.DeleteFunc(slices.Clone(result.Findings), func(f finding.Finding) bool {
+		return f.Severity == finding.Note && len(f.Changes) == 0 && !result.Blocks(f)
+	})
+	if len(findings) == 0 {
+		say("eksgate: ", "there is nothing to fix")
+	}
+	for _, f := range findings {
+		label := "would fix"
+		switch {
+		case f.NoEdit != "" && result.Blocks(f):
+			label, status = "needs a person", 1
+		case f.NoEdit != "":
+			label = "left alone"
+		case written:
+			label = "fixed"
+		}
+		say(label, "["+f.Rule+"]: "+f.Message)
+		if f.NoEdit == "" {
 			say("  then: ", f.Then)
-		case result.Blocks(f):
-			say("needs a person", title)
+		} else {
 			say("  no edit: ", f.NoEdit)
 			say("  fix: ", f.Fix)
-			status = 1
-		default:
-			continue
 		}
-		said = true
-	}
-	if !said {
-		say("eksgate: ", "there is nothing to fix")
 	}
 	return status
 }

@@ -1,14 +1,10 @@
 package fix
 
 import (
-	"bytes"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/natefinch/atomic"
 )
 
 // Lines is an edit as users get it: whole lines of a file, and the text to put in their place.
@@ -53,24 +49,4 @@ func (r Revision) Diff(name string, context int) string {
 	old, edits := r.onDisk()
 	diff, _ := udiff.ToUnified("a/"+name, "b/"+name, old, edits, context) // the edits are of this text
 	return diff
-}
-
-// Write replaces each file in one step, and keeps its mode. It writes none if any has changed since it was read.
-func Write(revisions []Revision) error {
-	for _, r := range revisions {
-		old, _ := r.onDisk()
-		if now, err := os.ReadFile(r.Path); err != nil || string(now) != old {
-			return fmt.Errorf("%s no longer matches the plan, so nothing was written. Plan again", r.Path)
-		}
-	}
-	for _, r := range revisions {
-		text, err := udiff.Apply(r.onDisk())
-		if err == nil {
-			err = atomic.WriteFile(r.Path, bytes.NewBufferString(text))
-		}
-		if err != nil {
-			return fmt.Errorf("cannot write %s: %w", r.Path, err)
-		}
-	}
-	return nil
 }

@@ -14,15 +14,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
-// File is one of the user's files, as it was planned.
-type File struct {
-	Path string
-	// BOM is the byte order mark that comes before the Text on disk, if any does.
-	BOM  string
-	Text []byte
-	Body *hclsyntax.Body
-}
-
 // Splice puts a text in place of some bytes of a file.
 type Splice struct {
 	File       *File
@@ -30,6 +21,8 @@ type Splice struct {
 	Text       string
 	// Claim names what it inserts. Two different texts cannot have one claim.
 	Claim string
+	// FitsAll is true if it only orders or triggers operations, and so suits every use of its module.
+	FitsAll bool
 }
 
 // Overlaps reports whether two splices cannot both be made.
@@ -75,12 +68,10 @@ func Apply(splices []Splice) ([]Revision, error) {
 
 // linesAround returns the lines of the top-level block that an offset is in. Between two lines, it returns none.
 func (f *File) linesAround(offset int) (start, end int) {
-	lineStart := func(at int) int { return bytes.LastIndexByte(f.Text[:at], '\n') + 1 }
-	start, end = lineStart(offset), offset
+	start, end = f.LineStart(offset), offset
 	for _, block := range f.Body.Blocks {
 		if at := block.Range(); at.Start.Byte < offset && start < at.End.Byte {
-			rest, _, _ := bytes.Cut(f.Text[at.End.Byte:], []byte("\n"))
-			return lineStart(at.Start.Byte), min(len(f.Text), at.End.Byte+len(rest)+1)
+			return f.LineStart(at.Start.Byte), f.LineEnd(at.End.Byte)
 		}
 	}
 	return start, end

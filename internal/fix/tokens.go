@@ -65,6 +65,12 @@ type perInstance struct{ reference, key string }
 // EachOf returns a reference in which an instance's key gives way to each.key or count.index.
 func EachOf(reference, key string) any { return perInstance{reference, key} }
 
+// IsPerInstance reports whether a value is one that EachOf returned.
+func IsPerInstance(value any) bool {
+	_, ok := value.(perInstance)
+	return ok
+}
+
 // Spell returns a value as code.
 func Spell(value any) string { return string(Format(Tokens(value).Bytes())) }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/eksgate/eksgate/internal/fix/place"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/input"
+	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/suggest"
@@ -22,6 +23,20 @@ import (
 
 // maxFixed bounds the findings that get edits in one run, since each edit costs a pass over its file.
 const maxFixed = 100
+
+// plannedSource is what is kept of a plan for its edits.
+type plannedSource struct {
+	place.Planned
+	// files lists the user's own files that went into it.
+	files []string
+}
+
+func plannedSourceOf(read input.Plan) plannedSource {
+	if read.Tree == nil {
+		return plannedSource{}
+	}
+	return plannedSource{place.PlannedOf(read.Plan, model.Reads), read.Tree.OwnFiles()}
+}
 
 // Fix is Check for a run that is to edit the source, and so cannot do without it. Rules, if given, picks the findings.
 func Fix(ctx context.Context, options Options, rules []string) *report.Report {
@@ -62,7 +77,7 @@ func (r *run) placeEdits() {
 		case placed >= maxFixed:
 			err = fmt.Errorf("one run edits for %d findings at most. Plan again, and run it once more", maxFixed)
 		default:
-			plan := cmp.Or(f.Changes[0].Plan, f.Plan)
+			plan := editedPlan(f)
 			if _, isOpen := sources[plan]; !isOpen {
 				sources[plan] = r.sourceOf(plan, files)
 			}
@@ -75,7 +90,10 @@ func (r *run) placeEdits() {
 		}
 	}
 	dropOverlapping(r.report.Findings)
+	r.dropContested()
 }
+
+func editedPlan(f *finding.Finding) string { return cmp.Or(f.Changes[0].Plan, f.Plan) }
 
 func (r *run) sourceOf(name string, files map[string]*fix.File) *place.Source {
 	i := slices.IndexFunc(r.units, func(u *input.Unit) bool { return u.Name == name })
@@ -83,7 +101,9 @@ func (r *run) sourceOf(name string, files map[string]*fix.File) *place.Source {
 		return nil
 	}
 	kept, root := r.units[i].Plan.(*plan), *r.units[i].Root
-	source := &place.Source{Tree: config.Reopen(root), Boundary: cmp.Or(r.EditsWithin, root.Dir), Addresses: kept.addresses, Former: kept.former, Version: kept.version, Files: files}
+	source := &place.Source{
+		Tree: config.Reopen(root), Boundary: cmp.Or(r.EditsWithin, root.Dir), Planned: kept.source.Planned, Files: files,
+	}
 	if info, err := os.Stat(r.Source); err == nil && info.IsDir() && r.EditsWithin == "" {
 		source.Boundary = r.Source
 	}
@@ -116,7 +136,7 @@ func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
 	for _, revision := range revisions {
 		f.Edits = append(f.Edits, revision.Lines(input.DisplayPath(revision.Path))...)
 	}
-	if slices.ContainsFunc(f.Edits, func(e fix.Lines) bool { return r.secrets.HidesLine(e.Old + e.Text) }) {
+	if slices.ContainsFunc(f.Edits, func(e fix.Lines) bool { return r.report.Withholds(e.Old + "\n" + e.Text) }) {
 		f.Edits = nil // only --write makes it, which prints no line
 	}
 	f.Splices = splices
@@ -124,26 +144,4 @@ func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
 		f.Then = cmp.Or(f.Then, e.Then)
 	}
 	return nil
-}
-
-// dropOverlapping takes the edits from both findings of a pair that cannot both have theirs.
-func dropOverlapping(findings []finding.Finding) {
-	var edited []*finding.Finding
-	for i := range findings {
-		if len(findings[i].Splices) > 0 {
-			edited = append(edited, &findings[i])
-		}
-	}
-	for _, f := range edited {
-		for _, other := range edited {
-			if f != other && slices.ContainsFunc(f.Splices, func(s fix.Splice) bool { return slices.ContainsFunc(other.Splices, s.Overlaps) }) {
-				f.NoEdit = "its edit overlaps that for " + other.Rule + " at " + other.Address
-			}
-		}
-	}
-	for _, f := range edited {
-		if f.NoEdit != "" {
-			f.Splices, f.Edits, f.Then = nil, nil, ""
-		}
-	}
 }

@@ -162,12 +162,18 @@ func TestAFileThatChangesMeanwhileIsNotWritten(t *testing.T) {
 	}
 }
 
-func TestASecretBesideAnEditIsNotPrinted(t *testing.T) {
-	c := checkoutOf(t, named("stale-entry-literal-arn"))
-	c.change(strings.NewReplacer(`role/ops"`, `role/ops" # password = "hunter2"`).Replace)
-	result := c.fix()
-	if patch, withheld := result.Patch(result.Findings, filepath.Base); strings.Contains(patch+everyFormat(t, result), "hunter2") || len(withheld) != 1 {
-		t.Errorf("%d withheld:\n%s", len(withheld), patch)
+func TestASecretOrAControlCharacterBesideAnEditIsNotPrinted(t *testing.T) {
+	for _, comment := range []string{
+		`# password = "hunter2"`, "# password: hunter2", "\n# export AWS_SECRET_ACCESS_KEY=hunter2",
+		"# hunter2\r::error::x", "# hunter2 \u009b2J", "# hunter2 \x9b2J", "# hunter2 \b", "# hunter2 \u202e",
+	} {
+		c := checkoutOf(t, named("stale-entry-literal-arn"))
+		c.change(strings.NewReplacer(`role/ops"`, `role/ops" `+comment).Replace)
+		result := c.fix()
+		patch, withheld := result.Patch(result.Findings, filepath.Base)
+		if strings.Contains(patch+everyFormat(t, result), "hunter2") || len(withheld) != 1 {
+			t.Errorf("%q: %d withheld:\n%s", comment, len(withheld), patch)
+		}
 	}
 }
 

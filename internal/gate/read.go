@@ -23,9 +23,8 @@ type plan struct {
 	*domain.Inventory
 	// raw holds the sections that the user's own policies read.
 	raw map[string]jsontext.Value
-	// addresses lists the resources that remain, former those that existed, and version is the engine's. Edits need these.
-	addresses, former []string
-	version           string
+	// source is what edits need to know of it, if it has any.
+	source plannedSource
 	// rootModule is set for a migration only.
 	rootModule migrate.Root
 }
@@ -42,16 +41,8 @@ func (r *run) reducePlan(read input.Plan) (input.Reduced, error) {
 	if err != nil {
 		return nil, err
 	}
-	kept := &plan{Inventory: inventory, raw: read.Raw}
-	for _, resource := range read.Resources {
-		if read.Tree != nil && resource.Remains() {
-			kept.addresses = append(kept.addresses, resource.Address)
-		}
-		if read.Tree != nil && resource.Existed() {
-			kept.former = append(kept.former, resource.Address)
-		}
-	}
-	if kept.version = read.Version; r.surveyRoots {
+	kept := &plan{Inventory: inventory, raw: read.Raw, source: plannedSourceOf(read)}
+	if r.surveyRoots {
 		kept.rootModule = migrate.ReadRoot(read.Plan, read.Tree)
 	}
 	return kept, nil

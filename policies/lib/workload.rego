@@ -56,10 +56,11 @@ _link_fix(cluster, w) := {
 	w.after.literal_wildcard
 } else := {
 	"fix": $"have the role trust {_subject(w)}",
-	"edits": [object.union(edit, {"keeps": true in [w.before.state == "works", serves_others]})],
+	"edits": [object.union(edit, {"keeps": true in [w.before.state == "works", serves_others, trusts_today]})],
 } if {
 	w.after.wrong_subject != ""
 	serves_others := [cluster.id, w.after.role] in _working_roles
+	trusts_today := w.after.culprit.action != "create" # perhaps a service account that is in no plan
 	edit := substitute(w.after.culprit, "assume_role_policy", "subject", w.after.wrong_subject, _subject(w))
 } else := {
 	"fix": "allow pods.eks.amazonaws.com, or the first role of a chain, both sts:AssumeRole and sts:TagSession",

@@ -33,12 +33,16 @@ func (p *placement) set(e fix.Edit) error {
 	case !p.allWant(e, p.twins(spot)):
 		return errShared(e)
 	case found == nil:
-		p.reads(spot, e.Value)
-		return p.insert(c, rest, e.Value, p.leaving(e))
+		value, err := p.carriedOver(e, c, p.leaving(e))
+		if err != nil {
+			return err
+		}
+		p.reads(spot, value)
+		return p.insert(c, rest, value, p.leaving(e))
 	case found.value == nil:
 		return fmt.Errorf("%s has its own %s already", e.Address, e.Path)
-	case len(fix.References(e.Value)) == 0 && len(found.value.Variables()) > 0:
-		return fmt.Errorf("%s of %s is worked out from other values, which may differ elsewhere", e.Path, e.Address)
+	case !p.mayReplace(found.value, e.Value, spot):
+		return errComputed(e.Address, e.Path)
 	}
 	p.overwrite(c.file, found.value, e.Value, spot)
 	return nil
@@ -52,6 +56,9 @@ func (p *placement) copy(e fix.Edit, spot config.Spot) error {
 	c, found, _, err := p.descend(spot)
 	if err != nil || found != nil && found.value != nil && !readsResources(found.value) {
 		return err
+	}
+	if found != nil && found.value != nil && p.variationOf(found.value, spot.Module).chooses {
+		return errComputed(e.Address, e.Path)
 	}
 	model := config.SpotOf(e.Like[0], e.Like[1])
 	sites := append([]config.Written{{Site: config.Site{}, Spot: model}}, p.Origins(model)...)
@@ -68,7 +75,9 @@ func (p *placement) copy(e fix.Edit, spot config.Spot) error {
 }
 
 func (p *placement) overwrite(file *fix.File, old hcl.Expression, value any, holder config.Spot) {
-	p.splice(file, old.Range().Start.Byte, old.Range().End.Byte, fix.Spell(value), "")
+	if !p.relist(file, old, value) {
+		p.splice(file, old.Range().Start.Byte, old.Range().End.Byte, fix.Spell(value), "")
+	}
 	p.reads(holder, value)
 }
 
@@ -98,15 +107,14 @@ func (p *placement) writtenAt(edit *fix.Edit, spot config.Spot) (site config.Wri
 	}
 	site = sites[len(sites)-1]
 	isInDoubt := slices.ContainsFunc(sites, func(s config.Written) bool { return s.Forks || len(s.Dynamic) > 0 && s.In.IsOwn() })
-	isComputed := len(fix.References(e.Value)) == 0 && len(site.Expr.Variables()) > 0
-	if isInDoubt || isComputed || len(site.Rest) > 0 || !site.In.IsOwn() || !inScope(e, site.Spot) {
+	if isInDoubt || len(site.Rest) > 0 || !site.In.IsOwn() || !inScope(e, site.Spot) || !p.mayBePlanned(e, site.Expr) {
 		return site, false
 	}
-	if general, ok := perInstance(e.Value, site); ok {
+	if general, ok := perInstance(e.Value, site); ok && p.mayReplace(site.Expr, general, site.Spot) {
 		edit.Value = general
 		return site, true
 	}
-	if len(sites) == 1 {
+	if len(sites) == 1 || !p.mayReplace(site.Expr, e.Value, site.Spot) {
 		return site, false
 	}
 	sharers := slices.DeleteFunc(p.twins(spot), func(address string) bool {
@@ -168,9 +176,11 @@ func (p *placement) unset(e fix.Edit) error {
 		return err
 	case !p.allWant(e, p.twins(spot)) && !slices.Contains(ofWholeBlock, e.Path):
 		return errShared(e)
+	case found.value != nil && !slices.Contains(p.carried, found.value) && !p.mayRemove(found.value, spot):
+		return errComputed(e.Address, e.Path)
 	case len(c.members) == 1 && spot.Path[0] == "lifecycle":
 		c, found, _, _ = p.descend(spot.At("lifecycle")) // it was just passed
 	}
-	p.remove(c, found.at)
+	p.remove(c.file, found.at)
 	return nil
 }

@@ -65,12 +65,12 @@ func (p *placement) addBlocks(e fix.Edit) error {
 // canMove needs one type, an old address that is given up, and a new one that is free.
 func (p *placement) canMove(from, to string) bool {
 	typeOf := func(address string) string { return addr.Split(config.SpotOf(address, "").Block)[0] }
-	return from != "" && to != "" && typeOf(from) == typeOf(to) && !slices.Contains(p.Addresses, from) && !slices.Contains(p.Former, to)
+	return from != "" && to != "" && typeOf(from) == typeOf(to) && !slices.Contains(p.addresses, from) && !slices.Contains(p.former, to)
 }
 
 // isRepeated reports whether a module's text makes other instances too.
 func (p *placement) isRepeated(calls []addr.Call) bool {
-	return len(calls) > 0 && slices.ContainsFunc(p.Addresses, func(address string) bool {
+	return len(calls) > 0 && slices.ContainsFunc(p.addresses, func(address string) bool {
 		other, _ := addr.CutModule(address)
 		return p.Module(other) != nil && p.Module(other).Dir == p.Module(calls).Dir && !slices.Equal(other, calls)
 	})
@@ -80,7 +80,7 @@ func (p *placement) isRepeated(calls []addr.Call) bool {
 func (p *placement) has(calls []addr.Call, block string) bool {
 	m := p.Module(calls)
 	return slices.ContainsFunc(m.Files(), func(path string) bool {
-		return strings.Contains(withoutSpace(string(m.File(path))), withoutSpace(block))
+		return strings.Contains(withoutSpace(string(fix.WithoutComments(m.File(path)))), withoutSpace(block))
 	})
 }
 
@@ -89,8 +89,8 @@ func withoutSpace(text string) string { return strings.Join(strings.Fields(text)
 // admit checks a new block, and returns what it claims: its address, or the one that it moves, imports or removes.
 func (p *placement) admit(calls []addr.Call, block *hclsyntax.Block, text []byte) (claim string, err error) {
 	if first := firstVersions[block.Type]; first != "" {
-		if engine, err := version.NewVersion(p.Version); err == nil && engine.Core().LessThan(version.Must(version.NewVersion(first))) {
-			return "", fmt.Errorf("a %s block takes version %s, and the plan is of %s", block.Type, first, p.Version)
+		if engine, err := version.NewVersion(p.version); err == nil && engine.Core().LessThan(version.Must(version.NewVersion(first))) {
+			return "", fmt.Errorf("a %s block takes version %s, and the plan is of %s", block.Type, first, p.version)
 		}
 		subject := cmp.Or(block.Body.Attributes["from"], block.Body.Attributes["to"])
 		if subject == nil || len(subject.Expr.Variables()) != 1 {
@@ -120,7 +120,7 @@ func (p *placement) anchor(calls []addr.Call, addresses ...string) (*fix.File, i
 		}
 		if slices.Equal(spot.Module, calls) && p.Declares(spot) {
 			if file, block, err := p.topBlock(spot); err == nil {
-				return file, container{file: file}.lineEnd(block.Range().End.Byte), nil
+				return file, file.LineEnd(block.Range().End.Byte), nil
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package place
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -96,25 +95,6 @@ func (s *Source) descend(spot config.Spot) (c container, found *member, rest []s
 	}
 }
 
-func (c container) lineStart(offset int) int {
-	return bytes.LastIndexByte(c.file.Text[:offset], '\n') + 1
-}
-
-func (c container) lineEnd(offset int) int {
-	line, _, hasEnd := bytes.Cut(c.file.Text[offset:], []byte("\n"))
-	if hasEnd {
-		return offset + len(line) + 1
-	}
-	return offset + len(line)
-}
-
-// standsAlone reports whether some bytes have their lines to themselves, but for a comma and a comment.
-func (c container) standsAlone(start, end int) bool {
-	return len(bytes.TrimSpace(c.file.Text[c.lineStart(start):start])) == 0 && lineTail.Match(c.file.Text[end:c.lineEnd(end)])
-}
-
-var lineTail = regexp.MustCompile(`^\s*,?\s*((#|//).*)?\s*$`)
-
 // insert adds a path that the container lacks. An argument joins the first of the others, unless it takes the place of
 // one that goes. Blocks and depends_on come last.
 func (p *placement) insert(c container, path []string, value any, leaving string) error {
@@ -126,47 +106,49 @@ func (p *placement) insert(c container, path []string, value any, leaving string
 		return err
 	}
 	claim := fmt.Sprint(c.file.Path, c.open, path[0])
-	if c.lineStart(c.open) == c.lineStart(c.close) {
+	if c.file.LineStart(c.open) == c.file.LineStart(c.close) {
 		p.splice(c.file, c.open, c.open, map[bool]string{true: "\n"}[len(c.members) > 0], "")
 		p.splice(c.file, c.close, c.close, "\n"+text, claim)
 		return nil
 	}
-	if !c.standsAlone(c.close, c.lineEnd(c.close)) {
+	if !c.file.StandsAlone(c.close, c.close+1) {
 		p.splice(c.file, c.close, c.close, "\n"+text, claim)
 		return nil
 	}
-	at := c.lineEnd(c.open)
+	at := c.file.LineEnd(c.open)
 	for i, m := range c.members {
-		if followsOn := i == 0 || m.at.Start.Line == c.members[i-1].at.End.Line+1; m.block == nil && followsOn && at >= c.lineStart(m.at.Start.Byte) {
-			at = c.lineEnd(m.at.End.Byte)
+		followsOn := i == 0 || m.at.Start.Line == c.members[i-1].at.End.Line+1
+		if m.block == nil && followsOn && at >= c.file.LineStart(m.at.Start.Byte) {
+			at = c.file.LineEnd(m.at.End.Byte)
 		}
 	}
 	if i := slices.IndexFunc(c.members, func(m member) bool { return m.name == leaving }); i >= 0 {
-		at = c.lineStart(c.members[i].at.Start.Byte)
+		at = c.file.LineStart(c.members[i].at.Start.Byte)
 	}
 	if standsApart {
-		at, text = c.lineStart(c.close), map[bool]string{true: "\n"}[len(c.members) > 0]+text
+		at, text = c.file.LineStart(c.close), map[bool]string{true: "\n"}[len(c.members) > 0]+text
 	}
 	p.splice(c.file, at, at, text, claim)
 	return nil
 }
 
 // remove takes out a member or an item, with its lines if it has them to itself, and so with its comma.
-func (p *placement) remove(c container, at hcl.Range) {
+func (p *placement) remove(file *fix.File, at hcl.Range) {
 	start, end := at.Start.Byte, at.End.Byte
-	if !c.standsAlone(start, end) {
-		if rest := bytes.TrimLeft(c.file.Text[end:], " "); rest[0] == ',' {
-			end = len(c.file.Text) - len(rest) + 1
-		} else if before := bytes.TrimRight(c.file.Text[:start], " "); before[len(before)-1] == ',' {
+	if !file.StandsAlone(start, end) {
+		if rest := bytes.TrimLeft(file.Code[end:], " \t"); rest[0] == ',' {
+			end = len(file.Code) - len(rest) + 1
+		} else if before := bytes.TrimRight(file.Code[:start], " \t"); bytes.HasSuffix(before, []byte(",")) {
 			start = len(before) - 1
 		}
-		p.splice(c.file, start, end, "", "")
+		p.splice(file, start, end, "", "")
 		return
 	}
-	start, end = c.lineStart(start), c.lineEnd(end)
-	previous, next := bytes.TrimSpace(c.file.Text[c.lineStart(start-1):start]), bytes.TrimSpace(c.file.Text[end:c.lineEnd(end)])
-	if len(previous) == 0 && (len(next) == 0 || next[0] == '}') {
-		start = c.lineStart(start - 1)
+	start, end = file.LineStart(start), file.LineEnd(end)
+	previous := bytes.TrimSpace(file.Text[file.LineStart(start-1):start])
+	next := bytes.TrimSpace(file.Text[end:file.LineEnd(end)])
+	if len(previous) == 0 && (len(next) == 0 || next[0] == '}') && file.Comments(start, end) == nil {
+		start = file.LineStart(start - 1)
 	}
-	p.splice(c.file, start, end, "", "")
+	p.splice(file, start, end, "", "")
 }

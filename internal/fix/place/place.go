@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/eval"
 )
 
 // Source is the code of one plan.
@@ -24,14 +24,13 @@ type Source struct {
 	*config.Tree
 	// Boundary is the folder outside which nothing is edited.
 	Boundary string
-	// Addresses lists the resources that are there after the apply, and Former those that are there before it.
-	Addresses, Former []string
-	// Version is that of the engine.
-	Version string
+	Planned
 	// Wanted lists the edits of all the findings. Instances that share a line may all want the same of it.
 	Wanted []fix.Edit
 	// Files is shared by the plans of a run, which may share a module.
 	Files map[string]*fix.File
+
+	evaluator *eval.Evaluator
 }
 
 // placement gathers the splices of one finding.
@@ -41,6 +40,8 @@ type placement struct {
 	near    string
 	edits   []fix.Edit
 	splices []fix.Splice
+	// carried lists the expressions that have moved to another argument.
+	carried []hcl.Expression
 	graph
 }
 
@@ -51,7 +52,8 @@ var errMade = errors.New("the source is as the edit would leave it already. If i
 func (s *Source) Place(edits []fix.Edit, near string) ([]fix.Splice, error) {
 	first := slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return e.Fallback })
 	splices, err := s.placeAll(first, near)
-	if err == nil || len(first) == len(edits) || errors.Is(err, errMade) && !slices.ContainsFunc(first, s.mayBeIgnored) {
+	isOutdated := errors.Is(err, errMade) || errors.Is(err, errChanged)
+	if err == nil || len(first) == len(edits) || isOutdated && !slices.ContainsFunc(first, s.mayBeIgnored) {
 		return splices, err
 	}
 	if splices, fallbackErr := s.placeAll(slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return !e.Fallback }), near); fallbackErr == nil {
@@ -68,8 +70,12 @@ func (s *Source) mayBeIgnored(e fix.Edit) bool {
 func (s *Source) placeAll(edits []fix.Edit, near string) ([]fix.Splice, error) {
 	p := &placement{Source: s, near: near, edits: edits}
 	for _, e := range merged(edits) {
+		made := len(p.splices)
 		if err := p.place(e); err != nil {
 			return nil, err
+		}
+		for i := made; i < len(p.splices); i++ {
+			p.splices[i].FitsAll = fitsAll(e)
 		}
 	}
 	if len(p.splices) == 0 {
@@ -102,9 +108,12 @@ func merged(edits []fix.Edit) []fix.Edit {
 }
 
 func (p *placement) place(e fix.Edit) error {
-	switch {
-	case e.Advice || e.Op == "":
+	if e.Advice || e.Op == "" {
 		return errors.New("it takes a decision that is the author's")
+	}
+	switch err := p.checkPlanned(e); {
+	case err != nil:
+		return err
 	case e.AddsBlocks():
 		return p.addBlocks(e)
 	case p.Block(config.SpotOf(e.Address, "")) == nil:
@@ -121,10 +130,17 @@ func (p *placement) place(e fix.Edit) error {
 	return p.changeList(e)
 }
 
+// splice puts a text in place of some bytes. The comments among those move to lines of their own, just above.
 func (p *placement) splice(file *fix.File, start, end int, text, claim string) {
-	if string(file.Text[start:end]) != text {
-		p.splices = append(p.splices, fix.Splice{File: file, Start: start, End: end, Text: text, Claim: claim})
+	if string(file.Text[start:end]) == text {
+		return
 	}
+	lost := slices.DeleteFunc(file.Comments(start, end), func(comment string) bool { return strings.Contains(text, comment) })
+	if above := file.LineStart(start); len(lost) > 0 {
+		lines := strings.ReplaceAll(strings.Join(lost, "\n"), "\r\n", "\n") + "\n"
+		p.splices = append(p.splices, fix.Splice{File: file, Start: above, End: above, Text: lines})
+	}
+	p.splices = append(p.splices, fix.Splice{File: file, Start: start, End: end, Text: text, Claim: claim})
 }
 
 // open refuses a file that is not the user's own plain HCL, that lies outside the boundary or behind a link, or that
@@ -141,12 +157,10 @@ func (s *Source) open(m *config.Module, path string) (*fix.File, error) {
 	key, _ := filepath.Abs(path) // holds has done the same
 	if s.Files[key] == nil {
 		onDisk, err := os.ReadFile(path)
-		text := bytes.TrimPrefix(onDisk, []byte("\ufeff"))
-		if err != nil || !bytes.Equal(text, m.File(path)) {
+		if err != nil || !bytes.Equal(bytes.TrimPrefix(onDisk, []byte("\ufeff")), m.File(path)) {
 			return nil, fmt.Errorf("%s no longer matches the plan", path)
 		}
-		parsed, _ := hclsyntax.ParseConfig(text, path, hcl.InitialPos) // the module has parsed it
-		s.Files[key] = &fix.File{Path: path, Text: text, BOM: string(onDisk[:len(onDisk)-len(text)]), Body: parsed.Body.(*hclsyntax.Body)}
+		s.Files[key] = fix.NewFile(path, onDisk)
 	}
 	return s.Files[key], nil
 }
@@ -163,7 +177,7 @@ func (s *Source) holds(path string) bool {
 // twins lists the instances that come from the same text as a spot: those of its block, in every use of its module.
 func (s *Source) twins(spot config.Spot) []string {
 	dir := s.Module(spot.Module).Dir
-	return slices.DeleteFunc(slices.Clone(s.Addresses), func(address string) bool {
+	return slices.DeleteFunc(slices.Clone(s.addresses), func(address string) bool {
 		if !strings.Contains(address, spot.Block) {
 			return true
 		}

@@ -130,7 +130,7 @@ func listed(s fix.Splice, e fix.Edit) (fix.Splice, bool) {
 	if !e.Keeps {
 		return s, true
 	}
-	before, isQuoted := strings.CutSuffix(string(s.File.Text[:s.Start]), `"`)
+	before, isQuoted := strings.CutSuffix(string(s.File.Code[:s.Start]), `"`)
 	if before = strings.TrimSpace(before); !isQuoted || s.File.Text[s.End] != '"' {
 		return s, false
 	}

@@ -1,12 +1,15 @@
 package config
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
 // difference names one way in which a module differs from what was planned, or returns "".
@@ -70,14 +73,49 @@ func (b *Block) differingArgument(planned map[string]*tfjson.Expression) string 
 func differs(argument *hcl.Attribute, planned *tfjson.Expression) bool {
 	constant, isText := planned.ConstantValue.(string)
 	if argument == nil {
-		return isText || len(planned.References) > 0
+		return planned.ConstantValue != nil || len(planned.References) > 0
 	}
 	if written, ok := constantText(argument.Expr); ok {
 		isOtherText := isText && !sameText(written, constant)
 		return isOtherText || len(planned.References) > 0
 	}
+	if written, ok := Constant(argument.Expr); ok && !isText {
+		return len(planned.References) > 0 || planned.ConstantValue != nil && !sameJSON(written, planned.ConstantValue)
+	}
 	// A constant that holds "${" is a template in JSON syntax, which the plan reports unevaluated.
 	return isText && !strings.Contains(constant, "${") && len(argument.Expr.Variables()) > 0
+}
+
+// Constant returns the value of an expression that has no name, call or loop, as a plan would record it.
+func Constant(expr hcl.Expression) (constant any, ok bool) {
+	if len(expr.Variables()) > 0 || hasLoop(expr) {
+		return nil, false
+	}
+	value, diags := expr.Value(nil)
+	if diags.HasErrors() {
+		return nil, false
+	}
+	text, err := ctyjson.Marshal(value, value.Type())
+	ok = err == nil && json.Unmarshal(text, &constant) == nil
+	return constant, ok
+}
+
+// hasLoop finds a for expression, which can take any time and memory.
+func hasLoop(expr hcl.Expression) (found bool) {
+	if native, ok := expr.(hclsyntax.Node); ok {
+		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics { // it reports what this returns
+			_, isLoop := node.(*hclsyntax.ForExpr)
+			found = found || isLoop
+			return nil
+		})
+	}
+	return found
+}
+
+func sameJSON(a, b any) bool {
+	first, _ := json.Marshal(a) // both come from JSON
+	second, _ := json.Marshal(b)
+	return strings.ReplaceAll(string(first), `\r`, "") == strings.ReplaceAll(string(second), `\r`, "")
 }
 
 // sameText allows for a checkout that has changed the line endings of a heredoc.

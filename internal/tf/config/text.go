@@ -21,3 +21,16 @@ func (b *Block) Header() (at hcl.Range, isWhole bool) { return b.at, !b.overridd
 
 // References lists what the block reads, once for each mention.
 func (b *Block) References() []string { return b.references() }
+
+// OwnFiles lists the paths of the user's own files, in all the modules that Open has read. A nil tree has none.
+func (t *Tree) OwnFiles() (paths []string) {
+	if t == nil {
+		return nil
+	}
+	for _, m := range t.modules {
+		if m.IsOwn() {
+			paths = append(paths, m.Files()...)
+		}
+	}
+	return paths
+}

@@ -10,7 +10,7 @@ test_token_frozen if {
 	found := judge(t.plan("provider-token-frozen-across-upgrade"))
 	t.are(found, [["warn", "", "provider.kubernetes"]])
 	t.mention(found, "data.aws_eks_cluster_auth")
-	t.mention(found, `"--cluster-name", "prod"`)
+	t.mention(found, `"--cluster-name", aws_eks_cluster.prod.name`)
 }
 
 test_quiet_when_nothing_in_the_cluster_changes if {

@@ -1,0 +1,110 @@
+package place
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/eksgate/eksgate/internal/fix"
+	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/eval"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// Planned is what edits need to know of a plan.
+type Planned struct {
+	// addresses lists the resources that are there after the apply, and former those that are there before it.
+	addresses, former []string
+	// version is that of the engine.
+	version string
+	// values holds those that the rules saw, by address. Plan JSON omits locals, so only these show an edit to one.
+	values    map[string]val.Value
+	variables variablesOnly
+}
+
+// PlannedOf keeps the values of some types of resource only.
+func PlannedOf(plan *planparse.Plan, keeps func(resourceType string) bool) Planned {
+	p := Planned{version: plan.Version, values: map[string]val.Value{}, variables: plan.Variables}
+	for _, resource := range plan.Resources {
+		if resource.Existed() {
+			p.former = append(p.former, resource.Address)
+		}
+		if resource.Remains() {
+			p.addresses = append(p.addresses, resource.Address)
+		}
+		if resource.Remains() && resource.Action != planparse.Forget && keeps(resource.Type) {
+			p.values[resource.Address] = resource.After
+		}
+	}
+	return p
+}
+
+// variablesOnly has the source evaluated with the plan's variables, and all else unknown.
+type variablesOnly map[string]val.Value
+
+func (v variablesOnly) Variable(name string) (val.Value, bool) {
+	value, ok := v[name]
+	return value, ok
+}
+
+func (variablesOnly) Instances(_, _ string, _ []string) map[string]val.Value { return nil }
+func (variablesOnly) ModuleKeys(_, _ string) []string                        { return nil }
+func (variablesOnly) Workspace() val.Value                                   { return val.Value{Unknown: true} }
+
+var errChanged = errors.New("is not what was planned. Plan again")
+
+// checkPlanned refuses an edit that was worked out from a value which the source no longer gives.
+func (s *Source) checkPlanned(e fix.Edit) error {
+	switch {
+	case e.Op == fix.GiveAccess && e.Grant != nil && e.Grant.Entry != "":
+		e.Address, e.Path = addr.Join(e.Module, e.Grant.Entry), "principal_arn"
+	case e.Op != fix.Set && e.Op != fix.Unset || fix.IsNested(e.Value):
+		return nil
+	}
+	if s.evaluator == nil {
+		s.evaluator = eval.New(s.Tree, s.variables)
+	}
+	if written := s.evaluator.Evaluate(config.SpotOf(e.Address, e.Path)); written.Known() && !s.fitsPlan(e, written.Data) {
+		return fmt.Errorf("%s of %s %w", e.Path, e.Address, errChanged)
+	}
+	return nil
+}
+
+func (s *Source) planned(address, path string) val.Value {
+	return s.values[address].Get(config.SpotOf(address, path).Path...)
+}
+
+// fitsPlan reports whether a value could be the one that the plan has at an edit's path. The provider fills in a null.
+func (s *Source) fitsPlan(e fix.Edit, written any) bool {
+	planned := s.planned(e.Address, e.Path)
+	return written == nil || planned.Data == nil || !planned.Known() || slices.Equal(words(written), words(planned.Data))
+}
+
+// mayBePlanned is false for a constant that the plan does not have, such as a default that was not taken.
+func (s *Source) mayBePlanned(e fix.Edit, expr hcl.Expression) bool {
+	constant, _ := config.Constant(expr)
+	return s.fitsPlan(e, constant)
+}
+
+// words lists what a value holds, whatever its order and type: a provider makes a set of a list, and 1 of "1".
+func words(value any) (all []string) {
+	switch value := value.(type) {
+	case nil:
+	case []any:
+		for _, item := range value {
+			all = append(all, words(item)...)
+		}
+	case map[string]any:
+		for _, item := range value {
+			all = append(all, words(item)...)
+		}
+	default:
+		all = []string{fmt.Sprint(value)}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
