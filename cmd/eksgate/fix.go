@@ -74,7 +74,7 @@ func makeEdits(stdout io.Writer, result *report.Report, write bool) error {
 	return err
 }
 
-// account says what became of each finding, and returns the exit status. It passes over a note that has no edit to offer.
+// account says what became of each finding, and returns the exit status. It passes over a note with no edit.
 func account(stderr io.Writer, result *report.Report, written bool) (status int) {
 	say := func(label, text string) {
 		if text != "" {

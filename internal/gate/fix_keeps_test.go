@@ -81,7 +81,9 @@ const (
 func TestAnEditKeepsTheExpression(t *testing.T) {
 	arn := func(expression, locals string, has ...string) variant {
 		reads := [3]string{"aws_eks_access_entry.ops", "principal_arn", "var.env"}
-		return variant{of: "stale-entry-literal-arn", old: opsARN, new: expression, locals: locals, reads: reads, has: has}
+		return variant{
+			of: "stale-entry-literal-arn", old: opsARN, new: expression, locals: locals, reads: reads, has: has,
+		}
 	}
 	triggered := func(expression, locals string) variant {
 		return arn(expression, locals, expression, locals, "replace_triggered_by = [aws_iam_role.ops.unique_id]")
@@ -98,19 +100,25 @@ func TestAnEditKeepsTheExpression(t *testing.T) {
 		"a conditional":            triggered(conditional, ""),
 		"a conditional in a local": triggered("local.arn", "arn = "+conditional),
 		"a table":                  triggered("local.arns[var.env]", "arns = { prod = "+opsARN+", dev = "+otherARN+" }"),
-		"a default not taken":      triggered(`lookup(local.arns, var.env, `+otherARN+`)`, "arns = { prod = "+opsARN+" }"),
+		"a default not taken":      triggered(`lookup(local.a, var.env, `+otherARN+`)`, "a = { prod = "+opsARN+" }"),
 		"a variable in the name":   triggered(`"arn:aws:iam::123456789012:role/${replace(var.env, "prod", "ops")}"`, ""),
 		"a variable in the account": arn(`"arn:aws:iam::${replace(var.env, "prod", "123456789012")}:role/ops"`, "",
 			"principal_arn = aws_iam_role.ops.arn"),
 		"a formatted name": name(`format("%ss", local.a)`, `node_group_name_prefix = "${format("%ss", local.a)}-"`),
 		"a template":       name(`"${local.a}s"`, `node_group_name_prefix = "${local.a}s-"`),
-		"a chosen name":    name(`var.env == "prod" ? "${local.a}s" : null`),
+		"a choice that would go": {
+			of: "custom-image-with-version", old: "= aws_eks_cluster.this.version",
+			new: `= var.env == "prod" ? aws_eks_cluster.this.version : null`,
+		},
+		"a chosen name": name(`var.env == "prod" ? "${local.a}s" : null`),
 	})
 }
 
 func TestAnEditKeepsComments(t *testing.T) {
 	list := func(written string, has ...string) variant {
-		return variant{of: "entry-with-system-masters", old: masters, new: written, has: has, lacks: []string{"system:masters"}}
+		return variant{
+			of: "entry-with-system-masters", old: masters, new: written, has: has, lacks: []string{"system:masters"},
+		}
 	}
 	verifyAll(t, map[string]variant{
 		"at the start of a list": list("[ # approved\n\"system:masters\",\n]", "[ # approved ]"),
@@ -165,7 +173,8 @@ func TestARoleKeepsTrustingWhomItTrustsToday(t *testing.T) {
 		}
 	})
 	c.write(c.fix())
-	if want := `["system:serviceaccount:billing:invoicer", "system:serviceaccount:orders:invoicer"]`; !strings.Contains(c.text(), want) {
+	want := `["system:serviceaccount:billing:invoicer", "system:serviceaccount:orders:invoicer"]`
+	if !strings.Contains(c.text(), want) {
 		t.Errorf("the source lacks %s", want)
 	}
 }
@@ -174,13 +183,13 @@ func TestAFileOfSeveralPlansIsEditedOnlyForAll(t *testing.T) {
 	for mode, isEdited := range map[string]bool{"CONFIG_MAP": true, "API": false} {
 		c := checkoutOf(t, named("auth-mode-skips-a-step"))
 		first := string(readFile(t, c.input()))
-		second := strings.NewReplacer("CONFIG_MAP", mode, "123456789012", "222222222222", "https://", "https://b.").Replace(first)
+		elsewhere := strings.NewReplacer("CONFIG_MAP", mode, "123456789012", "222222222222", "https://", "https://b.")
 		c.scenario.dir = t.TempDir()
 		if err := os.Mkdir(c.path("plans"), 0o755); err != nil {
 			t.Fatal(err)
 		}
 		writeFile(t, c.path("plans/a.json"), first)
-		writeFile(t, c.path("plans/b.json"), second)
+		writeFile(t, c.path("plans/b.json"), elsewhere.Replace(first))
 		result := c.fix()
 		c.write(result)
 		isRefused := strings.Contains(result.Findings[0].NoEdit, "b.json, which must not change")

@@ -23,7 +23,7 @@ func (r *Redactor) HidesLine(lines string) bool {
 	return r.Text(lines) != lines || mayHoldSecret(lines)
 }
 
-// mayHoldSecret finds a credential that no plan need know of. The lines may be code, comments or the inside of a heredoc.
+// mayHoldSecret finds a credential that no plan need know of. The lines may be code, comments or a heredoc.
 func mayHoldSecret(lines string) bool {
 	return credentialForm.MatchString(lines) || assignsCredential(lines) ||
 		slices.ContainsFunc(longWord.FindAllString(lines, -1), looksRandom)
@@ -43,14 +43,15 @@ var credentialForm = regexp.MustCompile(strings.Join([]string{
 }, "|"))
 
 var (
-	// assignment ends where the value starts. A colon with no space behind it is more likely part of an ARN or a subject.
+	// assignment ends where the value starts. A colon with no space behind it is part of an ARN or a subject.
 	assignment = regexp.MustCompile(credentialInSource + `[\w-]*(?:\\?["'][ \t]*[=:]|[ \t]*=|[ \t]*:\s)[ \t]*`)
 	// notLiteral fits the start of a value that only says where the credential is.
 	notLiteral = regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`[=>]`, // the rest of an operator
 		`[\[({]?[ \t]*(?:\r?\n|$)`,
 		`(?:\\?["'])?\$[{(A-Z]`,
-		`[\[({!\s]*(?:(?:var|local|data|module|each|self|ephemeral)\.|[a-z0-9]+_[a-z0-9_]+\.[\w-]+[.\[]|[a-z0-9]+\([^"])`,
+		`[\[({!\s]*(?:(?:var|local|data|module|each|self|ephemeral)\.|` +
+			`[a-z0-9]+_[a-z0-9_]+\.[\w-]+[.\[]|[a-z0-9]+\([^"])`,
 		`(?:null|true|false)\b|\[\]|\{\}`,
 	}, "|") + `)`)
 )

@@ -65,7 +65,8 @@ func (p *placement) addBlocks(e fix.Edit) error {
 // canMove needs one type, an old address that is given up, and a new one that is free.
 func (p *placement) canMove(from, to string) bool {
 	typeOf := func(address string) string { return addr.Split(config.SpotOf(address, "").Block)[0] }
-	return from != "" && to != "" && typeOf(from) == typeOf(to) && !slices.Contains(p.addresses, from) && !slices.Contains(p.former, to)
+	isFree := !slices.Contains(p.addresses, from) && !slices.Contains(p.former, to)
+	return from != "" && to != "" && typeOf(from) == typeOf(to) && isFree
 }
 
 // isRepeated reports whether a module's text makes other instances too.
@@ -89,7 +90,8 @@ func withoutSpace(text string) string { return strings.Join(strings.Fields(text)
 // admit checks a new block, and returns what it claims: its address, or the one that it moves, imports or removes.
 func (p *placement) admit(calls []addr.Call, block *hclsyntax.Block, text []byte) (claim string, err error) {
 	if first := firstVersions[block.Type]; first != "" {
-		if engine, err := version.NewVersion(p.version); err == nil && engine.Core().LessThan(version.Must(version.NewVersion(first))) {
+		engine, err := version.NewVersion(p.version)
+		if err == nil && engine.Core().LessThan(version.Must(version.NewVersion(first))) {
 			return "", fmt.Errorf("a %s block takes version %s, and the plan is of %s", block.Type, first, p.version)
 		}
 		subject := cmp.Or(block.Body.Attributes["from"], block.Body.Attributes["to"])

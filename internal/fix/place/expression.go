@@ -62,7 +62,7 @@ func chooses(expr hcl.Expression) (found bool) {
 		case *hclsyntax.ConditionalExpr:
 			found = true
 		case *hclsyntax.IndexExpr:
-			found = found || slices.ContainsFunc(node.Key.Variables(), func(name hcl.Traversal) bool { return !isKey(name) })
+			found = found || len(slices.DeleteFunc(node.Key.Variables(), isKey)) > 0
 		case *hclsyntax.FunctionCallExpr:
 			found = found || slices.Contains(choosingFunctions, node.Name)
 		}
@@ -134,7 +134,8 @@ func (p *placement) carriedOver(e fix.Edit, c container, leaving string) (any, e
 	old, planned := c.members[i].value, p.planned(e.Address, leaving).Text()
 	code := string(old.Range().SliceBytes(c.file.Text))
 	suffix, startsAlike := strings.CutPrefix(text, planned)
-	if planned == "" || !startsAlike || !plainSuffix.MatchString(suffix) || chooses(old) || strings.Contains(code, "\n") {
+	isMadeOfIt := planned != "" && startsAlike && plainSuffix.MatchString(suffix)
+	if !isMadeOfIt || chooses(old) || strings.Contains(code, "\n") {
 		return nil, errComputed(e.Address, leaving)
 	}
 	p.carried = append(p.carried, old)

@@ -62,7 +62,8 @@ func (p *placement) changeList(e fix.Edit) error {
 	}
 	switch i := position(values[0]); {
 	case e.Op == fix.Append:
-		p.extend(c.file, list, slices.DeleteFunc(slices.Clone(values), func(value any) bool { return position(value) >= 0 }))
+		isListed := func(value any) bool { return position(value) >= 0 }
+		p.extend(c.file, list, slices.DeleteFunc(slices.Clone(values), isListed))
 	case i >= 0 && len(list.Exprs) == 1:
 		p.remove(c.file, found.at)
 		p.forgets(spot, e.Value)
@@ -82,7 +83,8 @@ func (p *placement) extend(file *fix.File, list *hclsyntax.TupleConsExpr, values
 		items = append(items, fix.Spell(value))
 	}
 	if len(list.Exprs) == 0 {
-		p.splice(file, list.OpenRange.End.Byte, list.OpenRange.End.Byte, strings.Join(items, ", "), fmt.Sprint(list.OpenRange))
+		at := list.OpenRange.End.Byte
+		p.splice(file, at, at, strings.Join(items, ", "), fmt.Sprint(list.OpenRange))
 		return
 	}
 	last := list.Exprs[len(list.Exprs)-1].Range()
@@ -143,7 +145,8 @@ func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, er
 				key = at.Key
 			}
 			counterpart := strings.TrimPrefix(addr.ModuleAddress(at.Module)+"."+named.Block+key, ".")
-			if isForAll := named.Key == own || p.allWant(e, twins) && named.Key == ""; !isForAll || !slices.Contains(p.addresses, counterpart) {
+			isForAll := named.Key == own || p.allWant(e, twins) && named.Key == ""
+			if !isForAll || !slices.Contains(p.addresses, counterpart) {
 				return nil, errShared(e)
 			}
 		}
@@ -172,7 +175,8 @@ func (p *placement) addNested(e fix.Edit, blocks []any) error {
 		if err != nil {
 			return err
 		}
-		if p.reads(spot, nested); !strings.Contains(withoutSpace(string(block.Range().SliceBytes(file.Code))), withoutSpace(text)) {
+		p.reads(spot, nested)
+		if !strings.Contains(withoutSpace(string(block.Range().SliceBytes(file.Code))), withoutSpace(text)) {
 			p.splice(file, c.file.LineStart(c.close), c.file.LineStart(c.close), "\n"+text, "")
 		}
 	}

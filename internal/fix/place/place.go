@@ -135,7 +135,8 @@ func (p *placement) splice(file *fix.File, start, end int, text, claim string) {
 	if string(file.Text[start:end]) == text {
 		return
 	}
-	lost := slices.DeleteFunc(file.Comments(start, end), func(comment string) bool { return strings.Contains(text, comment) })
+	isKept := func(comment string) bool { return strings.Contains(text, comment) }
+	lost := slices.DeleteFunc(file.Comments(start, end), isKept)
 	if above := file.LineStart(start); len(lost) > 0 {
 		lines := strings.ReplaceAll(strings.Join(lost, "\n"), "\r\n", "\n") + "\n"
 		p.splices = append(p.splices, fix.Splice{File: file, Start: above, End: above, Text: lines})

@@ -68,7 +68,8 @@ func (s *Source) checkPlanned(e fix.Edit) error {
 	if s.evaluator == nil {
 		s.evaluator = eval.New(s.Tree, s.variables)
 	}
-	if written := s.evaluator.Evaluate(config.SpotOf(e.Address, e.Path)); written.Known() && !s.fitsPlan(e, written.Data) {
+	written := s.evaluator.Evaluate(config.SpotOf(e.Address, e.Path))
+	if written.Known() && !s.fitsPlan(e, written.Data) {
 		return fmt.Errorf("%s of %s %w", e.Path, e.Address, errChanged)
 	}
 	return nil

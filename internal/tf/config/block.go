@@ -133,11 +133,15 @@ func constantText(expr hcl.Expression) (string, bool) {
 	return textIn(&hcl.EvalContext{}, expr)
 }
 
-// textIn evaluates a name or a path. That takes about as many steps as it is long, and so has a budget of its own.
-func textIn(scope *hcl.EvalContext, expr hcl.Expression) (string, bool) {
+// withOwnBudget meters a name, a path or a constant. Each takes about as many steps as it is long.
+func withOwnBudget(expr hcl.Expression) hcl.Expression {
 	const leastSteps, stepsPerByte = 1024, 4
 	length := max(expr.Range().End.Byte-expr.Range().Start.Byte, 0)
-	value, diags := budget.New(leastSteps + stepsPerByte*length).Meter(expr).Value(scope)
+	return budget.New(leastSteps + stepsPerByte*length).Meter(expr)
+}
+
+func textIn(scope *hcl.EvalContext, expr hcl.Expression) (string, bool) {
+	value, diags := withOwnBudget(expr).Value(scope)
 	if diags.HasErrors() || value.Type() != cty.String || value.IsNull() || !value.IsKnown() {
 		return "", false
 	}

@@ -86,10 +86,13 @@ func differs(argument *hcl.Attribute, planned *tfjson.Expression) bool {
 	return isText && !strings.Contains(constant, "${") && len(argument.Expr.Variables()) > 0
 }
 
-// Constant returns the value of an expression that has no name, call or loop, as a plan would record it.
+// Constant returns the value of an expression that reads nothing and calls nothing, as a plan would record it.
 func Constant(expr hcl.Expression) (constant any, ok bool) {
-	if len(expr.Variables()) > 0 || hasLoop(expr) {
+	if len(expr.Variables()) > 0 {
 		return nil, false
+	}
+	if _, isNative := expr.(hclsyntax.Expression); isNative { // without a scope, JSON syntax evaluates nothing
+		expr = withOwnBudget(expr)
 	}
 	value, diags := expr.Value(nil)
 	if diags.HasErrors() {
@@ -98,18 +101,6 @@ func Constant(expr hcl.Expression) (constant any, ok bool) {
 	text, err := ctyjson.Marshal(value, value.Type())
 	ok = err == nil && json.Unmarshal(text, &constant) == nil
 	return constant, ok
-}
-
-// hasLoop finds a for expression, which can take any time and memory.
-func hasLoop(expr hcl.Expression) (found bool) {
-	if native, ok := expr.(hclsyntax.Node); ok {
-		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics { // it reports what this returns
-			_, isLoop := node.(*hclsyntax.ForExpr)
-			found = found || isLoop
-			return nil
-		})
-	}
-	return found
 }
 
 func sameJSON(a, b any) bool {
