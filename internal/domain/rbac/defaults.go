@@ -18,7 +18,9 @@ var defaultsJSON []byte
 // defaultsFile holds the rules of EKS's access policies and of Kubernetes' own roles, which share named lists of rules.
 type defaultsFile struct {
 	AccessPolicies map[string][]string `json:"access_policies"`
-	ClusterRoles   map[string]struct {
+	// InPart holds the access policies that allow at least these rules.
+	InPart       map[string][]string `json:"access_policies_in_part"`
+	ClusterRoles map[string]struct {
 		Rules       []string `json:"rules"`
 		Aggregates  bool     `json:"aggregates"`
 		AggregateTo string   `json:"aggregate_to"`
@@ -65,9 +67,12 @@ var defaultRoles = sync.OnceValue(func() map[key]*role {
 	return roles
 })
 
-// policyRules returns the rules of an access policy. One that is not on file may allow anything.
+// policyRules returns the rules of an access policy. One that is not on file in full may allow anything more.
 func (sets *ruleSets) policyRules(name string) *eks.RuleSet {
 	lists, isOnFile := defaults().AccessPolicies[name]
+	if !isOnFile {
+		lists = defaults().InPart[name]
+	}
 	return sets.named("policy "+name, func() eks.RuleSet { return eks.RuleSet{Rules: defaultRules(lists...), Partial: !isOnFile} })
 }
 

@@ -30,13 +30,30 @@ func TestWhatIsOutOfSightIsUnknown(t *testing.T) {
 		want rbac.Answer
 	}{
 		"a policy on file":       {ledgerIn(t, "scope-pattern-takes-in-kube-system"), rbac.Yes},
-		"a policy that is new":   {ledgerIn(t, "scope-pattern-takes-in-kube-system", "AmazonEKSEditPolicy", "AmazonEKSSecretReaderPolicy"), rbac.Maybe},
+		"a policy that is new":   {ledgerIn(t, "scope-pattern-takes-in-kube-system", "AmazonEKSEditPolicy", "AmazonEKSLaterPolicy"), rbac.Maybe},
 		"a role in sight":        {ledgerIn(t, "ok-role-loses-a-verb"), rbac.No},
 		"a role from elsewhere":  {ledgerIn(t, "ok-role-loses-a-verb", `"kind":"Role"`, `"kind":"ClusterRole"`), rbac.Maybe},
 		"a role that is deleted": {ledgerIn(t, "role-renamed-under-a-literal-binding"), rbac.No},
 	} {
 		got, _ := rbac.Best(secrets, c.row.RightsAfter, c.row.UnlistedAfter)
 		domaintest.Equal(t, what, got, c.want)
+	}
+}
+
+func TestAPolicyThatIsKnownInPartNeverSaysNo(t *testing.T) {
+	for policy, want := range map[string]string{
+		"AmazonEKSSecretReaderPolicy":         "yes unknown unknown",
+		"AmazonEKSSecretAdminPolicy":          "yes yes unknown",
+		"AWSBackupFullAccessPolicyForBackup":  "yes unknown unknown",
+		"AWSBackupFullAccessPolicyForRestore": "yes unknown yes",
+	} {
+		row := ledgerIn(t, "scope-pattern-takes-in-kube-system", "AmazonEKSEditPolicy", policy)
+		answer := func(verb, group, resource string) rbac.Answer {
+			got, _ := rbac.Best(rbac.Request{Verb: verb, Group: group, Resource: resource, Namespace: "ledger"}, row.RightsAfter)
+			return got
+		}
+		escalate := answer("escalate", "rbac.authorization.k8s.io", "roles")
+		domaintest.Equal(t, policy, fmt.Sprint(answer("get", "", "secrets"), answer("delete", "", "secrets"), escalate), want)
 	}
 }
 
