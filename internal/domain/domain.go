@@ -18,6 +18,8 @@ type Domain struct {
 	// Predictions gives attributes that are unknown in a plan and bound to take a value, by "TYPE.ATTRIBUTE".
 	// A data source's key begins with "data.".
 	Predictions map[string]Prediction
+	// ReadBacks is keyed like Predictions.
+	ReadBacks map[string]ReadBack
 	// Read adds the facts of one plan to its inventory.
 	Read func(*Reader)
 	// Attach hands facts to their clusters, and so may bring a cluster into sight. Describe runs once all have.
@@ -26,6 +28,9 @@ type Domain struct {
 
 // Prediction returns the value that an attribute will have, or null if it cannot tell.
 type Prediction func(Side) val.Value
+
+// ReadBack gives the text that a provider stores for an argument of a new object, where that is not the one it planned.
+type ReadBack func(planned string) string
 
 // PredictText makes a prediction of a function that gives "" if it cannot tell. The text is as sensitive as the name.
 func PredictText(predict func(Side) string) Prediction {

@@ -59,6 +59,7 @@ func read(domains []Domain, in Input, cautious bool) (*Inventory, error) {
 	rd := &Reader{Plan: plan, Tree: in.Tree, Found: &Inventory{}, cautious: cautious, domains: domains, byType: map[string][]*planparse.Resource{}}
 	rd.Found.Secrets.Sensitive = slices.Clip(plan.Secrets)
 	rd.Resolver = resolve.New(plan, in.Tree, rd.predict)
+	rd.Resolver.ReadBack = rd.readBack
 	for _, r := range plan.Resources {
 		rd.byType[r.Type] = append(rd.byType[r.Type], r)
 	}
@@ -84,16 +85,34 @@ func (rd *Reader) predict(r *planparse.Resource, attribute string) val.Value {
 	if rd.generated == nil {
 		return val.Value{} // predictions rest on the places, which are still being read
 	}
-	key := r.Type + "." + attribute
-	if r.IsData() {
-		key = "data." + key
-	}
+	key := attributeKey(r, attribute)
 	for _, d := range rd.domains {
 		if prediction := d.Predictions[key]; prediction != nil {
 			return prediction(rd.After(r))
 		}
 	}
 	return val.Value{}
+}
+
+func (rd *Reader) readBack(r *planparse.Resource, attribute string, planned val.Value) val.Value {
+	if !IsRenewed(r) {
+		return planned
+	}
+	key := attributeKey(r, attribute)
+	for _, d := range rd.domains {
+		if readBack := d.ReadBacks[key]; readBack != nil && planned.Set() {
+			seen := val.String(readBack(planned.Outline()))
+			planned.Data, planned.Unknown = seen.Data, seen.Unknown
+		}
+	}
+	return planned
+}
+
+func attributeKey(r *planparse.Resource, attribute string) string {
+	if r.IsData() {
+		return "data." + r.Type + "." + attribute
+	}
+	return r.Type + "." + attribute
 }
 
 // Path is how reports name the plan.

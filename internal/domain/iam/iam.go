@@ -13,6 +13,7 @@ var Domain = domain.Domain{
 		"aws_iam_roles": "", "aws_iam_role_policy": "", "aws_iam_policy_document": "", "aws_iam_policy_attachment": "", exclusiveListType: "", "aws_iam_session_context": "", "aws_caller_identity": "",
 	},
 	Predictions: predictions,
+	ReadBacks:   readBacks,
 	Read: func(rd *domain.Reader) {
 		readCallers(rd)
 		readIAM(rd)

@@ -50,13 +50,13 @@ func issuerARN(s domain.Side) string {
 	if s.Text("url") == "" {
 		return ""
 	}
-	return "arn:" + partition(s) + ":iam::" + cmp.Or(account(s), iamarn.AnyAccount) + ":oidc-provider/" + strings.TrimPrefix(s.Text("url"), "https://")
+	return "arn:" + partition(s) + ":iam::" + cmp.Or(account(s), iamarn.AnyAccount) + ":oidc-provider/" + withoutScheme(s.Text("url"))
 }
 
 // lookedUpRole finds a role of this plan by its name. Any other has a path that is anyone's guess.
 func lookedUpRole(s domain.Side) string {
 	for _, role := range s.Reader.Managed(RoleTypes...) {
-		if name := s.Text("name"); role.Remains() && name != "" && s.Like(role).OwnName() == name {
+		if name := s.Text("name"); role.Remains() && name != "" && strings.EqualFold(s.Like(role).OwnName(), name) {
 			return s.Like(role).Value("arn").Text()
 		}
 	}

@@ -35,7 +35,7 @@ func renderDocument(s domain.Side) val.Value {
 		}
 	}
 	text, _ := json.Marshal(map[string]any{"Version": "2012-10-17", "Statement": val.List(statements).Outlined()}) // it came from JSON
-	rendered := val.String(string(text))
+	rendered := val.String(asReadInTheApply(s, string(text)))
 	rendered.Sensitive = own.Secret() || sources.Secret() || overrides.Secret()
 	return rendered
 }

@@ -18,6 +18,9 @@ type Predictor func(r *planparse.Resource, attribute string) val.Value
 
 // Resolver answers questions about one plan. It is not safe for concurrent use.
 type Resolver struct {
+	// ReadBack, if set, turns an attribute into what other resources see of it once its provider has read it back.
+	ReadBack func(r *planparse.Resource, attribute string, planned val.Value) val.Value
+
 	plan    *planparse.Plan
 	tree    *config.Tree
 	predict Predictor

@@ -41,10 +41,18 @@ func (v values) instance(resource *planparse.Resource, attributes []string) val.
 	members := map[string]val.Value{}
 	for _, name := range attributes {
 		if members[name] = resource.After.Get(name); v.applied {
-			members[name] = v.Value(resource, name)
+			members[name] = v.asSeenInTheApply(resource, name)
 		}
 	}
 	return val.Object(members)
+}
+
+func (r *Resolver) asSeenInTheApply(resource *planparse.Resource, attribute string) val.Value {
+	value := r.Value(resource, attribute)
+	if r.ReadBack == nil {
+		return value
+	}
+	return r.ReadBack(resource, attribute, value)
 }
 
 func (v values) ModuleKeys(module, name string) []string {
