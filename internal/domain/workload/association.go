@@ -103,8 +103,7 @@ func readAddons(rd *domain.Reader) {
 
 // configuredRole finds a role that an add-on's configuration_values annotate its controller with.
 func configuredRole(addon domain.Side) string {
-	described := map[string]chartAccount{}
-	accountsIn(addon.Value("configuration_values").Document(), "", described)
+	described := accountsIn(addon.Value("configuration_values").Document())
 	for _, path := range []string{".serviceAccount", ".controller.serviceAccount"} {
 		if role := described[path].annotations.Get(roleAnnotation); role.Set() {
 			return nameOr(addon, role, "")

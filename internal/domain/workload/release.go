@@ -24,38 +24,35 @@ type accounts map[string]*Account
 func readReleases(rd *domain.Reader) {
 	releases := rd.Managed("helm_release")
 	recordAccounts(rd, releases, func(s domain.Side) (accounts, bool) {
-		values, complete := valuesOf(s)
-		described, found := map[string]chartAccount{}, accounts{}
-		accountsIn(values, "", described)
-		for path, account := range described {
-			a := &Account{ClusterRef: provider.Of(rd, s.Resource).Reaches, Subject: Subject{namespaceOf(s), nameOr(s, account.name, unknown)}}
-			argument := "set"
-			if s.Value("set").Known() {
-				argument = "values"
-			}
-			if a.annotate(s, account.annotations, argument); a.owner != "" {
+		c, found := chartOf(s), accounts{}
+		argument := "set"
+		if s.Value("set").Known() {
+			argument = "values"
+		}
+		for path, account := range accountsIn(c.values) {
+			a := &Account{ClusterRef: provider.Of(rd, s.Resource).Reaches, Subject: c.subject(account)}
+			if a.annotate(s, c.annotations(account), argument); a.owner != "" {
 				a.owner += path
 			}
 			found[path] = a
 		}
-		return found, complete
+		return found, c.complete
 	})
 	domain.Record(rd, releases, func(s domain.Side) *release { return &release{namespaceOf(s), s.Value("name").Text()} })
 	domain.Record(rd, releases, func(s domain.Side) *caller {
-		chart := provider.ChartOf(s)
-		if !slices.Contains(callsAWS, chart) {
+		name := provider.ChartOf(s)
+		if !slices.Contains(callsAWS, name) {
 			return nil
 		}
-		values, complete := valuesOf(s)
-		if !complete || values.Get("hostNetwork").Data == true {
+		c := chartOf(s)
+		if !c.complete || c.values.Get("hostNetwork").Data == true {
 			return nil
 		}
-		c := &caller{ClusterRef: provider.Of(rd, s.Resource).Reaches, Name: chart, Accounts: []Subject{{namespaceOf(s), unknown}}}
-		described := map[string]chartAccount{}
-		if accountsIn(values, "", described); len(described) == 1 {
-			c.Accounts[0].ServiceAccount = nameOr(s, slices.Collect(maps.Values(described))[0].name, unknown)
+		subject := c.subject(chartAccount{namespace: override{Value: c.values.Get(namespaceKey)}})
+		if described := accountsIn(c.values); len(described) == 1 {
+			subject = c.subject(slices.Collect(maps.Values(described))[0])
 		}
-		return c
+		return &caller{ClusterRef: provider.Of(rd, s.Resource).Reaches, Name: name, Accounts: []Subject{subject}}
 	})
 }
 

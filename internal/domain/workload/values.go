@@ -1,96 +1,172 @@
 package workload
 
 import (
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-// valuesOf merges a release's values as Helm does: each document over the last, and then each set.
-// It reports false if a part that may hold anything is unknown.
+// valuesOf returns the values that a release runs with. It reports false if a part that may hold anything is unknown.
 func valuesOf(release domain.Side) (values val.Value, complete bool) {
-	values, complete = val.Object(nil), true
-	documents := release.Value("values")
-	for _, text := range documents.Items() {
-		if document := text.Document(); document.Unknown == true {
-			complete = false
-		} else {
-			values = merged(values, document)
-		}
+	given, complete := givenValues(release)
+	if keepsEarlierValues(release, len(given) == 0) {
+		earlier, wasComplete := earlierValues(release)
+		all := table{}
+		all.merge(earlier)
+		all.merge(given.value())
+		return all.value(), complete && wasComplete
 	}
-	complete = complete && documents.Unknown != true
-	for _, argument := range []string{"set", "set_sensitive"} {
+	return given.value(), complete
+}
+
+// givenValues merges what the provider hands to Helm: each document over the last, and then each setting.
+func givenValues(release domain.Side) (values table, complete bool) {
+	documents := release.Value("values")
+	values, complete = table{}, documents.Unknown != true && !sendsWriteOnly(release)
+	for _, text := range documents.Items() {
+		document := text.Document()
+		complete = complete && document.Unknown != true
+		values.merge(document)
+	}
+	for _, argument := range []string{"set", "set_list", "set_sensitive"} {
 		settings := release.Value(argument)
-		complete = complete && settings.Unknown != true
+		complete = complete && (settings.Unknown != true || argument == "set_list") // a list describes no account
 		for _, setting := range settings.Items() {
 			complete = complete && setting.Get("name").Known()
 			value := setting.Get("value")
 			value.Sensitive = value.Secret() || argument == "set_sensitive"
-			values = merged(values, nestedUnder(setting.Get("name").Text(), value))
+			values.set(setting.Get("name").Text(), setting.Get("type").Text(), value)
 		}
 	}
 	return values, complete
 }
 
-func merged(base, over val.Value) val.Value {
-	_, baseIsMap := base.Data.(map[string]any)
-	if _, overIsMap := over.Data.(map[string]any); !baseIsMap || !overIsMap {
-		if over.Set() {
-			return over
-		}
-		return base
+// sendsWriteOnly reports whether set_wo, which no plan shows, goes to Helm. An update sends it only with a new revision.
+func sendsWriteOnly(release domain.Side) bool {
+	const argument = "set_wo_revision"
+	revision, _ := release.Value(argument).Int()
+	sent := 0
+	if isUpgrade(release) {
+		sent, _ = release.Before.Get(argument).Int()
 	}
-	members := map[string]val.Value{}
-	for _, key := range append(base.Keys(), over.Keys()...) {
-		members[key] = merged(base.Get(key), over.Get(key))
+	return revision > sent || !release.Value(argument).Known()
+}
+
+func isUpgrade(release domain.Side) bool {
+	return release.IsAfter && release.Action == planparse.Update
+}
+
+// keepsEarlierValues holds under reuse_values, and for an upgrade that is given no values at all.
+func keepsEarlierValues(release domain.Side, isGivenNone bool) bool {
+	if release.IsAfter && !isUpgrade(release) || release.Flag("reset_values") {
+		return false
+	}
+	return release.Flag("reuse_values") || isGivenNone
+}
+
+// cloaked is what the provider records in place of a value of set_sensitive.
+const cloaked = "(sensitive value)"
+
+// earlierValues returns what an upgrade starts from. Of the upgrades before today, only the provider's record tells.
+func earlierValues(release domain.Side) (values val.Value, complete bool) {
+	if release.IsAfter {
+		return valuesOf(release.Reader.Before(release.Resource))
+	}
+	record := release.Raw("metadata", "values")
+	text := val.String(strings.ReplaceAll(record.Text(), cloaked, val.Hole))
+	text.Sensitive = record.Secret() || release.Raw("values").Secret() || release.Raw("set").Secret()
+	return text.Document(), true
+}
+
+// table is a map of values while they are merged. A member is a val.Value, or another table.
+type table map[string]any
+
+// inner returns the table under a key, which takes the place of anything else there.
+func (t table) inner(key string) table {
+	inner, isTable := t[key].(table)
+	if !isTable {
+		inner = table{}
+		t[key] = inner
+	}
+	return inner
+}
+
+// put merges a map into a map. Anything else replaces what is there, and so does a null.
+func (t table) put(key string, value val.Value) {
+	if isMap(value) {
+		t.inner(key).merge(value)
+	} else {
+		t[key] = value
+	}
+}
+
+func (t table) merge(document val.Value) {
+	for _, key := range document.Keys() {
+		t.put(key, document.Get(key))
+	}
+}
+
+func (t table) value() val.Value {
+	members := make(map[string]val.Value, len(t))
+	for key, member := range t {
+		switch member := member.(type) {
+		case table:
+			members[key] = member.value()
+		case val.Value:
+			members[key] = member
+		}
 	}
 	return val.Object(members)
 }
 
-// pathStep fits one key of a name in set, where a backslash keeps a dot from dividing.
+func isMap(value val.Value) bool {
+	_, ok := value.Data.(map[string]any)
+	return ok
+}
+
+// In the syntax of Helm's --set, a comma divides assignments and a dot divides keys, unless a backslash precedes it.
 var (
-	pathStep = regexp.MustCompile(`(?:\\.|[^.\\])+`)
-	escape   = regexp.MustCompile(`\\(.)`)
+	assignment = regexp.MustCompile(`(?s)((?:\\.|[^=,\\])+)=(\{(?:\\.|[^}\\])*\}|(?:\\.|[^,\\])*)`)
+	pathStep   = regexp.MustCompile(`(?s)(?:\\.|[^.\\])+`)
+	escape     = regexp.MustCompile(`(?s)\\(.)`)
 )
 
-func nestedUnder(name string, value val.Value) val.Value {
-	const deepest = 30 // as in Helm
-	steps := pathStep.FindAllString(name, deepest)
-	if len(steps) == 0 {
-		return val.Value{}
-	}
-	for _, step := range slices.Backward(steps) {
-		value = val.Object(map[string]val.Value{escape.ReplaceAllString(step, "$1"): value})
-	}
-	return value
-}
+// deepest is how many keys Helm allows in a name.
+const deepest = 31
 
-// chartAccount is a service account that a chart's values describe.
-type chartAccount struct{ name, annotations val.Value }
-
-// accountsIn finds service accounts by the conventions of charts, and keys them by their path in the values.
-func accountsIn(values val.Value, path string, found map[string]chartAccount) {
-	for _, key := range values.Keys() {
-		inner, lower := values.Get(key), strings.ToLower(key)
-		_, isMap := inner.Data.(map[string]any)
-		isAccount := lower == "serviceaccount" || strings.Contains(strings.ToLower(path), ".serviceaccount")
-		switch {
-		case lower == "serviceaccountannotations":
-			found[path+".serviceAccount"] = chartAccount{values.Get("serviceAccountName"), inner}
-		case !isMap:
-		case isAccount && fmt.Sprint(inner.Get("create").Data) == "false":
-		case isAccount && describesAccount(inner):
-			found[path+"."+key] = chartAccount{inner.Get("name"), inner.Get("annotations")}
-		default:
-			accountsIn(inner, path+"."+key, found)
+// set applies one setting. The provider does not parse the name of a literal one, which so becomes a single key.
+func (t table) set(name, settingType string, value val.Value) {
+	if settingType == "literal" {
+		delete(t, name)
+		t.put(name, value.Document())
+		return
+	}
+	for _, parts := range assignment.FindAllStringSubmatch(name+"="+value.Outline(), -1) {
+		holder, key := t, ""
+		for i, step := range pathStep.FindAllString(parts[1], deepest) {
+			if i > 0 {
+				holder = holder.inner(key)
+			}
+			key = unescaped(step)
 		}
+		parsed := parseSetting(parts[2], settingType == "string")
+		parsed.Sensitive, parsed.Assumes = value.Sensitive, value.Assumes
+		holder[key] = parsed
 	}
 }
 
-func describesAccount(values val.Value) bool {
-	return values.Get("name").Set() || values.Get("annotations").Set()
+var keywords = map[string]any{"true": true, "false": false, "null": nil}
+
+// parseSetting leaves a number or a list as its text, as neither says anything about a service account.
+func parseSetting(text string, isString bool) val.Value {
+	text = unescaped(text)
+	if data, isKeyword := keywords[strings.ToLower(text)]; isKeyword && !isString {
+		return val.Value{Data: data}
+	}
+	return val.String(text)
 }
+
+func unescaped(text string) string { return escape.ReplaceAllString(text, "$1") }
