@@ -16,6 +16,7 @@ ADDON_ACCOUNTS = {
     "aws-mountpoint-s3-csi-driver": "kube-system/s3-csi-driver-sa", "external-dns": "external-dns/external-dns",
     "amazon-cloudwatch-observability": "amazon-cloudwatch/cloudwatch-agent",
 }
+DAEMONS = {"aws-node", "ebs-csi-node-sa", "efs-csi-node-sa", "fsx-csi-node-sa", "s3-csi-driver-sa", "cloudwatch-agent", "aws-for-fluent-bit"}
 
 
 def listed(value: Any) -> list[Any]:
@@ -54,14 +55,20 @@ def refusal(iam: Any, arn: str, actions: list[str], kind: str, callers: list[str
 
 
 def objects(c: Cluster, path: str) -> list[Json]:
-    """The metadata of everything listed at path, when the cluster has an API server."""
-    return [i["metadata"] for i in c.kube.http.get(c.kube.url + path, timeout=30).json()["items"]] if hasattr(c.kube, "http") else []
+    """Everything listed at path, when the cluster has an API server."""
+    return list(c.kube.http.get(c.kube.url + path, timeout=30).json()["items"]) if hasattr(c.kube, "http") else []
+
+
+def runs_daemons(c: Cluster, namespace: str, name: str) -> bool:
+    """Fargate takes no pod of a DaemonSet."""
+    daemon_sets = objects(c, f"/apis/apps/v1/namespaces/{namespace}/daemonsets")
+    return name in DAEMONS or any(d["spec"]["template"]["spec"].get("serviceAccountName", "default") == name for d in daemon_sets)
 
 
 def by_irsa(iam: Any, c: Cluster, subject: str, notes: Json) -> Json:
     issuer, audience = c.doc["identity"]["oidc"]["issuer"].removeprefix("https://"), notes.get(AUDIENCE, "sts.amazonaws.com")
     provider = f"arn:aws:iam::{ACCOUNT}:oidc-provider/{issuer}"
-    claims = {f"{issuer}:sub": "system:serviceaccount:" + subject.replace("/", ":"), f"{issuer}:aud": audience}
+    claims = {f"{issuer}:sub": "system:serviceaccount:" + subject.replace("/", ":"), f"{issuer}:aud": audience, f"{issuer}:oaud": audience}
     if f"::{ACCOUNT}:" in notes[ROLE] and audience not in getattr(iam.open_id_providers.get(provider), "client_id_list", []):
         return {"role": notes[ROLE], "obstacle": "no IAM OIDC provider for the issuer and audience"}
     return {"role": notes[ROLE], "obstacle": refusal(iam, notes[ROLE], ["sts:AssumeRoleWithWebIdentity"], "Federated", [provider], claims)}
@@ -75,7 +82,7 @@ def by_association(iam: Any, c: Cluster, link: Json, agent: bool) -> Json:
     else:
         actions, context = ["sts:AssumeRole", "sts:TagSession"], {f"aws:RequestTag/{k}": v for k, v in tags.items()}
     selectors = [s for p in c.kind("fargate-profiles").values() for s in p["selectors"] if not s.get("labels")]
-    if any(like(namespace, s["namespace"]) for s in selectors):
+    if any(like(namespace, s["namespace"]) for s in selectors) and not runs_daemons(c, namespace, name):
         obstacle = "Fargate has no Pod Identity"
     elif not agent:
         obstacle = "no Pod Identity agent"
@@ -89,9 +96,10 @@ def by_association(iam: Any, c: Cluster, link: Json, agent: bool) -> Json:
 
 def subjects(iam: Any, c: Cluster) -> Json:
     addons = c.kind("preserved-addons") | c.kind("addons")
-    agent = bool(AGENT in addons or c.doc.get("computeConfig", {}).get("enabled")
-                 or any(AGENT in d["name"] for d in objects(c, "/apis/apps/v1/daemonsets")))
-    accounts = {f"{a['namespace']}/{a['name']}": a.get("annotations", {}) for a in objects(c, "/api/v1/serviceaccounts")}
+    built_in = c.doc.get("computeConfig", {}).get("enabled") and not c.kind("node-groups")  # only Auto Mode's own nodes have it
+    agent = bool(AGENT in addons or built_in or any(AGENT in d["metadata"]["name"] for d in objects(c, "/apis/apps/v1/daemonsets")))
+    metadata = [account["metadata"] for account in objects(c, "/api/v1/serviceaccounts")]
+    accounts = {f"{m['namespace']}/{m['name']}": m.get("annotations", {}) for m in metadata}
     for name in addons.keys() & ADDON_ACCOUNTS.keys():
         role = addons[name].get("serviceAccountRoleArn")
         accounts[ADDON_ACCOUNTS[name]] = accounts.get(ADDON_ACCOUNTS[name], {}) | ({ROLE: role} if role else {})

@@ -64,6 +64,8 @@ type Identity struct {
 	LiteralWildcard bool `json:"literal_wildcard"`
 	// AgentInDoubt is true when Pod Identity needs an agent that no plan manages.
 	AgentInDoubt bool `json:"agent_in_doubt"`
+	// AgentOnlyInAutoMode is true when the doubt is where the pods run: only the nodes of Auto Mode have the agent.
+	AgentOnlyInAutoMode bool `json:"agent_only_in_auto_mode"`
 }
 
 // ChainState is works, broken, unknown, or absent for a service account that names no role.
@@ -97,8 +99,10 @@ type WorkloadRole struct {
 	ARN  string `json:"arn"`
 	Name string `json:"name"`
 	Holding
-	// Recreated is true when it is there before and after, and is a new role.
+	// Recreated is true when it is there before and after, and is a new role. IAM knows a role by its name alone.
 	Recreated bool `json:"recreated"`
+	// Predecessor is the ARN that a recreated role had, which is another one if its path changes.
+	Predecessor string `json:"predecessor"`
 	// Successor is the ARN that its resource has after the apply, if that is another one.
 	Successor string `json:"successor"`
 	FixedName bool   `json:"fixed_name"`

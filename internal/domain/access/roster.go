@@ -116,6 +116,7 @@ func (r *roster) enrolUses() {
 		join.Split(use, func(u *Use) string { return r.enrol(r.inOwnAccount(u.Role)) }, join.AppendTo(r.uses))
 	}
 	// The CNI's own role shows only by its policy, and by trusting the cluster's issuer.
+	cni := map[string][]join.Change[Use]{} // a role whose path changes has two ARNs
 	for _, arn := range r.iam.Trusting[cluster.OwnIssuer(r.cluster)] {
 		if r.uses[iamarn.Identity(arn)] == nil && r.hasPolicy(arn, "AmazonEKS_CNI_Policy") {
 			use, role := &Use{Kind: eks.UseCNI, Name: "aws-node", Role: arn}, r.iam.Principals[arn]
@@ -126,9 +127,10 @@ func (r *roster) enrolUses() {
 			if role.After() != nil {
 				change.After = use
 			}
-			r.uses[r.enrol(arn)] = []join.Change[Use]{change}
+			join.AppendTo(cni)(r.enrol(arn), change)
 		}
 	}
+	maps.Copy(r.uses, cni)
 }
 
 func (r *roster) hasPolicy(arn, name string) bool {

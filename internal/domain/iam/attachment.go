@@ -1,6 +1,7 @@
 package iam
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -75,7 +76,8 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 		}
 	}
 	all := join.HistoriesOf(attachments, func(a *Attachment) string { return a.Policy })
-	before, after := join.ValueOr(role.Before()), join.ValueOr(role.After())
+	former := d.Principals[cmp.Or(d.RecreatedFrom(arn), arn)]
+	before, after := join.ValueOr(former.Before()), join.ValueOr(role.After())
 	for _, policy := range slices.Concat(before.Policies, after.Policies) {
 		if all[policy] == nil {
 			all.File(policy, ownPolicy(role, slices.Contains(before.Policies, policy), slices.Contains(after.Policies, policy)))

@@ -67,7 +67,7 @@ func newDirectory(inventories []*domain.Inventory) *Directory {
 		}
 	}
 	for arn := range d.Principals {
-		d.renews = d.renews || d.IsRecreated(arn)
+		d.renews = d.renews || d.RecreatedFrom(arn) != ""
 	}
 	return d
 }

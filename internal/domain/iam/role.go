@@ -15,10 +15,31 @@ import (
 // inlinePolicy is a policy that lives in a role, and goes with it.
 type inlinePolicy struct{ Role, Name string }
 
-// IsRecreated reports whether a principal is there before and after the apply, and is a new one.
-func (d *Directory) IsRecreated(arn string) bool {
-	h := d.Principals[arn]
-	return h.Renewed() && h.Removal() != nil
+// RecreatedFrom returns the ARN of the principal that a new one takes its name from, or "". IAM knows a principal by
+// its name, so the two ARNs may differ in path or letter case.
+func (d *Directory) RecreatedFrom(arn string) string {
+	if !d.Principals[arn].Renewed() {
+		return ""
+	}
+	return d.spellingThat(arn, func(h *join.History[Principal]) bool { return h.Removal() != nil })
+}
+
+// RecreatedAs is the reverse of RecreatedFrom.
+func (d *Directory) RecreatedAs(arn string) string {
+	if d.Principals[arn].Removal() == nil {
+		return ""
+	}
+	return d.spellingThat(arn, (*join.History[Principal]).Renewed)
+}
+
+// spellingThat returns the first ARN of a principal's name whose history passes, starting with the given one.
+func (d *Directory) spellingThat(arn string, passes func(*join.History[Principal]) bool) string {
+	for _, spelling := range slices.Concat([]string{arn}, d.Spellings[iamarn.Identity(arn)]) {
+		if passes(d.Principals[spelling]) {
+			return spelling
+		}
+	}
+	return ""
 }
 
 // LostPolicies lists the attachments and inline policies that stay in the state while their role is recreated.
@@ -63,12 +84,13 @@ func (d *Directory) TrustOf(arn string, services []string) (change eks.Trust) {
 	}
 	former, _ := trust.Parties(before, "AWS", "Federated", "Service")
 	kept, complete := trust.Parties(after, "AWS", "Federated", "Service")
-	if complete && !slices.ContainsFunc(former, func(party string) bool { return isAmong(party, kept) }) {
+	isKept := func(party string) bool { return isAmong(party, kept) || slices.Contains(kept, d.RecreatedAs(party)) }
+	if complete && !slices.ContainsFunc(former, isKept) {
 		change.LostAll = former
 	}
 	// IAM stores a principal by its ID, and looks the name up again only when the policy is saved.
 	if isSaved := action.Adds() || d.Principals[arn].Find(savesTrust) != nil; !isSaved {
-		change.Recreated = slices.DeleteFunc(kept, func(party string) bool { return !d.IsRecreated(party) })
+		change.Recreated = slices.DeleteFunc(kept, func(party string) bool { return d.RecreatedAs(party) == "" })
 	}
 	if before.Secret() || after.Secret() {
 		change.LostAll, change.Recreated = redact.List(change.LostAll), redact.List(change.Recreated)

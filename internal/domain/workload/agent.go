@@ -8,11 +8,42 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 )
 
-// findAgent says whether the Pod Identity agent runs, and gives its add-on if there is one.
-func (s side) findAgent() (trust.Answer, eks.Resource) {
-	if s.state().AutoMode {
-		return trust.Yes, nobody
+// agent is what is known of the Pod Identity agent.
+type agent struct {
+	runs  trust.Answer
+	addon eks.Resource
+	// onlyInAutoMode is true when the nodes of Auto Mode have it built in, and the cluster's other nodes lack it.
+	onlyInAutoMode bool
+}
+
+func (s side) findAgent() agent {
+	runs, addon := s.findAgentAddon()
+	switch {
+	case !s.state().AutoMode:
+		return agent{runs: runs, addon: addon}
+	case !s.hasOwnNodes():
+		return agent{runs: trust.Yes, addon: nobody}
 	}
+	return agent{runs: max(runs, trust.Maybe), addon: addon, onlyInAutoMode: runs == trust.No}
+}
+
+// hasOwnNodes reports whether the cluster has EC2 nodes that Auto Mode does not run.
+func (s side) hasOwnNodes() bool {
+	mayHaveNodes := func(group eks.NodeGroup) bool {
+		state := group.Before
+		if s.isAfter {
+			state = group.After
+		}
+		return state.Exists && state.Max != 0
+	}
+	isKarpenters := func(p eks.Principal) bool {
+		return slices.ContainsFunc(p.Uses, func(use eks.Use) bool { return use.Kind == eks.UseKarpenter && s.has(use.Presence) })
+	}
+	return slices.ContainsFunc(s.cluster.NodeGroups, mayHaveNodes) || slices.ContainsFunc(s.cluster.Principals, isKarpenters)
+}
+
+// findAgentAddon says whether the agent is installed, and gives its add-on if there is one.
+func (s side) findAgentAddon() (trust.Answer, eks.Resource) {
 	answer, resource, seesAddons := trust.Maybe, nobody, s.cluster.Live.Addons
 	for _, addon := range s.cluster.Addons {
 		if addon.Kind == eks.ManagedAddon && s.cluster.Address != "" {

@@ -11,11 +11,11 @@ import (
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/join"
 	"github.com/eksgate/eksgate/internal/tf/val"
-	"github.com/eksgate/eksgate/internal/wildcard"
 )
 
 const (
 	defaultAudience = "sts.amazonaws.com"
+	requestTag      = "aws:RequestTag/"
 	agentName       = "eks-pod-identity-agent"
 )
 
@@ -25,16 +25,17 @@ type side struct {
 	isAfter   bool
 	iam       *iam.Directory
 	audiences join.Histories[iam.Issuer, Audiences]
+	daemons   daemons
 	// What Pod Identity needs of the cluster is the same for all its workloads.
-	agent        trust.Answer
-	agentAddon   eks.Resource
+	agent        agent
 	nodesRefused bool
 	workerPolicy eks.Resource
 }
 
-func newSide(c *eks.Cluster, isAfter bool, directory *iam.Directory, audiences join.Histories[iam.Issuer, Audiences]) side {
-	s := side{cluster: c, isAfter: isAfter, iam: directory, audiences: audiences}
-	s.agent, s.agentAddon = s.findAgent()
+// on returns the cluster before the apply, or after it.
+func (s side) on(isAfter bool) side {
+	s.isAfter = isAfter
+	s.agent = s.findAgent()
 	s.workerPolicy, s.nodesRefused = s.nodesLosePermission()
 	return s
 }
@@ -56,7 +57,7 @@ func (s side) has(presence eks.Presence) bool {
 // identity follows the chain. Pod Identity wins where both are there, except that an add-on keeps IRSA without an agent.
 func (s side) identity(account *Account, association *Association) eks.Identity {
 	annotated := account != nil && account.namesRole()
-	keepsIRSA := association != nil && association.OfAddon && annotated && s.agent == trust.No
+	keepsIRSA := association != nil && association.OfAddon && annotated && s.agent.runs == trust.No
 	switch {
 	case association != nil && !keepsIRSA:
 		return s.byAssociation(*association)
@@ -131,7 +132,7 @@ func webIdentity(host string, role iamarn.ARN, subject Subject, audience string)
 	}
 	return trust.Request{
 		Action: "sts:AssumeRoleWithWebIdentity", Kind: "Federated", Callers: []string{"arn:" + role.Partition + ":iam::" + role.Account + ":oidc-provider/" + host},
-		Context: map[string]string{host + ":sub": claim, host + ":aud": audience},
+		Context: map[string]string{host + ":sub": claim, host + ":aud": audience, host + ":oaud": audience},
 	}
 }
 
@@ -154,16 +155,15 @@ func (s side) checkProvider(c *chain, issuer iam.Issuer, audience string) {
 
 func (s side) byAssociation(a Association) eks.Identity {
 	c := newChain(eks.PodIdentity, cmp.Or(a.Target, a.Role))
-	for _, profile := range s.cluster.FargateProfiles {
-		takesAll := func(selector eks.Selector) bool {
-			return !selector.Labelled && wildcard.Match(selector.Namespace, a.Namespace)
-		}
-		if s.has(profile.Presence) && slices.ContainsFunc(profile.Selectors, takesAll) {
-			c.breakAt(eks.FargateLink, profile.Resource, "its namespace runs on Fargate, which has no Pod Identity")
-		}
+	if profile, found := s.fargateProfileOf(a.Subject); found {
+		c.breakAt(eks.FargateLink, profile, "its namespace runs on Fargate, which has no Pod Identity")
 	}
-	if c.AgentInDoubt = s.agent == trust.Maybe; s.agent == trust.No {
-		c.breakAt(eks.AgentLink, s.agentAddon, "the cluster has no Pod Identity agent")
+	c.AgentInDoubt, c.AgentOnlyInAutoMode = s.agent.runs == trust.Maybe, s.agent.onlyInAutoMode
+	if c.AgentOnlyInAutoMode {
+		c.doubt()
+	}
+	if s.agent.runs == trust.No {
+		c.breakAt(eks.AgentLink, s.agent.addon, "the cluster has no Pod Identity agent")
 	}
 	if s.nodesRefused {
 		c.breakAt(eks.NodeLink, s.workerPolicy, "the nodes may no longer call eks-auth:AssumeRoleForPodIdentity")
@@ -190,11 +190,13 @@ func (s side) session(a Association, kind string, callers ...string) func(val.Va
 	request := trust.Request{Action: "sts:AssumeRole", Kind: kind, Callers: callers, Context: map[string]string{
 		"aws:SourceAccount": orHole(s.cluster.Account), "aws:SourceArn": orHole(s.cluster.ARN), "aws:PrincipalArn": orHole(a.Role),
 	}}
-	if !a.NoTags {
+	if a.NoTags {
+		request.Lacks = []string{requestTag, "aws:TagKeys"}
+	} else {
 		for tag, value := range map[string]string{
 			"kubernetes-namespace": a.Namespace, "kubernetes-service-account": a.ServiceAccount, "eks-cluster-name": s.cluster.Name, "eks-cluster-arn": s.cluster.ARN,
 		} {
-			request.Context["aws:RequestTag/"+tag] = orHole(value)
+			request.Context[requestTag+tag] = orHole(value)
 		}
 	}
 	return func(policy val.Value) trust.Decision {

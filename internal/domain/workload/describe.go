@@ -27,7 +27,9 @@ func describeAll(run *domain.Run) {
 		members := cluster.Members[Account](c)
 		accounts := join.HistoriesOf(members, func(a *Account) key { return key{a.Subject, a.owner} })
 		associations := join.HistoriesOf(cluster.Members[Association](c), func(a *Association) key { return key{Subject: a.Subject} })
-		before, after := newSide(c.Described, false, directory, audiences), newSide(c.Described, true, directory, audiences)
+		daemons := join.HistoriesOf(cluster.Members[daemon](c), func(d *daemon) Subject { return d.Subject })
+		either := side{cluster: c.Described, iam: directory, audiences: audiences, daemons: daemons}
+		before, after := either.on(false), either.on(true)
 		successors := successorsOf(members)
 		for _, k := range sortedKeys(accounts, associations) {
 			w := describe(k, accounts[k], associations[k], before, after)
@@ -130,9 +132,7 @@ func row(c *eks.Cluster, w eks.Workload, directory *iam.Directory) eks.WorkloadR
 func roles(c *eks.Cluster, directory *iam.Directory) []eks.WorkloadRole {
 	named := map[string]bool{}
 	for _, arn := range directory.TrustedBy(cluster.OwnIssuer(*c), (*join.History[iam.Principal]).Before) {
-		if directory.IsRecreated(arn) {
-			named[arn] = true
-		}
+		named[directory.RecreatedAs(arn)] = true
 	}
 	for _, w := range c.Workloads {
 		named[w.Before.Role], named[w.After.Role] = true, true
@@ -142,10 +142,10 @@ func roles(c *eks.Cluster, directory *iam.Directory) []eks.WorkloadRole {
 	for _, arn := range slices.Sorted(maps.Keys(named)) {
 		held := directory.Principals[arn]
 		role := eks.WorkloadRole{
-			ARN: arn, Name: iamarn.Short(arn), Holding: held.Holding(), Recreated: directory.IsRecreated(arn),
+			ARN: arn, Name: iamarn.Short(arn), Holding: held.Holding(), Predecessor: directory.RecreatedFrom(arn),
 			Successor: directory.Successors[arn], FixedName: held == nil || join.ValueOr(cmp.Or(held.Before(), held.After())).FixedName,
 		}
-		if role.Recreated {
+		if role.Recreated = role.Predecessor != ""; role.Recreated {
 			role.LostPolicies = directory.LostPolicies(arn)
 		}
 		described = append(described, role)

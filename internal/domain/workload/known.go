@@ -18,3 +18,9 @@ var callsAWS = []string{
 	"aws-ebs-csi-driver", "aws-efs-csi-driver", "aws-fsx-csi-driver", "aws-mountpoint-s3-csi-driver", "aws-load-balancer-controller",
 	"aws-for-fluent-bit", "cluster-autoscaler", "external-dns", "karpenter", "velero",
 }
+
+// daemonAccounts lists the service accounts under which AWS's add-ons and charts run their DaemonSets.
+var daemonAccounts = []string{
+	"aws-node", "ebs-csi-node-sa", "efs-csi-node-sa", "fsx-csi-node-sa", "s3-csi-driver-sa", "cloudwatch-agent",
+	"aws-for-fluent-bit",
+}

@@ -36,6 +36,8 @@ func refusal(decision trust.Decision, via eks.Via, isSecret bool) string {
 		return "the role does not allow sts:AssumeRole"
 	case isSecret:
 		return "a condition of the role's trust policy does not hold"
+	case decision.LacksKey:
+		return "the role asks for " + failed.Key + ", and the association disables session tags"
 	case hasLiteralWildcard(decision):
 		return "the role has " + wanted + " under StringEquals, where * is no wildcard"
 	case via == eks.IRSA && !decision.HasKey:

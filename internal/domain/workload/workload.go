@@ -13,6 +13,7 @@ var Domain = domain.Domain{
 
 		"kubernetes_service_account": "", "kubernetes_service_account_v1": "", "kubernetes_default_service_account": "",
 		"kubernetes_default_service_account_v1": "", "kubernetes_annotations": "", "helm_release": "", "aws_eks_addon": "",
+		"kubernetes_daemonset": "", "kubernetes_daemon_set_v1": "",
 	},
 	Read: func(rd *domain.Reader) {
 		readAccounts(rd)
@@ -20,11 +21,13 @@ var Domain = domain.Domain{
 		readAddons(rd)
 		readAssociations(rd)
 		readAudiences(rd)
+		readDaemons(rd)
 	},
 	Attach: func(run *domain.Run) {
 		cluster.Attach(run, domain.Everywhere[Association](run))
 		cluster.AttachOrPass(run, withoutOvertaken(domain.Everywhere[Account](run), domain.Everywhere[release](run)), (*Account).namesRole)
 		cluster.AttachIfInSight(run, domain.Everywhere[caller](run))
+		cluster.AttachIfInSight(run, domain.Everywhere[daemon](run))
 	},
 	Describe: describeAll,
 }

@@ -2,8 +2,10 @@ package workload_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
+	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/domain/compute"
@@ -11,7 +13,12 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/domain/provider"
 	"github.com/eksgate/eksgate/internal/domain/workload"
+	"github.com/eksgate/eksgate/internal/eks"
 )
+
+var domains = []domain.Domain{
+	iam.Domain, cluster.Domain, provider.Domain, access.Domain, compute.Domain, workload.Domain,
+}
 
 func TestEachChainEndsAtItsBrokenLink(t *testing.T) {
 	for _, c := range []struct {
@@ -27,9 +34,62 @@ func TestEachChainEndsAtItsBrokenLink(t *testing.T) {
 		{domaintest.Case{Name: "ok-annotation-moves-from-values-to-set", Replace: []string{`  name: dns\n`, `  automount: true\n`}}, []string{"unknown irsa unknown none"}},
 	} {
 		var got []string
-		for _, w := range c.Cluster(t, iam.Domain, cluster.Domain, provider.Domain, access.Domain, compute.Domain, workload.Domain).Workloads {
+		for _, w := range c.Cluster(t, domains...).Workloads {
 			got = append(got, fmt.Sprint(w.ServiceAccount, " ", w.After.Via, " ", w.After.State, " ", w.After.Link))
 		}
 		domaintest.Equal(t, c.Name, got, c.want)
 	}
+}
+
+// stateOf says what becomes of a service account's chain in a plan whose texts are replaced.
+func stateOf(t *testing.T, name, account string, replace ...string) string {
+	t.Helper()
+	workloads := domaintest.Case{Name: name, Replace: replace}.Cluster(t, domains...).Workloads
+	after := domaintest.Find(t, workloads, func(w eks.Workload) bool { return w.ServiceAccount == account }).After
+	return strings.TrimSpace(string(after.State) + " " + after.Obstacle)
+}
+
+func TestATokenAlsoGivesItsOriginalAudience(t *testing.T) {
+	domaintest.Equal(t, "oaud", stateOf(t, "irsa-trust-moves-to-another-namespace", "catalog", ":aud", ":oaud"), "works")
+}
+
+func TestATagConditionFailsWithoutSessionTags(t *testing.T) {
+	const name, tagged, untagged = "ok-pod-identity-trust-limited-to-its-namespace", `"disable_session_tags":false`, `"disable_session_tags":true`
+	domaintest.Equal(t, "a tag", stateOf(t, name, "uploader", tagged, untagged),
+		"broken the role asks for aws:RequestTag/kubernetes-namespace, and the association disables session tags")
+	domaintest.Equal(t, "if it exists", stateOf(t, name, "uploader", tagged, untagged, "StringEquals", "StringEqualsIfExists"), "works")
+	domaintest.Equal(t, "another key", stateOf(t, name, "uploader", tagged, untagged, "RequestTag", "ResourceTag"), "unknown")
+}
+
+func TestFargateTakesWhatItsSelectorFits(t *testing.T) {
+	const name, taken = "pod-identity-in-fargate-namespace", "broken its namespace runs on Fargate, which has no Pod Identity"
+	for selector, want := range map[string]string{"jobs-nightl?": taken, "j?bs*": taken, "jobs-?": "works"} {
+		domaintest.Equal(t, selector, stateOf(t, name, "exporter", "jobs-*", selector), want)
+	}
+	const (
+		changes, providers = `"resource_changes":[`, `"provider_config":{`
+		kubernetes         = `"kubernetes":{"name":"kubernetes","full_name":"registry.terraform.io/hashicorp/kubernetes",
+			"expressions":{"host":{"references":["aws_eks_cluster.main.endpoint","aws_eks_cluster.main"]}}},`
+	)
+	for kind, want := range map[string]string{"DaemonSet": "works", "Deployment": taken} {
+		manifest := `{"address":"kubernetes_manifest.exporter","mode":"managed","type":"kubernetes_manifest","name":"exporter",
+			"change":{"actions":["create"],"after":{"manifest":{"kind":"` + kind + `","metadata":{"namespace":"jobs-nightly"},
+			"spec":{"template":{"spec":{"serviceAccountName":"exporter"}}}}}}},`
+		domaintest.Equal(t, kind, stateOf(t, name, "exporter", changes, changes+manifest, providers, providers+kubernetes), want)
+	}
+}
+
+func TestAutoModeHasTheAgentOnItsOwnNodesOnly(t *testing.T) {
+	const name = "preserved-agent-leaves-terraform"
+	mixed := []string{`"enabled":false`, `"enabled":true`, `"preserve":true`, `"preserve":false`}
+	domaintest.Equal(t, "beside a node group", stateOf(t, name, "uploader", mixed...), "unknown")
+	domaintest.Equal(t, "alone", stateOf(t, name, "uploader", append(mixed, "aws_eks_node_group", "aws_other")...), "works")
+}
+
+func TestAKeyFromTheClustersIssuerKeepsItsScheme(t *testing.T) {
+	const name = "ok-irsa-added-with-keys-from-the-provider-url"
+	domaintest.Equal(t, "from the provider", stateOf(t, name, "efs-csi-controller-sa"), "works")
+	domaintest.Equal(t, "behind a local", stateOf(t, name, "fsx-csi-controller-sa"), "unknown")
+	got := stateOf(t, name, "efs-csi-controller-sa", "aws_iam_openid_connect_provider.main.url", "aws_eks_cluster.main.identity")
+	domaintest.Equal(t, got, strings.HasPrefix(got, "broken the role's condition key https://"), true)
 }

@@ -78,7 +78,11 @@ retired_unseen(c, w) if {
 	lib.workload_roles[[c.id, w.before.role]].action == "delete"
 }
 
-doubt(w) := "Pod Identity overrides IRSA, and no plan shows its agent" if w.before.via == "irsa"
+doubt(w) := "Auto Mode has the agent on its own nodes, and the cluster's other nodes will have none" if {
+	w.after.agent_only_in_auto_mode
+}
+
+else := "Pod Identity overrides IRSA, and no plan shows its agent" if w.before.via == "irsa"
 
 else := "the agent's add-on is deleted with preserve, so it runs on with nothing to manage it"
 

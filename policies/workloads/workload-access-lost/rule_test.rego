@@ -27,3 +27,8 @@ test_account_renamed_under_its_association if {
 	t.are(found, [["warn", "role/shop-mailer", "aws_eks_pod_identity_association.mailer"]])
 	t.mention(found, "is renamed to default/mailer")
 }
+
+test_agent_left_to_auto_mode if {
+	edits := {"cluster": {"workloads.0.after.agent_only_in_auto_mode": true}}
+	t.mention(judge(t.edited("preserved-agent-leaves-terraform", edits)), "other nodes will have none")
+}

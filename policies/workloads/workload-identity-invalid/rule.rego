@@ -23,18 +23,26 @@ deny contains object.union(lib.on_broken_link(c, w, message(c, w), when(w)), {"e
 }
 
 warn contains lib.on_cluster(c, w.association, "", {
-	"msg": $"pods of {lib.workload_name(w)} may not get {lib.role_name(w.after.role)}: no plan shows a Pod Identity agent on cluster {c.name}",
+	"msg": $"pods of {lib.workload_name(w)} may not get {lib.role_name(w.after.role)}: {doubt(w)} on cluster {c.name}",
 	"principal": w.after.role,
 	"workload": $"{w.namespace}/{w.service_account}",
 	"outcome": lib.workload_name(w),
 	"chain": [lib.tie_step(w, w.after)],
-	"fix": "check that the eks-pod-identity-agent add-on is installed. The cluster's own plan in this run, or --live, settles that",
+	"fix": way_out(w),
 }) if {
 	some [c, w] in never_worked
 	w.after.agent_in_doubt
 	w.after.state != "broken"
 	w.before.via != "pod-identity"
 }
+
+doubt(w) := "only the nodes of Auto Mode have a Pod Identity agent" if w.after.agent_only_in_auto_mode
+
+else := "no plan shows a Pod Identity agent"
+
+way_out(w) := "install the eks-pod-identity-agent add-on, or keep these pods on the nodes of Auto Mode" if {
+	w.after.agent_only_in_auto_mode
+} else := "check that the eks-pod-identity-agent add-on is installed. The cluster's own plan in this run, or --live, settles that"
 
 is_new(_, w) if not lib.had_role(w)
 

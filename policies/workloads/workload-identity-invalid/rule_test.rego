@@ -13,3 +13,8 @@ test_no_tag_session if t.mention(judge(t.plan("pod-identity-trust-lacks-tag-sess
 test_only_the_namespace_on_fargate if count(judge(t.plan("pod-identity-in-fargate-namespace"))) == 1
 
 test_quiet_on_unknown_trust if judge(t.plan("ok-new-cluster-trust-unknown-until-apply")) == set()
+
+test_agent_only_in_auto_mode if {
+	edits := {"cluster": {"workloads.1.after.agent_in_doubt": true, "workloads.1.after.agent_only_in_auto_mode": true}}
+	t.mention(judge(t.edited("pod-identity-in-fargate-namespace", edits)), "only the nodes of Auto Mode")
+}

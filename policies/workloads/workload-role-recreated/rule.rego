@@ -15,13 +15,17 @@ recreated contains [c, role, users] if {
 	lib.stays(c)
 	some role in c.workload_roles
 	role.recreated
-	users := users_of(role, [w | some w in c.workloads; role.arn in [w.before.role, w.after.role]])
+	users := users_of(role, [w | some w in c.workloads; names_it(w, role)])
 	count(users) > 0
 }
 
+names_it(w, role) if role.predecessor in [w.before.role, w.after.role]
+
+names_it(w, role) if role.arn in [w.before.role, w.after.role]
+
 users_of(role, workloads) := names if {
 	count(workloads) > 0
-	names := [lib.workload_name(w) | some w in workloads; [w.before.role, w.after.role] == [role.arn, role.arn]]
+	names := [lib.workload_name(w) | some w in workloads; [w.before.role, w.after.role] == [role.predecessor, role.arn]]
 } else := ["the service accounts that it trusts"]
 
 deny contains lib.on_principal(c, role, role, "", {
@@ -54,7 +58,9 @@ warn contains lib.on_principal(c, role, role, "", object.union(fix(role), {
 
 cause(role) := array.concat(lib.trace_steps(role.plan, role.trace), [lib.step(role, "", reason(role))])
 
-reason(role) := $"{role.address} is tainted, and so is replaced" if {
+reason(role) := $"{role.address} takes the name of {lib.role_name(role.predecessor)}, and is a new role with a new ARN" if {
+	role.predecessor != role.arn
+} else := $"{role.address} is tainted, and so is replaced" if {
 	role.tainted
 } else := $"{role.address} is replaced because of {lib.listed(role.replace_paths)}" if {
 	count(role.replace_paths) > 0
@@ -62,7 +68,9 @@ reason(role) := $"{role.address} is tainted, and so is replaced" if {
 	lib.readdressing(role)
 } else := $"{role.address} is replaced on request or by a trigger"
 
-fix(role) := {"fix": "move the role in the state, so that it is not recreated", "edits": [lib.moved(old, new)]} if {
+fix(role) := {"fix": "keep the role's path and name, or give every service account the new ARN and restart those pods"} if {
+	role.predecessor != role.arn
+} else := {"fix": "move the role in the state, so that it is not recreated", "edits": [lib.moved(old, new)]} if {
 	[old, new] := lib.readdressing(role)
 } else := {"fix": $"remove depends_on from {link.address}, so that the role's name stays known"} if {
 	link := [l | some l in role.trace; l.kind == "depends_on"][0]

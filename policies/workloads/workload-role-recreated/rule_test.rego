@@ -19,3 +19,11 @@ test_blames_depends_on if {
 }
 
 test_quiet_on_an_update if judge(t.plan("ok-trust-rewritten-with-patterns")) == set()
+
+test_a_new_path_is_a_new_role if {
+	found := judge(t.plan("irsa-roles-get-a-path-and-come-back-bare"))
+	{f.kind | some f in found} == {"deny"}
+	t.mention(found, "takes the name of role/shop-ebs-csi")
+}
+
+test_quiet_when_no_pod_follows_the_path if judge(t.plan("role-gets-a-path-under-literal-helm-values")) == set()

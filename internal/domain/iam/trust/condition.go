@@ -43,7 +43,7 @@ func (c Condition) holds(request Request) Answer {
 	switch isGlobal := strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "sts:"); {
 	case strings.Contains(key, val.Hole):
 		answers = append(answers, c.holdsFor("", false))
-	case len(answers) == 0 && isGlobal:
+	case len(answers) == 0 && isGlobal && !request.lacks(key):
 		return Maybe // AWS adds many such keys to a request, and no plan shows their values
 	case len(answers) == 0:
 		return c.holdsFor("", false)

@@ -36,6 +36,14 @@ type Request struct {
 	Callers []string
 	// Context holds the condition keys that the request has. A value of val.Hole is not known.
 	Context map[string]string
+	// Lacks holds the beginnings of the keys that the request is known not to have.
+	Lacks []string
+}
+
+func (r Request) lacks(key string) bool {
+	return slices.ContainsFunc(r.Lacks, func(start string) bool {
+		return strings.HasPrefix(strings.ToLower(key), strings.ToLower(start))
+	})
 }
 
 // Stage says how far a request got with the statement that fitted it best.
@@ -55,8 +63,8 @@ type Decision struct {
 	Stage Stage
 	// Failed is the condition that does not hold.
 	Failed Condition
-	// HasKey is true when the request has that condition's key, or may have.
-	HasKey bool
+	// HasKey is true when the request has that condition's key, or may have. LacksKey is true when its Lacks has it.
+	HasKey, LacksKey bool
 }
 
 // Statements lists the statements of a document. An unknown document counts as one unknown statement.
@@ -107,7 +115,10 @@ func match(statement val.Value, request Request) Decision {
 		return Decision{Stage: OtherAction}
 	}
 	conditions, failed := conditionsHold(statement.Get("Condition"), request)
-	return Decision{Answer: min(principal, action, conditions), Stage: FailedCondition, Failed: failed, HasKey: len(failed.valuesIn(request)) > 0}
+	return Decision{
+		Answer: min(principal, action, conditions), Stage: FailedCondition, Failed: failed,
+		HasKey: len(failed.valuesIn(request)) > 0, LacksKey: request.lacks(failed.Key),
+	}
 }
 
 // eitherWay tests an element, or else its negation, such as NotAction.
