@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
@@ -19,23 +20,25 @@ var readBacks = map[string]domain.ReadBack{
 
 func withoutScheme(url string) string { return strings.TrimPrefix(url, "https://") }
 
-// asReadInTheApply corrects a postponed document. The plan shows the url of a new OIDC provider in it as it was
-// written, and the apply reads the document again once that url has lost its scheme.
-func asReadInTheApply(document domain.Side, text string) string {
-	if !strings.Contains(text, "https://") {
-		return text
-	}
-	statements := document.Argument("statement")
-	for _, provider := range document.Reader.All(issuerType) {
-		url := provider.After.Get("url").Text()
-		readsURL := func(o resolve.Origin) bool { return o.Resource == provider && o.Attribute == "url" }
-		switch {
-		case !domain.IsRenewed(provider) || url == withoutScheme(url):
-		case slices.ContainsFunc(statements.Origins, readsURL):
-			text = strings.ReplaceAll(text, url, withoutScheme(url))
-		case statements.Opaque(): // the same text may come from the cluster, and then keeps its scheme
-			text = strings.ReplaceAll(text, url, val.Hole)
+// ownStatements returns the statements of a postponed document, and the texts in them that cannot be relied on.
+// The plan shows the url of a new OIDC provider as it was written, and the apply reads the document again once that url
+// has lost its scheme. Only the source tells it from the cluster's issuer, which is the same text and keeps its scheme.
+func ownStatements(document domain.Side) (statements val.Value, stale []string) {
+	for _, provider := range document.Reader.Renewed(issuerType) {
+		if url := provider.After.Get("url").Text(); url != withoutScheme(url) && mayReadURL(document, provider) {
+			stale = append(stale, url)
 		}
 	}
-	return text
+	if len(stale) > 0 {
+		if written := document.Reader.Resolver.Written(document.Resource, "statement"); written.Data != nil {
+			return written, nil
+		}
+	}
+	return document.Value("statement"), stale
+}
+
+func mayReadURL(document domain.Side, provider *planparse.Resource) bool {
+	answer := document.Argument("statement")
+	isURL := func(origin resolve.Origin) bool { return origin.Resource == provider && origin.Attribute == "url" }
+	return answer.Opaque() || slices.ContainsFunc(answer.Origins, isURL)
 }

@@ -1,6 +1,7 @@
 package iam
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -12,7 +13,8 @@ import (
 // renderDocument gives the JSON of an aws_iam_policy_document that is not read until the apply, with holes for the
 // parts that stay unknown.
 func renderDocument(s domain.Side) val.Value {
-	own, sources, overrides := s.Value("statement"), s.Value("source_policy_documents"), s.Value("override_policy_documents")
+	own, stale := ownStatements(s)
+	sources, overrides := s.Value("source_policy_documents"), s.Value("override_policy_documents")
 	if slices.ContainsFunc([]val.Value{own, sources, overrides}, func(list val.Value) bool { return list.Unknown == true }) {
 		return val.Value{}
 	}
@@ -35,8 +37,11 @@ func renderDocument(s domain.Side) val.Value {
 		}
 	}
 	text, _ := json.Marshal(map[string]any{"Version": "2012-10-17", "Statement": val.List(statements).Outlined()}) // it came from JSON
-	rendered := val.String(asReadInTheApply(s, string(text)))
-	rendered.Sensitive = own.Secret() || sources.Secret() || overrides.Secret()
+	for _, url := range stale {
+		text = bytes.ReplaceAll(text, []byte(url), []byte(val.Hole))
+	}
+	rendered := val.String(string(text))
+	rendered.Sensitive, rendered.Assumes = own.Secret() || sources.Secret() || overrides.Secret(), own.Assumes
 	return rendered
 }
 

@@ -86,10 +86,15 @@ func TestAutoModeHasTheAgentOnItsOwnNodesOnly(t *testing.T) {
 	domaintest.Equal(t, "alone", stateOf(t, name, "uploader", append(mixed, "aws_eks_node_group", "aws_other")...), "works")
 }
 
-func TestAKeyFromTheClustersIssuerKeepsItsScheme(t *testing.T) {
+func TestAProvidersURLLosesItsSchemeAndAClustersIssuerDoesNot(t *testing.T) {
 	const name = "ok-irsa-added-with-keys-from-the-provider-url"
-	domaintest.Equal(t, "from the provider", stateOf(t, name, "efs-csi-controller-sa"), "works")
-	domaintest.Equal(t, "behind a local", stateOf(t, name, "fsx-csi-controller-sa"), "unknown")
+	for source, want := range map[bool]string{true: "works works works", false: "unknown unknown unknown"} {
+		var states []string
+		for _, w := range (domaintest.Case{Name: name, Source: source}).Cluster(t, domains...).Workloads {
+			states = append(states, string(w.After.State))
+		}
+		domaintest.Equal(t, "keys from the provider", strings.Join(states, " "), want)
+	}
 	got := stateOf(t, name, "efs-csi-controller-sa", "aws_iam_openid_connect_provider.main.url", "aws_eks_cluster.main.identity")
 	domaintest.Equal(t, got, strings.HasPrefix(got, "broken the role's condition key https://"), true)
 }
