@@ -3,9 +3,9 @@ package iam
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
@@ -24,8 +24,11 @@ func withoutScheme(url string) string { return strings.TrimPrefix(url, "https://
 // The plan shows the url of a new OIDC provider as it was written, and the apply reads the document again once that url
 // has lost its scheme. Only the source tells it from the cluster's issuer, which is the same text and keeps its scheme.
 func ownStatements(document domain.Side) (statements val.Value, stale []string) {
+	answer := sync.OnceValue(func() resolve.Answer { return document.Argument("statement") })
 	for _, provider := range document.Reader.Renewed(issuerType) {
-		if url := provider.After.Get("url").Text(); url != withoutScheme(url) && mayReadURL(document, provider) {
+		url := provider.After.Get("url").Text()
+		isURL := func(origin resolve.Origin) bool { return origin.Resource == provider && origin.Attribute == "url" }
+		if url != withoutScheme(url) && (answer().Opaque() || slices.ContainsFunc(answer().Origins, isURL)) {
 			stale = append(stale, url)
 		}
 	}
@@ -35,10 +38,4 @@ func ownStatements(document domain.Side) (statements val.Value, stale []string) 
 		}
 	}
 	return document.Value("statement"), stale
-}
-
-func mayReadURL(document domain.Side, provider *planparse.Resource) bool {
-	answer := document.Argument("statement")
-	isURL := func(origin resolve.Origin) bool { return origin.Resource == provider && origin.Attribute == "url" }
-	return answer.Opaque() || slices.ContainsFunc(answer.Origins, isURL)
 }
