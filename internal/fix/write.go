@@ -26,7 +26,7 @@ func Write(revisions []Revision) error {
 		if err != nil {
 			return fmt.Errorf("cannot write %s, so no file was changed: %w", r.Path, err)
 		}
-		defer os.Remove(staged[i]) //nolint:errcheck // it is gone once it has replaced its file
+		defer os.Remove(staged[i]) // it is gone once it has replaced its file
 	}
 	for i, r := range revisions {
 		if err := atomic.ReplaceFile(staged[i], r.Path); err != nil {
