@@ -80,7 +80,8 @@ class Run:
                 for unit in self.units:
                     if "first" in step:  # kubernetes_manifest cannot be planned until its cluster exists
                         self.tf("apply", "-auto-approve", "-no-color", f"-target={step['first']}", unit=unit)
-                    self.tf("apply", "-auto-approve", "-no-color", "-parallelism=30", unit=unit)
+                    self.tf("apply", "-auto-approve", "-no-color", "-parallelism=30", unit=unit,
+                            check=not step.get("may_fail"))
             case {"terraform": args}:
                 self.tf(*args, unit=step.get("unit", "."))
             case {"caller": role}:

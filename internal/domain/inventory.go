@@ -6,12 +6,15 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
 	"github.com/eksgate/eksgate/internal/redact"
+	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
 // Inventory holds the facts of one plan, or of one look at a live account. It is small, and outlives the plan.
 type Inventory struct {
 	// Plan has no path for a live read.
 	Plan eks.Plan
+	// Timeline is the order of the plan's apply. It is nil if nothing changes, and can still be asked.
+	Timeline *timeline.Timeline
 	// Secrets says which of the strings in the facts are sensitive.
 	Secrets redact.Ledger
 	// Assumptions says what was guessed, by the address of the resource. Cautious is then the reading without guesses.

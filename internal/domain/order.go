@@ -3,7 +3,7 @@ package domain
 import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
 // OrderOf says when a resource is made, relative to the new node groups and Fargate profiles of its plan.
@@ -11,25 +11,37 @@ func (rd *Reader) OrderOf(subject *planparse.Resource) eks.Order {
 	return rd.OrderAmong(subject, rd.Renewed("aws_eks_node_group", "aws_eks_fargate_profile"))
 }
 
-// OrderAmong says when a resource is made, relative to others.
+// OrderAmong says when a resource is made, relative to others. Those in another instance of its module are left out:
+// they are copies, that belong with another copy of it.
 func (rd *Reader) OrderAmong(subject *planparse.Resource, others []*planparse.Resource) eks.Order {
 	order := eks.Order{Exact: true}
 	for _, other := range others {
-		switch rd.Resolver.Order(resolve.Making(subject), resolve.Making(other)) {
-		case resolve.After:
+		if rd.Resolver.AreSiblings(subject, other) {
+			continue
+		}
+		switch rd.Timing(timeline.Making(subject.Address), timeline.Making(other.Address)) {
+		case eks.Later:
 			order.After = append(order.After, other.Address)
-		case resolve.Before:
+		case eks.Earlier:
 			order.Before = append(order.Before, other.Address)
-		case resolve.Unclear:
+		case eks.Unclear:
 			order.Exact = false
 		}
 	}
 	return order
 }
 
-// Timing puts the relation of two operations into the model's terms.
-func (rd *Reader) Timing(a, b resolve.Operation) eks.Timing {
-	return map[resolve.Relation]eks.Timing{
-		resolve.Before: eks.Earlier, resolve.After: eks.Later, resolve.Race: eks.Racing, resolve.Unclear: eks.Unclear,
-	}[rd.Resolver.Order(a, b)]
+// Timing says when one operation of the plan happens, relative to another.
+func (rd *Reader) Timing(a, b timeline.Operation) eks.Timing {
+	return eks.Timing(rd.Found.Timeline.LikelyOrder(a, b))
+}
+
+// Handover says when one resource is made, relative to the destruction of another. There is no timing unless one plan
+// does both.
+func (run *Run) Handover(made, destroyed eks.Resource) eks.Timing {
+	if made.Plan != destroyed.Plan || !destroyed.Action.Removes() {
+		return eks.NoTiming
+	}
+	order := run.timelines[made.Plan].LikelyOrder(timeline.Making(made.Address), timeline.Destroying(destroyed.Address))
+	return eks.Timing(order)
 }

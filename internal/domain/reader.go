@@ -69,6 +69,7 @@ func read(domains []Domain, in Input, cautious bool) (*Inventory, error) {
 	if err := rd.checkShapes(); err != nil {
 		return nil, err
 	}
+	rd.Found.Timeline = rd.Resolver.Timeline()
 	rd.readCoverage(in.Name)
 	rd.Found.Plan.SourceGiven = in.SourceGiven
 	rd.readPlaces()

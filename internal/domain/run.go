@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
 // Options holds what users say about principals.
@@ -26,11 +27,14 @@ type Run struct {
 	Inventories []*Inventory
 	// Model is what the domains fill.
 	Model *eks.Model
+	// timelines holds the order of each plan's apply, by its path.
+	timelines map[string]*timeline.Timeline
 }
 
 // Join has the domains describe what the inventories of a run hold. Their order makes no difference.
 func Join(domains []Domain, inventories []*Inventory, options Options) *Run {
 	run := &Run{Options: options, Model: &eks.Model{Version: eks.Version}}
+	run.timelines = map[string]*timeline.Timeline{}
 	run.Inventories = slices.SortedStableFunc(slices.Values(inventories), func(a, b *Inventory) int {
 		// What a plan says comes first, and a live read, which has no path, fills the gaps.
 		return cmp.Or(min(1, len(b.Plan.Path))-min(1, len(a.Plan.Path)), strings.Compare(a.Plan.Path, b.Plan.Path))
@@ -38,6 +42,7 @@ func Join(domains []Domain, inventories []*Inventory, options Options) *Run {
 	for _, inv := range run.Inventories {
 		if inv.Plan.Path != "" {
 			run.Model.Plans = append(run.Model.Plans, inv.Plan)
+			run.timelines[inv.Plan.Path] = inv.Timeline
 		}
 	}
 	for _, d := range domains {

@@ -12,6 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
 // Entry is an access entry.
@@ -96,7 +97,7 @@ func readEntry(s domain.Side, principal string) *Entry {
 func racesWithCluster(s domain.Side, name string) bool {
 	for _, cluster := range s.Reader.Managed(cluster.Types...) {
 		if cluster.Action == planparse.Update && cluster.Before.Get("name").Text() == name && slices.Contains(cluster.Changed(), "access_config") {
-			return !s.Reader.Resolver.WaitsFor(s.Resource, cluster) && !s.Reader.Resolver.MayWait(s.Resource)
+			return !s.Reader.Found.Timeline.MayWait(timeline.Making(s.Address), timeline.Making(cluster.Address))
 		}
 	}
 	return false

@@ -4,7 +4,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
 // Named describes a kind of object whose name must be unique in a scope, such as its cluster.
@@ -41,7 +41,7 @@ func (n Named) Clashes(rd *domain.Reader, resources []*planparse.Resource) []Cla
 		if old == nil {
 			continue
 		}
-		if timing := rd.Timing(resolve.Making(r), resolve.Destroying(old)); timing != eks.Later {
+		if timing := rd.Timing(timeline.Making(r.Address), timeline.Destroying(old.Address)); timing != eks.Later {
 			clash := eks.NameClash{Kind: n.Kind, Name: name, Old: rd.Describe(old), New: rd.Describe(r), Timing: timing, NameArgument: n.NameArgument}
 			clashes = append(clashes, Clash{clash, rd.Before(old)})
 		}

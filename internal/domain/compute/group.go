@@ -9,7 +9,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
 // Group is a node group on one side of the apply.
@@ -135,11 +135,11 @@ func (g *Group) readOrder(s domain.Side) {
 	rd := s.Reader
 	if !s.IsAfter {
 		g.successorFirst = s.Action.Removes() && slices.ContainsFunc(rd.Renewed(groupTypes...), func(r *planparse.Resource) bool {
-			return rd.Timing(resolve.Making(r), resolve.Destroying(s.Resource)) == eks.Earlier
+			return rd.Timing(timeline.Making(r.Address), timeline.Destroying(s.Address)) == eks.Earlier
 		})
 		return
 	}
 	if own := rd.Named(true, cluster.Types, g.ClusterRef.Name); own != nil && !own.IsData() && own.Action != planparse.None {
-		g.toCluster = rd.Timing(resolve.Making(s.Resource), resolve.Making(own))
+		g.toCluster = rd.Timing(timeline.Making(s.Address), timeline.Making(own.Address))
 	}
 }

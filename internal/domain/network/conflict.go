@@ -6,54 +6,14 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/join"
-	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
-// handover is a permission that one standalone rule gives up, and another takes.
-type handover struct{ plan, from, to string }
-
-// order says when the new rule of a handover is made, relative to the old one's destruction.
-type order struct {
-	handover
-	timing eks.Timing
-}
-
-func readRuleOrder(rd *domain.Reader, rules []join.Change[Listing[Permission]]) {
-	if !slices.ContainsFunc(rules, func(rule join.Change[Listing[Permission]]) bool { return rule.Action.Removes() }) {
-		return
-	}
-	resources := map[string]*planparse.Resource{}
-	for _, r := range rd.Managed(ruleTypes...) {
-		resources[r.Address] = r
-	}
-	for _, list := range newLedger(rules).lists {
-		for _, e := range list.entries {
-			if len(e.adders) > 0 && len(e.revokers) > 0 && e.revokers[0].Action.Removes() {
-				from, to := e.revokers[0].Address, e.adders[0].Address
-				domain.Add(rd.Found, order{handover{rd.Path(), from, to}, rd.Timing(resolve.Making(resources[to]), resolve.Destroying(resources[from]))})
-			}
-		}
-	}
-}
-
-func ordersOf(run *domain.Run) map[handover]eks.Timing {
-	orders := map[handover]eks.Timing{}
-	for _, inv := range run.Inventories {
-		for _, o := range domain.All[order](inv) {
-			orders[o.handover] = o.timing
-		}
-	}
-	return orders
-}
-
-func (s site) conflictsOn(group string, orders map[handover]eks.Timing) []eks.RuleConflict {
+func (s site) conflictsOn(group string, run *domain.Run) []eks.RuleConflict {
 	var conflicts []eks.RuleConflict
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
 		rules := s.rules.list(RulesOf(group, direction))
 		for _, e := range rules.entries {
-			kind, resource, other := conflictOf(e, rules, orders)
+			kind, resource, other := conflictOf(e, rules, run)
 			isPresumed := kind == "" && s.mayRepeatOwnRule(group, direction, e)
 			if isPresumed {
 				kind, resource, other = eks.Duplicate, e.adders[0].Resource, byEKS
@@ -78,7 +38,7 @@ func (s site) mayRepeatOwnRule(group string, direction eks.Part, e *entry[Permis
 	return isNew && isAllOut && s.unread[group] && (e.item.Peer == group || s.is.IPv6 && e.item.Peer == "::/0")
 }
 
-func conflictOf(e *entry[Permission], rules *list[Permission], orders map[handover]eks.Timing) (kind eks.ConflictKind, resource, other eks.Resource) {
+func conflictOf(e *entry[Permission], rules *list[Permission], run *domain.Run) (kind eks.ConflictKind, resource, other eks.Resource) {
 	isStandalone := func(c claim) bool { return !c.whole }
 	holder := claim{Resource: byEKS}
 	if len(e.holders) > 0 {
@@ -96,7 +56,7 @@ func conflictOf(e *entry[Permission], rules *list[Permission], orders map[handov
 	case revoker == nil && len(e.holders) > 0:
 		return eks.Duplicate, e.adders[0].Resource, holder.Resource
 	case revoker != nil && !e.isUnlisted && !e.adders[0].whole && slices.ContainsFunc(e.revokers, isStandalone):
-		timing := orders[handover{revoker.Plan, revoker.Address, e.adders[0].Address}]
+		timing := run.Handover(e.adders[0].Resource, *revoker)
 		return map[eks.Timing]eks.ConflictKind{eks.Earlier: eks.Duplicate, eks.Racing: eks.RuleRace, eks.Unclear: eks.RuleRace}[timing], e.adders[0].Resource, *revoker
 	case e.isUnlisted:
 		return eks.Mixed, e.adders[0].Resource, *rules.exclusive

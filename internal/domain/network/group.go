@@ -76,9 +76,7 @@ func readGroups(rd *domain.Reader) {
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
 		domain.Record(rd, groups, func(s domain.Side) *Listing[Permission] { return readInline(s, direction) })
 	}
-	rules := domain.Changes(rd, rd.Managed(ruleTypes...), readRule)
-	domain.Add(rd.Found, rules...)
-	readRuleOrder(rd, rules)
+	domain.Record(rd, rd.Managed(ruleTypes...), readRule)
 	readExclusiveLists(rd)
 	entriesChange := slices.ContainsFunc(rd.Managed("aws_ec2_managed_prefix_list_entry"), func(r *planparse.Resource) bool { return r.Action != planparse.None })
 	domain.Record(rd, rd.Managed(prefixListTypes...), func(s domain.Side) *prefixList {

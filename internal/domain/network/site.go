@@ -22,7 +22,7 @@ type site struct {
 }
 
 func describeFlows(run *domain.Run) {
-	t, orders, clashes := newTopology(run), ordersOf(run), clashesOf(run)
+	t, clashes := newTopology(run), clashesOf(run)
 	for _, c := range cluster.All(run) {
 		if !c.Described.After.Exists {
 			continue
@@ -39,7 +39,7 @@ func describeFlows(run *domain.Run) {
 			s.cluster.Flows = append(s.cluster.Flows, s.flow(&pool{resource: s.cluster.Resource, was: &nodes{}, is: &nodes{}}, eks.OutsideToAPI, https, s.fromOutside))
 		}
 		for _, group := range s.groupsInUse() {
-			s.cluster.RuleConflicts = append(s.cluster.RuleConflicts, s.conflictsOn(group, orders)...)
+			s.cluster.RuleConflicts = append(s.cluster.RuleConflicts, s.conflictsOn(group, run)...)
 			s.cluster.NameClashes = append(s.cluster.NameClashes, clashes[group]...)
 		}
 		s.cluster.TaggedGroups, s.cluster.Exits, s.cluster.VPCDNS = s.taggedGroups(), s.exits(), s.vpcDNS()

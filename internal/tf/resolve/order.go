@@ -1,144 +1,69 @@
 package resolve
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
-// Operation is one step of the apply. A replacement has two.
-type Operation struct {
-	*planparse.Resource
-	destroys bool
+// Timeline works out the order of the apply.
+func (r *Resolver) Timeline() *timeline.Timeline { return timeline.New(r.plan.Resources, r.graph) }
+
+func (g *graph) BlockOf(resource *planparse.Resource) *timeline.Need {
+	return g.block(g.scopeOf(resource.Module), resource.Block())
 }
 
-// Making is the step that creates, updates or reads a resource.
-func Making(resource *planparse.Resource) Operation { return Operation{resource, false} }
-
-// Destroying is the step that destroys a resource, or the old object of a replacement.
-func Destroying(resource *planparse.Resource) Operation { return Operation{resource, true} }
-
-// Relation says how one operation stands to another in time.
-type Relation int
-
-// The relations. Unclear means that the plan does not show, and the source or the binary plan would.
-const (
-	Unclear Relation = iota
-	Before
-	After
-	Race
-)
-
-func (r Relation) reversed() Relation {
-	switch r {
-	case Before:
-		return After
-	case After:
-		return Before
+// ProvidersOf goes by the resource's type once its block is gone, as the plan then names no provider.
+func (g *graph) ProvidersOf(resource *planparse.Resource) []*timeline.Need {
+	configs := g.plan.Config.ProviderConfigs
+	declared := g.scopeOf(resource.Module).declared(resource.Block())
+	if declared != nil && configs[declared.ProviderConfigKey] != nil {
+		return []*timeline.Need{g.provider(configs[declared.ProviderConfigKey])}
 	}
-	return r
-}
-
-// Order says whether a finishes before b starts, starts after b has finished, or races it.
-func (r *Resolver) Order(a, b Operation) Relation {
-	switch {
-	case a.destroys && b.destroys:
-		return destroyOrder(a.Resource, b.Resource)
-	case a.destroys:
-		return r.mixedOrder(a.Resource, b.Resource)
-	case b.destroys:
-		return r.mixedOrder(b.Resource, a.Resource).reversed()
-	case r.WaitsFor(a.Resource, b.Resource):
-		return After
-	case r.WaitsFor(b.Resource, a.Resource):
-		return Before
-	case r.MayWait(a.Resource) || r.MayWait(b.Resource):
-		return Unclear
+	var providers []*timeline.Need
+	for _, key := range slices.Sorted(maps.Keys(configs)) {
+		if config := configs[key]; config != nil && strings.HasPrefix(resource.Type, config.Name+"_") {
+			providers = append(providers, g.provider(config))
+		}
 	}
-	return Race
+	return providers
 }
 
-// WaitsFor reports whether a resource is known to be made after another, by references or depends_on.
+func (g *graph) DestroysLast(address string) (last, known bool) { return g.tree.DestroysLast(address) }
+
+func (g *graph) awaitedBy(resource *planparse.Resource) timeline.Awaited {
+	block := g.BlockOf(resource)
+	if _, done := g.awaited[block]; !done {
+		g.awaited[block] = block.Awaited()
+	}
+	return g.awaited[block]
+}
+
+// WaitsFor reports whether a resource's block depends on another's, by references or depends_on, whether or not either
+// changes. Two instances of one module do not depend on each other. The timeline has the order of the apply.
 func (r *Resolver) WaitsFor(resource, other *planparse.Resource) bool {
-	return r.waitsForBlock(resource, addr.WithoutKeys(other.Address)) && !inSiblingInstances(resource, other)
+	awaited, block := r.graph.awaitedBy(resource), r.graph.BlockOf(other).Block
+	isInState := awaited.Hidden && slices.Contains(resource.DependsOn, block) // the state saw through the locals
+	return (awaited.Blocks[block] || isInState) && !r.AreSiblings(resource, other)
 }
 
-func (r *Resolver) waitsForBlock(resource *planparse.Resource, block string) bool {
-	needs := r.needsOf(resource.Module, resource.Block())
-	isInState := needs.hidden && slices.Contains(resource.DependsOn, block) // the state saw through the locals
-	return needs.blocks[block] || isInState
-}
-
-// Awaited returns the blocks that a resource is known to be made after, as addresses without keys. Do not change them.
+// Awaited returns the blocks that a resource is known to depend on, as addresses without keys. Do not change them.
 func (r *Resolver) Awaited(resource *planparse.Resource) map[string]bool {
-	return r.needsOf(resource.Module, resource.Block()).blocks
+	return r.graph.awaitedBy(resource).Blocks
 }
 
-// MayWait reports whether a local hides a part of what a resource waits for.
+// MayWait reports whether a local hides a part of what a resource depends on.
 func (r *Resolver) MayWait(resource *planparse.Resource) bool {
-	return r.needsOf(resource.Module, resource.Block()).hidden
+	return r.graph.awaitedBy(resource).Hidden
 }
 
-// inSiblingInstances holds for two instances of one module, which Terraform keeps apart.
-func inSiblingInstances(a, b *planparse.Resource) bool {
-	return a.Module != b.Module && addr.WithoutKeys(a.Module) == addr.WithoutKeys(b.Module)
-}
-
-// reliedOn reports whether a resource depended on another when it was last applied.
-func reliedOn(resource, other *planparse.Resource) bool {
-	return slices.Contains(resource.DependsOn, addr.WithoutKeys(other.Address)) && !inSiblingInstances(resource, other)
-}
-
-// destroyOrder is the reverse of the order in which the two were made.
-func destroyOrder(a, b *planparse.Resource) Relation {
-	switch {
-	case reliedOn(a, b):
-		return Before
-	case reliedOn(b, a):
-		return After
-	}
-	return Race
-}
-
-// mixedOrder says when one resource is destroyed, relative to the making of another. Of two that are tied, the
-// destruction comes first, unless create_before_destroy puts it last.
-func (r *Resolver) mixedOrder(gone, made *planparse.Resource) Relation {
-	last, known := gone.CreateFirst, gone.Action == planparse.Replace
-	if !known {
-		last, known = r.tree.DestroysLast(gone.Address)
-	}
-	isTied := gone == made || reliedOn(gone, made) || reliedOn(made, gone) || r.WaitsFor(made, gone)
-	comesLast := last || gone.Deposed
-	switch {
-	case isTied && !known && !gone.Deposed:
-		return Unclear
-	case isTied && comesLast:
-		return After
-	case isTied:
-		return Before
-	case !last && r.waitsForChangeUnder(made, gone):
-		if known {
-			return Before
-		}
-		return Unclear
-	case r.MayWait(made):
-		return Unclear
-	}
-	return Race
-}
-
-// waitsForChangeUnder reports whether a resource waits for a change that in turn waits for another's destruction.
-func (r *Resolver) waitsForChangeUnder(made, gone *planparse.Resource) bool {
-	if r.changing == nil {
-		r.changing = map[string]bool{}
-		for _, resource := range r.plan.Resources {
-			if pending(resource) && resource.Remains() {
-				r.changing[addr.WithoutKeys(resource.Address)] = true
-			}
-		}
-	}
-	return slices.ContainsFunc(gone.DependsOn, func(block string) bool { return r.changing[block] && r.waitsForBlock(made, block) })
+// AreSiblings reports whether two resources are in different instances of one module.
+func (r *Resolver) AreSiblings(a, b *planparse.Resource) bool {
+	return a.Module != b.Module && r.graph.scopeOf(a.Module) == r.graph.scopeOf(b.Module)
 }
 
 // Postpones reports whether any change to a resource would put off the read of a data source until the apply.
@@ -150,7 +75,12 @@ func (r *Resolver) Postpones(resource, data *planparse.Resource) bool {
 	}) {
 		return true
 	}
-	search := r.newSearch()
-	search.dependsOn(r.scope(addr.WithoutKeys(data.Module)), data.Block())
-	return search.blocks[addr.WithoutKeys(resource.Address)]
+	s, dependsOn := r.graph.scopeOf(data.Module), &timeline.Need{}
+	if config := s.declared(data.Block()); config != nil {
+		r.graph.addReferences(dependsOn, spot{scope: s}, config.DependsOn)
+	}
+	for ; s.parent != nil; s = s.parent {
+		r.graph.addReferences(dependsOn, spot{scope: s.parent}, s.call.DependsOn)
+	}
+	return dependsOn.Awaited().Blocks[addr.WithoutKeys(resource.Address)]
 }

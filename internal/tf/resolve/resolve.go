@@ -29,9 +29,7 @@ type Resolver struct {
 	asPlanned, asApplied *eval.Evaluator
 	derived              map[attributeOf]val.Value
 	workspace            *val.Value
-	graph                graph
-	// changing holds the blocks with an instance that is created or updated.
-	changing map[string]bool
+	graph                *graph
 }
 
 type attributeOf struct {
@@ -41,7 +39,8 @@ type attributeOf struct {
 
 // New returns a resolver. The tree is nil when there is no source, and so may the predictor be.
 func New(plan *planparse.Plan, tree *config.Tree, predict Predictor) *Resolver {
-	r := &Resolver{plan: plan, tree: tree, predict: predict, scopes: map[string]*scope{}, derived: map[attributeOf]val.Value{}, graph: graph{}}
+	r := &Resolver{plan: plan, tree: tree, predict: predict, scopes: map[string]*scope{}, derived: map[attributeOf]val.Value{}}
+	r.graph = newGraph(r)
 	for _, resource := range plan.Resources {
 		if resource.Remains() && resource.Action != planparse.Forget {
 			r.scope(resource.Module).add(resource)

@@ -1,0 +1,13 @@
+resource "terraform_data" "host" {
+  input            = "us-east-1"
+  triggers_replace = "config"
+}
+
+provider "aws" {
+  region = terraform_data.host.input
+}
+
+resource "aws_iam_role" "replaced" {
+  name               = "replaced-config"
+  assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }] })
+}

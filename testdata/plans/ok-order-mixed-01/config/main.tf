@@ -1,0 +1,41 @@
+module "a" {
+  source = "./a"
+  input  = ["same"]
+}
+
+module "b" {
+  source = "./b"
+  input  = ["same"]
+}
+
+module "d" {
+  source = "./d"
+  input  = ["same"]
+}
+
+resource "terraform_data" "e" {
+  input            = ["same", module.a.id]
+  triggers_replace = "same"
+  lifecycle {
+    create_before_destroy = true
+  }
+  provisioner "local-exec" {
+    command = "sleep 1"
+  }
+  provisioner "local-exec" {
+    when    = destroy
+    command = "sleep 1"
+  }
+}
+
+resource "terraform_data" "f" {
+  count            = 2
+  input            = ["same"]
+  triggers_replace = "same"
+}
+
+resource "terraform_data" "g" {
+  depends_on       = [terraform_data.f]
+  input            = ["config"]
+  triggers_replace = "same"
+}

@@ -1,0 +1,14 @@
+variable "input" {}
+
+resource "terraform_data" "base" {
+  input            = var.input
+  triggers_replace = "same"
+}
+
+resource "terraform_data" "top" {
+  triggers_replace = terraform_data.base.id
+}
+
+output "id" {
+  value = terraform_data.base.id
+}

@@ -1,0 +1,17 @@
+variable "input" {}
+
+resource "terraform_data" "base" {
+  input            = var.input
+  triggers_replace = "before"
+  lifecycle {
+    create_before_destroy = true
+  }
+}
+
+resource "terraform_data" "top" {
+  triggers_replace = terraform_data.base.id
+}
+
+output "id" {
+  value = terraform_data.base.id
+}

@@ -1,0 +1,22 @@
+resource "terraform_data" "base" {
+  input = ["failing"]
+}
+
+resource "terraform_data" "twice" {
+  input            = [terraform_data.base.id]
+  triggers_replace = "failed"
+  lifecycle {
+    create_before_destroy = true
+  }
+  provisioner "local-exec" {
+    command = "false"
+  }
+}
+
+resource "terraform_data" "user" {
+  input = [terraform_data.twice.id]
+}
+
+resource "terraform_data" "apart" {
+  input = ["failing"]
+}

@@ -1,0 +1,3 @@
+resource "terraform_data" "mixed" {
+  count = 1
+}
