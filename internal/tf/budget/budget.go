@@ -16,6 +16,8 @@ const (
 	MaxSize = 32 << 20
 	// MaxDepth bounds expressions and references within one another.
 	MaxDepth = 10_000
+	// maxChain bounds the references of one trace, each of which keeps the way to it.
+	maxChain = 1000
 	// ItemSize is what a value counts for, besides its text and its items.
 	ItemSize = 32
 	// maxExponent bounds a number, in bits. A short literal such as 1e99999999 takes minutes to write out.
@@ -70,6 +72,11 @@ func (b *Budget) Descend(compute func() cty.Value) cty.Value {
 		return value
 	}
 	return cty.DynamicVal
+}
+
+// Trace reports whether a chain of so many references may be followed further.
+func (b *Budget) Trace(references int) bool {
+	return references <= maxChain || b.require(false, "is in a chain longer than the limit of %d references", maxChain)
 }
 
 // Size returns the bytes that a value counts for, with a shared part counted at each use. It stops soon after MaxSize.

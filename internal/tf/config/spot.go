@@ -39,6 +39,16 @@ func (t *Tree) Block(spot Spot) *Block {
 // Declares reports whether the source has the spot's block. A nil tree has none.
 func (t *Tree) Declares(spot Spot) bool { return t.Block(spot) != nil }
 
+// MayTrace reports whether the budget lets a chain of so many references go on through a spot.
+func (t *Tree) MayTrace(spot Spot, references int) bool {
+	b := t.Block(spot)
+	if b == nil {
+		return true
+	}
+	t.Budget.At(b.at)
+	return t.Budget.Trace(references)
+}
+
 // References returns what a spot reads, and whether anything is written there.
 // With no path, it returns what the whole block reads.
 func (t *Tree) References(spot Spot) (references []string, written bool) {

@@ -52,7 +52,7 @@ func (r *Resolver) answer(at spot) Answer {
 
 func (w *walk) follow(at spot, way route) {
 	visit := addr.Join(slices.Concat([]string{at.scope.address, at.block, at.key}, at.path, way.rest)...)
-	if w.seen[visit] {
+	if w.seen[visit] || !w.tree.MayTrace(at.source(), len(way.trace)) {
 		return
 	}
 	w.seen[visit] = true
