@@ -52,16 +52,17 @@ func Open(ctx context.Context, reference string) (*Bundle, error) {
 	id := fmt.Sprintf("%x", sha256.Sum256([]byte(reference)))
 	found, isPartial, err := load(ctx, reference, id)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the bundle %s: %s", shown(reference), withoutCredentials(err.Error(), reference))
+		cause := withoutCredentials(err.Error(), reference)
+		return nil, fmt.Errorf("cannot use the bundle %s: %s", shown(reference), cause)
 	}
 	opened := &Bundle{Root: "bundle-" + id[:8], files: found.Files}
+	note := func(text string) { opened.Notes = append(opened.Notes, "the bundle "+shown(reference)+" "+text) }
 	if len(found.PassedOver) > 0 {
-		opened.Notes = append(opened.Notes, fmt.Sprintf("the bundle %s has hidden policies or archives, which are not loaded: %s",
-			shown(reference), suggest.Abridged(found.PassedOver)))
+		note("has hidden policies or archives, which are not loaded: " + suggest.Abridged(found.PassedOver))
 	}
 	if isPartial {
-		opened.Notes = append(opened.Notes, fmt.Sprintf("the bundle %s cannot be fetched, so the copy that an older eksgate "+
-			"cached is used. That copy lacks any linked, submodule or packed folder", shown(reference)))
+		note("cannot be fetched, so the copy that an older eksgate cached is used. " +
+			"That copy lacks any linked, submodule or packed folder")
 	}
 	return opened, nil
 }
@@ -78,7 +79,8 @@ func load(ctx context.Context, reference, id string) (found contents, isPartial 
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	found, err = from.fetch(ctx)
-	if _, isUnreachable := errors.AsType[unreachableError](err); isUnreachable && readCache(id, firstFormat, &found.Files) {
+	_, isUnreachable := errors.AsType[unreachableError](err)
+	if isUnreachable && readCache(id, firstFormat, &found.Files) {
 		return found, true, nil
 	}
 	if err != nil {

@@ -189,7 +189,8 @@ func TestNoFolderInGitIsDroppedInSilence(t *testing.T) {
 		{"100644", "eks/more.tar.gz", "", "not loaded: more.tar.gz"},
 	} {
 		repository := gittest.Init(t, t.TempDir(), gittest.Files{
-			"eks/main.rego": rule, "eks/data.yaml": "word: pinned", "common/a.rego": rule, "LICENSE": "", "target": c.target,
+			"eks/main.rego": rule, "eks/data.yaml": "word: pinned",
+			"common/a.rego": rule, "LICENSE": "", "target": c.target,
 		})
 		object := repository.Git("rev-parse", "HEAD:target")
 		if c.mode == "160000" {
@@ -197,7 +198,8 @@ func TestNoFolderInGitIsDroppedInSilence(t *testing.T) {
 		}
 		repository.Git("update-index", "--add", "--cacheinfo", c.mode+","+object+","+c.name)
 		repository.Git("commit", "--message", "more")
-		gives(t, "git::file://"+filepath.ToSlash(repository.Dir)+"//eks?ref="+repository.Git("rev-parse", "HEAD"), c.want)
+		pinned := repository.Git("rev-parse", "HEAD")
+		gives(t, "git::file://"+filepath.ToSlash(repository.Dir)+"//eks?ref="+pinned, c.want)
 	}
 }
 
@@ -220,7 +222,8 @@ func TestAPackedFolderIsRun(t *testing.T) {
 	gives(t, r.push(r.packed(t, folder)), "1 ", "is packed")
 	folder["policy/large.txt"] = &fstest.MapFile{Data: make([]byte, 32<<20)}
 	gives(t, r.push(r.packed(t, folder)), "2 [", "larger than the limit")
-	gives(t, r.push(r.packed(t, fstest.MapFS{"policy/common": {Mode: os.ModeSymlink, Data: []byte("..")}})), "2 [", "is a link")
+	linked := fstest.MapFS{"policy/common": {Mode: os.ModeSymlink, Data: []byte("..")}}
+	gives(t, r.push(r.packed(t, linked)), "2 [", "is a link")
 }
 
 func TestDataIsKeyedFromTheFolderThatWasPushed(t *testing.T) {
@@ -250,9 +253,11 @@ func TestNoCredentialInAnAddressIsPrinted(t *testing.T) {
 	r := newRegistry(t)
 	r.password = "another"
 	host, commit := strings.TrimPrefix(r.URL, "http://"), strings.Repeat("0", 40)
-	for _, user := range []string{"SECRET", "me:SECRET", "SECRET:", "me:a@SECRET", "me:SECRET/a", "me:SECRET?a", "me:SECRET%2F"} {
+	users := []string{"SECRET", "me:SECRET", "SECRET:", "me:a@SECRET", "me:SECRET/a", "me:SECRET?a", "me:SECRET%2F"}
+	for _, user := range users {
 		references := []string{
-			"oci://" + user + "@" + host + "/p@sha256:" + strings.Repeat("0", 64), "oci://" + user + "@" + host + "/p:v1",
+			"oci://" + user + "@" + host + "/p@sha256:" + strings.Repeat("0", 64),
+			"oci://" + user + "@" + host + "/p:v1",
 			"git::http://" + user + "@" + host + "/p?ref=main", "http://" + user + "@" + host + "/p.zip",
 			"git::http://" + host + "/p?token=SECRET&ref=" + commit,
 		}
@@ -273,7 +278,8 @@ func cacheAsFirstReleased(t *testing.T, reference string, files map[string][]byt
 	id := fmt.Sprintf("%x", sha256.Sum256([]byte(reference)))
 	content, _ := json.Marshal(files) // it holds only what JSON can
 	cache, _ := os.UserCacheDir()     // isolate has set it
-	dir, text := filepath.Join(cache, "eksgate/bundles"), fmt.Appendf(nil, "%x\n%s", sha256.Sum256([]byte(id+string(content))), content)
+	dir := filepath.Join(cache, "eksgate/bundles")
+	text := fmt.Appendf(nil, "%x\n%s", sha256.Sum256([]byte(id+string(content))), content)
 	if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, id), text, 0o600)); err != nil {
 		t.Fatal(err)
 	}

@@ -46,6 +46,7 @@ func writeCache(id string, found contents) {
 	path, err := cachePath(id)
 	content, _ := json.Marshal(found) // it holds only strings and bytes
 	if err == nil && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		_ = atomic.WriteFile(path, bytes.NewReader(fmt.Appendf(nil, "%s\n%s", checksum(id, currentFormat, content), content)))
+		text := fmt.Appendf(nil, "%s\n%s", checksum(id, currentFormat, content), content)
+		_ = atomic.WriteFile(path, bytes.NewReader(text))
 	}
 }

@@ -34,8 +34,8 @@ func parseGit(text string) (source, error) {
 		f.remote, f.path = place[:start+i], strings.Trim(place[start+i:], "/")
 	}
 	if !commitID.MatchString(f.commit) {
-		return nil, fmt.Errorf("it is not pinned. Write it as git::%s?ref=COMMIT, with all 40 digits. git ls-remote %s lists them",
-			place, f.remote)
+		return nil, fmt.Errorf("it is not pinned. Write it as git::%s?ref=COMMIT, with all 40 digits. "+
+			"git ls-remote %s lists them", place, f.remote)
 	}
 	if _, err := cleaned(f.path); err != nil {
 		return nil, fmt.Errorf("the folder %q leaves the repository", f.path)
@@ -66,6 +66,8 @@ func (f folder) fetch(ctx context.Context) (contents, error) {
 // The modes of the entries of a tree that are no plain files.
 const linkMode, submoduleMode = "120000", "160000"
 
+const howToInclude = "Put its files in its place, or remove it and name them as a bundle of their own"
+
 var treeEntry = regexp.MustCompile(`(\d+) \w+ (\w+) +(\S+)\t([^\x00]+)\x00`)
 
 func (f folder) read(ctx context.Context, git trust.Repository) (contents, error) {
@@ -82,9 +84,9 @@ func (f folder) read(ctx context.Context, git trust.Repository) (contents, error
 			return contents{}, err
 		case isHidden(name):
 		case mode == submoduleMode:
-			return contents{}, fmt.Errorf("its folder %q is a submodule. Move that out, and name it as a bundle of its own", name)
+			return contents{}, fmt.Errorf("%q is a submodule. %s", name, howToInclude)
 		case mode == linkMode && (isLoadable(name) || !f.linksToFile(ctx, git, name, object)):
-			return contents{}, fmt.Errorf("%q is a link, which may leave the folder. Copy its target in, or name that as a bundle of its own", name)
+			return contents{}, fmt.Errorf("%q is a link, which may leave the folder. %s", name, howToInclude)
 		}
 		if !found.admit(name, isHidden(name)) {
 			continue

@@ -78,7 +78,8 @@ func (b *Budget) copy(expr hclsyntax.Expression) hclsyntax.Expression {
 		return e
 	case *hclsyntax.ConditionalExpr:
 		e = new(*e)
-		e.Condition, e.TrueResult, e.FalseResult = b.handled(e.Condition), b.handled(e.TrueResult), b.handled(e.FalseResult)
+		e.Condition = b.handled(e.Condition)
+		e.TrueResult, e.FalseResult = b.handled(e.TrueResult), b.handled(e.FalseResult)
 		return e
 	case *hclsyntax.BinaryOpExpr:
 		e = new(*e)

@@ -45,7 +45,8 @@ func CheckJSONNesting(name string, text []byte) error {
 	if len(text) <= harmlessSize {
 		return nil
 	}
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(text),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	for {
 		switch token, err := tokens.ReadToken(); {
 		case errors.Is(err, io.EOF):

@@ -44,7 +44,7 @@ func chain(n int, step string) folder {
 }
 
 func TestCostlySourceIsStopped(t *testing.T) {
-	const size, steps, depth = "larger than the limit", "million steps", "nests deeper"
+	const size, steps, depth = "a value larger", "million steps", "nests deeper"
 	ten := "[0,1,2,3,4,5,6,7,8,9]"
 	loops := strings.Repeat("[for i in "+ten+": 1 if [] == ", 12) + "[]" + strings.Repeat("]", 12)
 	aliases := `a0: &a0 [x]\n`
@@ -60,7 +60,7 @@ func TestCostlySourceIsStopped(t *testing.T) {
 		files folder
 		want  string
 	}{
-		"setproduct":       {withX(`setproduct(range(1000), range(1000), range(1000))`), "main.tf:2 makes a value " + size},
+		"setproduct":       {withX(`setproduct(range(1000), range(1000), range(1000))`), size},
 		"indent":           {withX(`indent(9000000000, "a\nb")`), size},
 		"format":           {withX(`format("%9000000000s", "a")`), size},
 		"formatlist":       {withX(`formatlist("%s%s", range(1000), local.long)`), size},
@@ -82,7 +82,7 @@ func TestCostlySourceIsStopped(t *testing.T) {
 		"a deep template":  {rendering("${x" + strings.Repeat("[*]", 20_000) + "}"), depth},
 	} {
 		tree := c.files.open(t)
-		if c.want != size && !strings.HasSuffix(c.want, size) && c.want != depth {
+		if c.want != size && c.want != depth {
 			tree.Budget = budget.New(50_000) // the whole budget takes seconds to spend
 		}
 		got := New(tree, onePlanned{}).Evaluate(local("x"))

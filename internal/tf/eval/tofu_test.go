@@ -19,8 +19,10 @@ func TestADisabledBlockIsNull(t *testing.T) {
 		lifecycle := "lifecycle {\n enabled = " + enabled + "\n}\n"
 		e := New(folder{
 			"m/main.tf": `output "name" { value = "inner" }`,
-			"main.tf": "module \"m\" {\n source = \"./m\"\n" + lifecycle + "}\nresource \"a_b\" \"c\" {\n" + lifecycle + "}\n" +
-				"locals {\n module = module.m != null ? module.m.name : \"none\"\n resource = a_b.c == null ? \"none\" : \"some\"\n}",
+			"main.tf": "module \"m\" {\n source = \"./m\"\n" + lifecycle + "}\n" +
+				"resource \"a_b\" \"c\" {\n" + lifecycle + "}\n" +
+				"locals {\n module = module.m != null ? module.m.name : \"none\"\n" +
+				" resource = a_b.c == null ? \"none\" : \"some\"\n}",
 		}.open(t), nothingPlanned{})
 		module, resource := e.Evaluate(local("module")).Text(), e.Evaluate(local("resource")).Text()
 		if module != want.module || resource != want.resource {

@@ -26,7 +26,8 @@ func TestAVeryLongChainIsNotTracedToItsEnd(t *testing.T) {
 		}
 		tree, plan := config.Reopen(config.Root{Dir: dir}), &planparse.Plan{}
 		plan.Config.RootModule = &tfjson.ConfigModule{}
-		New(plan, tree, nil).Argument(&planparse.Resource{Mode: tfjson.ManagedResourceMode, Type: "a_b", Name: "c"}, "name")
+		resource := &planparse.Resource{Mode: tfjson.ManagedResourceMode, Type: "a_b", Name: "c"}
+		New(plan, tree, nil).Argument(resource, "name")
 		if err := tree.Budget.Err(); (err != nil) != isRefused {
 			t.Errorf("a chain of %d gives %v", length, err)
 		}
