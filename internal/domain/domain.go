@@ -22,8 +22,6 @@ type Domain struct {
 	ReadBacks map[string]ReadBack
 	// Read adds the facts of one plan to its inventory.
 	Read func(*Reader)
-	// Attach hands facts to their clusters, and so may bring a cluster into sight. Describe runs once all have.
-	Attach, Describe func(*Run)
 }
 
 // Prediction returns the value that an attribute will have, or null if it cannot tell.

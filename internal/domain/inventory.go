@@ -11,8 +11,9 @@ import (
 
 // Inventory holds the facts of one plan, or of one look at a live account. It is small, and outlives the plan.
 type Inventory struct {
-	// Plan has no path for a live read.
-	Plan eks.Plan
+	// Origin says whether it is of a plan, a state or the account. Plan describes the first two.
+	Origin eks.Origin
+	Plan   eks.Plan
 	// Timeline is the order of the plan's apply. It is nil if nothing changes, and can still be asked.
 	Timeline *timeline.Timeline
 	// Secrets says which of the strings in the facts are sensitive.
@@ -24,7 +25,10 @@ type Inventory struct {
 	facts map[reflect.Type]anyList
 }
 
-type anyList interface{ addTo(*Inventory) }
+type anyList interface {
+	addTo(*Inventory)
+	mentions() []Mention
+}
 
 type list[T any] []T
 
@@ -59,15 +63,3 @@ type Unknown struct {
 	eks.Unknown
 	Concerns ClusterRef
 }
-
-// ClusterRef is what a resource reveals about its cluster. Any field may be empty.
-type ClusterRef struct {
-	Name, Account, Region, Endpoint string
-	// Presumed is true when nothing names the cluster, and it may be taken for the only one there is.
-	Presumed bool
-	// Provider is the address of the provider through which the cluster is reached.
-	Provider string
-}
-
-// Ref returns the reference itself, so that a fact which embeds one can be asked for it.
-func (c ClusterRef) Ref() ClusterRef { return c }

@@ -56,7 +56,7 @@ func Read(domains []Domain, in Input) (*Inventory, error) {
 
 func read(domains []Domain, in Input, cautious bool) (*Inventory, error) {
 	plan := in.Plan
-	rd := &Reader{Plan: plan, Tree: in.Tree, Found: &Inventory{}, cautious: cautious, domains: domains, byType: map[string][]*planparse.Resource{}}
+	rd := &Reader{Plan: plan, Tree: in.Tree, Found: &Inventory{Origin: eks.FromPlan}, cautious: cautious, domains: domains, byType: map[string][]*planparse.Resource{}}
 	rd.Found.Secrets.Sensitive = slices.Clip(plan.Secrets)
 	rd.Resolver = resolve.New(plan, in.Tree, rd.predict)
 	rd.Resolver.ReadBack = rd.readBack

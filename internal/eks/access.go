@@ -240,3 +240,10 @@ type SubjectForm struct {
 
 // Kind is what an ARN names: role, user, root, session, other, or unknown until the apply.
 type Kind string
+
+// SignIn says who gets into a cluster.
+type SignIn struct {
+	Principals []Principal `json:"principals"`
+	// AWSAuth lists whatever writes aws-auth, and the ConfigMap itself if it was read live.
+	AWSAuth []Writer `json:"aws_auth"`
+}

@@ -26,8 +26,27 @@ type Survey struct {
 	Insights []Insight `json:"insights"`
 }
 
-// Cluster is one EKS cluster. One that lives in no plan has an empty address.
+// Cluster is one EKS cluster, put together from what each subject says of it. One that lives in no plan has an empty
+// address.
 type Cluster struct {
+	Core
+	SignIn
+	Dependencies []Dependency `json:"dependencies"`
+	// Bindings lists the RBAC bindings in sight.
+	Bindings []Binding `json:"bindings"`
+	// NATAddresses lists the public addresses of the NAT gateways in sight.
+	NATAddresses []string `json:"nat_addresses"`
+	Compute
+	NameClashes []NameClash `json:"name_clashes"`
+	Pods
+	DestroyedNamespaces []DestroyedNamespace `json:"destroyed_namespaces"`
+	Network
+	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 if its version is unknown.
+	MaxSkew int `json:"max_skew"`
+}
+
+// Core is a cluster by itself, without what is in it or around it.
+type Core struct {
 	// ID is unique within the run: the ARN, with "*" for what no plan reveals.
 	ID   string `json:"id"`
 	Name string `json:"name"`
@@ -43,31 +62,7 @@ type Cluster struct {
 	Before    ClusterState `json:"before"`
 	After     ClusterState `json:"after"`
 	// Live holds what was read from the account. It is empty without a live read.
-	Live       Survey      `json:"live"`
-	Principals []Principal `json:"principals"`
-	// AWSAuth lists whatever writes aws-auth, and the ConfigMap itself if it was read live.
-	AWSAuth      []Writer     `json:"aws_auth"`
-	Dependencies []Dependency `json:"dependencies"`
-	// Bindings lists the RBAC bindings in sight.
-	Bindings []Binding `json:"bindings"`
-	// NATAddresses lists the public addresses of the NAT gateways in sight.
-	NATAddresses        []string             `json:"nat_addresses"`
-	NodeGroups          []NodeGroup          `json:"node_groups"`
-	FargateProfiles     []FargateProfile     `json:"fargate_profiles"`
-	Addons              []Addon              `json:"addons"`
-	NameClashes         []NameClash          `json:"name_clashes"`
-	Workloads           []Workload           `json:"workloads"`
-	WorkloadRoles       []WorkloadRole       `json:"workload_roles"`
-	NodeRoleUsers       []NodeRoleUser       `json:"node_role_users"`
-	DestroyedNamespaces []DestroyedNamespace `json:"destroyed_namespaces"`
-	Flows               []Flow               `json:"flows"`
-	RuleConflicts       []RuleConflict       `json:"rule_conflicts"`
-	TaggedGroups        []TaggedGroups       `json:"tagged_groups"`
-	Exits               []Exit               `json:"exits"`
-	// VPCDNS holds the two DNS attributes of its VPC, if a plan shows that.
-	VPCDNS []VPCAttribute `json:"vpc_dns"`
-	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 if its version is unknown.
-	MaxSkew int `json:"max_skew"`
+	Live Survey `json:"live"`
 }
 
 // ClusterState is a cluster on one side of the apply.
@@ -75,10 +70,15 @@ type ClusterState struct {
 	Exists bool `json:"exists"`
 	// HiddenAdmin is true when the creator may be an admin that nothing lists.
 	HiddenAdmin bool `json:"hidden_admin"`
+	Spread
+	ClusterSettings
+}
+
+// Spread says where the subnets of a cluster are.
+type Spread struct {
 	// Zones lists the availability zones of its subnets. AllZones is false when some are not in sight.
 	Zones    []string `json:"zones"`
 	AllZones bool     `json:"all_zones"`
-	ClusterSettings
 }
 
 // Dependency is something besides its roles that a cluster rests on.

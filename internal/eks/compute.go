@@ -138,3 +138,10 @@ type NameClash struct {
 	// NameArgument is the argument that gives the name, if it has a twin that takes a prefix.
 	NameArgument string `json:"name_argument"`
 }
+
+// Compute says what a cluster runs its pods on, and what it runs for them.
+type Compute struct {
+	NodeGroups      []NodeGroup      `json:"node_groups"`
+	FargateProfiles []FargateProfile `json:"fargate_profiles"`
+	Addons          []Addon          `json:"addons"`
+}

@@ -146,3 +146,13 @@ type VPCAttribute struct {
 	Before bool `json:"before"`
 	After  bool `json:"after"`
 }
+
+// Network says whether the traffic that a cluster needs gets through.
+type Network struct {
+	Flows         []Flow         `json:"flows"`
+	RuleConflicts []RuleConflict `json:"rule_conflicts"`
+	TaggedGroups  []TaggedGroups `json:"tagged_groups"`
+	Exits         []Exit         `json:"exits"`
+	// VPCDNS holds the two DNS attributes of its VPC, if a plan shows that.
+	VPCDNS []VPCAttribute `json:"vpc_dns"`
+}

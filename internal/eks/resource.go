@@ -3,11 +3,12 @@ package eks
 // Origin says how a fact is known.
 type Origin string
 
-// The origins: a plan, EKS's documented behaviour, or a live read.
+// The origins: a plan, the state of a root that is not planned, EKS's documented behaviour, or a live read.
 const (
-	FromPlan Origin = "plan"
-	FromEKS  Origin = "eks"
-	FromLive Origin = "live"
+	FromPlan  Origin = "plan"
+	FromState Origin = "state"
+	FromEKS   Origin = "eks"
+	FromLive  Origin = "live"
 )
 
 // Resource is the Terraform resource behind a fact. Without one, the address is empty.

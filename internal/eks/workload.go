@@ -125,3 +125,10 @@ type Trust struct {
 	// Recreated lists the principals that it names, and that are recreated while its policy is not saved again.
 	Recreated []string `json:"recreated"`
 }
+
+// Pods says which roles the pods of a cluster get.
+type Pods struct {
+	Workloads     []Workload     `json:"workloads"`
+	WorkloadRoles []WorkloadRole `json:"workload_roles"`
+	NodeRoleUsers []NodeRoleUser `json:"node_role_users"`
+}

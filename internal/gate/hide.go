@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/input"
@@ -21,8 +22,9 @@ type views struct {
 
 // model joins the inventories.
 func (r *run) model(inventories []*domain.Inventory) views {
-	facts := model.Build(inventories, domain.Options{
-		Runners: r.Runners, Protected: r.settings.config.Protects, ProtectedWorkload: r.settings.config.ProtectsWorkload,
+	facts := model.Build(inventories, model.Options{
+		Settings:          access.Settings{Runners: r.Runners, Protected: r.settings.config.Protects},
+		ProtectedWorkload: r.settings.config.ProtectsWorkload,
 	})
 	aliases := r.secrets.Aliases(facts)
 	return views{real: facts, shown: aliases.Model(facts), aliases: aliases}

@@ -23,7 +23,7 @@ var clusterName = regexp.MustCompile(`^[0-9A-Za-z][\w-]*$`)
 
 // readLive reads the clusters that the plans and the options name. With neither, it reads every one in the region.
 func (r *run) readLive(ctx context.Context) {
-	planned := model.Build(r.inventories, domain.Options{}) // with its sensitive names, which AWS has to be asked by
+	planned := model.Build(r.inventories, model.Options{}) // with its sensitive names, which AWS has to be asked by
 	request := r.liveRequest(planned)
 	snapshot, err := live.Read(ctx, request)
 	mask := r.secrets.Text

@@ -70,7 +70,7 @@ func (r *run) readInputs(ctx context.Context) {
 	}
 	var ledgers []*redact.Ledger
 	for _, u := range r.units {
-		inventory := &domain.Inventory{Plan: eks.Plan{Path: u.Name, ReportsErrors: true}}
+		inventory := &domain.Inventory{Origin: eks.FromPlan, Plan: eks.Plan{Path: u.Name, ReportsErrors: true}}
 		if kept, ok := u.Plan.(*plan); ok {
 			inventory = kept.Inventory
 		}

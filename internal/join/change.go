@@ -13,6 +13,16 @@ type Change[T any] struct {
 	Before, After *T
 }
 
+// Sides lists the object on the sides on which it is there, the earlier first, for code that does not know its type.
+func (c *Change[T]) Sides() (from eks.Resource, sides []any) {
+	for _, side := range []*T{c.Before, c.After} {
+		if side != nil {
+			sides = append(sides, side)
+		}
+	}
+	return c.Resource, sides
+}
+
 // AppendTo returns a function for Split that files changes in a map of lists.
 func AppendTo[T any](lists map[string][]T) func(string, T) {
 	return func(key string, item T) { lists[key] = append(lists[key], item) }
@@ -60,12 +70,6 @@ func ValueOr[T any](value *T) T {
 	}
 	return *value
 }
-
-// IsLookup reports whether a fact comes from a data source or a live read, which manage nothing.
-func IsLookup(resource eks.Resource) bool { return resource.Mode != eks.ManagedResource }
-
-// IsLive reports whether a change was read from the account.
-func IsLive[T any](change Change[T]) bool { return change.Origin == eks.FromLive }
 
 // Each turns the change of a resource that holds a list of objects into a change for each object.
 func Each[T any, K comparable](change Change[[]T], identity func(T) K) []Change[T] {

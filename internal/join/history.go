@@ -113,11 +113,6 @@ func (h *History[T]) Holding() eks.Holding {
 	return holding
 }
 
-// Freshest is Find, with a live read before any plan.
-func (h *History[T]) Freshest(test func(Change[T]) bool) *Change[T] {
-	return cmp.Or(h.Find(func(c Change[T]) bool { return IsLive(c) && test(c) }), h.Find(test))
-}
-
 // Sorted is HistoriesOf as a list, in the order of the identities.
 func Sorted[T any](changes []Change[T], identity func(*T) string) []*History[T] {
 	all := HistoriesOf(changes, identity)

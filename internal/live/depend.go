@@ -72,7 +72,7 @@ func (s scope) covers(ref domain.ClusterRef) bool {
 }
 
 // members is domain.Altered for the objects that may be in the cluster.
-func members[T cluster.Member](s scope, tests ...func(join.Change[T]) bool) []eks.Resource {
+func members[T domain.Member](s scope, tests ...func(join.Change[T]) bool) []eks.Resource {
 	return domain.Altered(s.plan, append(tests, func(c join.Change[T]) bool {
 		return c.Before != nil && s.covers((*c.Before).Ref()) || c.After != nil && s.covers((*c.After).Ref())
 	})...)

@@ -95,6 +95,7 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 	if timed.Err() != nil && request.Role == "" || ctx.Err() != nil {
 		return nil, context.Cause(timed)
 	}
+	snapshot.Origin = eks.FromLive
 	return snapshot, nil
 }
 

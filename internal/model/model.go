@@ -1,5 +1,5 @@
-// Package model runs the domains in order: over each plan to take its inventory, and then over all the inventories
-// to make input.eks.
+// Package model has the subjects read each plan into an inventory, and puts input.eks together from what they make of
+// all the inventories.
 package model
 
 import (
@@ -12,10 +12,9 @@ import (
 	"github.com/eksgate/eksgate/internal/domain/provider"
 	"github.com/eksgate/eksgate/internal/domain/rbac"
 	"github.com/eksgate/eksgate/internal/domain/workload"
-	"github.com/eksgate/eksgate/internal/eks"
 )
 
-// domains lists the subjects. Each may use those above it.
+// domains lists what each subject reads from a plan.
 var domains = []domain.Domain{
 	iam.Domain,
 	cluster.Domain,
@@ -32,8 +31,3 @@ func Reads(resourceType string) bool { return domain.Reads(domains, resourceType
 
 // Read takes the inventory of a plan.
 func Read(in domain.Input) (*domain.Inventory, error) { return domain.Read(domains, in) }
-
-// Build joins the inventories of a run. The result still holds sensitive strings.
-func Build(inventories []*domain.Inventory, options domain.Options) *eks.Model {
-	return domain.Join(domains, inventories, options).Model
-}

@@ -17,7 +17,9 @@ func grantee(name string, route eks.Route, status eks.Status, level eks.Level) e
 }
 
 func chartOf(principals ...eks.Principal) string {
-	cluster := eks.Cluster{Name: "prod", Principals: principals, Live: eks.Survey{Entries: true, AWSAuth: true}}
+	cluster := eks.Cluster{
+		Core: eks.Core{Name: "prod", Live: eks.Survey{Entries: true, AWSAuth: true}}, SignIn: eks.SignIn{Principals: principals},
+	}
 	cluster.After.Mode = eks.APIMode
 	return flowchart(cluster, boxesOf(cluster))
 }

@@ -3,10 +3,7 @@
 package access
 
 import (
-	"slices"
-
 	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 )
 
 const configMapShape = "metadata!:list metadata.name:string metadata.namespace:string data:object data.mapRoles:string data.mapUsers:string"
@@ -31,11 +28,4 @@ var Domain = domain.Domain{
 		readUses(rd)
 		readWriters(rd)
 	},
-	Attach: func(run *domain.Run) {
-		cluster.Attach(run, domain.Everywhere[Entry](run))
-		cluster.Attach(run, domain.Everywhere[Association](run))
-		cluster.Attach(run, domain.Everywhere[Writer](run))
-		cluster.Attach(run, slices.DeleteFunc(domain.Everywhere[Use](run), isLoose))
-	},
-	Describe: describeAll,
 }

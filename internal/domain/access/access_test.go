@@ -1,19 +1,17 @@
-package access
+package access_test
 
 import (
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/provider"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/model"
 )
 
 func principalIn(t *testing.T, c domaintest.Case, name string) eks.Principal {
 	t.Helper()
-	principals := c.Cluster(t, iam.Domain, cluster.Domain, provider.Domain, Domain).Principals
+	principals := c.Cluster(t).Principals
 	return domaintest.Find(t, principals, func(p eks.Principal) bool { return p.Name == name })
 }
 
@@ -44,7 +42,7 @@ func TestReservedNames(t *testing.T) {
 // Each module of the case needs one kind of evidence, and no other will do there.
 func TestPrincipalsBehindLocals(t *testing.T) {
 	held := map[string]string{}
-	for _, p := range (domaintest.Case{Name: "ok-principals-behind-locals"}).Cluster(t, iam.Domain, cluster.Domain, provider.Domain, Domain).Principals {
+	for _, p := range (domaintest.Case{Name: "ok-principals-behind-locals"}).Cluster(t).Principals {
 		for _, g := range p.Grants {
 			held[g.Address] = p.Name
 		}
@@ -81,15 +79,15 @@ func TestUsesThatShowOnlyBySigns(t *testing.T) {
 	domaintest.Equal(t, "Windows", principalIn(t, c, "role/windows").Uses[0].Windows, true)
 	domaintest.Equal(t, "a profile with the worker policy", principalIn(t, c, "role/loose").Uses[0].Kind, eks.UseSelfManaged)
 	domaintest.Equal(t, "the CNI's role", principalIn(t, c, "role/cni").Uses[0].Kind, eks.UseCNI)
-	clusters := c.Run(t, iam.Domain, cluster.Domain, provider.Domain, Domain).Model.Clusters
+	clusters := c.Model(t).Clusters
 	written := domaintest.Find(t, clusters, func(c eks.Cluster) bool { return len(c.AWSAuth) > 0 })
 	domaintest.Equal(t, "the script's cluster", written.Name, "staging")
 }
 
 func TestARunnerWithoutAnAccountIsThePrincipalOfItsName(t *testing.T) {
-	run := domaintest.Case{Name: "ok-new-cluster-daemon-addons-before-nodes"}.Run(t, iam.Domain, cluster.Domain, provider.Domain, Domain)
-	model := domain.Join([]domain.Domain{iam.Domain, cluster.Domain, provider.Domain, Domain}, run.Inventories,
-		domain.Options{Runners: []string{"arn:aws:iam::*:role/platform-admin"}}).Model
-	runner := domaintest.Find(t, model.Clusters[0].Principals, func(p eks.Principal) bool { return p.Runner })
+	run := domaintest.Case{Name: "ok-new-cluster-daemon-addons-before-nodes"}.Run(t)
+	settings := access.Settings{Runners: []string{"arn:aws:iam::*:role/platform-admin"}}
+	facts := model.Build(run, model.Options{Settings: settings})
+	runner := domaintest.Find(t, facts.Clusters[0].Principals, func(p eks.Principal) bool { return p.Runner })
 	domaintest.Equal(t, "the runner", runner.ARN, "arn:aws:iam::123456789012:role/platform-admin")
 }

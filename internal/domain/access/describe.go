@@ -6,51 +6,68 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/domain/provider"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/join"
 )
 
-func describeAll(run *domain.Run) {
-	looseUses := map[string][]join.Change[Use]{}
+// Settings holds what users say about principals.
+type Settings struct {
+	// Runners lists the ARNs of who runs Terraform. They may hold "*", which for the account means the cluster's own.
+	Runners []string
+	// Protected, if set, reports whether a principal must keep its access to a cluster.
+	Protected func(principal, clusterName, clusterARN string) bool
+}
+
+// Grants holds all that lets a principal into any cluster of a run, and all that runs as one.
+type Grants struct {
+	settings     Settings
+	iam          *iam.Directory
+	entries      cluster.Members[Entry]
+	associations cluster.Members[Association]
+	writers      cluster.Members[Writer]
+	uses         cluster.Members[Use]
+	// looseUses holds, by the identity of their role, the uses that name no cluster.
+	looseUses map[string][]join.Change[Use]
+}
+
+// Join sorts the grants of a run by cluster.
+func Join(run domain.Run, clusters *cluster.Index, directory *iam.Directory, settings Settings) *Grants {
+	g := &Grants{
+		settings: settings, iam: directory, looseUses: map[string][]join.Change[Use]{},
+		entries:      cluster.MembersOf[Entry](run, clusters),
+		associations: cluster.MembersOf[Association](run, clusters),
+		writers:      cluster.MembersOf[Writer](run, clusters),
+	}
+	var tied []join.Change[Use]
 	for _, use := range domain.Everywhere[Use](run) {
-		if isLoose(use) {
-			join.Split(use, func(u *Use) string { return iamarn.Identity(u.Role) }, join.AppendTo(looseUses))
+		if cmp.Or(use.After, use.Before).ProvesEKS() {
+			tied = append(tied, use)
+		} else {
+			join.Split(use, func(u *Use) string { return iamarn.Identity(u.Role) }, join.AppendTo(g.looseUses))
 		}
 	}
-	for _, c := range cluster.All(run) {
-		c.Described.AWSAuth = describeWriters(cluster.Members[Writer](c))
-		c.Described.Principals = newRoster(run, c, looseUses).principals()
-		run.Model.Access = append(run.Model.Access, accessRows(*c.Described)...)
-	}
+	g.uses = cluster.Sort(clusters, tied)
+	return g
 }
 
-// isLoose reports whether a use is tied to no cluster, as an untagged instance profile is.
-func isLoose(use join.Change[Use]) bool {
-	return cmp.Or(use.After, use.Before).ClusterRef == domain.ClusterRef{}
+// Of says who gets into a cluster. The providers are those that reach it.
+func (g *Grants) Of(c *cluster.Joined, providers []provider.Config) eks.SignIn {
+	awsAuth := describeWriters(g.writers[c])
+	return eks.SignIn{AWSAuth: awsAuth, Principals: newRoster(g, c, providers, awsAuth).principals()}
 }
 
-func accessRows(cluster eks.Cluster) []eks.AccessRow {
-	var rows []eks.AccessRow
-	for _, p := range cluster.Principals {
-		if len(p.Grants) > 0 {
-			rows = append(rows, eks.AccessRow{
-				Cluster: cluster.Name, ClusterARN: cluster.ARN, ClusterID: cluster.ID, Principal: p.ARN, Successor: p.Successor, Obstacle: obstacle(cluster, p),
-				Before: p.Before.Level, After: p.After.Level, BeforeVia: p.Before.Via, AfterVia: p.After.Via,
-			})
-		}
-	}
-	return rows
-}
-
-func obstacle(cluster eks.Cluster, p eks.Principal) string {
+// Obstacle says in a few words why a principal has no access after the apply, or is empty.
+func Obstacle(c eks.Core, p eks.Principal) string {
 	has := func(status eks.Status) bool {
 		return slices.ContainsFunc(p.Grants, func(g eks.Grant) bool { return g.After.Status == status })
 	}
 	switch {
 	case p.After.Level != eks.NoAccess:
 		return ""
-	case !cluster.After.Exists:
+	case !c.After.Exists:
 		return "cluster deleted"
 	case !p.After.Exists:
 		return "no such " + string(p.Kind)

@@ -120,3 +120,9 @@ func followsCaller(s domain.Side, principal string) bool {
 	}
 	return slices.ContainsFunc(answer.Origins, isCaller) || slices.ContainsFunc(s.Reader.All("aws_iam_session_context", "aws_caller_identity"), mayRead)
 }
+
+// ProvesEKS is true, as only EKS has one.
+func (Entry) ProvesEKS() bool { return true }
+
+// ProvesEKS is true, as only EKS has one.
+func (Association) ProvesEKS() bool { return true }

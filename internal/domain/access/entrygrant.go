@@ -82,9 +82,9 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 }
 
 // mayHaveEntry reports whether a principal has an entry, or needs none, on a cluster that this unnamed one may be.
-func mayHaveEntry(c *cluster.Joined, arn string) bool {
-	return slices.ContainsFunc(c.MayBe, func(other *cluster.Joined) bool {
-		return join.ValueOr(other.History.Before()).Mode == eks.APIMode || slices.ContainsFunc(cluster.Members[Entry](other), func(entry join.Change[Entry]) bool {
+func (r *roster) mayHaveEntry(arn string) bool {
+	return slices.ContainsFunc(r.facts.MayBe, func(other *cluster.Joined) bool {
+		return join.ValueOr(other.History.Before()).Mode == eks.APIMode || slices.ContainsFunc(r.grants.entries[other], func(entry join.Change[Entry]) bool {
 			return entry.After != nil && iamarn.Identity(entry.After.Principal) == iamarn.Identity(arn)
 		})
 	})

@@ -20,7 +20,7 @@ func (r *roster) grant(p *eks.Principal, identity string) {
 	if entry.Before.Status == eks.Absent && entry.After.Status == eks.Absent && r.mayHaveUnreadEntry(row) {
 		entry.Holding, entry.Before, entry.After = row.Holding, unknownGrant, unknownGrant
 	}
-	if entry.After.Status == eks.Absent && row.Before.Status != eks.Absent && row.After.Status == eks.Absent && p.After.Exists && mayHaveEntry(r.facts, p.ARN) {
+	if entry.After.Status == eks.Absent && row.Before.Status != eks.Absent && row.After.Status == eks.Absent && p.After.Exists && r.mayHaveEntry(p.ARN) {
 		entry.After = unknownGrant
 	}
 	if entry.Before.Status == eks.Absent && entry.After.Status == eks.Absent && r.mayBeManagedElsewhere(p, identity, row) {
@@ -43,7 +43,7 @@ func (r *roster) grant(p *eks.Principal, identity string) {
 // Beside such a row EKS keeps an entry, which only a live read lists.
 func (r *roster) mayBeManagedElsewhere(p *eks.Principal, identity string, row eks.Grant) bool {
 	losesRow := row.Before.Level == eks.Node && row.After.Status == eks.Absent && row.Action.Removes()
-	isOutOfSight := len(p.Resources) == 0 && len(p.Uses) == 0 && len(r.looseUses[identity]) == 0
+	isOutOfSight := len(p.Resources) == 0 && len(p.Uses) == 0 && len(r.grants.looseUses[identity]) == 0
 	return losesRow && isOutOfSight && r.cluster.Before.Mode == eks.MixedMode && r.cluster.After.Exists && !r.cluster.Live.Entries
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/domain/provider"
@@ -18,13 +17,12 @@ import (
 
 // roster finds every principal of one cluster, and joins what is known about each.
 type roster struct {
-	domain.Options
-	iam *iam.Directory
-	// looseUses holds, by the identity of their role, the uses that name no cluster.
-	looseUses map[string][]join.Change[Use]
+	Settings
+	grants    *Grants
+	iam       *iam.Directory
 	providers []provider.Config
 	facts     *cluster.Joined
-	cluster   eks.Cluster
+	cluster   eks.Core
 	// creator is who applies the cluster's own state, and so creates the cluster if it is new.
 	creator iam.Caller
 
@@ -38,11 +36,11 @@ type roster struct {
 	spellings map[string][]string
 }
 
-func newRoster(run *domain.Run, c *cluster.Joined, looseUses map[string][]join.Change[Use]) *roster {
-	entries, writers, directory := cluster.Members[Entry](c), cluster.Members[Writer](c), iam.DirectoryOf(run)
+func newRoster(g *Grants, c *cluster.Joined, providers []provider.Config, awsAuth []eks.Writer) *roster {
+	entries, writers := g.entries[c], g.writers[c]
 	r := &roster{
-		Options: run.Options, iam: directory, looseUses: looseUses, providers: provider.Reaching(run).ByCluster[c],
-		facts: c, cluster: *c.Described, creator: directory.SoleCaller(c.Home, c.Described.Account),
+		Settings: g.settings, grants: g, iam: g.iam, providers: providers,
+		facts: c, cluster: c.Core, creator: g.iam.SoleCaller(c.Home, c.Core.Account),
 		successors: map[string]string{}, runners: map[string][]string{}, spellings: map[string][]string{},
 		entries:      join.HistoriesOf(entries, func(e *Entry) string { return e.Principal }),
 		associations: map[string][]join.Change[Association]{},
@@ -54,13 +52,13 @@ func newRoster(run *domain.Run, c *cluster.Joined, looseUses map[string][]join.C
 			r.successors[entry.Before.Principal] = entry.After.Principal
 		}
 	}
-	for _, association := range cluster.Members[Association](c) {
+	for _, association := range g.associations[c] {
 		join.Split(association, func(a *Association) string { return a.Principal }, join.AppendTo(r.associations))
 	}
 	for _, arn := range slices.Concat(slices.Sorted(maps.Keys(r.entries)), slices.Sorted(maps.Keys(r.associations))) {
 		join.AddOnce(r.spellings, identityOf(arn), arn)
 	}
-	r.enrolRows()
+	r.enrolRows(awsAuth)
 	r.enrolUses()
 	r.enrolRunners()
 	return r
@@ -112,7 +110,7 @@ func (r *roster) inOwnAccount(arn string) string {
 }
 
 func (r *roster) enrolUses() {
-	for _, use := range withoutEchoes(cluster.Members[Use](r.facts)) {
+	for _, use := range withoutEchoes(r.grants.uses[r.facts]) {
 		join.Split(use, func(u *Use) string { return r.enrol(r.inOwnAccount(u.Role)) }, join.AppendTo(r.uses))
 	}
 	// The CNI's own role shows only by its policy, and by trusting the cluster's issuer.
@@ -137,8 +135,8 @@ func (r *roster) hasPolicy(arn, name string) bool {
 	return slices.ContainsFunc(r.iam.Policies(arn), func(policy eks.IAMPolicy) bool { return policy.Name == name })
 }
 
-func (r *roster) enrolRows() {
-	for _, writer := range r.cluster.AWSAuth {
+func (r *roster) enrolRows(awsAuth []eks.Writer) {
+	for _, writer := range awsAuth {
 		for _, row := range slices.Concat(writer.Before.Rows, writer.After.Rows) {
 			if namesPrincipal(row) {
 				r.enrol(row.ARN)
@@ -156,7 +154,7 @@ func (r *roster) enrolRunners() {
 	for _, config := range r.providers {
 		add(config.Runner)
 		if config.Runner.ARN == "" && config.AssumedRole == "" && !config.SignsInApart() {
-			for _, caller := range r.iam.Callers[""] {
+			for _, caller := range r.iam.LiveCallers {
 				add(caller)
 			}
 		}
@@ -209,7 +207,7 @@ func (r *roster) principal(identity, arn string) eks.Principal {
 	p.Uses = r.describeUses(r.uses[identity], arn)
 	r.grant(&p, identity)
 	if r.runsNodes(p) {
-		p.Uses = append(p.Uses, r.describeUses(r.looseUses[identity], arn)...)
+		p.Uses = append(p.Uses, r.describeUses(r.grants.looseUses[identity], arn)...)
 	}
 	p.Trust = r.iam.TrustOf(arn, servicesOf(p.Uses))
 	return p

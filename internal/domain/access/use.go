@@ -110,3 +110,6 @@ func servicesOf(uses []eks.Use) []string {
 	}
 	return needed
 }
+
+// ProvesEKS is false for a use that is tied to no cluster, as an untagged instance profile is.
+func (u Use) ProvesEKS() bool { return u.ClusterRef != domain.ClusterRef{} }

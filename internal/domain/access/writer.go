@@ -92,3 +92,6 @@ func readSection(rd *domain.Reader, key string, value val.Value) Section {
 	}
 	return section
 }
+
+// ProvesEKS is true, as only EKS has aws-auth.
+func (Writer) ProvesEKS() bool { return true }

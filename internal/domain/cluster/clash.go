@@ -73,13 +73,14 @@ func RecordClash(rd *domain.Reader, clash eks.NameClash, cluster domain.ClusterR
 	domain.Add(rd.Found, clashIn{clash, cluster})
 }
 
-func describeClashes(run *domain.Run) {
-	for _, inv := range run.Inventories {
-		for _, clash := range domain.All[clashIn](inv) {
-			// A cluster that is rebuilt frees every name.
-			if c := IndexOf(run).Find(clash.cluster, clash.Old); c != nil && c.History.Removal() == nil {
-				c.Described.NameClashes = append(c.Described.NameClashes, clash.NameClash)
-			}
+// Clashes returns the clashes on each cluster.
+func Clashes(run domain.Run, index *Index) map[*Joined][]eks.NameClash {
+	clashes := map[*Joined][]eks.NameClash{}
+	for _, clash := range domain.Gathered[clashIn](run) {
+		// A cluster that is rebuilt frees every name.
+		if c := index.Find(clash.cluster, clash.Old); c != nil && c.History.Removal() == nil {
+			clashes[c] = append(clashes[c], clash.NameClash)
 		}
 	}
+	return clashes
 }

@@ -26,6 +26,4 @@ var Domain = domain.Domain{
 		readClusters(rd)
 		readDependencies(rd)
 	},
-	Attach:   func(run *domain.Run) { Attach(run, domain.Everywhere[IdentityProvider](run)) },
-	Describe: describeAll,
 }

@@ -58,3 +58,6 @@ func issuerAt(s domain.Side, path ...string) string {
 	}
 	return ""
 }
+
+// ProvesEKS is true, as only EKS has one.
+func (IdentityProvider) ProvesEKS() bool { return true }

@@ -8,27 +8,22 @@ import (
 	"github.com/eksgate/eksgate/internal/join"
 )
 
-func describeAll(run *domain.Run) {
-	clusters, supports := All(run), newSupports(run)
-	run.Model.Clusters = make([]eks.Cluster, len(clusters))
-	for i, c := range clusters {
-		run.Model.Clusters[i] = c.describe()
-		c.Described = &run.Model.Clusters[i]
-		c.Described.NATAddresses, c.Described.Dependencies = supports.natAddresses(c), supports.dependencies(c)
-	}
-	describeClashes(run)
-	for _, inv := range run.Inventories {
+// Unknowns lists what could not be found out, each with the cluster that it concerns.
+func Unknowns(run domain.Run, index *Index) []eks.Unknown {
+	var unknowns []eks.Unknown
+	for _, inv := range run {
 		for _, unknown := range domain.All[domain.Unknown](inv) {
-			if c := IndexOf(run).Find(unknown.Concerns, eks.Resource{Plan: unknown.Plan}); c != nil {
+			if c := index.Find(unknown.Concerns, eks.Resource{Plan: unknown.Plan, Origin: inv.Origin}); c != nil {
 				unknown.Cluster = c.ID()
 			}
-			run.Model.Unknowns = append(run.Model.Unknowns, unknown.Unknown)
+			unknowns = append(unknowns, unknown.Unknown)
 		}
 	}
+	return unknowns
 }
 
-func (c *Joined) describe() eks.Cluster {
-	described := eks.Cluster{ID: c.ID(), Name: c.ref.Name, Account: c.ref.Account, Region: c.ref.Region, Holding: c.History.Holding(), Successor: c.successor}
+func (c *Joined) describe() eks.Core {
+	described := eks.Core{ID: c.ID(), Name: c.ref.Name, Account: c.ref.Account, Region: c.ref.Region, Holding: c.History.Holding(), Successor: c.successor}
 	if c.ref.Account != "" && c.ref.Region != "" {
 		described.ARN = described.ID
 	}
@@ -46,7 +41,7 @@ func (c *Joined) describe() eks.Cluster {
 // Own leaves data sources out of the history of a managed cluster, since its resource knows more than they do.
 func (c *Joined) Own() *join.History[State] {
 	return &join.History[State]{Changes: slices.DeleteFunc(slices.Clone(c.History.Changes), func(change join.Change[State]) bool {
-		return c.Home != nil && change.Address == ""
+		return c.Home != nil && join.IsLookup(change.Resource)
 	})}
 }
 

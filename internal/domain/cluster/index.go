@@ -18,15 +18,13 @@ type Joined struct {
 	successor string
 	// Home is the inventory that manages it, if any does.
 	Home *domain.Inventory
-	// knownTo holds the plans that describe it or first named it, and "" if a live read does.
+	// knownTo holds the plans and states that describe it or first named it. isLive is true if the account does.
 	knownTo map[string]bool
+	isLive  bool
 	// MayBe lists, for a cluster that nothing names, the clusters of its plan, any of which it may be.
 	MayBe []*Joined
-
-	// Described is its place in the model, once the clusters are described.
-	Described *eks.Cluster
-
-	members domain.Inventory
+	// Core is the cluster as the model has it.
+	Core eks.Core
 }
 
 // ID is unique within the run: the ARN, with "*" for what no plan reveals.
@@ -44,25 +42,28 @@ type Index struct {
 	described int
 }
 
-// IndexOf returns the clusters of a run.
-func IndexOf(run *domain.Run) *Index {
-	return domain.Once(&run.Memo, func() *Index { return newIndex(run.Inventories) })
-}
-
-// All returns the clusters of a run, in the model's order.
-func All(run *domain.Run) []*Joined { return IndexOf(run).sorted() }
-
-func newIndex(inventories []*domain.Inventory) *Index {
+// NewIndex finds every cluster that the run describes or names. Nothing changes it afterwards.
+func NewIndex(run domain.Run) *Index {
 	index := &Index{byName: map[string][]*Joined{}, byEndpoint: map[string][]*Joined{}, byPlan: map[string][]*Joined{}}
-	for _, inv := range inventories {
+	for _, inv := range run {
 		for _, change := range domain.Objects[State](inv) {
 			join.Split(change, func(state *State) *Joined { return index.place(state, change.Resource) },
 				func(c *Joined, half join.Change[State]) { index.record(c, half, change, inv) })
 		}
-		// A live read, which comes last, must not unsettle which cluster is the plans' only one.
-		if inv.Plan.Path != "" || index.described == 0 {
+		// What comes after the plans must not unsettle which cluster is their only one.
+		if inv.Origin == eks.FromPlan || index.described == 0 {
 			index.described = len(index.all)
 		}
+	}
+	// A cluster that comes into sight can make an earlier mention ambiguous, which then needs one of its own.
+	for mentions, count := run.Mentions(), -1; count != len(index.all); {
+		count = len(index.all)
+		for _, mention := range mentions {
+			index.bringIntoSight(mention.ClusterRef, mention.From)
+		}
+	}
+	for _, c := range index.all {
+		c.Core = c.describe()
 	}
 	return index
 }
@@ -87,7 +88,7 @@ func (index *Index) place(state *State, from eks.Resource) *Joined {
 // account to the next, so between plans the account has to be known. A live read looks up what the plans name.
 func mayMean(ref domain.ClusterRef, from eks.Resource, c *Joined) bool {
 	sameAccount := ref.Account != "" && ref.Account == c.ref.Account
-	isTied := sameAccount || from.Plan == "" || c.knownTo[from.Plan] || c.knownTo[""]
+	isTied := sameAccount || from.Origin == eks.FromLive || c.knownTo[from.Plan] || c.isLive
 	return fits(c.ref, ref) && isTied
 }
 
@@ -98,6 +99,7 @@ func (index *Index) record(c *Joined, half, whole join.Change[State], inv *domai
 		c.Home = inv
 	}
 	c.History.Changes, c.knownTo[half.Plan] = append(c.History.Changes, half), true
+	c.isLive = c.isLive || join.IsLive(half)
 	if half.After == nil && whole.After != nil {
 		c.successor = whole.After.Ref.Name
 	}
@@ -129,7 +131,7 @@ func (index *Index) Find(ref domain.ClusterRef, from eks.Resource) *Joined {
 	if ref.Presumed && len(index.byPlan[from.Plan]) == 1 {
 		return index.byPlan[from.Plan][0]
 	}
-	if ref.Presumed && index.described == 1 && index.all[0].knownTo[""] {
+	if ref.Presumed && index.described == 1 && index.all[0].isLive {
 		return index.all[0]
 	}
 	found := slices.DeleteFunc(slices.Clone(index.byName[nameOf(ref, from)]), func(c *Joined) bool { return !mayMean(ref, from, c) })
@@ -157,17 +159,15 @@ func (c *Joined) isIn(plan string) bool {
 	return slices.ContainsFunc(c.History.Changes, func(change join.Change[State]) bool { return change.Plan == plan })
 }
 
-func (index *Index) findOrAdd(ref domain.ClusterRef, from eks.Resource) *Joined {
-	if c := index.Find(ref, from); c != nil {
-		return c
+func (index *Index) bringIntoSight(ref domain.ClusterRef, from eks.Resource) {
+	if index.Find(ref, from) != nil {
+		return
 	}
-	named := ref.Name != ""
+	isNamed := ref.Name != ""
 	ref.Name = nameOf(ref, from)
-	c := index.add(ref, "", from)
-	if !named {
+	if c := index.add(ref, "", from); !isNamed {
 		c.MayBe = index.byPlan[from.Plan]
 	}
-	return c
 }
 
 // nameOf names a cluster that nothing identifies after the way that it is reached.
@@ -178,7 +178,8 @@ func nameOf(ref domain.ClusterRef, from eks.Resource) string {
 	return "(unnamed, " + strings.TrimPrefix(ref.Provider+" in ", " ") + from.Plan + ")"
 }
 
-func (index *Index) sorted() []*Joined {
+// All returns the clusters in the model's order.
+func (index *Index) All() []*Joined {
 	return slices.SortedStableFunc(slices.Values(index.all), func(a, b *Joined) int {
 		return cmp.Or(strings.Compare(a.ref.Name, b.ref.Name), strings.Compare(a.ID(), b.ID()))
 	})

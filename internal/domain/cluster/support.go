@@ -12,22 +12,25 @@ import (
 	"github.com/eksgate/eksgate/internal/join"
 )
 
-// supports holds what clusters rest on and an account owns.
-type supports struct {
+// Supports holds what clusters rest on and an account owns.
+type Supports struct {
 	iam     *iam.Directory
 	keys    join.Histories[string, Key]
 	issuers join.Histories[iam.Issuer, iam.Issuer]
 	// leavingIssuers lists, by host, the IAM OIDC providers that are destroyed.
-	leavingIssuers map[string][]iam.Issuer
-	natByVPC       map[string][]string
+	leavingIssuers    map[string][]iam.Issuer
+	natByVPC          map[string][]string
+	identityProviders Members[IdentityProvider]
 }
 
-func newSupports(run *domain.Run) *supports {
+// NewSupports joins them.
+func NewSupports(run domain.Run, index *Index, directory *iam.Directory) *Supports {
 	issuers := domain.Everywhere[iam.Issuer](run)
-	all := &supports{
-		iam:     iam.DirectoryOf(run),
-		keys:    join.HistoriesOf(domain.Everywhere[Key](run), func(k *Key) string { return k.ARN }),
-		issuers: join.HistoriesOf(issuers, func(i *iam.Issuer) iam.Issuer { return *i }),
+	all := &Supports{
+		iam:               directory,
+		identityProviders: MembersOf[IdentityProvider](run, index),
+		keys:              join.HistoriesOf(domain.Everywhere[Key](run), func(k *Key) string { return k.ARN }),
+		issuers:           join.HistoriesOf(issuers, func(i *iam.Issuer) iam.Issuer { return *i }),
 
 		leavingIssuers: map[string][]iam.Issuer{}, natByVPC: map[string][]string{},
 	}
@@ -36,7 +39,7 @@ func newSupports(run *domain.Run) *supports {
 			join.AddOnce(all.leavingIssuers, change.Before.Host, *change.Before)
 		}
 	}
-	for _, inv := range run.Inventories {
+	for _, inv := range run {
 		for _, nat := range domain.All[natAddress](inv) {
 			all.natByVPC[nat.vpc] = append(all.natByVPC[nat.vpc], nat.address)
 		}
@@ -44,9 +47,9 @@ func newSupports(run *domain.Run) *supports {
 	return all
 }
 
-// natAddresses returns those of the cluster's VPC, from any plan. Failing that, the cluster's own plan may
+// NATAddresses returns those of the cluster's VPC, from any plan. Failing that, the cluster's own plan may
 // hold the way out, as with a VPC for egress.
-func (all *supports) natAddresses(c *Joined) []string {
+func (all *Supports) NATAddresses(c *Joined) []string {
 	vpc := join.ValueOr(c.Own().Before()).VPC
 	addresses := all.natByVPC[vpc]
 	if noneInVPC := vpc == "" || len(addresses) == 0; noneInVPC && c.Home != nil {
@@ -58,8 +61,9 @@ func (all *supports) natAddresses(c *Joined) []string {
 	return slices.Compact(slices.Sorted(slices.Values(addresses)))
 }
 
-func (all *supports) dependencies(c *Joined) []eks.Dependency {
-	described := *c.Described
+// Dependencies lists the keys and identity providers that a cluster rests on.
+func (all *Supports) Dependencies(c *Joined) []eks.Dependency {
+	described := c.Core
 	var dependencies []eks.Dependency
 	if arn := described.Before.KMSKey; arn != "" && all.keys[arn] != nil {
 		dependencies = append(dependencies, dependency("kms-key", arn, all.keys[arn], func(key Key, _ bool) eks.DependencyState {
@@ -81,11 +85,9 @@ func (all *supports) dependencies(c *Joined) []eks.Dependency {
 			dependencies = append(dependencies, irsa)
 		}
 	}
-	providers := join.HistoriesOf(Members[IdentityProvider](c), func(p *IdentityProvider) string { return p.Name })
+	providers := join.HistoriesOf(all.identityProviders[c], func(p *IdentityProvider) string { return p.Name })
 	for _, name := range slices.Sorted(maps.Keys(providers)) {
-		live := providers[name].Find(func(change join.Change[IdentityProvider]) bool {
-			return change.Origin == eks.FromLive
-		})
+		live := providers[name].Find(join.IsLive)
 		dependencies = append(dependencies, dependency("identity-provider", name, providers[name], func(p IdentityProvider, isAfter bool) eks.DependencyState {
 			isTodays := !isAfter || !providers[name].Renewed()
 			if live != nil && isTodays {
@@ -102,7 +104,7 @@ func (all *supports) dependencies(c *Joined) []eks.Dependency {
 }
 
 // OwnIssuer is the IAM OIDC provider that the cluster's own account would have for it.
-func OwnIssuer(c eks.Cluster) iam.Issuer {
+func OwnIssuer(c eks.Core) iam.Issuer {
 	return iam.Issuer{Host: strings.TrimPrefix(c.Before.Issuer, "https://"), Account: c.Account}
 }
 

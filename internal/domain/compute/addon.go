@@ -71,3 +71,6 @@ func orderOf(s domain.Side) eks.Order {
 	}
 	return s.Reader.OrderAmong(s.Resource, s.Reader.Renewed(append(groupTypes, "aws_eks_fargate_profile")...))
 }
+
+// ProvesEKS is true for a managed add-on.
+func (a Addon) ProvesEKS() bool { return a.Kind == eks.ManagedAddon }

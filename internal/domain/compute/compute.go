@@ -5,7 +5,6 @@ package compute
 import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
-	"github.com/eksgate/eksgate/internal/eks"
 )
 
 // Domain is the subject of nodes and add-ons.
@@ -27,12 +26,6 @@ var Domain = domain.Domain{
 		cluster.RecordClashes(rd, "aws_eks_fargate_profile", "Fargate profile", "", textAt("fargate_profile_name"))
 		cluster.RecordClashes(rd, "aws_eks_addon", "add-on", "", textAt("addon_name"))
 	},
-	Attach: func(run *domain.Run) {
-		cluster.Attach(run, domain.Everywhere[Profile](run))
-		cluster.AttachOrPass(run, domain.Everywhere[Group](run), func(g *Group) bool { return g.Kind == eks.UseNodeGroup })
-		cluster.AttachOrPass(run, domain.Everywhere[Addon](run), func(a *Addon) bool { return a.Kind == eks.ManagedAddon })
-	},
-	Describe: describeAll,
 }
 
 func textAt(attribute string) func(domain.Side) string {

@@ -1,18 +1,15 @@
-package compute
+package compute_test
 
 import (
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/provider"
 	"github.com/eksgate/eksgate/internal/eks"
 )
 
 func clusterOf(t *testing.T, c domaintest.Case) eks.Cluster {
 	t.Helper()
-	return c.Cluster(t, iam.Domain, cluster.Domain, provider.Domain, Domain)
+	return c.Cluster(t)
 }
 
 func groupOf(t *testing.T, c domaintest.Case, name string) eks.NodeGroup {
@@ -58,11 +55,5 @@ func TestATemplateMayNotSayHowNodesShutDown(t *testing.T) {
 	} {
 		group := groupOf(t, domaintest.Case{Name: "instance-types-in-group-and-template", Replace: edit}, "gpu")
 		domaintest.Equal(t, "conflict", group.Conflicts[0], eks.TemplateConflict{TemplateAttribute: attribute})
-	}
-}
-
-func TestVersionOfRelease(t *testing.T) {
-	for release, want := range map[string]string{"1.32.9-20251016": "1.32", "1.31-2025.01.15": "1.31", "1.40.0-7bdb6d4c": "", "ami-0a1b": ""} {
-		domaintest.Equal(t, release, versionOfRelease("", release), want)
 	}
 }

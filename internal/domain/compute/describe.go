@@ -11,33 +11,56 @@ import (
 	"github.com/eksgate/eksgate/internal/join"
 )
 
-func describeAll(run *domain.Run) {
-	var offers []Offer
-	for _, inv := range run.Inventories {
-		offers = append(offers, domain.All[Offer](inv)...)
-	}
-	for _, c := range cluster.All(run) {
-		if c.Described.After.Version != "" {
-			c.Described.MaxSkew = facts().Skew.Minors
-		}
-		for _, h := range Groups(c) {
-			c.Described.NodeGroups = append(c.Described.NodeGroups, describeGroup(h, c.Described))
-		}
-		for _, h := range join.Sorted(cluster.Members[Profile](c), func(p *Profile) string { return p.Name }) {
-			last := cmp.Or(h.After(), h.Before())
-			c.Described.FargateProfiles = append(c.Described.FargateProfiles, eks.FargateProfile{
-				Name: shown(last.Name), Holding: h.Holding(), Presence: h.Presence(), Selectors: last.Selectors,
-			})
-		}
-		for _, h := range join.Sorted(cluster.Members[Addon](c), func(a *Addon) string { return a.Name + " " + string(a.Kind) }) {
-			c.Described.Addons = append(c.Described.Addons, describeAddon(h, c.Described.After.Version, offers))
-		}
+// Fleet holds the nodes and add-ons of every cluster of a run.
+type Fleet struct {
+	groups   cluster.Members[Group]
+	profiles cluster.Members[Profile]
+	addons   cluster.Members[Addon]
+	offers   []Offer
+}
+
+// Join sorts the nodes and add-ons of a run by cluster.
+func Join(run domain.Run, clusters *cluster.Index) *Fleet {
+	return &Fleet{
+		groups:   cluster.MembersOf[Group](run, clusters),
+		profiles: cluster.MembersOf[Profile](run, clusters),
+		addons:   cluster.MembersOf[Addon](run, clusters),
+		offers:   domain.Gathered[Offer](run),
 	}
 }
 
-// Groups returns the node groups of a cluster, by name.
-func Groups(c *cluster.Joined) []*join.History[Group] {
-	return join.Sorted(cluster.Members[Group](c), func(g *Group) string { return g.Name })
+// Nodes is what one cluster runs on.
+type Nodes struct {
+	eks.Compute
+	// MaxSkew is how far its nodes may trail it.
+	MaxSkew int
+	// Groups and Profiles are the facts behind the model's, in the order of their names.
+	Groups   []*join.History[Group]
+	Profiles []*join.History[Profile]
+}
+
+// Of describes the nodes and add-ons of a cluster.
+func (f *Fleet) Of(c *cluster.Joined) Nodes {
+	n := Nodes{
+		Groups:   join.Sorted(f.groups[c], func(g *Group) string { return g.Name }),
+		Profiles: join.Sorted(f.profiles[c], func(p *Profile) string { return p.Name }),
+	}
+	if c.Core.After.Version != "" {
+		n.MaxSkew = facts().Skew.Minors
+	}
+	for _, h := range n.Groups {
+		n.NodeGroups = append(n.NodeGroups, describeGroup(h, &c.Core))
+	}
+	for _, h := range n.Profiles {
+		last := cmp.Or(h.After(), h.Before())
+		n.FargateProfiles = append(n.FargateProfiles, eks.FargateProfile{
+			Name: shown(last.Name), Holding: h.Holding(), Presence: h.Presence(), Selectors: last.Selectors,
+		})
+	}
+	for _, h := range join.Sorted(f.addons[c], func(a *Addon) string { return a.Name + " " + string(a.Kind) }) {
+		n.Addons = append(n.Addons, describeAddon(h, c.Core.After.Version, f.offers))
+	}
+	return n
 }
 
 func shown(name string) string {
@@ -45,7 +68,7 @@ func shown(name string) string {
 	return name
 }
 
-func describeGroup(h *join.History[Group], c *eks.Cluster) eks.NodeGroup {
+func describeGroup(h *join.History[Group], c *eks.Core) eks.NodeGroup {
 	before, after := join.ValueOr(h.Before()), join.ValueOr(h.After())
 	last := cmp.Or(h.After(), h.Before())
 	group := eks.NodeGroup{

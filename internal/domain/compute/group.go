@@ -143,3 +143,9 @@ func (g *Group) readOrder(s domain.Side) {
 		g.toCluster = rd.Timing(timeline.Making(s.Address), timeline.Making(own.Address))
 	}
 }
+
+// ProvesEKS is true, as only EKS has one.
+func (Profile) ProvesEKS() bool { return true }
+
+// ProvesEKS is true for a managed group.
+func (g Group) ProvesEKS() bool { return g.Kind == eks.UseNodeGroup }

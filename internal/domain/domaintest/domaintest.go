@@ -15,6 +15,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/config"
 )
@@ -58,20 +59,26 @@ func (c Case) Inputs(t testing.TB) []domain.Input {
 	return inputs
 }
 
-// Run reads the case with the given domains, and joins what they found.
-func (c Case) Run(t testing.TB, domains ...domain.Domain) *domain.Run {
+// Run takes the inventories of the case's plans.
+func (c Case) Run(t testing.TB) domain.Run {
 	t.Helper()
 	var inventories []*domain.Inventory
 	for _, in := range c.Inputs(t) {
-		inventories = append(inventories, must[*domain.Inventory](t)(domain.Read(domains, in)))
+		inventories = append(inventories, must[*domain.Inventory](t)(model.Read(in)))
 	}
-	return domain.Join(domains, inventories, domain.Options{})
+	return domain.NewRun(inventories)
+}
+
+// Model returns the case's model.
+func (c Case) Model(t testing.TB) *eks.Model {
+	t.Helper()
+	return model.Build(c.Run(t), model.Options{})
 }
 
 // Cluster returns the case's first cluster.
-func (c Case) Cluster(t testing.TB, domains ...domain.Domain) eks.Cluster {
+func (c Case) Cluster(t testing.TB) eks.Cluster {
 	t.Helper()
-	return Find(t, c.Run(t, domains...).Model.Clusters, func(eks.Cluster) bool { return true })
+	return Find(t, c.Model(t).Clusters, func(eks.Cluster) bool { return true })
 }
 
 // Find returns the first item that passes, and fails the test if there is none.

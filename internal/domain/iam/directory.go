@@ -27,9 +27,10 @@ type Directory struct {
 	Spellings map[string][]string
 	// Trusting lists, by IAM OIDC provider, the roles that trust it on either side.
 	Trusting map[Issuer][]string
-	// Callers is keyed by plan. Those of a live read are under "".
-	Callers map[string][]Caller
+	// LiveCallers lists who read the account.
+	LiveCallers []Caller
 
+	callers     map[*domain.Inventory][]Caller
 	attachments map[string][]join.Change[Attachment] // by the role's identity
 	inline      map[string][]join.Change[inlinePolicy]
 	// renews is true when any principal is recreated.
@@ -43,19 +44,19 @@ type Issuer struct {
 	Account string
 }
 
-// DirectoryOf returns the directory of a run.
-func DirectoryOf(run *domain.Run) *Directory {
-	return domain.Once(&run.Memo, func() *Directory { return newDirectory(run.Inventories) })
-}
-
-func newDirectory(inventories []*domain.Inventory) *Directory {
+// NewDirectory joins what the inventories say about IAM.
+func NewDirectory(run domain.Run) *Directory {
 	d := &Directory{
 		Principals: join.Histories[string, Principal]{}, Successors: map[string]string{}, Spellings: map[string][]string{},
-		Trusting: map[Issuer][]string{}, Callers: map[string][]Caller{}, attachments: map[string][]join.Change[Attachment]{},
+		Trusting: map[Issuer][]string{}, callers: map[*domain.Inventory][]Caller{}, attachments: map[string][]join.Change[Attachment]{},
 		inline: map[string][]join.Change[inlinePolicy]{},
 	}
-	for _, inv := range inventories {
-		d.Callers[inv.Plan.Path] = domain.All[Caller](inv)
+	for _, inv := range run {
+		if inv.Origin == eks.FromLive {
+			d.LiveCallers = domain.All[Caller](inv)
+		} else {
+			d.callers[inv] = domain.All[Caller](inv)
+		}
 		for _, change := range domain.Objects[Principal](inv) {
 			d.addPrincipal(change)
 		}
@@ -98,9 +99,9 @@ func (d *Directory) addPrincipal(change join.Change[Principal]) {
 
 // SoleCaller returns the one identity that a plan acts as in an account. Where it shows none, a live read may.
 func (d *Directory) SoleCaller(home *domain.Inventory, account string) Caller {
-	callers := d.Callers[""]
-	if home != nil && len(d.Callers[home.Plan.Path]) > 0 {
-		callers = d.Callers[home.Plan.Path]
+	callers := d.callers[home]
+	if len(callers) == 0 {
+		callers = d.LiveCallers
 	}
 	var sole Caller
 	for _, caller := range callers {

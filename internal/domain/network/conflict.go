@@ -8,12 +8,12 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 )
 
-func (s site) conflictsOn(group string, run *domain.Run) []eks.RuleConflict {
+func (s site) conflictsOn(group string, timelines domain.Timelines) []eks.RuleConflict {
 	var conflicts []eks.RuleConflict
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
 		rules := s.rules.list(RulesOf(group, direction))
 		for _, e := range rules.entries {
-			kind, resource, other := conflictOf(e, rules, run)
+			kind, resource, other := conflictOf(e, rules, timelines)
 			isPresumed := kind == "" && s.mayRepeatOwnRule(group, direction, e)
 			if isPresumed {
 				kind, resource, other = eks.Duplicate, e.adders[0].Resource, byEKS
@@ -38,7 +38,7 @@ func (s site) mayRepeatOwnRule(group string, direction eks.Part, e *entry[Permis
 	return isNew && isAllOut && s.unread[group] && (e.item.Peer == group || s.is.IPv6 && e.item.Peer == "::/0")
 }
 
-func conflictOf(e *entry[Permission], rules *list[Permission], run *domain.Run) (kind eks.ConflictKind, resource, other eks.Resource) {
+func conflictOf(e *entry[Permission], rules *list[Permission], timelines domain.Timelines) (kind eks.ConflictKind, resource, other eks.Resource) {
 	isStandalone := func(c claim) bool { return !c.whole }
 	holder := claim{Resource: byEKS}
 	if len(e.holders) > 0 {
@@ -56,7 +56,7 @@ func conflictOf(e *entry[Permission], rules *list[Permission], run *domain.Run) 
 	case revoker == nil && len(e.holders) > 0:
 		return eks.Duplicate, e.adders[0].Resource, holder.Resource
 	case revoker != nil && !e.isUnlisted && !e.adders[0].whole && slices.ContainsFunc(e.revokers, isStandalone):
-		timing := run.Handover(e.adders[0].Resource, *revoker)
+		timing := timelines.Handover(e.adders[0].Resource, *revoker)
 		return map[eks.Timing]eks.ConflictKind{eks.Earlier: eks.Duplicate, eks.Racing: eks.RuleRace, eks.Unclear: eks.RuleRace}[timing], e.adders[0].Resource, *revoker
 	case e.isUnlisted:
 		return eks.Mixed, e.adders[0].Resource, *rules.exclusive
@@ -79,9 +79,9 @@ func readNameClashes(rd *domain.Reader) {
 	}
 }
 
-func clashesOf(run *domain.Run) map[string][]eks.NameClash {
+func clashesOf(run domain.Run) map[string][]eks.NameClash {
 	clashes := map[string][]eks.NameClash{}
-	for _, inv := range run.Inventories {
+	for _, inv := range run {
 		for _, clash := range domain.All[groupClash](inv) {
 			clashes[clash.id] = append(clashes[clash.id], clash.NameClash)
 		}

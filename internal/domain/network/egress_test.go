@@ -1,4 +1,4 @@
-package network
+package network_test
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
+	"github.com/eksgate/eksgate/internal/domain/network"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
 	"github.com/eksgate/eksgate/internal/planparse"
@@ -68,8 +69,8 @@ func TestTheOnlyWayOutLedOutOfSight(t *testing.T) {
 	v.drop(lostRoute)
 	v.set(table, object{"propagating_vgws": []any{"vgw-1"}})
 	v.update(table, object{"propagating_vgws": []any{}})
-	announced := &Listing[Route]{Owner: v.id(table), Whole: true, Items: []Route{{"0.0.0.0/0", Propagated, "vgw-1"}}}
-	domain.Add(&v.live, join.Change[Listing[Route]]{Resource: byEKS, Before: announced, After: announced})
+	announced := &network.Listing[network.Route]{Owner: v.id(table), Whole: true, Items: []network.Route{{"0.0.0.0/0", network.Propagated, "vgw-1"}}}
+	domain.Add(&v.live, join.Change[network.Listing[network.Route]]{Resource: byEKS, Before: announced, After: announced})
 	domaintest.Equal(t, "propagation", fate(v.flow(eks.NodesToAWS)), "unknown to closed, by "+table)
 }
 
@@ -98,7 +99,9 @@ func TestTheEndpointsThatNodesNeed(t *testing.T) {
 		"Fargate": {func(v *variant) {
 			associate(v, planparse.None)
 			v.add("aws_eks_fargate_profile.all", planparse.None, object{
-				"cluster_name": "ingest", "fargate_profile_name": "all", "subnet_ids": []any{v.id("aws_subnet.private[1]")},
+				"cluster_name": "ingest", "fargate_profile_name": "all",
+				"pod_execution_role_arn": "arn:aws:iam::123456789012:role/pods",
+				"subnet_ids":             []any{v.id("aws_subnet.private[1]")},
 			})
 			v.drop("aws_eks_node_group")
 		}, nil},

@@ -46,7 +46,7 @@ func readExclusiveLists(rd *domain.Reader) {
 }
 
 // enforceExclusiveLists enters what those lists revoke. Destroying one revokes nothing.
-func (t *topology) enforceExclusiveLists(run *domain.Run) {
+func (t *topology) enforceExclusiveLists(run domain.Run) {
 	named := map[string][]*namedRule{}
 	for _, change := range domain.Everywhere[namedRule](run) {
 		if rule := change.After; rule != nil {

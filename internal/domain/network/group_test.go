@@ -1,4 +1,4 @@
-package network
+package network_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
+	"github.com/eksgate/eksgate/internal/domain/network"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
 	"github.com/eksgate/eksgate/internal/planparse"
@@ -77,8 +78,8 @@ func TestTheOwnGroupMayHaveARuleOutToItself(t *testing.T) {
 	domaintest.Equal(t, "unread", conflicts(v), []string{"duplicate " + egressRuleType + ".efa  false true"})
 
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
-		read := &Listing[Permission]{Owner: RulesOf(own, direction), Whole: true}
-		domain.Add(&v.live, join.Change[Listing[Permission]]{Resource: byEKS, Before: read, After: read})
+		read := &network.Listing[network.Permission]{Owner: network.RulesOf(own, direction), Whole: true}
+		domain.Add(&v.live, join.Change[network.Listing[network.Permission]]{Resource: byEKS, Before: read, After: read})
 	}
 	domaintest.Equal(t, "seen to lack it", conflicts(v), nil)
 }

@@ -34,8 +34,4 @@ var Domain = domain.Domain{
 		readRoutes(rd)
 		readEndpoints(rd)
 	},
-	Describe: func(run *domain.Run) {
-		describeZones(run)
-		describeFlows(run)
-	},
 }

@@ -1,4 +1,4 @@
-package network
+package network_test
 
 import (
 	"fmt"
@@ -7,23 +7,18 @@ import (
 	"testing"
 
 	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
-	"github.com/eksgate/eksgate/internal/domain/compute"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/provider"
-	"github.com/eksgate/eksgate/internal/domain/workload"
+	"github.com/eksgate/eksgate/internal/domain/network"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-var domains = []domain.Domain{iam.Domain, cluster.Domain, provider.Domain, compute.Domain, workload.Domain, Domain}
-
 func TestFlowsOfARealPlan(t *testing.T) {
 	var got []string
-	for _, flow := range (domaintest.Case{Name: "dns-udp-rule-deleted"}).Cluster(t, domains...).Flows {
+	for _, flow := range (domaintest.Case{Name: "dns-udp-rule-deleted"}).Cluster(t).Flows {
 		got = append(got, fmt.Sprint(flow.Kind, " ", flow.Protocol, " ", flow.Before, " ", flow.After))
 	}
 	domaintest.Equal(t, "flows", got, []string{
@@ -42,7 +37,7 @@ type world struct {
 type rule struct {
 	group     string
 	direction eks.Part
-	Permission
+	network.Permission
 }
 
 func (w *world) input() domain.Input {
@@ -67,7 +62,7 @@ func (w *world) rules(n int) []rule {
 	for range n {
 		ports := pick(w, [2]int{443, 443}, [2]int{53, 53}, [2]int{0, 65535}, [2]int{1025, 65535}, [2]int{22, 22})
 		peer := pick(w, append([]string{"0.0.0.0/0", "10.40.0.0/16", "10.40.0.0/20", "10.40.0.0/24", "192.168.0.0/16", "::/0", "pl-1"}, w.groups...)...)
-		rules = append(rules, rule{pick(w, w.groups...), pick(w, eks.Ingress, eks.Egress), Permission{pick(w, "tcp", "udp", "-1", "6"), ports[0], ports[1], peer}})
+		rules = append(rules, rule{pick(w, w.groups...), pick(w, eks.Ingress, eks.Egress), network.Permission{pick(w, "tcp", "udp", "-1", "6"), ports[0], ports[1], peer}})
 	}
 	return rules
 }
@@ -77,7 +72,7 @@ type object = map[string]any
 // spell writes a rule in one of its three forms: 0 is inline, 1 is aws_security_group_rule, and 2 the newer pair.
 func (r rule) spell(form int) object {
 	kind := map[byte]int{'s': 0, 'p': 1, ':': 2}[r.Peer[0]]
-	if RangeOf(r.Peer).Addr().Is4() {
+	if network.RangeOf(r.Peer).Addr().Is4() {
 		kind = 3
 	}
 	fields := object{"from_port": float64(r.From), "to_port": float64(r.To), "security_group_id": r.group, "type": string(r.direction), "protocol": r.Protocol, "ip_protocol": r.Protocol}
@@ -95,14 +90,14 @@ func (r rule) spell(form int) object {
 }
 
 // flows gives the state of each flow, with the rules in the forms that are chosen, and with more routes.
-func (w *world) flows(rules []rule, form func() int, routes ...Route) []eks.FlowState {
+func (w *world) flows(rules []rule, form func() int, routes ...network.Route) []eks.FlowState {
 	in := w.input()
 	in.Resources = slices.DeleteFunc(in.Resources, func(r *planparse.Resource) bool { return r.Type == "aws_security_group_rule" || r.Type == "aws_route" })
 	inline := map[string][]any{}
 	for i, r := range rules {
 		chosen := form()
 		if chosen == 0 {
-			inline[RulesOf(r.group, r.direction)] = append(inline[RulesOf(r.group, r.direction)], r.spell(0))
+			inline[network.RulesOf(r.group, r.direction)] = append(inline[network.RulesOf(r.group, r.direction)], r.spell(0))
 			continue
 		}
 		kind, values := []string{1: "aws_security_group_rule", 2: "aws_vpc_security_group_" + string(r.direction) + "_rule"}[chosen], val.Value{Data: r.spell(chosen)}
@@ -114,30 +109,30 @@ func (w *world) flows(rules []rule, form func() int, routes ...Route) []eks.Flow
 	for _, r := range in.Resources {
 		switch fields, _ := r.Before.Data.(object); {
 		case r.Type == "aws_security_group":
-			fields["ingress"], fields["egress"] = inline[RulesOf(fields["id"].(string), eks.Ingress)], inline[RulesOf(fields["id"].(string), eks.Egress)]
+			fields["ingress"], fields["egress"] = inline[network.RulesOf(fields["id"].(string), eks.Ingress)], inline[network.RulesOf(fields["id"].(string), eks.Egress)]
 		case r.Type == "aws_route_table" && r.Name == "private":
 			fields["route"], tables = nil, append(tables, fields["id"].(string))
 		}
 	}
-	inventory, err := domain.Read(domains, in)
+	inventory, err := model.Read(in)
 	if err != nil {
 		w.t.Fatal(err)
 	}
 	for i, route := range routes {
-		listing := &Listing[Route]{Owner: tables[i%len(tables)], Items: []Route{route}}
-		domain.Add(inventory, join.Change[Listing[Route]]{Resource: byEKS, Before: listing, After: listing})
+		listing := &network.Listing[network.Route]{Owner: tables[i%len(tables)], Items: []network.Route{route}}
+		domain.Add(inventory, join.Change[network.Listing[network.Route]]{Resource: byEKS, Before: listing, After: listing})
 	}
 	var states []eks.FlowState
-	for _, flow := range domain.Join(domains, []*domain.Inventory{inventory}, domain.Options{}).Model.Clusters[0].Flows {
+	for _, flow := range model.Build([]*domain.Inventory{inventory}, model.Options{}).Clusters[0].Flows {
 		states = append(states, flow.After)
 	}
 	return states
 }
 
-func (w *world) routes(n int) []Route {
-	var routes []Route
+func (w *world) routes(n int) []network.Route {
+	var routes []network.Route
 	for range n {
-		routes = append(routes, Route{Destination: pick(w, "0.0.0.0/0", "0.0.0.0/0", "10.0.0.0/8", "::/0"), Kind: pick(w, ToNAT, ToNAT, ToInternet, Beyond, ToPeer)})
+		routes = append(routes, network.Route{Destination: pick(w, "0.0.0.0/0", "0.0.0.0/0", "10.0.0.0/8", "::/0"), Kind: pick(w, network.ToNAT, network.ToNAT, network.ToInternet, network.Beyond, network.ToPeer)})
 	}
 	return routes
 }
@@ -171,3 +166,5 @@ func TestTheFormOfARuleChangesNoFlow(t *testing.T) {
 		}
 	}
 }
+
+var byEKS = eks.Resource{Action: eks.None, Origin: eks.FromEKS}

@@ -76,7 +76,7 @@ func ofAutoMode(c *cluster.State) *nodes {
 }
 
 // poolsOf lists the nodes that a cluster has after the apply.
-func poolsOf(c *cluster.Joined) []*pool {
+func poolsOf(c *cluster.Joined, on compute.Nodes) []*pool {
 	var pools []*pool
 	alike, was, is := map[string]*pool{}, c.Own().Before(), c.Own().After()
 	add := func(name string, resource eks.Resource, former, later *nodes) {
@@ -93,12 +93,12 @@ func poolsOf(c *cluster.Joined) []*pool {
 		}
 		alike[key].names = append(alike[key].names, compute.Shown(name))
 	}
-	for _, h := range join.Sorted(cluster.Members[compute.Group](c), func(g *compute.Group) string { return g.Name }) {
+	for _, h := range on.Groups {
 		add(join.ValueOr(h.After()).Name, h.Holding().Resource, ofGroup(h.Before(), was), ofGroup(h.After(), is))
 	}
-	for _, h := range join.Sorted(cluster.Members[compute.Profile](c), func(p *compute.Profile) string { return p.Name }) {
+	for _, h := range on.Profiles {
 		add(join.ValueOr(h.After()).Name, h.Holding().Resource, ofProfile(h.Before(), was), ofProfile(h.After(), is))
 	}
-	add("Auto Mode", c.Described.Resource, ofAutoMode(was), ofAutoMode(is))
+	add("Auto Mode", c.Core.Resource, ofAutoMode(was), ofAutoMode(is))
 	return pools
 }

@@ -15,9 +15,9 @@ const (
 )
 
 // credentialUsers gives, for each of those services that a cluster's pods use, a resource that makes them.
-func credentialUsers(c *eks.Cluster, when moment) map[string]eks.Resource {
+func credentialUsers(pods eks.Pods, dependencies []eks.Dependency, when moment) map[string]eks.Resource {
 	users := map[string]eks.Resource{}
-	for _, w := range slices.Backward(c.Workloads) {
+	for _, w := range slices.Backward(pods.Workloads) {
 		switch atMoment(when, w.Before, w.After).Via {
 		case eks.IRSA:
 			users[stsService] = w.Account.Resource
@@ -26,7 +26,7 @@ func credentialUsers(c *eks.Cluster, when moment) map[string]eks.Resource {
 		case eks.NoVia:
 		}
 	}
-	for _, d := range c.Dependencies {
+	for _, d := range dependencies {
 		// Its service accounts are often in no plan.
 		if d.Kind == "irsa" && d.Before.Exists && atMoment(when, d.Before, d.After).Exists {
 			users[stsService] = d.Resource

@@ -6,6 +6,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/compute"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/join"
 )
@@ -13,7 +14,7 @@ import (
 // site is one cluster in the network.
 type site struct {
 	*topology
-	cluster           *eks.Cluster
+	cluster           eks.Core
 	was, is           cluster.State
 	pools, dnsTargets []*pool
 	// formerUsers and users are those of the services for credentials, before the apply and after it.
@@ -21,29 +22,52 @@ type site struct {
 	ignoresSideRoutes  bool
 }
 
-func describeFlows(run *domain.Run) {
-	t, clashes := newTopology(run), clashesOf(run)
-	for _, c := range cluster.All(run) {
-		if !c.Described.After.Exists {
-			continue
-		}
-		s := site{
-			topology: t, cluster: c.Described, was: join.ValueOr(c.Own().Before()), is: join.ValueOr(c.Own().After()),
-			pools: poolsOf(c), formerUsers: credentialUsers(c.Described, before), users: credentialUsers(c.Described, after),
-		}
-		s.dnsTargets = s.distinctTargets()
-		for _, p := range s.pools {
-			s.cluster.Flows = append(s.cluster.Flows, s.flowsOf(p)...)
-		}
-		if s.cluster.Before.Exists && !s.cluster.Action.Adds() && s.is.OwnGroup != "" {
-			s.cluster.Flows = append(s.cluster.Flows, s.flow(&pool{resource: s.cluster.Resource, was: &nodes{}, is: &nodes{}}, eks.OutsideToAPI, https, s.fromOutside))
-		}
-		for _, group := range s.groupsInUse() {
-			s.cluster.RuleConflicts = append(s.cluster.RuleConflicts, s.conflictsOn(group, run)...)
-			s.cluster.NameClashes = append(s.cluster.NameClashes, clashes[group]...)
-		}
-		s.cluster.TaggedGroups, s.cluster.Exits, s.cluster.VPCDNS = s.taggedGroups(), s.exits(), s.vpcDNS()
+// Networks holds the networks of a run.
+type Networks struct {
+	*topology
+	zones     map[string]string
+	timelines domain.Timelines
+	clashes   map[string][]eks.NameClash
+}
+
+// Join joins the networks of a run by the IDs of their parts.
+func Join(run domain.Run, clusters *cluster.Index) *Networks {
+	return &Networks{newTopology(run, clusters), zonesOf(run), run.Timelines(), clashesOf(run)}
+}
+
+// Paths is what the network does for one cluster.
+type Paths struct {
+	eks.Network
+	// NameClashes lists those among the security groups that it uses.
+	NameClashes             []eks.NameClash
+	ZonesBefore, ZonesAfter eks.Spread
+}
+
+// Of follows the traffic of a cluster and its nodes.
+func (n *Networks) Of(c *cluster.Joined, on compute.Nodes, pods eks.Pods, dependencies []eks.Dependency) Paths {
+	was, is := join.ValueOr(c.Own().Before()), join.ValueOr(c.Own().After())
+	paths := Paths{ZonesBefore: n.spread(was.Subnets), ZonesAfter: n.spread(is.Subnets)}
+	if !c.Core.After.Exists {
+		return paths
 	}
+	s := site{
+		topology: n.topology, cluster: c.Core, was: was, is: is, pools: poolsOf(c, on),
+		formerUsers: credentialUsers(pods, dependencies, before), users: credentialUsers(pods, dependencies, after),
+	}
+	s.dnsTargets = s.distinctTargets()
+	for _, p := range s.pools {
+		paths.Flows = append(paths.Flows, s.flowsOf(p)...)
+	}
+	if s.cluster.Before.Exists && !s.cluster.Action.Adds() && s.is.OwnGroup != "" {
+		outside := &pool{resource: s.cluster.Resource, was: &nodes{}, is: &nodes{}}
+		paths.Flows = append(paths.Flows, s.flow(outside, eks.OutsideToAPI, https, s.fromOutside))
+	}
+	for _, group := range s.groupsInUse() {
+		paths.RuleConflicts = append(paths.RuleConflicts, s.conflictsOn(group, n.timelines)...)
+		paths.NameClashes = append(paths.NameClashes, n.clashes[group]...)
+	}
+	paths.TaggedGroups, paths.Exits, paths.VPCDNS = s.taggedGroups(), s.exits(), s.vpcDNS()
+	return paths
 }
 
 func (s site) at(when moment) view { return view{s.topology, when, s.is.IPv6, s.ignoresSideRoutes} }

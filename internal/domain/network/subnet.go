@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/join"
 )
 
 // Subnet is a subnet on one side of the apply. A new one may give only its zone's name, or only that zone's ID.
@@ -36,7 +34,8 @@ func RangeOf(text string) netip.Prefix {
 	return prefix.Masked()
 }
 
-func describeZones(run *domain.Run) {
+// zonesOf gives the zone of each subnet for which some inventory shows it.
+func zonesOf(run domain.Run) map[string]string {
 	subnets, names := map[string]*Subnet{}, map[string]string{}
 	for _, change := range domain.Everywhere[Subnet](run) {
 		for _, subnet := range []*Subnet{change.Before, change.After} {
@@ -46,21 +45,22 @@ func describeZones(run *domain.Run) {
 		}
 	}
 	delete(names, "")
-	describe := func(state *eks.ClusterState, c *cluster.State) {
-		ids := join.ValueOr(c).Subnets
-		state.AllZones = len(ids.List) > 0 && !ids.Partial
-		for _, id := range ids.List {
-			subnet := join.ValueOr(subnets[id])
-			if zone := cmp.Or(subnet.Zone, names[subnet.ZoneID]); zone != "" {
-				state.Zones = append(state.Zones, zone)
-			} else {
-				state.AllZones = false
-			}
+	zones := map[string]string{}
+	for id, subnet := range subnets {
+		zones[id] = cmp.Or(subnet.Zone, names[subnet.ZoneID])
+	}
+	return zones
+}
+
+func (n *Networks) spread(subnets domain.IDs) eks.Spread {
+	spread := eks.Spread{AllZones: len(subnets.List) > 0 && !subnets.Partial}
+	for _, id := range subnets.List {
+		if zone := n.zones[id]; zone != "" {
+			spread.Zones = append(spread.Zones, zone)
+		} else {
+			spread.AllZones = false
 		}
-		state.Zones = slices.Compact(slices.Sorted(slices.Values(state.Zones)))
 	}
-	for _, c := range cluster.All(run) {
-		describe(&c.Described.Before, c.Own().Before())
-		describe(&c.Described.After, c.Own().After())
-	}
+	spread.Zones = slices.Compact(slices.Sorted(slices.Values(spread.Zones)))
+	return spread
 }

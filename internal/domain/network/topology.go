@@ -28,7 +28,7 @@ type topology struct {
 	unread map[string]bool
 }
 
-func newTopology(run *domain.Run) *topology {
+func newTopology(run domain.Run, clusters *cluster.Index) *topology {
 	t := &topology{
 		unread:       map[string]bool{},
 		vpcs:         join.HistoriesOf(domain.Everywhere[vpc](run), func(v *vpc) string { return v.id }),
@@ -47,7 +47,7 @@ func newTopology(run *domain.Run) *topology {
 		vpc := join.ValueOr(cmp.Or(h.After(), h.Before())).VPC
 		t.endpoints[vpc] = append(t.endpoints[vpc], h)
 	}
-	for _, c := range cluster.All(run) {
+	for _, c := range clusters.All() {
 		for _, state := range []*cluster.State{c.Own().Before(), c.Own().After()} {
 			t.addOwnGroup(join.ValueOr(state).OwnGroup)
 		}

@@ -1,4 +1,4 @@
-package network
+package network_test
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
@@ -71,11 +72,12 @@ func (v *variant) drop(address string) {
 }
 
 func (v *variant) cluster() eks.Cluster {
-	inventory, err := domain.Read(domains, v.Input)
+	inventory, err := model.Read(v.Input)
 	if err != nil {
 		v.t.Fatal(err)
 	}
-	return domain.Join(domains, []*domain.Inventory{inventory, &v.live}, domain.Options{}).Model.Clusters[0]
+	v.live.Origin = eks.FromLive
+	return model.Build([]*domain.Inventory{inventory, &v.live}, model.Options{}).Clusters[0]
 }
 
 // flow returns the last flow of a kind.

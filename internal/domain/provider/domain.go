@@ -12,32 +12,23 @@ import (
 var Domain = domain.Domain{
 	Types: map[string]domain.Shape{"kubernetes_manifest": "", "kubectl_manifest": ""},
 	Read:  readProviders,
-	Describe: func(run *domain.Run) {
-		for _, config := range Reaching(run).all {
-			run.Model.Providers = append(run.Model.Providers, config.Provider)
-		}
-	},
 }
 
 // Placed holds the providers of a run, each with the cluster that it reaches.
 type Placed struct {
-	all       []Config
+	All       []eks.Provider
 	ByCluster map[*cluster.Joined][]Config
 }
 
-// Reaching finds each provider's cluster. Call it only once every cluster is in sight.
-func Reaching(run *domain.Run) Placed {
-	return domain.Once(&run.Memo, func() Placed {
-		placed := Placed{ByCluster: map[*cluster.Joined][]Config{}}
-		for _, inv := range run.Inventories {
-			for _, config := range domain.All[Config](inv) {
-				if c := cluster.IndexOf(run).Find(config.Reaches, eks.Resource{Plan: config.Plan}); c != nil {
-					config.Cluster = c.ID()
-					placed.ByCluster[c] = append(placed.ByCluster[c], config)
-				}
-				placed.all = append(placed.all, config)
-			}
+// Place finds each provider's cluster.
+func Place(run domain.Run, clusters *cluster.Index) Placed {
+	placed := Placed{ByCluster: map[*cluster.Joined][]Config{}}
+	for _, config := range domain.Gathered[Config](run) {
+		if c := clusters.Find(config.Reaches, eks.Resource{Plan: config.Plan, Origin: eks.FromPlan}); c != nil {
+			config.Cluster = c.ID()
+			placed.ByCluster[c] = append(placed.ByCluster[c], config)
 		}
-		return placed
-	})
+		placed.All = append(placed.All, config.Provider)
+	}
+	return placed
 }

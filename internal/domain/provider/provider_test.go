@@ -1,17 +1,15 @@
-package provider
+package provider_test
 
 import (
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
-	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/eks"
 )
 
 func firstProvider(t *testing.T, name string) eks.Provider {
 	t.Helper()
-	return domaintest.Case{Name: name}.Run(t, iam.Domain, cluster.Domain, Domain).Model.Providers[0]
+	return domaintest.Case{Name: name}.Model(t).Providers[0]
 }
 
 func TestOnlyADirectReferencePostponesADataSource(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 // transition is a cluster's RBAC on both sides of the apply.
 type transition struct {
-	cluster       *eks.Cluster
+	cluster       eks.Core
 	before, after *side
 	sets          *ruleSets
 	// claimed holds the subjects that some principal has after the apply.
@@ -26,29 +26,59 @@ type change struct {
 	was, is holder
 }
 
-func describeAll(run *domain.Run) {
-	// The rows are in the order of the clusters and their principals.
-	rows, sets := run.Model.Access, newRuleSets()
-	for _, joined := range cluster.All(run) {
-		c, members := joined.Described, cluster.Members[Object](joined)
-		all := newObjects(members, c.Live.RBAC)
-		t := &transition{cluster: c, before: newSide(all, false, sets), after: newSide(all, true, sets), sets: sets, claimed: map[subject]bool{}}
-		changes := t.changes()
-		for _, p := range changes {
-			if len(p.Grants) > 0 {
-				t.describe(p, &rows[0])
-				rows = rows[1:]
-			}
-		}
-		t.checkWrites(members, changes)
-		c.Bindings, c.DestroyedNamespaces = describeBindings(members, all), t.destroyedNamespaces(members)
-	}
+// Objects holds the Kubernetes objects of every cluster of a run.
+type Objects struct {
+	members cluster.Members[Object]
+	sets    *ruleSets
 }
 
-func (t *transition) changes() []change {
+// Join sorts the Kubernetes objects of a run by cluster.
+func Join(run domain.Run, clusters *cluster.Index) *Objects {
+	return &Objects{members: cluster.MembersOf[Object](run, clusters), sets: newRuleSets()}
+}
+
+// Rights is what RBAC adds to the picture of a cluster.
+type Rights struct {
+	// Principals are those that sign in, now with the level that RBAC gives them, and what they lose or are refused.
+	Principals []eks.Principal
+	// Summaries is keyed by the ARN of a principal that has a grant.
+	Summaries           map[string]Summary
+	Bindings            []eks.Binding
+	DestroyedNamespaces []eks.DestroyedNamespace
+}
+
+// Summary is what one principal may do on each side of the apply.
+type Summary struct {
+	Before, After                 []eks.Right
+	UnlistedBefore, UnlistedAfter []eks.Right
+	Gains, Loses                  bool
+}
+
+// Of works out the rights on a cluster. The nodes and pods say which namespaces are still named.
+func (o *Objects) Of(c *cluster.Joined, signIn eks.SignIn, nodes eks.Compute, pods eks.Pods) Rights {
+	members := o.members[c]
+	all := newObjects(members, c.Core.Live.RBAC)
+	t := &transition{
+		cluster: c.Core, before: newSide(all, false, o.sets), after: newSide(all, true, o.sets),
+		sets: o.sets, claimed: map[subject]bool{},
+	}
+	rights := Rights{Principals: slices.Clone(signIn.Principals), Summaries: map[string]Summary{}}
+	changes := t.changes(rights.Principals)
+	for _, p := range changes {
+		if len(p.Grants) > 0 {
+			rights.Summaries[p.ARN] = t.describe(p)
+		}
+	}
+	t.checkWrites(members, changes)
+	rights.Bindings = describeBindings(members, all)
+	rights.DestroyedNamespaces = t.destroyedNamespaces(members, tenants{rights.Principals, nodes, pods})
+	return rights
+}
+
+func (t *transition) changes(principals []eks.Principal) []change {
 	var changes []change
-	for i := range t.cluster.Principals {
-		p := &t.cluster.Principals[i]
+	for i := range principals {
+		p := &principals[i]
 		one := change{p, t.before.holderOf(p), t.after.holderOf(p)}
 		for _, subject := range one.is.subjects {
 			t.claimed[subject] = true
@@ -58,23 +88,24 @@ func (t *transition) changes() []change {
 	return changes
 }
 
-func (t *transition) describe(p change, row *eks.AccessRow) {
+func (t *transition) describe(p change) Summary {
 	t.carryOver(&p)
 	lost := t.uncovered(p.was.rights, p.is.rights)
-	row.Loses = len(lost) > 0 && p.After.Level != eks.UnknownLevel
-	row.Gains = len(t.uncovered(p.is.rights, p.was.rights)) > 0 && p.Before.Level != eks.UnknownLevel
+	summary := Summary{
+		Loses: len(lost) > 0 && p.After.Level != eks.UnknownLevel,
+		Gains: len(t.uncovered(p.is.rights, p.was.rights)) > 0 && p.Before.Level != eks.UnknownLevel,
+	}
 	t.markEdits(p)
 	p.LostRights = t.explain(p, lost)
-	row.RightsBefore, row.RightsAfter, row.UnlistedBefore, row.UnlistedAfter = p.was.listed(), p.is.listed(), p.was.unlisted, p.is.unlisted
+	summary.Before, summary.UnlistedBefore = p.was.listed(), p.was.unlisted
+	summary.After, summary.UnlistedAfter = p.is.listed(), p.is.unlisted
 	if p.was.isAdmin() && p.Before.Level != eks.Node {
-		p.Before.Level, row.Before = eks.Admin, eks.Admin
+		p.Before.Level = eks.Admin
 	}
 	if p.is.isAdmin() && p.After.Level != eks.Node {
-		p.After.Level, row.After = eks.Admin, eks.Admin
+		p.After.Level = eks.Admin
 	}
-	if len(row.RightsAfter) > 0 {
-		row.Obstacle = ""
-	}
+	return summary
 }
 
 func describeBindings(members []join.Change[Object], all *objects) []eks.Binding {

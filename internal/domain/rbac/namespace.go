@@ -8,7 +8,14 @@ import (
 	"github.com/eksgate/eksgate/internal/join"
 )
 
-func (t *transition) destroyedNamespaces(members []join.Change[Object]) []eks.DestroyedNamespace {
+// tenants is what may name a namespace, besides the objects in it.
+type tenants struct {
+	principals []eks.Principal
+	eks.Compute
+	eks.Pods
+}
+
+func (t *transition) destroyedNamespaces(members []join.Change[Object], others tenants) []eks.DestroyedNamespace {
 	var destroyed []eks.DestroyedNamespace
 	for _, k := range t.after.keys {
 		if h := t.after.held[k]; k.kind == "Namespace" && k.owner == "" && h.Removal() != nil && t.cluster.After.Exists && !t.cluster.Action.Removes() {
@@ -18,11 +25,7 @@ func (t *transition) destroyedNamespaces(members []join.Change[Object]) []eks.De
 	if len(destroyed) == 0 {
 		return nil
 	}
-	for i, w := range t.cluster.Workloads {
-		isGone := t.after.destroys(w.Namespace) && !t.after.hasNamespace(w.Namespace)
-		t.cluster.Workloads[i].Leaves = w.Leaves || isGone
-	}
-	mentions, successors := t.mentions(members), map[string]string{}
+	mentions, successors := t.mentions(members, others), map[string]string{}
 	for _, change := range members {
 		if change.Before != nil && change.After != nil && change.After.key.kind == "Namespace" && change.Before.key != change.After.key {
 			successors[change.Before.key.name] = change.After.key.name
@@ -36,7 +39,7 @@ func (t *transition) destroyedNamespaces(members []join.Change[Object]) []eks.De
 }
 
 // mentions lists what names each namespace after the apply. What was only read live goes with it, as is meant.
-func (t *transition) mentions(members []join.Change[Object]) map[string][]eks.Mention {
+func (t *transition) mentions(members []join.Change[Object], others tenants) map[string][]eks.Mention {
 	found := map[string][]eks.Mention{}
 	add := func(namespace string, kind eks.MentionKind, resource eks.Resource, name string) {
 		found[namespace] = append(found[namespace], eks.Mention{Kind: kind, Resource: resource, Name: name})
@@ -46,7 +49,7 @@ func (t *transition) mentions(members []join.Change[Object]) map[string][]eks.Me
 			add(change.After.key.namespace, "object", change.Resource, change.After.key.name)
 		}
 	}
-	for _, p := range t.cluster.Principals {
+	for _, p := range others.principals {
 		for _, a := range p.Associations {
 			for _, scope := range a.Policy.Namespaces {
 				for _, namespace := range t.namedBy(scope, a.After) {
@@ -55,12 +58,12 @@ func (t *transition) mentions(members []join.Change[Object]) map[string][]eks.Me
 			}
 		}
 	}
-	for _, w := range t.cluster.Workloads {
+	for _, w := range others.Workloads {
 		if w.After.Via == eks.PodIdentity {
 			add(w.Namespace, "association", w.Association.Resource, w.ServiceAccount)
 		}
 	}
-	for _, profile := range t.cluster.FargateProfiles {
+	for _, profile := range others.FargateProfiles {
 		for _, selector := range profile.Selectors {
 			for _, namespace := range t.namedBy(selector.Namespace, profile.After) {
 				add(namespace, "fargate-profile", profile.Resource, profile.Name)

@@ -40,7 +40,7 @@ func seen[T any](fact T) join.Change[T] {
 
 // rowsOf models a cluster that holds exactly these objects besides Kubernetes' own, with an entry for each person.
 func rowsOf(objects []object, people []person) []eks.AccessRow {
-	ref, found := domain.ClusterRef{Name: "test", Account: "123456789012", Region: "us-east-1"}, &domain.Inventory{}
+	ref, found := domain.ClusterRef{Name: "test", Account: "123456789012", Region: "us-east-1"}, &domain.Inventory{Origin: eks.FromLive}
 	domain.Add(found, seen(cluster.State{Ref: ref, Partition: "aws", ClusterSettings: eks.ClusterSettings{Mode: eks.APIMode}, Survey: &eks.Survey{Entries: true, RBAC: true}}))
 	for _, o := range objects {
 		var listed object
@@ -51,7 +51,7 @@ func rowsOf(objects []object, people []person) []eks.AccessRow {
 	for i, p := range people {
 		domain.Add(found, seen(access.Entry{ClusterRef: ref, Principal: arnOf(i), Type: eks.StandardEntry, Username: p.username, Groups: p.groups}))
 	}
-	return model.Build([]*domain.Inventory{found}, domain.Options{}).Access
+	return model.Build([]*domain.Inventory{found}, model.Options{}).Access
 }
 
 func objectOf(kind, name, namespace string) object {

@@ -4,7 +4,6 @@ package rbac
 
 import (
 	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -14,10 +13,6 @@ var Domain = domain.Domain{
 	TypePrefix:  "kubernetes_",
 	Predictions: map[string]domain.Prediction{"kubernetes_namespace.id": nameOf, "kubernetes_namespace_v1.id": nameOf},
 	Read:        readObjects,
-	Attach: func(run *domain.Run) {
-		cluster.AttachIfInSight(run, domain.Everywhere[Object](run))
-	},
-	Describe: describeAll,
 }
 
 func nameOf(s domain.Side) val.Value { return s.Value("metadata", "name") }

@@ -5,21 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/provider"
 	"github.com/eksgate/eksgate/internal/domain/rbac"
 	"github.com/eksgate/eksgate/internal/eks"
 )
 
-var domains = []domain.Domain{iam.Domain, cluster.Domain, provider.Domain, access.Domain, rbac.Domain}
-
 func ledgerIn(t *testing.T, name string, replace ...string) eks.AccessRow {
 	t.Helper()
-	rows := domaintest.Case{Name: name, Replace: replace}.Run(t, domains...).Model.Access
+	rows := domaintest.Case{Name: name, Replace: replace}.Model(t).Access
 	return domaintest.Find(t, rows, func(row eks.AccessRow) bool { return strings.HasSuffix(row.Principal, "/ledger") })
 }
 

@@ -118,3 +118,6 @@ func readAudiences(rd *domain.Reader) {
 		return &Audiences{Issuer: *cluster.ProviderOf(s), List: s.Texts("client_id_list"), Partial: !s.Value("client_id_list").Known()}
 	})
 }
+
+// ProvesEKS is true for an account that names an IAM role.
+func (a Account) ProvesEKS() bool { return a.namesRole() }

@@ -111,3 +111,6 @@ func configuredRole(addon domain.Side) string {
 	}
 	return ""
 }
+
+// ProvesEKS is true, as only EKS has one.
+func (Association) ProvesEKS() bool { return true }

@@ -21,7 +21,7 @@ const (
 
 // side is one cluster before the apply, or after it.
 type side struct {
-	cluster   *eks.Cluster
+	cluster   *host
 	isAfter   bool
 	iam       *iam.Directory
 	audiences join.Histories[iam.Issuer, Audiences]

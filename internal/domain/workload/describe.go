@@ -20,28 +20,74 @@ type key struct {
 	owner string
 }
 
-func describeAll(run *domain.Run) {
-	directory := iam.DirectoryOf(run)
-	audiences := join.HistoriesOf(domain.Everywhere[Audiences](run), func(a *Audiences) iam.Issuer { return a.Issuer })
-	for _, c := range cluster.All(run) {
-		members := cluster.Members[Account](c)
-		accounts := join.HistoriesOf(members, func(a *Account) key { return key{a.Subject, a.owner} })
-		associations := join.HistoriesOf(cluster.Members[Association](c), func(a *Association) key { return key{Subject: a.Subject} })
-		daemons := join.HistoriesOf(cluster.Members[daemon](c), func(d *daemon) Subject { return d.Subject })
-		either := side{cluster: c.Described, iam: directory, audiences: audiences, daemons: daemons}
-		before, after := either.on(false), either.on(true)
-		successors := successorsOf(members)
-		for _, k := range sortedKeys(accounts, associations) {
-			w := describe(k, accounts[k], associations[k], before, after)
-			if w.Before.State == eks.NoChain && w.After.State == eks.NoChain {
-				continue
-			}
-			w.Successor = successors[k.Subject]
-			w.Protected = run.ProtectedWorkload != nil && run.ProtectedWorkload(k.Namespace+"/"+k.ServiceAccount, c.Described.Name, c.Described.ARN)
-			c.Described.Workloads, run.Model.Workloads = append(c.Described.Workloads, w), append(run.Model.Workloads, row(c.Described, w, directory))
-		}
-		c.Described.WorkloadRoles, c.Described.NodeRoleUsers = roles(c.Described, directory), nodeRoleUsers(c)
+// Protects reports whether a NAMESPACE/SERVICE-ACCOUNT must keep its role on a cluster.
+type Protects func(workload, clusterName, clusterARN string) bool
+
+// Identities holds what gives a role to the pods of any cluster of a run.
+type Identities struct {
+	iam          *iam.Directory
+	protects     Protects
+	audiences    join.Histories[iam.Issuer, Audiences]
+	accounts     cluster.Members[Account]
+	associations cluster.Members[Association]
+	callers      cluster.Members[caller]
+	daemons      cluster.Members[daemon]
+}
+
+// Join sorts the service accounts and associations of a run by cluster. protects may be nil.
+func Join(run domain.Run, clusters *cluster.Index, directory *iam.Directory, protects Protects) *Identities {
+	accounts := withoutOvertaken(domain.Everywhere[Account](run), domain.Everywhere[release](run))
+	return &Identities{
+		iam: directory, protects: protects,
+		audiences:    join.HistoriesOf(domain.Everywhere[Audiences](run), func(a *Audiences) iam.Issuer { return a.Issuer }),
+		accounts:     cluster.Sort(clusters, accounts),
+		associations: cluster.MembersOf[Association](run, clusters),
+		callers:      cluster.MembersOf[caller](run, clusters),
+		daemons:      cluster.MembersOf[daemon](run, clusters),
 	}
+}
+
+// host is what the pods of a cluster depend on for their roles.
+type host struct {
+	eks.Core
+	eks.SignIn
+	eks.Compute
+}
+
+// Of follows each service account of a cluster to its role.
+func (all *Identities) Of(c *cluster.Joined, signIn eks.SignIn, nodes eks.Compute) eks.Pods {
+	var pods eks.Pods
+	on, successors := &host{c.Core, signIn, nodes}, successorsOf(all.accounts[c])
+	accounts := join.HistoriesOf(all.accounts[c], func(a *Account) key { return key{a.Subject, a.owner} })
+	associations := join.HistoriesOf(all.associations[c], func(a *Association) key { return key{Subject: a.Subject} })
+	daemons := join.HistoriesOf(all.daemons[c], func(d *daemon) Subject { return d.Subject })
+	either := side{cluster: on, iam: all.iam, audiences: all.audiences, daemons: daemons}
+	before, after := either.on(false), either.on(true)
+	for _, k := range sortedKeys(accounts, associations) {
+		w := describe(k, accounts[k], associations[k], before, after)
+		if w.Before.State == eks.NoChain && w.After.State == eks.NoChain {
+			continue
+		}
+		w.Successor = successors[k.Subject]
+		w.Protected = all.protects != nil && all.protects(k.Namespace+"/"+k.ServiceAccount, on.Name, on.ARN)
+		pods.Workloads = append(pods.Workloads, w)
+	}
+	pods.WorkloadRoles = roles(c.Core, pods.Workloads, all.iam)
+	pods.NodeRoleUsers = nodeRoleUsers(all.callers[c], pods.Workloads)
+	return pods
+}
+
+// Leaving returns the pods, with those marked as leaving whose namespace is destroyed for good.
+func Leaving(pods eks.Pods, destroyed []eks.DestroyedNamespace) eks.Pods {
+	isGone := map[string]bool{}
+	for _, namespace := range destroyed {
+		isGone[namespace.Name] = !namespace.Returns
+	}
+	pods.Workloads = slices.Clone(pods.Workloads)
+	for i, w := range pods.Workloads {
+		pods.Workloads[i].Leaves = w.Leaves || isGone[w.Namespace]
+	}
+	return pods
 }
 
 // successorsOf gives the new name of each service account that its resource renames.
@@ -110,7 +156,8 @@ func annotation(h *join.History[Account], isAfter bool) *Account {
 	return found
 }
 
-func row(c *eks.Cluster, w eks.Workload, directory *iam.Directory) eks.WorkloadRow {
+// Row sums a workload up.
+func (all *Identities) Row(c eks.Core, w eks.Workload) eks.WorkloadRow {
 	outcome := func(identity eks.Identity) string {
 		switch {
 		case identity.State == eks.UnknownChain:
@@ -118,7 +165,7 @@ func row(c *eks.Cluster, w eks.Workload, directory *iam.Directory) eks.WorkloadR
 		case identity.State != eks.Works:
 			return "none"
 		case strings.Contains(identity.Role, "(new"):
-			return directory.Principals[identity.Role].Holding().Address
+			return all.iam.Principals[identity.Role].Holding().Address
 		}
 		return identity.Role
 	}
@@ -129,12 +176,12 @@ func row(c *eks.Cluster, w eks.Workload, directory *iam.Directory) eks.WorkloadR
 }
 
 // roles also lists a recreated role that trusts the cluster's issuer, whose pods may be out of sight.
-func roles(c *eks.Cluster, directory *iam.Directory) []eks.WorkloadRole {
+func roles(c eks.Core, workloads []eks.Workload, directory *iam.Directory) []eks.WorkloadRole {
 	named := map[string]bool{}
-	for _, arn := range directory.TrustedBy(cluster.OwnIssuer(*c), (*join.History[iam.Principal]).Before) {
+	for _, arn := range directory.TrustedBy(cluster.OwnIssuer(c), (*join.History[iam.Principal]).Before) {
 		named[directory.RecreatedAs(arn)] = true
 	}
-	for _, w := range c.Workloads {
+	for _, w := range workloads {
 		named[w.Before.Role], named[w.After.Role] = true, true
 	}
 	delete(named, "")
@@ -153,16 +200,16 @@ func roles(c *eks.Cluster, directory *iam.Directory) []eks.WorkloadRole {
 	return described
 }
 
-func nodeRoleUsers(c *cluster.Joined) []eks.NodeRoleUser {
+func nodeRoleUsers(callers []join.Change[caller], workloads []eks.Workload) []eks.NodeRoleUser {
 	var users []eks.NodeRoleUser
-	for _, change := range cluster.Members[caller](c) {
+	for _, change := range callers {
 		hasIdentity := func(w eks.Workload) bool {
 			return w.After.State != eks.NoChain && slices.ContainsFunc(change.After.Accounts, func(account Subject) bool {
 				mayBeNamed := account.ServiceAccount == w.ServiceAccount || account.ServiceAccount == unknown
 				return mayBeNamed && account.Namespace == w.Namespace && mayBelongTo(w, change.Resource)
 			})
 		}
-		if change.After != nil && !slices.ContainsFunc(c.Described.Workloads, hasIdentity) {
+		if change.After != nil && !slices.ContainsFunc(workloads, hasIdentity) {
 			users = append(users, eks.NodeRoleUser{Name: change.After.Name, Resource: change.Resource})
 		}
 	}

@@ -3,7 +3,6 @@ package workload
 
 import (
 	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 )
 
 // Domain is the subject of pods and their roles.
@@ -23,11 +22,4 @@ var Domain = domain.Domain{
 		readAudiences(rd)
 		readDaemons(rd)
 	},
-	Attach: func(run *domain.Run) {
-		cluster.Attach(run, domain.Everywhere[Association](run))
-		cluster.AttachOrPass(run, withoutOvertaken(domain.Everywhere[Account](run), domain.Everywhere[release](run)), (*Account).namesRole)
-		cluster.AttachIfInSight(run, domain.Everywhere[caller](run))
-		cluster.AttachIfInSight(run, domain.Everywhere[daemon](run))
-	},
-	Describe: describeAll,
 }

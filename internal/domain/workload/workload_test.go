@@ -5,20 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
-	"github.com/eksgate/eksgate/internal/domain/compute"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/provider"
-	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
 )
-
-var domains = []domain.Domain{
-	iam.Domain, cluster.Domain, provider.Domain, access.Domain, compute.Domain, workload.Domain,
-}
 
 func TestEachChainEndsAtItsBrokenLink(t *testing.T) {
 	for _, c := range []struct {
@@ -34,7 +23,7 @@ func TestEachChainEndsAtItsBrokenLink(t *testing.T) {
 		{domaintest.Case{Name: "ok-annotation-moves-from-values-to-set", Replace: []string{`  name: dns\n`, `  automount: true\n`}}, []string{"unknown irsa unknown none"}},
 	} {
 		var got []string
-		for _, w := range c.Cluster(t, domains...).Workloads {
+		for _, w := range c.Cluster(t).Workloads {
 			got = append(got, fmt.Sprint(w.ServiceAccount, " ", w.After.Via, " ", w.After.State, " ", w.After.Link))
 		}
 		domaintest.Equal(t, c.Name, got, c.want)
@@ -44,7 +33,7 @@ func TestEachChainEndsAtItsBrokenLink(t *testing.T) {
 // stateOf says what becomes of a service account's chain in a plan whose texts are replaced.
 func stateOf(t *testing.T, name, account string, replace ...string) string {
 	t.Helper()
-	workloads := domaintest.Case{Name: name, Replace: replace}.Cluster(t, domains...).Workloads
+	workloads := domaintest.Case{Name: name, Replace: replace}.Cluster(t).Workloads
 	after := domaintest.Find(t, workloads, func(w eks.Workload) bool { return w.ServiceAccount == account }).After
 	return strings.TrimSpace(string(after.State) + " " + after.Obstacle)
 }
@@ -90,7 +79,7 @@ func TestAProvidersURLLosesItsSchemeAndAClustersIssuerDoesNot(t *testing.T) {
 	const name = "ok-irsa-added-with-keys-from-the-provider-url"
 	for source, want := range map[bool]string{true: "works works works", false: "unknown unknown unknown"} {
 		var states []string
-		for _, w := range (domaintest.Case{Name: name, Source: source}).Cluster(t, domains...).Workloads {
+		for _, w := range (domaintest.Case{Name: name, Source: source}).Cluster(t).Workloads {
 			states = append(states, string(w.After.State))
 		}
 		domaintest.Equal(t, "keys from the provider", strings.Join(states, " "), want)

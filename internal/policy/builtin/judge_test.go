@@ -11,7 +11,7 @@ func TestEachShardHasTheAccessOfItsClusters(t *testing.T) {
 	var facts eks.Model
 	for i := range 3 * clustersPerShard {
 		name := fmt.Sprint("c", i)
-		facts.Clusters, facts.Access = append(facts.Clusters, eks.Cluster{ID: name, Name: name}), append(facts.Access, eks.AccessRow{Cluster: name})
+		facts.Clusters, facts.Access = append(facts.Clusters, eks.Cluster{Core: eks.Core{ID: name, Name: name}}), append(facts.Access, eks.AccessRow{Cluster: name})
 	}
 	parts := shards(&facts)
 	if len(parts) < 3 {

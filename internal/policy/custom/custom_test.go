@@ -55,7 +55,7 @@ func (w workspace) load(t *testing.T, namespaces ...string) *Policies {
 // promotionModel has one principal who becomes an admin, and one who stays an admin.
 func promotionModel() *eks.Model {
 	return &eks.Model{
-		Clusters: []eks.Cluster{{Name: "prod", Holding: eks.Holding{Resource: eks.Resource{Address: "aws_eks_cluster.prod"}}}},
+		Clusters: []eks.Cluster{{Core: eks.Core{Name: "prod", Holding: eks.Holding{Resource: eks.Resource{Address: "aws_eks_cluster.prod"}}}}},
 		Access: []eks.AccessRow{
 			{Cluster: "prod", Principal: "role/ops", Before: eks.NoAccess, After: eks.Admin},
 			{Cluster: "prod", Principal: "role/platform", Before: eks.Admin, After: eks.Admin},
@@ -376,13 +376,13 @@ deny contains "x" if count([concat("", [megabyte, "."]) | numbers.range(1, 4000)
 
 func TestCustomModuleCannotSilenceABuiltinRule(t *testing.T) {
 	facts := &eks.Model{Clusters: []eks.Cluster{{
-		ID: "prod", Name: "prod", After: eks.ClusterState{Exists: true},
-		Principals: []eks.Principal{{
+		Core: eks.Core{ID: "prod", Name: "prod", After: eks.ClusterState{Exists: true}},
+		SignIn: eks.SignIn{Principals: []eks.Principal{{
 			ARN:    "role/ops",
 			Before: eks.Access{Exists: true, Via: eks.ViaEntry, Rights: eks.Rights{Level: eks.Admin}},
 			After:  eks.Access{Exists: true, Via: eks.NoRoute, Rights: eks.Rights{Level: eks.NoAccess}},
 			Grants: []eks.Grant{{Kind: eks.ViaEntry, After: eks.GrantState{Status: eks.Absent}}},
-		}},
+		}}},
 	}}}
 	custom := workspace{
 		"policy/lib.rego":  "package eksgate.lib\nis_admin(_, _, _) := true",

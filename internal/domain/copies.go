@@ -8,15 +8,6 @@ import (
 	"github.com/eksgate/eksgate/internal/join"
 )
 
-// Everywhere returns the objects of one type from every inventory of a run.
-func Everywhere[T any](run *Run) []join.Change[T] {
-	var all []join.Change[T]
-	for _, inv := range run.Inventories {
-		all = append(all, Objects[T](inv)...)
-	}
-	return withoutIdleCopies(all)
-}
-
 // withoutIdleCopies drops a resource that one plan leaves alone, where another plan of the same state changes it.
 // The copy would otherwise pass for a second object, which stays.
 func withoutIdleCopies[T any](all []join.Change[T]) []join.Change[T] {
@@ -25,7 +16,7 @@ func withoutIdleCopies[T any](all []join.Change[T]) []join.Change[T] {
 		cluster ClusterRef
 	}
 	slotOf := func(change join.Change[T]) slot {
-		if member, ok := any(change.Before).(interface{ Ref() ClusterRef }); ok {
+		if member, ok := any(change.Before).(Member); ok {
 			return slot{change.Address, member.Ref()}
 		}
 		return slot{address: change.Address}

@@ -1,0 +1,95 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/domain/access"
+	"github.com/eksgate/eksgate/internal/domain/cluster"
+	"github.com/eksgate/eksgate/internal/domain/compute"
+	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/domain/network"
+	"github.com/eksgate/eksgate/internal/domain/provider"
+	"github.com/eksgate/eksgate/internal/domain/rbac"
+	"github.com/eksgate/eksgate/internal/domain/workload"
+	"github.com/eksgate/eksgate/internal/eks"
+)
+
+// Options holds what users say about principals and workloads.
+type Options struct {
+	access.Settings
+	ProtectedWorkload workload.Protects
+}
+
+// Build joins the inventories of a run, in whatever order they come. The result still holds sensitive strings.
+//
+// A subject takes what it needs of the others as arguments, and returns its own part. None sees the model.
+func Build(inventories []*domain.Inventory, options Options) *eks.Model {
+	run := domain.NewRun(inventories)
+	var (
+		directory  = iam.NewDirectory(run)
+		clusters   = cluster.NewIndex(run)
+		supports   = cluster.NewSupports(run, clusters, directory)
+		clashes    = cluster.Clashes(run, clusters)
+		providers  = provider.Place(run, clusters)
+		grants     = access.Join(run, clusters, directory, options.Settings)
+		fleet      = compute.Join(run, clusters)
+		identities = workload.Join(run, clusters, directory, options.ProtectedWorkload)
+		objects    = rbac.Join(run, clusters)
+		networks   = network.Join(run, clusters)
+	)
+	model := &eks.Model{
+		Version: eks.Version, Plans: run.Plans(), Providers: providers.All, Unknowns: cluster.Unknowns(run, clusters),
+	}
+	for _, c := range clusters.All() {
+		dependencies := supports.Dependencies(c)
+		signIn := grants.Of(c, providers.ByCluster[c])
+		nodes := fleet.Of(c)
+		pods := identities.Of(c, signIn, nodes.Compute)
+		rights := objects.Of(c, signIn, nodes.Compute, pods)
+		paths := networks.Of(c, nodes, pods, dependencies)
+
+		described := eks.Cluster{
+			Core:                c.Core,
+			SignIn:              eks.SignIn{Principals: rights.Principals, AWSAuth: signIn.AWSAuth},
+			Dependencies:        dependencies,
+			Bindings:            rights.Bindings,
+			NATAddresses:        supports.NATAddresses(c),
+			Compute:             nodes.Compute,
+			NameClashes:         slices.Concat(clashes[c], paths.NameClashes),
+			Pods:                workload.Leaving(pods, rights.DestroyedNamespaces),
+			DestroyedNamespaces: rights.DestroyedNamespaces,
+			Network:             paths.Network,
+			MaxSkew:             nodes.MaxSkew,
+		}
+		described.Before.Spread, described.After.Spread = paths.ZonesBefore, paths.ZonesAfter
+		model.Clusters = append(model.Clusters, described)
+		model.Access = append(model.Access, accessRows(c.Core, rights)...)
+		for _, w := range pods.Workloads {
+			model.Workloads = append(model.Workloads, identities.Row(c.Core, w))
+		}
+	}
+	return model
+}
+
+// accessRows has a row for each principal with a grant.
+func accessRows(c eks.Core, rights rbac.Rights) []eks.AccessRow {
+	var rows []eks.AccessRow
+	for _, p := range rights.Principals {
+		may, hasGrant := rights.Summaries[p.ARN]
+		if !hasGrant {
+			continue
+		}
+		row := eks.AccessRow{
+			Cluster: c.Name, ClusterARN: c.ARN, ClusterID: c.ID, Principal: p.ARN, Successor: p.Successor,
+			Before: p.Before.Level, BeforeVia: p.Before.Via, RightsBefore: may.Before, UnlistedBefore: may.UnlistedBefore,
+			After: p.After.Level, AfterVia: p.After.Via, RightsAfter: may.After, UnlistedAfter: may.UnlistedAfter,
+			Gains: may.Gains, Loses: may.Loses,
+		}
+		if len(may.After) == 0 {
+			row.Obstacle = access.Obstacle(c, p)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
