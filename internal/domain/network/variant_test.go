@@ -86,3 +86,10 @@ func (v *variant) flow(kind eks.FlowKind) eks.Flow {
 	slices.SortStableFunc(flows, func(a, b eks.Flow) int { return cmp.Compare(b.Subnet, a.Subnet) })
 	return domaintest.Find(v.t, flows, func(flow eks.Flow) bool { return flow.Kind == kind })
 }
+
+const (
+	exclusiveType   = "aws_vpc_security_group_rules_exclusive"
+	ingressRuleType = "aws_vpc_security_group_ingress_rule"
+	egressRuleType  = "aws_vpc_security_group_egress_rule"
+	dnsSupport      = "enable_dns_support"
+)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/domain/domaintest"
+	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -41,7 +42,7 @@ func upgraded(t *testing.T, before, after arguments) *domain.Inventory {
 			r.Before.Data, r.After.Data = with(r.Before, before), with(r.After, after)
 		}
 	}
-	found, err := domain.Read(domains, in)
+	found, err := model.Read(in)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +52,7 @@ func upgraded(t *testing.T, before, after arguments) *domain.Inventory {
 // rolesIn lists each service account with the role that it gets before and after.
 func rolesIn(found *domain.Inventory) string {
 	var rows []string
-	for _, row := range domain.Join(domains, []*domain.Inventory{found}, domain.Options{}).Model.Workloads {
+	for _, row := range model.Build([]*domain.Inventory{found}, model.Options{}).Workloads {
 		if row.ServiceAccount == "cluster-autoscaler" {
 			rows = append(rows, strings.ReplaceAll(row.Namespace+" "+row.Before+" "+row.After, autoscaler, "role"))
 		}
