@@ -85,7 +85,7 @@ type Live struct {
 	Accounts []string `yaml:"accounts"`
 	Regions  []string `yaml:"regions"`
 	// Skip lists the parts that are knowingly not read. What depends on them is not judged against them.
-	Skip []Part `yaml:"skip"`
+	Skip Parts `yaml:"skip"`
 }
 
 // Default returns the config of a repository that has no file.

@@ -18,6 +18,17 @@ type Part string
 
 const kubernetes Part = "kubernetes"
 
+// Parts is a list of parts.
+type Parts []Part
+
+// UnmarshalYAML says how to write a part that is given without its list.
+func (p *Parts) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		return fmt.Errorf("line %d: skip takes a list. Write it as [%s]", node.Line, node.Value)
+	}
+	return node.Decode((*[]Part)(p))
+}
+
 // UnmarshalYAML reads a part in any letter case.
 func (p *Part) UnmarshalYAML(node *yaml.Node) error {
 	choices := []string{string(kubernetes)}

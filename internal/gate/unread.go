@@ -20,22 +20,32 @@ type question struct {
 
 // weighUnread makes a problem of each failed read that something depends on, and a note of the other unread parts.
 func (r *run) weighUnread(snapshot *live.Snapshot) {
+	note := func(format string, args ...any) {
+		r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...))
+	}
 	for _, unread := range domain.All[domain.Unknown](&snapshot.Inventory) {
 		dependents := r.secrets.Text(r.dependentsOf(unread, snapshot))
 		isSkipped := slices.Contains(r.settings.config.Live.Skipped(), unread.Part)
-		note := fmt.Sprintf("%s could not be read, and nothing here depends on that (%s)", unread.Attribute, unread.Error)
-		switch {
+		switch what := unread.Attribute; {
 		case isSkipped && dependents == "":
-			note = "live.skip leaves out " + unread.Attribute
+			note("live.skip leaves out %s", what)
 		case isSkipped:
-			note = fmt.Sprintf("live.skip leaves out %s. Not judged against that: %s", unread.Attribute, dependents)
-		case dependents != "":
-			r.ok(fmt.Errorf("cannot judge %s, as %s could not be read (%s). Allow that read, or list %s under live.skip "+
-				"in the config to go without it", dependents, unread.Attribute, unread.Error, unread.Part))
-			continue
+			note("live.skip leaves out %s. Not judged against that: %s", what, dependents)
+		case dependents == "":
+			note("%s could not be read, and nothing here depends on that (%s)", what, unread.Error)
+		default:
+			r.ok(fmt.Errorf("cannot judge %s, as %s could not be read (%s). %s",
+				dependents, what, unread.Error, wayPast(unread.Part)))
 		}
-		r.report.Notes = append(r.report.Notes, note)
 	}
+}
+
+func wayPast(part eks.LivePart) string {
+	way := fmt.Sprintf("Allow that read, or list %s under live.skip in the config to go without it", part)
+	if slices.Contains(eks.KubernetesParts, part) {
+		way += ". There, kubernetes stands for the cluster's whole endpoint"
+	}
+	return way
 }
 
 // dependentsOf words what rests on an unread part, and is empty if nothing does.
