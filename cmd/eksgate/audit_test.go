@@ -30,6 +30,7 @@ func TestBuiltBinaryReadsAnAccount(t *testing.T) {
 		return refuses.Load() && livetest.Deny(w, r)
 	}}
 	cloud.Start(t)
+	const unread = "note: the add-ons on cluster prod could not be read"
 	const unchanged = "../../testdata/plans/ok-no-changes"
 	for _, test := range []struct {
 		args   string
@@ -45,8 +46,8 @@ func TestBuiltBinaryReadsAnAccount(t *testing.T) {
 		{"audit --cluster staging", 0, "eksgate: passed (1 cluster)"},
 		{"audit --cluster gone", 2, "there is no such cluster"},
 		{"audit prod", 2, "Name a cluster with --cluster"},
-		{"fix --live --source " + unchanged + "/config " + unchanged + "/plan.json", 0, "note: the add-ons on cluster prod could not be read"},
-		{"migrate --live " + unchanged + "/plan.json", 0, "note: the add-ons on cluster prod could not be read"},
+		{"fix --live --source " + unchanged + "/config " + unchanged + "/plan.json", 0, unread},
+		{"migrate --live " + unchanged + "/plan.json", 0, unread},
 	} {
 		refuses.Store(strings.Contains(test.args, "--live"))
 		command := exec.CommandContext(t.Context(), binary, strings.Fields(test.args)...)

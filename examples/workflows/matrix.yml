@@ -40,9 +40,13 @@ jobs:
           ROOT: ${{ matrix.root }}
           PLAN_KEY: ${{ secrets.PLAN_KEY }}
         run: |
-          if [ "${#PLAN_KEY}" -lt 32 ]; then echo "::error::Set the secret PLAN_KEY to 32 or more random characters"; exit 1; fi
+          if [ "${#PLAN_KEY}" -lt 32 ]; then
+            echo "::error::Set the secret PLAN_KEY to 32 or more random characters"
+            exit 1
+          fi
           mkdir -p "encrypted/$ROOT"
-          openssl enc -aes-256-cbc -pbkdf2 -pass env:PLAN_KEY -in "infra/$ROOT/plan.json" -out "encrypted/$ROOT/plan.enc"
+          openssl enc -aes-256-cbc -pbkdf2 -pass env:PLAN_KEY \
+            -in "infra/$ROOT/plan.json" -out "encrypted/$ROOT/plan.enc"
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: plan-${{ strategy.job-index }}

@@ -74,7 +74,8 @@ func field(t *testing.T, recipe string, path ...any) (value any) {
 func shell(t *testing.T, dir, script string, wantStatus int, env ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "bash", "-eo", "pipefail", "-c", script)
-	command.Dir, command.Env = dir, append(append(env, "PATH="+bin+":"+os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL="+noAWS), gittest.Env...)
+	env = append(env, "PATH="+bin+":"+os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL="+noAWS)
+	command.Dir, command.Env = dir, append(env, gittest.Env...)
 	out, err := command.CombinedOutput()
 	if command.ProcessState.ExitCode() != wantStatus {
 		t.Fatalf("%v, want exit status %d\n%s", err, wantStatus, out)
@@ -109,7 +110,9 @@ func TestGitLabHeedsAWaiverOnlyOnceMerged(t *testing.T) {
 func TestAtlantisGetsItsVerdictAsText(t *testing.T) {
 	script := field(t, "atlantis/repos.yaml", "workflows", "eksgate", "policy_check", "steps", 1, "run").(string)
 	dir := gittest.Init(t, t.TempDir(), gittest.Files{".eksgate.yaml": waiver, "server/config.yaml": ""}).Dir
-	for plan, want := range map[string]string{clean: "passed\n", blocking: "FAIL: 1 failure\nerror[stale-access-entry]", "missing": "FAIL: 1 failure\n"} {
+	for plan, want := range map[string]string{
+		clean: "passed\n", blocking: "FAIL: 1 failure\nerror[stale-access-entry]", "missing": "FAIL: 1 failure\n",
+	} {
 		if out := shell(t, dir, strings.ReplaceAll(script, "/etc/eksgate", "server"), 0, "SHOWFILE="+sample(plan+"/plan.json")); !strings.HasPrefix(out, want) {
 			t.Errorf("%s: got %q, want it to begin with %q", plan, out, want)
 		}
@@ -122,7 +125,8 @@ func TestAtlantisShowsWarningsAndPasses(t *testing.T) {
 		"server/config.yaml":   "{rules: {stale-access-entry: warning}, policy: {paths: [policy]}}",
 		"server/policy/a.rego": "package main\n\nwarn contains \"FAILED: 2 failures\"\n",
 	}).Dir
-	out := shell(t, dir, strings.ReplaceAll(script, "/etc/eksgate", "server"), 0, "SHOWFILE="+sample(blocking+"/plan.json"))
+	script = strings.ReplaceAll(script, "/etc/eksgate", "server")
+	out := shell(t, dir, script, 0, "SHOWFILE="+sample(blocking+"/plan.json"))
 	for _, want := range []string{"warning[stale-access-entry]", "FA-ILED: 2 fa-ilures"} {
 		if !strings.Contains(out, want) {
 			t.Errorf("%q is missing from:\n%s", want, out)

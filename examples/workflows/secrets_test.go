@@ -22,7 +22,9 @@ var (
 	// showsPlan matches a command that prints plan JSON, and toFile one that sends it to a file alone.
 	showsPlan = regexp.MustCompile(`show .*-json.*|(cat|tee|jq) .*plan\.json.*`)
 	toFile    = regexp.MustCompile(`^show [^|]*> ?\S+\.json\b`)
-	wrapperOf = map[string]string{"hashicorp/setup-terraform": "terraform_wrapper", "opentofu/setup-opentofu": "tofu_wrapper"}
+	wrapperOf = map[string]string{
+		"hashicorp/setup-terraform": "terraform_wrapper", "opentofu/setup-opentofu": "tofu_wrapper",
+	}
 )
 
 // leaks lists the ways in which a part of a workflow lets a plan out of its job.
@@ -120,7 +122,8 @@ func TestMatrixPlansTravelEncrypted(t *testing.T) {
 	encrypt, uploaded, decrypt := step("plan", 4, "run"), step("plan", 5, "with", "path"), step("eksgate", 2, "run")
 	key := "PLAN_KEY=" + strings.Repeat("k", 32)
 	planned := gittest.Init(t, t.TempDir(), gittest.Files{
-		"infra/eks/plan.json": read(t, sample(blocking+"/plan.json")), "infra/iam/plan.json": read(t, sample(clean+"/plan.json")),
+		"infra/eks/plan.json": read(t, sample(blocking+"/plan.json")),
+		"infra/iam/plan.json": read(t, sample(clean+"/plan.json")),
 	}).Dir
 	shell(t, planned, encrypt, 1, "ROOT=eks", "PLAN_KEY=")
 	shell(t, planned, encrypt, 0, "ROOT=eks", key)
@@ -143,7 +146,7 @@ func TestMatrixPlansTravelEncrypted(t *testing.T) {
 	checking := gittest.Init(t, t.TempDir(), downloaded).Dir
 	shell(t, checking, decrypt, 0, key)
 	out := shell(t, checking, `eksgate check --expect 2 "$PLAN"`, 1, "PLAN="+step("eksgate", 3, "with", "plan"))
-	if !strings.Contains(out, "error[stale-access-entry]") || !strings.Contains(out, filepath.FromSlash("plans/eks/plan.json")) {
+	if !strings.Contains(out, "error[stale-access-entry]") || !strings.Contains(out, "plans/eks/plan.json") {
 		t.Errorf("the plan of eks is not judged in:\n%s", out)
 	}
 }

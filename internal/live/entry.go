@@ -49,7 +49,7 @@ func (s *surveyor) readEntries(ctx context.Context, found *domain.Inventory) {
 	s.survey.Entries = err == nil && undescribed.first == nil
 	recordUnread(found, s.ref, eks.LiveEntries, "the list of access entries", err)
 	recordUnread(found, s.ref, eks.LiveEntries, "the access entry of "+undescribed.String(), undescribed.first)
-	recordUnread(found, s.ref, eks.LiveEntries, "the access policies of "+withoutPolicies.String(), withoutPolicies.first)
+	recordUnread(found, s.ref, eks.LiveEntries, "the policies of "+withoutPolicies.String(), withoutPolicies.first)
 }
 
 func (s *surveyor) readEntry(ctx context.Context, arn string) (entry entryWithPolicies, err error) {

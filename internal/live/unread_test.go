@@ -79,8 +79,10 @@ func TestARefusedReadEndsTheRunOnlyIfAChangeDependsOnIt(t *testing.T) {
 		eks.LiveEntries: "eks:ListAccessEntries", eks.LiveAddons: "eks:ListAddons", eks.LiveAWSAuth: livetest.GetAWSAuth,
 		eks.LiveIAM: "iam:GetRole", eks.LiveInsights: "eks:ListInsights", eks.LiveNetwork: "ec2:DescribeSubnets",
 		eks.LiveNodes: "eks:ListNodegroups", eks.LivePodIdentities: "eks:ListPodIdentityAssociations",
-		eks.LiveRBAC: livetest.ListObjects, eks.LiveServiceAccounts: livetest.ListObjects, eks.LiveUpdates: "eks:ListUpdates",
+		eks.LiveRBAC: livetest.ListObjects, eks.LiveServiceAccounts: livetest.ListObjects,
+		eks.LiveUpdates: "eks:ListUpdates",
 	}
+	const trustChange = "access-entries addons aws-auth iam nodes pod-identities service-accounts"
 	for scenario, want := range map[string]string{
 		"ok-no-changes":                         "",
 		"ok-default-tags-added":                 "",
@@ -88,8 +90,8 @@ func TestARefusedReadEndsTheRunOnlyIfAChangeDependsOnIt(t *testing.T) {
 		"ok-version-bump":                       "addons insights nodes updates",
 		"auth-mode-api-strands-hand-added-row":  "access-entries aws-auth iam nodes rbac updates",
 		"last-visible-admin-removed":            "access-entries aws-auth iam nodes rbac",
-		"irsa-trust-moves-to-another-namespace": "access-entries addons aws-auth iam nodes pod-identities service-accounts",
-		"oidc-provider-loses-its-audience":      "access-entries addons aws-auth iam nodes pod-identities service-accounts",
+		"irsa-trust-moves-to-another-namespace": trustChange,
+		"oidc-provider-loses-its-audience":      trustChange,
 		"attachment-block-deleted":              "addons nodes pod-identities",
 		"runner-group-loses-its-binding":        "access-entries aws-auth iam nodes pod-identities rbac",
 		"dns-udp-rule-deleted":                  "network nodes",
@@ -121,7 +123,8 @@ func TestARefusedReadEndsTheRunOnlyIfAChangeDependsOnIt(t *testing.T) {
 
 func clusterIn(t *testing.T, scenario string) eks.Cluster {
 	t.Helper()
-	facts, _ := gate.Model(t.Context(), gate.Options{Inputs: []string{"../../testdata/plans/" + scenario + "/plan.json"}})
+	plan := "../../testdata/plans/" + scenario + "/plan.json"
+	facts, _ := gate.Model(t.Context(), gate.Options{Inputs: []string{plan}})
 	return facts.Clusters[0]
 }
 
@@ -169,7 +172,8 @@ func TestACommandHasNoResultWithoutTheReadsThatItRestsOn(t *testing.T) {
 		},
 		"why a service account": {
 			func() gate.Remarks { return answered(gate.Why(t.Context(), onLive, "media/uploader")) },
-			"eks:ListPodIdentityAssociations eks:ListAddons iam:GetRole " + livetest.ListObjects, "eks:ListAccessEntries",
+			"eks:ListPodIdentityAssociations eks:ListAddons iam:GetRole " + livetest.ListObjects,
+			"eks:ListAccessEntries",
 		},
 		"migrate": {
 			func() gate.Remarks {
