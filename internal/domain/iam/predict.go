@@ -50,7 +50,8 @@ func issuerARN(s domain.Side) string {
 	if s.Text("url") == "" {
 		return ""
 	}
-	return "arn:" + partition(s) + ":iam::" + cmp.Or(account(s), iamarn.AnyAccount) + ":oidc-provider/" + withoutScheme(s.Text("url"))
+	owner := cmp.Or(account(s), iamarn.AnyAccount)
+	return "arn:" + partition(s) + ":iam::" + owner + ":oidc-provider/" + withoutScheme(s.Text("url"))
 }
 
 // lookedUpRole finds a role of this plan by its name. Any other has a path that is anyone's guess.

@@ -42,11 +42,13 @@ func TestAPolicyThatIsKnownInPartNeverSaysNo(t *testing.T) {
 	} {
 		row := ledgerIn(t, "scope-pattern-takes-in-kube-system", "AmazonEKSEditPolicy", policy)
 		answer := func(verb, group, resource string) rbac.Answer {
-			got, _ := rbac.Best(rbac.Request{Verb: verb, Group: group, Resource: resource, Namespace: "ledger"}, row.RightsAfter)
+			request := rbac.Request{Verb: verb, Group: group, Resource: resource, Namespace: "ledger"}
+			got, _ := rbac.Best(request, row.RightsAfter)
 			return got
 		}
 		escalate := answer("escalate", "rbac.authorization.k8s.io", "roles")
-		domaintest.Equal(t, policy, fmt.Sprint(answer("get", "", "secrets"), answer("delete", "", "secrets"), escalate), want)
+		got := fmt.Sprint(answer("get", "", "secrets"), answer("delete", "", "secrets"), escalate)
+		domaintest.Equal(t, policy, got, want)
 	}
 }
 

@@ -36,10 +36,10 @@ func (s side) hasOwnNodes() bool {
 		}
 		return state.Exists && state.Max != 0
 	}
-	isKarpenters := func(p eks.Principal) bool {
-		return slices.ContainsFunc(p.Uses, func(use eks.Use) bool { return use.Kind == eks.UseKarpenter && s.has(use.Presence) })
-	}
-	return slices.ContainsFunc(s.cluster.NodeGroups, mayHaveNodes) || slices.ContainsFunc(s.cluster.Principals, isKarpenters)
+	isKarpenter := func(use eks.Use) bool { return use.Kind == eks.UseKarpenter && s.has(use.Presence) }
+	runsKarpenterNodes := func(p eks.Principal) bool { return slices.ContainsFunc(p.Uses, isKarpenter) }
+	return slices.ContainsFunc(s.cluster.NodeGroups, mayHaveNodes) ||
+		slices.ContainsFunc(s.cluster.Principals, runsKarpenterNodes)
 }
 
 // findAgentAddon says whether the agent is installed, and gives its add-on if there is one.

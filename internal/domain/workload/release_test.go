@@ -63,7 +63,8 @@ func rolesIn(found *domain.Inventory) string {
 func TestValuesAreReadAsHelmReadsThem(t *testing.T) {
 	const kept, lost, open = "kube-system role role", "kube-system role none", "kube-system role unknown"
 	first, second := json.Number("1"), json.Number("2")
-	withRole := []any{annotated(autoscaler)}
+	withRole, template := []any{annotated(autoscaler)}, annotated("{{ .Values.arn }}")
+	escaped := strings.Replace(autoscaler, "/", `\/`, 1)
 	for what, c := range map[string]struct {
 		before, after arguments
 		want          string
@@ -74,7 +75,7 @@ func TestValuesAreReadAsHelmReadsThem(t *testing.T) {
 		"a later null":         {nil, arguments{"values": append(withRole, "serviceAccount: {annotations: null}")}, lost},
 		"null in set":          {nil, arguments{"values": withRole, "set": setting(roleName, "", "Null")}, lost},
 		"an empty set":         {nil, arguments{"values": withRole, "set": setting(roleName, "", "")}, lost},
-		"an escaped value":     {nil, arguments{"set": setting(roleName, "", strings.Replace(autoscaler, "/", `\/`, 1))}, kept},
+		"an escaped value":     {nil, arguments{"set": setting(roleName, "", escaped)}, kept},
 		"two settings in one":  {nil, arguments{"set": setting("zones", "", "{a,b},"+roleName+"="+autoscaler)}, kept},
 		"a literal name":       {nil, arguments{"set": setting(roleName, "literal", autoscaler)}, lost},
 		"reused":               {nil, arguments{"reuse_values": true}, kept},
@@ -84,11 +85,11 @@ func TestValuesAreReadAsHelmReadsThem(t *testing.T) {
 		"no longer reused":     {arguments{"reuse_values": true, "set": nil, "values": []any{named}}, nil, lost},
 		"write-only":           {arguments{"set_wo_revision": first}, arguments{"set_wo_revision": second}, open},
 		"write-only, not sent": {arguments{"set_wo_revision": first}, arguments{"set_wo_revision": first}, lost},
-		"a template":           {nil, arguments{"values": []any{annotated("{{ .Values.arn }}"), "arn: " + autoscaler}}, kept},
+		"a template":           {nil, arguments{"values": []any{template, "arn: " + autoscaler}}, kept},
 		"a template of the release": {
 			nil, arguments{"values": []any{annotated("arn:aws:iam::123456789012:role/shop-{{ .Release.Name }}")}}, kept,
 		},
-		"a template of a default": {nil, arguments{"values": []any{annotated("{{ .Values.arn }}")}}, open},
+		"a template of a default": {nil, arguments{"values": []any{template}}, open},
 		"a template with logic":   {nil, arguments{"values": []any{annotated("{{ include `arn` . }}")}}, open},
 		"an empty override":       {nil, arguments{"values": append(withRole, `namespaceOverride: ""`)}, kept},
 		"another namespace": {

@@ -43,15 +43,19 @@ func TestATokenAlsoGivesItsOriginalAudience(t *testing.T) {
 }
 
 func TestATagConditionFailsWithoutSessionTags(t *testing.T) {
-	const name, tagged, untagged = "ok-pod-identity-trust-limited-to-its-namespace", `"disable_session_tags":false`, `"disable_session_tags":true`
-	domaintest.Equal(t, "a tag", stateOf(t, name, "uploader", tagged, untagged),
+	untagged := func(replace ...string) string {
+		replace = append(replace, `"disable_session_tags":false`, `"disable_session_tags":true`)
+		return stateOf(t, "ok-pod-identity-trust-limited-to-its-namespace", "uploader", replace...)
+	}
+	domaintest.Equal(t, "a tag", untagged(),
 		"broken the role asks for aws:RequestTag/kubernetes-namespace, and the association disables session tags")
-	domaintest.Equal(t, "if it exists", stateOf(t, name, "uploader", tagged, untagged, "StringEquals", "StringEqualsIfExists"), "works")
-	domaintest.Equal(t, "another key", stateOf(t, name, "uploader", tagged, untagged, "RequestTag", "ResourceTag"), "unknown")
+	domaintest.Equal(t, "if it exists", untagged("StringEquals", "StringEqualsIfExists"), "works")
+	domaintest.Equal(t, "another key", untagged("RequestTag", "ResourceTag"), "unknown")
 }
 
 func TestFargateTakesWhatItsSelectorFits(t *testing.T) {
-	const name, taken = "pod-identity-in-fargate-namespace", "broken its namespace runs on Fargate, which has no Pod Identity"
+	const name = "pod-identity-in-fargate-namespace"
+	const taken = "broken its namespace runs on Fargate, which has no Pod Identity"
 	for selector, want := range map[string]string{"jobs-nightl?": taken, "j?bs*": taken, "jobs-?": "works"} {
 		domaintest.Equal(t, selector, stateOf(t, name, "exporter", "jobs-*", selector), want)
 	}
@@ -61,10 +65,12 @@ func TestFargateTakesWhatItsSelectorFits(t *testing.T) {
 			"expressions":{"host":{"references":["aws_eks_cluster.main.endpoint","aws_eks_cluster.main"]}}},`
 	)
 	for kind, want := range map[string]string{"DaemonSet": "works", "Deployment": taken} {
-		manifest := `{"address":"kubernetes_manifest.exporter","mode":"managed","type":"kubernetes_manifest","name":"exporter",
-			"change":{"actions":["create"],"after":{"manifest":{"kind":"` + kind + `","metadata":{"namespace":"jobs-nightly"},
+		manifest := `{"address":"kubernetes_manifest.exporter","mode":"managed","type":"kubernetes_manifest",
+			"name":"exporter","change":{"actions":["create"],"after":{"manifest":{"kind":"` + kind + `",
+			"metadata":{"namespace":"jobs-nightly"},
 			"spec":{"template":{"spec":{"serviceAccountName":"exporter"}}}}}}},`
-		domaintest.Equal(t, kind, stateOf(t, name, "exporter", changes, changes+manifest, providers, providers+kubernetes), want)
+		got := stateOf(t, name, "exporter", changes, changes+manifest, providers, providers+kubernetes)
+		domaintest.Equal(t, kind, got, want)
 	}
 }
 
@@ -72,7 +78,8 @@ func TestAutoModeHasTheAgentOnItsOwnNodesOnly(t *testing.T) {
 	const name = "preserved-agent-leaves-terraform"
 	mixed := []string{`"enabled":false`, `"enabled":true`, `"preserve":true`, `"preserve":false`}
 	domaintest.Equal(t, "beside a node group", stateOf(t, name, "uploader", mixed...), "unknown")
-	domaintest.Equal(t, "alone", stateOf(t, name, "uploader", append(mixed, "aws_eks_node_group", "aws_other")...), "works")
+	alone := append(mixed, "aws_eks_node_group", "aws_other")
+	domaintest.Equal(t, "alone", stateOf(t, name, "uploader", alone...), "works")
 }
 
 func TestAProvidersURLLosesItsSchemeAndAClustersIssuerDoesNot(t *testing.T) {
@@ -84,6 +91,7 @@ func TestAProvidersURLLosesItsSchemeAndAClustersIssuerDoesNot(t *testing.T) {
 		}
 		domaintest.Equal(t, "keys from the provider", strings.Join(states, " "), want)
 	}
-	got := stateOf(t, name, "efs-csi-controller-sa", "aws_iam_openid_connect_provider.main.url", "aws_eks_cluster.main.identity")
+	const url, issuer = "aws_iam_openid_connect_provider.main.url", "aws_eks_cluster.main.identity"
+	got := stateOf(t, name, "efs-csi-controller-sa", url, issuer)
 	domaintest.Equal(t, got, strings.HasPrefix(got, "broken the role's condition key https://"), true)
 }

@@ -80,11 +80,9 @@ retired_unseen(c, w) if {
 
 doubt(w) := "Auto Mode has the agent on its own nodes, and the cluster's other nodes will have none" if {
 	w.after.agent_only_in_auto_mode
-}
-
-else := "Pod Identity overrides IRSA, and no plan shows its agent" if w.before.via == "irsa"
-
-else := "the agent's add-on is deleted with preserve, so it runs on with nothing to manage it"
+} else := "Pod Identity overrides IRSA, and no plan shows its agent" if {
+	w.before.via == "irsa"
+} else := "the agent's add-on is deleted with preserve, so it runs on with nothing to manage it"
 
 finding(c, w, resource, outcome, details) := lib.on_cluster(c, resource, "", object.union(details, {
 	"msg": $"pods of {lib.workload_name(w)} {outcome} on cluster {c.name}",
