@@ -78,7 +78,7 @@ func TestAutoModeHasTheAgentOnItsOwnNodesOnly(t *testing.T) {
 	const name = "preserved-agent-leaves-terraform"
 	mixed := []string{`"enabled":false`, `"enabled":true`, `"preserve":true`, `"preserve":false`}
 	domaintest.Equal(t, "beside a node group", stateOf(t, name, "uploader", mixed...), "unknown")
-	alone := append(mixed, "aws_eks_node_group", "aws_other")
+	alone := append([]string{"aws_eks_node_group", "aws_other"}, mixed...)
 	domaintest.Equal(t, "alone", stateOf(t, name, "uploader", alone...), "works")
 }
 
