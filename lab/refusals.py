@@ -89,7 +89,8 @@ def template_conflict(data: Json, sent: Json) -> str | None:
         "Launch template should not specify an instance profile.": data.get("IamInstanceProfile"),
         "Launch template should not specify a subnet.": any(i.get("SubnetId") for i in interfaces),
         "Launch template should not specify a shutdown or hibernation behavior.":
-            data.get("InstanceInitiatedShutdownBehavior") or str(data.get("HibernationOptions", {}).get("Configured")).lower() == "true",
+            data.get("InstanceInitiatedShutdownBehavior")
+            or str(data.get("HibernationOptions", {}).get("Configured")).lower() == "true",
         "Security groups cannot be specified for both the instance and a network interface.":
             data.get("SecurityGroupIds") and any(i.get("Groups") for i in interfaces),
         "You cannot specify the fields version or releaseVersion when using a custom AMI.": custom and sent.keys() & {"version", "releaseVersion"},

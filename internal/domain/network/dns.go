@@ -8,10 +8,12 @@ import (
 	"github.com/eksgate/eksgate/internal/join"
 )
 
-// toDNS allows for CoreDNS running on any nodes. Nodes must keep reaching all that they reached, and new ones must reach some.
+// toDNS allows for CoreDNS running on any nodes. Nodes must keep reaching all that they reached,
+// and new ones must reach some.
 func (s site) toDNS(p *pool, to service) probe {
 	reached := slices.DeleteFunc(slices.Clone(s.dnsTargets), func(other *pool) bool {
-		return p.was == nil || other.was == nil || s.at(before).between(p.was.party, other.was.party, to).openness != open
+		isNew := p.was == nil || other.was == nil
+		return isNew || s.at(before).between(p.was.party, other.was.party, to).openness != open
 	})
 	return func(v view, n *nodes) passage {
 		result, merge, targets := passage{openness: open}, both, reached

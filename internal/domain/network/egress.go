@@ -85,7 +85,7 @@ func (v view) leadsOutOfSight(e *entry[Route]) bool {
 	return !isDefault(e.item) || !isFollowed(e.item) || join.ValueOr(at(v.nats[e.item.Target], v.when)).IsPrivate
 }
 
-// widestNetwork is the prefix length of 10.0.0.0/8. No range that narrow holds the public addresses of all the services.
+// widestNetwork is the prefix length of 10.0.0.0/8. No such range holds the addresses of all the services.
 const widestNetwork = 8
 
 // isSideRoute reports whether a route is no way to the internet by any sign, though a proxy or endpoints may lie behind

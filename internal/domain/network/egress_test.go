@@ -31,12 +31,16 @@ func fate(flow eks.Flow) string {
 func TestWhatStandsInForALostDefaultRoute(t *testing.T) {
 	route := func(action planparse.Action, destination, target string) func(*variant) {
 		return func(v *variant) {
-			v.add("aws_route.other", action, object{"route_table_id": v.id(table), "destination_cidr_block": destination, target: "x-1"})
+			v.add("aws_route.other", action, object{
+				"route_table_id": v.id(table), "destination_cidr_block": destination, target: "x-1",
+			})
 		}
 	}
 	propagation := func(action planparse.Action) func(*variant) {
 		return func(v *variant) {
-			v.add("aws_vpn_gateway_route_propagation.vpn", action, object{"route_table_id": v.id(table), "vpn_gateway_id": "vgw-1"})
+			v.add("aws_vpn_gateway_route_propagation.vpn", action, object{
+				"route_table_id": v.id(table), "vpn_gateway_id": "vgw-1",
+			})
 		}
 	}
 	const unseen, inDoubt = "open to unknown", "open to unknown, side routes only, by " + lostRoute
@@ -52,7 +56,9 @@ func TestWhatStandsInForALostDefaultRoute(t *testing.T) {
 		"half through transit":       {route(planparse.Create, "0.0.0.0/1", "transit_gateway_id"), unseen},
 		"an old propagation":         {propagation(planparse.None), inDoubt},
 		"a new propagation":          {propagation(planparse.Create), unseen},
-		"a new inline propagation":   {func(v *variant) { v.update(table, object{"propagating_vgws": []any{"vgw-1"}}) }, unseen},
+		"a new inline propagation": {func(v *variant) {
+			v.update(table, object{"propagating_vgws": []any{"vgw-1"}})
+		}, unseen},
 	} {
 		v := vary(t, "default-route-lost-in-one-zone")
 		c.change(v)
@@ -78,7 +84,8 @@ func endpoint(service string) string { return fmt.Sprintf("aws_vpc_endpoint.inte
 
 func associate(v *variant, action planparse.Action) {
 	v.add("aws_eks_pod_identity_association.uploader", action, object{
-		"cluster_name": "ingest", "namespace": "media", "service_account": "uploader", "role_arn": "arn:aws:iam::123456789012:role/uploader",
+		"cluster_name": "ingest", "namespace": "media", "service_account": "uploader",
+		"role_arn": "arn:aws:iam::123456789012:role/uploader",
 	})
 }
 
@@ -164,7 +171,8 @@ func TestEveryAddressOfANATGatewayIsAnExit(t *testing.T) {
 	domaintest.Equal(t, "new and regional", exits(v), []string{" true"})
 
 	v = vary(t, "ok-overlapping-rule-added")
-	v.set("aws_nat_gateway", object{"availability_mode": "regional", "public_ip": "", "regional_nat_gateway_address": []any{
+	v.set("aws_nat_gateway", object{"availability_mode": "regional", "public_ip": ""})
+	v.set("aws_nat_gateway", object{"regional_nat_gateway_address": []any{
 		object{"public_ip": "198.51.100.1"}, object{"public_ip": "198.51.100.2"},
 	}})
 	domaintest.Equal(t, "regional", exits(v), []string{"198.51.100.1 false", "198.51.100.2 false"})

@@ -15,7 +15,8 @@ import (
 
 func conflicts(v *variant) (found []string) {
 	for _, c := range v.cluster().RuleConflicts {
-		found = append(found, fmt.Sprint(c.Kind, " ", c.Address, " ", c.Other.Address, " ", c.Exclusive, " ", c.Presumed))
+		text := fmt.Sprint(c.Kind, " ", c.Address, " ", c.Other.Address, " ", c.Exclusive, " ", c.Presumed)
+		found = append(found, text)
 	}
 	return found
 }
@@ -57,7 +58,8 @@ func TestAnExclusiveListRevokesWhatItOmits(t *testing.T) {
 			v.drop(rule + "dns")
 		}
 		v.add(list, c.action, object{
-			"security_group_id": v.id("aws_security_group.nodes"), "ingress_rule_ids": ids, "egress_rule_ids": []any{v.id(egressRuleType)},
+			"security_group_id": v.id("aws_security_group.nodes"),
+			"ingress_rule_ids":  ids, "egress_rule_ids": []any{v.id(egressRuleType)},
 		})
 		domaintest.Equal(t, name, v.flow(eks.DNS).After, c.want)
 		domaintest.Equal(t, name, conflicts(v), c.conflicts)
@@ -67,14 +69,18 @@ func TestAnExclusiveListRevokesWhatItOmits(t *testing.T) {
 func TestANewRuleThatAnExclusiveListOmits(t *testing.T) {
 	const added, list = "aws_security_group_rule.kubelet_only", exclusiveType + ".nodes"
 	v := vary(t, "ok-overlapping-rule-added")
-	v.add(list, planparse.None, object{"security_group_id": v.find(added).After.Get("security_group_id").Text(), "ingress_rule_ids": []any{"sgr-1"}})
+	v.add(list, planparse.None, object{
+		"security_group_id": v.find(added).After.Get("security_group_id").Text(), "ingress_rule_ids": []any{"sgr-1"},
+	})
 	domaintest.Equal(t, "conflicts", conflicts(v), []string{"mixed " + added + " " + list + " true false"})
 }
 
 func TestTheOwnGroupMayHaveARuleOutToItself(t *testing.T) {
 	v := vary(t, "default-route-lost-in-one-zone")
 	own := v.find("aws_eks_cluster").Before.Get("vpc_config", "cluster_security_group_id").Text()
-	v.add(egressRuleType+".efa", planparse.Create, object{"security_group_id": own, "referenced_security_group_id": own, "ip_protocol": "-1"})
+	v.add(egressRuleType+".efa", planparse.Create, object{
+		"security_group_id": own, "referenced_security_group_id": own, "ip_protocol": "-1",
+	})
 	domaintest.Equal(t, "unread", conflicts(v), []string{"duplicate " + egressRuleType + ".efa  false true"})
 
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
@@ -90,12 +96,17 @@ func TestNodesThatARuleTellsApartAreEachFollowed(t *testing.T) {
 		v := vary(t, "dns-udp-rule-deleted")
 		v.find(ingressRuleType + ".dns").Action = planparse.None
 		second := *v.find("aws_eks_node_group")
-		second.Address, second.Before = second.Address+"2", with(second.Before, object{"node_group_name": "second", "subnet_ids": []any{v.id("aws_subnet.private[1]")}})
+		second.Address += "2"
+		second.Before = with(second.Before, object{
+			"node_group_name": "second", "subnet_ids": []any{v.id("aws_subnet.private[1]")},
+		})
 		second.After = second.Before
 		v.set("aws_eks_node_group", object{"subnet_ids": []any{v.id("aws_subnet.private[0]")}})
 		v.Resources = append(v.Resources, &second)
 		v.update(egressRuleType, object{"cidr_ipv4": v.find(kept).Before.Get("cidr_block").Text()})
-		dns := slices.DeleteFunc(v.cluster().Flows, func(flow eks.Flow) bool { return flow.Kind != eks.DNS || flow.After != eks.Closed })
+		dns := slices.DeleteFunc(v.cluster().Flows, func(flow eks.Flow) bool {
+			return flow.Kind != eks.DNS || flow.After != eks.Closed
+		})
 		domaintest.Equal(t, "closed flows with "+kept, len(dns), 4)
 	}
 }

@@ -96,7 +96,8 @@ func readTable(s domain.Side) *Listing[Route] {
 	listing := &Listing[Route]{Owner: id, Whole: len(blocks.Items()) > 0 || s.Type == "aws_route_table", Partial: blocks.Unknown == true, Written: written}
 	for _, block := range blocks.Items() {
 		route := Route{Destination: destinationOf(s, block, "cidr_block", "ipv6_cidr_block")}
-		nat, gateway, peer := block.Get("nat_gateway_id"), block.Get("gateway_id"), block.Get("vpc_peering_connection_id")
+		nat, gateway := block.Get("nat_gateway_id"), block.Get("gateway_id")
+		peer := block.Get("vpc_peering_connection_id")
 		switch {
 		case nat.Text() != "" || !nat.Known():
 			route.Kind, route.Target = ToNAT, s.Reader.Text(nat)

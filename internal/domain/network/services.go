@@ -54,7 +54,8 @@ func (s site) servicesOf(n *nodes, when moment) []string {
 func (s site) toServices(subnet string, except ...string) probe {
 	return func(v view, n *nodes) passage {
 		state := atMoment(v.when, s.was, s.is)
-		services := slices.DeleteFunc(s.servicesOf(n, v.when), func(name string) bool { return slices.Contains(except, name) })
+		isExcepted := func(name string) bool { return slices.Contains(except, name) }
+		services := slices.DeleteFunc(s.servicesOf(n, v.when), isExcepted)
 		return v.toAWS(n, subnet, services, state.PrivateAccess || state.OwnGroup == "")
 	}
 }
@@ -96,7 +97,8 @@ func (s site) followToAWS(p *pool, subnet string) eks.Flow {
 	case flow.Before == eks.Open:
 		s.blameFirstUser(&flow)
 	case s.mayHaveUnseenEndpoints(p.is, subnet):
-		if flow.After = eks.UnknownFlow; p.was != nil {
+		flow.After = eks.UnknownFlow
+		if p.was != nil {
 			flow.Before = eks.UnknownFlow
 		}
 	}
@@ -107,7 +109,8 @@ func (s site) followToAWS(p *pool, subnet string) eks.Flow {
 func (s site) mayHaveUnseenEndpoints(n *nodes, subnet string) bool {
 	held := s.subnets[subnet]
 	isAllInSight := held.Addition() != nil || held.Find(join.IsLive) != nil
-	return s.is.PrivateAccess && !isAllInSight && s.at(before).toAWS(n, subnet, s.servicesOf(n, after), true).openness == closed
+	return s.is.PrivateAccess && !isAllInSight &&
+		s.at(before).toAWS(n, subnet, s.servicesOf(n, after), true).openness == closed
 }
 
 // blameFirstUser names the cause of a flow that is closed only because pods begin to need a service.

@@ -30,7 +30,9 @@ func vary(t *testing.T, name string) *variant {
 
 // find returns the first resource whose address begins so.
 func (v *variant) find(address string) *planparse.Resource {
-	return domaintest.Find(v.t, v.Resources, func(r *planparse.Resource) bool { return strings.HasPrefix(r.Address, address) })
+	return domaintest.Find(v.t, v.Resources, func(r *planparse.Resource) bool {
+		return strings.HasPrefix(r.Address, address)
+	})
 }
 
 func (v *variant) id(address string) string { return v.find(address).Before.Get("id").Text() }

@@ -28,7 +28,7 @@ deny contains lib.on_cluster(c, c, "compute_config", {
 warn contains lib.on_cluster(c, c, "compute_config.node_pools", {
 	"msg": $"cluster {c.name} will lose the nodes that Auto Mode runs in {lib.listed(removed)}",
 	"outcome": concat(" ", removed),
-	"chain": [lib.step(c, "compute_config.node_pools", $"{c.address} drops that from node_pools, so EKS drains and ends its nodes")],
+	"chain": [lib.step(c, "compute_config.node_pools", $"{c.address} drops it, so EKS drains and ends its nodes")],
 	"fix": "keep the pool, or first give its pods a NodePool and a NodeClass of your own",
 }) if {
 	some c in input.eks.clusters

@@ -73,7 +73,7 @@ dns_finding(c, attribute, verb) := lib.on_cluster(c, dns_place(c, attribute), at
 	"outcome": $"{attribute.name} {verb}",
 	"chain": [
 		lib.step(attribute, attribute.name, $"{lib.label(attribute, "the VPC")} has {attribute.name} off after the apply"),
-		remark("the VPC's resolver needs enable_dns_support, and the names of private endpoints also need enable_dns_hostnames"),
+		remark("the VPC's resolver needs enable_dns_support, and private endpoints also need enable_dns_hostnames"),
 	],
 	"fix": $"set {attribute.name} to true on the VPC",
 	"edits": [lib.put(attribute, attribute.name, true) | attribute.action != "none"],
@@ -124,7 +124,7 @@ finding(c, flows, outcome) := lib.on_cluster(c, flows[0].cause, "", object.union
 
 remark(text) := lib.step({"plan": "", "address": ""}, "", text)
 
-side_routes := "the routes that stay lead to other networks, which helps only if those offer endpoints, a proxy or a default route"
+side_routes := "the routes that stay lead to other networks, which would need endpoints, a proxy or a default route"
 
 ways(flows) := concat("; ", {way(flow) | some flow in flows})
 
@@ -178,7 +178,7 @@ remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the secur
 	flows[0].kind == "outside-to-api"
 } else := {"fix": $"add a VPC endpoint for {lib.listed(flows[0].lacks.services)}, with private DNS"} if {
 	flows[0].lacks.new_need != ""
-} else := {"fix": "keep a rule that allows this traffic, and name its ID in the group's aws_vpc_security_group_rules_exclusive"} if {
+} else := {"fix": "keep a rule that allows this traffic, and name its ID in the group's exclusive list"} if {
 	flows[0].lacks.exclusive
 } else := {
 	"fix": "give the subnet a default route to a working NAT gateway, and let tcp 443 out. With private access, VPC endpoints also do",
