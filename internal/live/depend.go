@@ -25,7 +25,7 @@ type kindOfChange func(scope) []eks.Resource
 var restsOn = map[eks.LivePart][]kindOfChange{
 	eks.LiveEntries:         {grants, uses, principals, objects},
 	eks.LiveAWSAuth:         {grants, uses, principals, objects},
-	eks.LiveRBAC:            {grantsBeyondPolicies, grantees, objects},
+	eks.LiveRBAC:            {bindableGrants, grantees, objects},
 	eks.LiveServiceAccounts: {rolesOfServiceAccounts, workloads},
 	eks.LivePodIdentities:   {principals, detachments, workloads, addons, uses, removedObjects},
 	eks.LiveAddons:          {principals, detachments, workloads, addons, uses, upgrades},
@@ -104,14 +104,16 @@ func grants(s scope) []eks.Resource {
 		modeSwitches(s))
 }
 
-// grantsBeyondPolicies leaves out the new grants that give access policies alone, to which no binding matters.
-func grantsBeyondPolicies(s scope) []eks.Resource {
-	return slices.Concat(
-		members(s, func(c join.Change[access.Entry]) bool {
-			return c.Before != nil || len(c.After.Groups) > 0 || c.After.GroupsUnknown || c.After.Username != ""
-		}),
-		members(s, func(c join.Change[access.Association]) bool { return c.Before != nil }),
-		members[access.Writer](s), modeSwitches(s))
+// bindableGrants leaves out access policies, and the entries that have nothing else. A binding cannot change what those
+// give or take away.
+func bindableGrants(s scope) []eks.Resource {
+	isBindable := func(entry *access.Entry) bool {
+		// The username that EKS makes up is an ARN.
+		return entry != nil && (len(entry.Groups) > 0 || entry.GroupsUnknown ||
+			entry.Username != "" && !strings.HasPrefix(entry.Username, "arn:"))
+	}
+	entries := members(s, func(c join.Change[access.Entry]) bool { return isBindable(c.Before) || isBindable(c.After) })
+	return slices.Concat(entries, members[access.Writer](s), modeSwitches(s))
 }
 
 func uses(s scope) []eks.Resource {
