@@ -34,6 +34,7 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[eks.ProviderType]():   "kubernetes helm kubectl",
 	reflect.TypeFor[eks.SettingState]():   "known unknown opaque",
 	reflect.TypeFor[eks.Timing]():         "before after race unclear none",
+	reflect.TypeFor[eks.Operation]():      "make destroy destroy-deposed wait",
 	reflect.TypeFor[eks.AddonKind]():      "addon release daemonset",
 	reflect.TypeFor[eks.Via]():            "irsa pod-identity none",
 	reflect.TypeFor[eks.ChainState]():     "works broken unknown absent",

@@ -1,6 +1,8 @@
 package domain
 
 import (
+	"cmp"
+
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/timeline"
@@ -56,4 +58,14 @@ func (run Run) Timelines() Timelines {
 		all[inv.Plan.Path] = inv.Timeline
 	}
 	return all
+}
+
+// applySteps puts a timeline into the model's terms.
+func applySteps(order *timeline.Timeline) []eks.ApplyStep {
+	var steps []eks.ApplyStep
+	for _, step := range order.Steps() {
+		operation := cmp.Or(eks.Operation(step.Kind), eks.Wait)
+		steps = append(steps, eks.ApplyStep{Address: step.Address, Operation: operation, WaitsFor: step.WaitsFor})
+	}
+	return steps
 }

@@ -72,6 +72,7 @@ func read(domains []Domain, in Input, cautious bool) (*Inventory, error) {
 	rd.Found.Timeline = rd.Resolver.Timeline()
 	rd.readCoverage(in.Name)
 	rd.Found.Plan.SourceGiven = in.SourceGiven
+	rd.Found.Plan.Steps = applySteps(rd.Found.Timeline)
 	rd.readPlaces()
 	rd.nameGenerated()
 	for _, d := range domains {

@@ -21,6 +21,8 @@ type Plan struct {
 	Unrecognized []string `json:"unrecognized"`
 	// Errors holds the errors in the run's output, if that was given.
 	Errors []Error `json:"errors"`
+	// Steps lists what the apply does, in an order in which it could run.
+	Steps []ApplyStep `json:"steps"`
 }
 
 // Error is one error in a failed run's output.

@@ -59,6 +59,9 @@ func judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 		return nil, err
 	}
 	parts := shards(facts)
+	if len(parts) > 1 {
+		shareSteps(parts, facts.Plans, readsSteps(compiler.Modules))
+	}
 	found := make([][]finding.Finding, len(parts))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))

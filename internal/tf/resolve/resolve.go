@@ -1,4 +1,4 @@
-// Package resolve says what an unknown attribute will be, traces why it is unknown, and tells the order of the apply.
+// Package resolve says what an unknown attribute will be, traces why it is unknown, and builds the timeline.
 // It evaluates the source where that is at hand, and otherwise follows the plan's references.
 package resolve
 
