@@ -10,7 +10,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/eksgate/eksgate/internal/version.release=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/eksgate/eksgate/internal/support/version.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: action

@@ -6,7 +6,7 @@ RUN go mod download
 COPY . .
 ARG TARGETOS TARGETARCH VERSION
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath \
-      -ldflags "-s -w -X github.com/eksgate/eksgate/internal/version.release=$VERSION" \
+      -ldflags "-s -w -X github.com/eksgate/eksgate/internal/support/version.release=$VERSION" \
       -o /out/ ./cmd/eksgate ./cmd/action \
  && mv /out/action /out/eksgate-action
 

@@ -14,12 +14,13 @@ import (
 
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 var update = flag.Bool("update", false, "rewrite the schemas from the Go types")
 
 var enums = map[reflect.Type]string{
-	reflect.TypeFor[eks.Action]():         "none create read update replace delete forget unknown",
+	reflect.TypeFor[op.Action]():          "none create read update replace delete forget unknown",
 	reflect.TypeFor[eks.Kind]():           "role user root session other unknown",
 	reflect.TypeFor[eks.Origin]():         "plan eks live",
 	reflect.TypeFor[eks.UseKind]():        "cluster node-group self-managed karpenter fargate auto-mode node-class cni capability",

@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"github.com/eksgate/eksgate/internal/github"
-	_ "github.com/eksgate/eksgate/internal/heap" // paces the garbage collector
+	_ "github.com/eksgate/eksgate/internal/support/heap" // paces the garbage collector
 )
 
 func main() {

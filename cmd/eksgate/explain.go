@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/eksgate/eksgate/internal/policy/builtin"
-	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
 func newExplain() *cobra.Command {

@@ -13,9 +13,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	_ "github.com/eksgate/eksgate/internal/heap" // paces the garbage collector
-	"github.com/eksgate/eksgate/internal/inert"
-	"github.com/eksgate/eksgate/internal/version"
+	_ "github.com/eksgate/eksgate/internal/support/heap" // paces the garbage collector
+	"github.com/eksgate/eksgate/internal/support/inert"
+	"github.com/eksgate/eksgate/internal/support/version"
 )
 
 func main() {

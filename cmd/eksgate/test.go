@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/eksgate/eksgate/internal/gate"
-	"github.com/eksgate/eksgate/internal/inert"
+	"github.com/eksgate/eksgate/internal/support/inert"
 )
 
 func newTest() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
 const fetchTimeout = 2 * time.Minute

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/iamarn"
-	"github.com/eksgate/eksgate/internal/wildcard"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
 // LevelOf returns the level that the file sets for a rule. The longest pattern that matches decides.

@@ -12,8 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/eksgate/eksgate/internal/suggest"
-	"github.com/eksgate/eksgate/internal/wildcard"
+	"github.com/eksgate/eksgate/internal/support/suggest"
+	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
 // Parse reads the text of the file at path.

@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
 // Level is error, warning, note or off.

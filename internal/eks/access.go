@@ -1,5 +1,9 @@
 package eks
 
+import (
+	"github.com/eksgate/eksgate/internal/tf/op"
+)
+
 // AccessPolicy is an EKS access policy with its scope.
 type AccessPolicy struct {
 	// ARN is "unknown" when nothing reveals it.
@@ -217,10 +221,10 @@ type IAMPolicy struct {
 
 // Binding is an RBAC binding. One that is updated appears twice.
 type Binding struct {
-	Plan    string `json:"plan"`
-	Address string `json:"address"`
-	Action  Action `json:"action"`
-	Role    string `json:"role"`
+	Plan    string    `json:"plan"`
+	Address string    `json:"address"`
+	Action  op.Action `json:"action"`
+	Role    string    `json:"role"`
 	// ClusterWide is true for a ClusterRoleBinding.
 	ClusterWide bool     `json:"cluster_wide"`
 	Groups      []string `json:"groups"`

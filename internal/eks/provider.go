@@ -1,5 +1,9 @@
 package eks
 
+import (
+	"github.com/eksgate/eksgate/internal/tf/op"
+)
+
 // Provider is one configuration of the kubernetes, helm or kubectl provider.
 type Provider struct {
 	Plan string `json:"plan"`
@@ -31,9 +35,9 @@ type SettingState string
 
 // Object is something in a cluster that a provider manages or reads.
 type Object struct {
-	Address string `json:"address"`
-	Type    string `json:"type"`
-	Action  Action `json:"action"`
+	Address string    `json:"address"`
+	Type    string    `json:"type"`
+	Action  op.Action `json:"action"`
 	// Exists is true when it is in the state before the apply.
 	Exists bool `json:"exists"`
 	// Planned is false when the plan never got to it.

@@ -1,5 +1,9 @@
 package eks
 
+import (
+	"github.com/eksgate/eksgate/internal/tf/op"
+)
+
 // Origin says how a fact is known.
 type Origin string
 
@@ -19,9 +23,9 @@ type Resource struct {
 	Type string       `json:"type"`
 	Mode ResourceMode `json:"mode"`
 	// Module is the address of the module instance that holds it, and empty in the root module.
-	Module string `json:"module"`
-	Action Action `json:"action"`
-	Origin Origin `json:"origin"`
+	Module string    `json:"module"`
+	Action op.Action `json:"action"`
+	Origin Origin    `json:"origin"`
 	// CreateFirst is true when the new object is made before the old one is destroyed.
 	CreateFirst bool `json:"create_first"`
 	Imported    bool `json:"imported"`
@@ -75,33 +79,13 @@ type Presence struct {
 	After  bool `json:"after"`
 }
 
-// Action is what a plan does to one object.
-type Action string
-
-// The actions.
-const (
-	None    Action = "none"
-	Create  Action = "create"
-	Read    Action = "read"
-	Update  Action = "update"
-	Replace Action = "replace"
-	Delete  Action = "delete"
-	Forget  Action = "forget"
-)
-
-// Adds reports whether the action makes a new object.
-func (a Action) Adds() bool { return a == Create || a == Replace }
-
-// Removes reports whether the action destroys the object that was there.
-func (a Action) Removes() bool { return a == Delete || a == Replace }
-
 // Step is one link of a trace.
 type Step struct {
 	Kind      StepKind `json:"kind"`
 	Address   string   `json:"address"`
 	Attribute string   `json:"attribute"`
 	// Action is what the plan does to a resource or data source.
-	Action Action `json:"action"`
+	Action op.Action `json:"action"`
 	// Changes names the attributes that an update changes, or that force a replacement.
 	Changes []string `json:"changes"`
 }

@@ -123,7 +123,7 @@ func (l *Location) String() string { return fmt.Sprintf("%s:%d", l.File, l.Line)
 // Compare orders findings for reading: the worst first, and new ones before old ones.
 func Compare(a, b Finding) int {
 	age := map[bool]int{true: 1}
-	return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), age[a.Existing]-age[b.Existing], 
+	return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), age[a.Existing]-age[b.Existing],
 		strings.Compare(a.Plan, b.Plan), strings.Compare(a.Cluster, b.Cluster), strings.Compare(a.Rule, b.Rule),
 		strings.Compare(a.Principal, b.Principal), strings.Compare(a.Address, b.Address),
 		strings.Compare(a.Message, b.Message), strings.Compare(a.ClusterARN, b.ClusterARN))

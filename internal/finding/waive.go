@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/config"
-	"github.com/eksgate/eksgate/internal/wildcard"
+	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
 // RunFailed is the rule for a plan or an apply that ended in an error.

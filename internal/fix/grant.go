@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/reserved"
+	"github.com/eksgate/eksgate/internal/support/reserved"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 

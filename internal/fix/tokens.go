@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/eksgate/eksgate/internal/inert"
+	"github.com/eksgate/eksgate/internal/support/inert"
 )
 
 // Tokens spells a value. A reference that does not parse as one becomes a string, and so never code.

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/report"
-	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
 // Audit judges live clusters as they are, with no plan: those that the options name, or else all in the region.
@@ -31,7 +31,7 @@ func audit(ctx context.Context, options Options) *report.Report {
 		r.report.Notes = append(r.report.Notes, standingOf(c)...)
 	}
 	for _, inventory := range r.inventories {
-		for _, provider := range domain.Objects[cluster.IdentityProvider](inventory) {
+		for _, provider := range fact.Objects[cluster.IdentityProvider](inventory) {
 			r.report.Notes = append(r.report.Notes, statusOf(*provider.Before, time.Now()))
 		}
 	}

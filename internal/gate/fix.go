@@ -12,13 +12,13 @@ import (
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/fix/place"
-	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
-	"github.com/eksgate/eksgate/internal/suggest"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/support/suggest"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // maxFixed bounds the findings that get edits in one run, since each edit costs a pass over its file.
@@ -102,7 +102,7 @@ func (r *run) sourceOf(name string, files map[string]*fix.File) *place.Source {
 	}
 	kept, root := r.units[i].Plan.(*plan), *r.units[i].Root
 	source := &place.Source{
-		Tree: config.Reopen(root), Boundary: cmp.Or(r.EditsWithin, root.Dir), Planned: kept.source.Planned, Files: files,
+		Tree: code.Reopen(root), Boundary: cmp.Or(r.EditsWithin, root.Dir), Planned: kept.source.Planned, Files: files,
 	}
 	if info, err := os.Stat(r.Source); err == nil && info.IsDir() && r.EditsWithin == "" {
 		source.Boundary = r.Source

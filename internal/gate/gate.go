@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/config"
-	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/finding/locate"
 	"github.com/eksgate/eksgate/internal/input"
-	"github.com/eksgate/eksgate/internal/locate"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
@@ -67,7 +67,7 @@ type run struct {
 	settings settings
 	units    []*input.Unit
 	// inventories has one for each unit, and then one of the account if that was read.
-	inventories []*domain.Inventory
+	inventories []*fact.Inventory
 	secrets     *redact.Redactor
 	// fixedRules, if set, lists the only rules whose findings get edits.
 	fixedRules []string

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/redact"
+	"github.com/eksgate/eksgate/internal/subject/access"
 )
 
 // views is the model of a run as it is, which is judged, and as it may be shown.
@@ -21,7 +21,7 @@ type views struct {
 }
 
 // model joins the inventories.
-func (r *run) model(inventories []*domain.Inventory) views {
+func (r *run) model(inventories []*fact.Inventory) views {
 	facts := model.Build(inventories, model.Options{
 		Settings:          access.Settings{Runners: r.Runners, Protected: r.settings.config.Protects},
 		ProtectedWorkload: r.settings.config.ProtectsWorkload,

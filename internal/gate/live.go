@@ -10,12 +10,13 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/model"
-	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/support/suggest"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // clusterName leaves out the stand-ins for a cluster that no plan names.
@@ -34,12 +35,12 @@ func (r *run) readLive(ctx context.Context) {
 	for _, problem := range snapshot.Problems {
 		r.ok(errors.New(mask(problem.Error())))
 	}
-	unknowns := domain.All[domain.Unknown](&snapshot.Inventory)
+	unknowns := fact.All[fact.Unknown](&snapshot.Inventory)
 	for i, unknown := range unknowns {
 		unknowns[i].Attribute, unknowns[i].Error = mask(unknown.Attribute), mask(unknown.Error)
 	}
 	r.weighUnread(snapshot)
-	domain.Add(&snapshot.Inventory, unnamedClusters(planned)...)
+	fact.Add(&snapshot.Inventory, unnamedClusters(planned)...)
 	r.inventories = append(r.inventories, &snapshot.Inventory)
 	for _, note := range limitsOf(request, snapshot, planned) {
 		r.report.Notes = append(r.report.Notes, mask(note))
@@ -71,7 +72,7 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 			}
 		}
 		for _, role := range c.WorkloadRoles {
-			if role.Action != eks.Create {
+			if role.Action != op.Create {
 				request.Principals = append(request.Principals, role.ARN)
 			}
 		}
@@ -85,8 +86,8 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 }
 
 func targetOf(c eks.Cluster) live.Target {
-	target := live.Target{ClusterRef: domain.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint}, AWSAuth: len(c.AWSAuth) > 0}
-	if c.Action == eks.Update && c.After.Version != c.Before.Version {
+	target := live.Target{ClusterRef: fact.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint}, AWSAuth: len(c.AWSAuth) > 0}
+	if c.Action == op.Update && c.After.Version != c.Before.Version {
 		target.NewVersion = c.After.Version
 	}
 	for _, addon := range c.Addons {
@@ -97,10 +98,10 @@ func targetOf(c eks.Cluster) live.Target {
 	return target
 }
 
-func parseCluster(given string) (domain.ClusterRef, error) {
-	ref := domain.ClusterRef{Name: given}
+func parseCluster(given string) (fact.ClusterRef, error) {
+	ref := fact.ClusterRef{Name: given}
 	if parsed, err := arn.Parse(given); err == nil && parsed.Service == "eks" {
-		ref = domain.ClusterRef{Name: strings.TrimPrefix(parsed.Resource, "cluster/"), Account: parsed.AccountID, Region: parsed.Region}
+		ref = fact.ClusterRef{Name: strings.TrimPrefix(parsed.Resource, "cluster/"), Account: parsed.AccountID, Region: parsed.Region}
 	}
 	if !clusterName.MatchString(ref.Name) {
 		return ref, fmt.Errorf("%q is not the name or the ARN of a cluster. aws eks list-clusters shows the names", given)
@@ -108,15 +109,15 @@ func parseCluster(given string) (domain.ClusterRef, error) {
 	return ref, nil
 }
 
-func unnamedClusters(planned *eks.Model) []domain.Unknown {
-	var unknowns []domain.Unknown
+func unnamedClusters(planned *eks.Model) []fact.Unknown {
+	var unknowns []fact.Unknown
 	wayOut := "the plan that holds the cluster"
 	if slices.ContainsFunc(planned.Plans, func(plan eks.Plan) bool { return !plan.SourceGiven }) {
 		wayOut = "--source, or " + wayOut
 	}
 	for _, c := range planned.Clusters {
 		if c.Before.Exists && !clusterName.MatchString(c.Name) {
-			unknowns = append(unknowns, domain.Unknown{Concerns: domain.ClusterRef{Name: c.Name}, Unknown: eks.Unknown{
+			unknowns = append(unknowns, fact.Unknown{Concerns: fact.ClusterRef{Name: c.Name}, Unknown: eks.Unknown{
 				Attribute: "the live state of " + c.Name,
 				Error:     "no plan gives the cluster's name. Pass " + wayOut,
 			}})
@@ -128,7 +129,7 @@ func unnamedClusters(planned *eks.Model) []domain.Unknown {
 // limitsOf says what a read took for granted, and what was out of its reach.
 func limitsOf(request live.Request, snapshot *live.Snapshot, planned *eks.Model) []string {
 	var notes []string
-	clusters := domain.Objects[cluster.State](&snapshot.Inventory)
+	clusters := fact.Objects[cluster.State](&snapshot.Inventory)
 	if request.EveryCluster && len(clusters)+len(snapshot.Problems) == 0 {
 		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", strings.Join(snapshot.Accounts, ", "), strings.Join(snapshot.Regions, ", ")))
 	} else if !request.EveryCluster && len(request.Clusters)+len(planned.Clusters) == 0 {

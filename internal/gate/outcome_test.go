@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/domain/rbac"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/query"
+	"github.com/eksgate/eksgate/internal/subject/rbac"
 )
 
 type observed map[string]map[string]struct{ Groups []string }
@@ -100,7 +101,7 @@ func (s scenario) verifyRights(t *testing.T, rows []eks.AccessRow) {
 			question, err := query.ParseQuestion(words[0], words[1], words[3])
 			predicted, _ := rbac.Best(question.Request, row.RightsAfter, row.UnlistedAfter)
 			could, can := slices.Contains(outcome.Before[row.Cluster].Allowed[row.Principal], asked), slices.Contains(outcome.After[row.Cluster].Allowed[row.Principal], asked)
-			if isRight := map[bool]bool{true: could == can, false: (predicted == rbac.Yes) == can}[predicted == rbac.Maybe]; err != nil || !isRight {
+			if isRight := map[bool]bool{true: could == can, false: (predicted == fact.Yes) == can}[predicted == fact.Maybe]; err != nil || !isRight {
 				t.Errorf("%s, %s: the API server says %t, and eksgate %s (%v)", row.Principal, asked, can, predicted, err)
 			}
 		}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
-	"github.com/eksgate/eksgate/internal/locate"
+	"github.com/eksgate/eksgate/internal/finding/locate"
 	"github.com/eksgate/eksgate/internal/query"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
 // The parts of the account that say what a principal may do, and which role a service account gets.

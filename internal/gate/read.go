@@ -7,20 +7,21 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/migrate"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
+	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/redact"
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
 // plan is what is kept of a plan once it is read.
 type plan struct {
-	*domain.Inventory
+	*fact.Inventory
 	// raw holds the sections that the user's own policies read.
 	raw map[string]jsontext.Value
 	// source is what edits need to know of it, if it has any.
@@ -37,7 +38,7 @@ func (p *plan) MayHaveFailed() bool {
 func (p *plan) Omits(address string) bool { return slices.Contains(p.Plan.Unplanned, address) }
 
 func (r *run) reducePlan(read input.Plan) (input.Reduced, error) {
-	inventory, err := model.Read(domain.Input(read))
+	inventory, err := model.Read(reading.Input(read))
 	if err != nil {
 		return nil, err
 	}
@@ -68,15 +69,15 @@ func (r *run) readInputs(ctx context.Context) {
 	for _, problem := range read.Problems {
 		r.ok(problem)
 	}
-	var ledgers []*redact.Ledger
+	var marks []*redact.Marks
 	for _, u := range r.units {
-		inventory := &domain.Inventory{Origin: eks.FromPlan, Plan: eks.Plan{Path: u.Name, ReportsErrors: true}}
+		inventory := &fact.Inventory{Origin: eks.FromPlan, Plan: eks.Plan{Path: u.Name, ReportsErrors: true}}
 		if kept, ok := u.Plan.(*plan); ok {
 			inventory = kept.Inventory
 		}
-		r.inventories, ledgers = append(r.inventories, inventory), append(ledgers, &inventory.Secrets)
+		r.inventories, marks = append(r.inventories, inventory), append(marks, &inventory.Secrets)
 	}
-	r.secrets = redact.New(ledgers...)
+	r.secrets = redact.New(marks...)
 	for i, u := range r.units {
 		addErrors(&r.inventories[i].Plan, u.Errors, r.secrets)
 	}

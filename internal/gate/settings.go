@@ -12,11 +12,11 @@ import (
 
 	"github.com/eksgate/eksgate/internal/bundle"
 	"github.com/eksgate/eksgate/internal/config"
-	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/policy/custom"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/trust"
 )
 

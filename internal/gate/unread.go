@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/config"
-	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/live"
-	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
 // question is what a command asks of the account when it judges no change.
@@ -23,7 +24,7 @@ func (r *run) weighUnread(snapshot *live.Snapshot) {
 	note := func(format string, args ...any) {
 		r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...))
 	}
-	for _, unread := range domain.All[domain.Unknown](&snapshot.Inventory) {
+	for _, unread := range fact.All[fact.Unknown](&snapshot.Inventory) {
 		dependents := r.secrets.Text(r.dependentsOf(unread, snapshot))
 		isSkipped := slices.Contains(r.settings.config.Live.Skipped(), unread.Part)
 		switch what := unread.Attribute; {
@@ -49,7 +50,7 @@ func wayPast(part eks.LivePart) string {
 }
 
 // dependentsOf words what rests on an unread part, and is empty if nothing does.
-func (r *run) dependentsOf(unread domain.Unknown, snapshot *live.Snapshot) string {
+func (r *run) dependentsOf(unread fact.Unknown, snapshot *live.Snapshot) string {
 	switch {
 	case r.asks != nil && slices.Contains(r.asks.parts, unread.Part) && r.picks(unread.Concerns):
 		return r.asks.result
@@ -62,8 +63,8 @@ func (r *run) dependentsOf(unread domain.Unknown, snapshot *live.Snapshot) strin
 }
 
 // picks reports whether a question is about a cluster. What was read for no one cluster bears on all.
-func (r *run) picks(c domain.ClusterRef) bool {
-	arn := "arn:" + domain.PartitionOf(c.Region) + ":eks:" + c.Region + ":" + c.Account + ":cluster/" + c.Name
+func (r *run) picks(c fact.ClusterRef) bool {
+	arn := "arn:" + reading.PartitionOf(c.Region) + ":eks:" + c.Region + ":" + c.Account + ":cluster/" + c.Name
 	isIt := func(name string) bool { return config.MatchesCluster(name, c.Name, arn) }
 	return len(r.Clusters) == 0 || c.Name == "" || slices.ContainsFunc(r.Clusters, isIt)
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/gate"
-	"github.com/eksgate/eksgate/internal/inert"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/support/inert"
 	"github.com/eksgate/eksgate/internal/trust"
 )
 

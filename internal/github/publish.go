@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/inert"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/support/inert"
 )
 
 // publish gives the report to the runner. Later steps rely on the files and outputs, so a fault in those is a problem.

@@ -10,25 +10,25 @@ import (
 	"path/filepath"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
 // readBinaryPlan reads a saved plan, which is its own source.
-func (r *reader) readBinaryPlan(ctx context.Context, in candidate, given config.Root) (planparse.File, config.Root, error) {
+func (r *reader) readBinaryPlan(ctx context.Context, in candidate, given code.Root) (planparse.File, code.Root, error) {
 	if in.path == stdin {
 		return planparse.File{}, given, errors.New("a binary saved plan cannot be read from standard input")
 	}
 	source := given
 	if source.Dir == "" {
-		source.Dir = config.PlannedIn(in.path, filepath.Dir(in.path), ".")
+		source.Dir = code.PlannedIn(in.path, filepath.Dir(in.path), ".")
 	}
 	source.Archive = in.path
-	err := config.CheckArchive(in.path)
-	if errors.Is(err, config.ErrArchiveTooLarge) || errors.Is(err, config.ErrArchiveDamaged) {
+	err := code.CheckArchive(in.path)
+	if errors.Is(err, code.ErrArchiveTooLarge) || errors.Is(err, code.ErrArchiveDamaged) {
 		return planparse.File{}, source, err
 	}
-	file, err := showBinaryPlan(ctx, in, cmp.Or(config.Roots(source)[0].Cache, source.Dir), r.parseOptions(source))
+	file, err := showBinaryPlan(ctx, in, cmp.Or(code.Roots(source)[0].Cache, source.Dir), r.parseOptions(source))
 	return file, source, err
 }
 

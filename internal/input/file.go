@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
@@ -98,10 +98,10 @@ func (g *guardedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, source config.Root) (err error) {
+func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, source code.Root) (err error) {
 	read := Plan{Plan: plan, Name: name, SourceGiven: source.Dir != ""}
 	if read.SourceGiven {
-		if read.Tree, err = config.Open(source, &plan.Config); err != nil {
+		if read.Tree, err = code.Open(source, &plan.Config); err != nil {
 			read.Tree, f.notes = nil, append(f.notes, fmt.Sprintf("%s is judged without its source: %v", name, err))
 		}
 	}
@@ -120,7 +120,7 @@ func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, sourc
 }
 
 // addText looks for a failed run in the text around the plans. With neither, it says what the file is instead.
-func (r *reader) addText(f *fileResult, in candidate, file planparse.File, source config.Root) error {
+func (r *reader) addText(f *fileResult, in candidate, file planparse.File, source code.Root) error {
 	log := tflog.Parse(file.Text)
 	if mayBeOtherOutput := len(file.Plans) == 0 && !in.found && !strings.HasPrefix(filepath.Ext(in.path), ".t"); mayBeOtherOutput {
 		if err := r.addOtherFailure(&log, file.Text); err != nil {

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/suggest"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/support/suggest"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
@@ -44,7 +44,7 @@ type Plan struct {
 	*planparse.Plan
 	Name string
 	// Tree is its source, or nil. SourceGiven is true even if that source could not be used.
-	Tree        *config.Tree
+	Tree        *code.Tree
 	SourceGiven bool
 }
 
@@ -63,7 +63,7 @@ type Unit struct {
 	Plan   Reduced
 	Errors []tflog.Diagnostic
 	// Root is the source that matches it, if there is any.
-	Root *config.Root
+	Root *code.Root
 }
 
 // Result is all that was read. An input that could not be read is a problem, and the others still count.

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
-func logUnit(name string, log tflog.Log, source config.Root) *Unit {
+func logUnit(name string, log tflog.Log, source code.Root) *Unit {
 	u := &Unit{Name: name, Errors: log.Errors}
 	if source.Dir != "" {
-		u.Root = &config.Roots(source)[0]
+		u.Root = &code.Roots(source)[0]
 	}
 	return u
 }

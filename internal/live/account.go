@@ -16,9 +16,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
 
-	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
 // regionName keeps a plan from steering a request: a region becomes part of a host name.
@@ -120,7 +120,7 @@ func (a *account) listClusters(ctx context.Context, region string) ([]Target, er
 	}
 	targets := make([]Target, len(names))
 	for i, name := range names {
-		targets[i] = Target{ClusterRef: domain.ClusterRef{Name: name, Account: a.caller.Account, Region: region}, mayBeAbsent: true}
+		targets[i] = Target{ClusterRef: fact.ClusterRef{Name: name, Account: a.caller.Account, Region: region}, mayBeAbsent: true}
 	}
 	return targets, nil
 }

@@ -9,13 +9,13 @@ import (
 	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
 )
 
 // readActivity reads updates and identity providers together: only an update says when a provider changed, or that it failed to.
-func (s *surveyor) readActivity(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readActivity(ctx context.Context, found *fact.Inventory) {
 	updates, updatesErr := s.updates(ctx)
 	for _, update := range updates {
 		if update.Status == types.UpdateStatusInProgress && !slices.Contains(s.survey.Updates, string(update.Type)) {
@@ -33,7 +33,7 @@ func (s *surveyor) readActivity(ctx context.Context, found *domain.Inventory) {
 		if update := updateBehind(config.Status, updates); update != nil {
 			provider.Since, provider.Failure = aws.ToTime(update.CreatedAt), failureOf(update)
 		}
-		domain.Add(found, seen(provider))
+		fact.Add(found, seen(provider))
 	}
 	recordUnread(found, s.ref, eks.LiveUpdates, "the list of updates", updatesErr)
 	recordUnread(found, s.ref, eks.LiveUpdates, "the list of identity providers", err)

@@ -5,14 +5,14 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/access"
 )
 
 const awsAuthPath = "/api/v1/namespaces/kube-system/configmaps/aws-auth"
 
-func (s *surveyor) readAWSAuth(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readAWSAuth(ctx context.Context, found *fact.Inventory) {
 	configMap, err := s.getAWSAuth(ctx)
 	s.survey.AWSAuth = err == nil
 	recordUnread(found, s.ref, eks.LiveAWSAuth, "aws-auth", err)
@@ -23,7 +23,7 @@ func (s *surveyor) readAWSAuth(ctx context.Context, found *domain.Inventory) {
 	for _, key := range access.AuthKeys {
 		writer.Sections[key] = access.ParseSection(key, configMap.Data[key])
 	}
-	domain.Add(found, seen(writer))
+	fact.Add(found, seen(writer))
 }
 
 // getAWSAuth returns nil, and no error, only when Kubernetes itself says that there is no such ConfigMap.

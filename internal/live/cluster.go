@@ -13,9 +13,9 @@ import (
 	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
 )
 
 var errNoCluster = errors.New("there is no such cluster")
@@ -28,13 +28,13 @@ type surveyor struct {
 	// calls paces the requests to AWS, and requests those to the cluster itself.
 	calls, requests *pacer
 	target          Target
-	ref             domain.ClusterRef
+	ref             fact.ClusterRef
 	endpoint        string
 	cluster         *types.Cluster
 	survey          eks.Survey
 }
 
-func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inventory, error) {
+func (a *account) readCluster(ctx context.Context, target Target) (*fact.Inventory, error) {
 	s, err := a.findCluster(ctx, target.ClusterRef)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read cluster %s: %w", target.Name, err)
@@ -43,10 +43,10 @@ func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inven
 	state := s.state()
 	// What a mode ignores holds no grant, and so counts as read.
 	s.survey.Entries, s.survey.AWSAuth = state.Mode == eks.ConfigMapMode, state.Mode == eks.APIMode && !target.AWSAuth
-	found := &domain.Inventory{}
-	domain.Add(found, seen(state))
+	found := &fact.Inventory{}
+	fact.Add(found, seen(state))
 	s.addOwnUses(found)
-	for _, read := range inParallel(s.readers(), func(r reader) (own domain.Inventory, _ error) {
+	for _, read := range inParallel(s.readers(), func(r reader) (own fact.Inventory, _ error) {
 		if s.skips(r.part) {
 			recordUnread(&own, s.ref, r.part, r.what, errSkipped)
 		} else {
@@ -63,7 +63,7 @@ func (a *account) readCluster(ctx context.Context, target Target) (*domain.Inven
 type reader struct {
 	part eks.LivePart
 	what string
-	read func(context.Context, *domain.Inventory)
+	read func(context.Context, *fact.Inventory)
 }
 
 func (s *surveyor) readers() []reader {
@@ -91,7 +91,7 @@ func (s *surveyor) readers() []reader {
 }
 
 // findCluster describes the cluster that a reference means, and never a namesake in another place.
-func (a *account) findCluster(ctx context.Context, ref domain.ClusterRef) (*surveyor, error) {
+func (a *account) findCluster(ctx context.Context, ref fact.ClusterRef) (*surveyor, error) {
 	region := cmp.Or(ref.Region, a.config.Region)
 	if ref.Region != "" && !regionName.MatchString(region) {
 		return nil, fmt.Errorf("%q is not an AWS region. Correct the provider's region", region)
@@ -106,7 +106,7 @@ func (a *account) findCluster(ctx context.Context, ref domain.ClusterRef) (*surv
 	case out.Cluster == nil:
 		return nil, fmt.Errorf("%w. Check AWS_ENDPOINT_URL and any proxy", errEmptyAnswer)
 	}
-	found, endpoint := domain.ClusterRef{Name: ref.Name, Account: a.caller.Account, Region: region}, aws.ToString(out.Cluster.Endpoint)
+	found, endpoint := fact.ClusterRef{Name: ref.Name, Account: a.caller.Account, Region: region}, aws.ToString(out.Cluster.Endpoint)
 	if arn := aws.ToString(out.Cluster.Arn); !strings.HasSuffix(arn, ":"+region+":"+found.Account+":cluster/"+ref.Name) {
 		return nil, fmt.Errorf("EKS answered with %q, which is not in account %s, region %s. Check AWS_ENDPOINT_URL", arn, found.Account, region)
 	}
@@ -122,7 +122,7 @@ func (a *account) findCluster(ctx context.Context, ref domain.ClusterRef) (*surv
 func (s *surveyor) state() cluster.State {
 	c, access, network := s.cluster, valueOf(s.cluster.AccessConfig), valueOf(s.cluster.ResourcesVpcConfig)
 	state := cluster.State{Ref: s.ref, Partition: s.caller.Partition, VPC: aws.ToString(network.VpcId), Survey: &s.survey}
-	state.Subnets, state.SecurityGroups = domain.IDs{List: network.SubnetIds}, domain.IDs{List: network.SecurityGroupIds}
+	state.Subnets, state.SecurityGroups = fact.IDs{List: network.SubnetIds}, fact.IDs{List: network.SecurityGroupIds}
 	state.OwnGroup, state.IPv6 = aws.ToString(network.ClusterSecurityGroupId), valueOf(c.KubernetesNetworkConfig).IpFamily == types.IpFamilyIpv6
 	state.ClusterSettings = eks.ClusterSettings{
 		Mode:    cmp.Or(eks.Mode(access.AuthenticationMode), eks.ConfigMapMode),

@@ -10,10 +10,10 @@ import (
 	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/compute"
-	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/compute"
+	"github.com/eksgate/eksgate/internal/subject/workload"
 )
 
 func (s *surveyor) nodeGroup(group *types.Nodegroup) compute.Group {
@@ -26,7 +26,7 @@ func (s *surveyor) nodeGroup(group *types.Nodegroup) compute.Group {
 	scaling := valueOf(group.ScalingConfig)
 	g := compute.Group{
 		ClusterRef: s.ref, Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),
-		Subnets: domain.IDs{List: group.Subnets}, SecurityGroups: domain.IDs{Partial: group.LaunchTemplate != nil},
+		Subnets: fact.IDs{List: group.Subnets}, SecurityGroups: fact.IDs{Partial: group.LaunchTemplate != nil},
 	}
 	g.AMIType, g.Release = string(group.AmiType), aws.ToString(group.ReleaseVersion)
 	g.Min, g.Desired, g.Max = size(scaling.MinSize), size(scaling.DesiredSize), size(scaling.MaxSize)
@@ -40,7 +40,7 @@ func (s *surveyor) nodeGroup(group *types.Nodegroup) compute.Group {
 }
 
 func (s *surveyor) fargateProfile(profile *types.FargateProfile) compute.Profile {
-	p := compute.Profile{ClusterRef: s.ref, Name: aws.ToString(profile.FargateProfileName), Subnets: domain.IDs{List: profile.Subnets}}
+	p := compute.Profile{ClusterRef: s.ref, Name: aws.ToString(profile.FargateProfileName), Subnets: fact.IDs{List: profile.Subnets}}
 	for _, selector := range profile.Selectors {
 		p.Selectors = append(p.Selectors, eks.Selector{Namespace: aws.ToString(selector.Namespace), Labelled: len(selector.Labels) > 0})
 	}
@@ -48,7 +48,7 @@ func (s *surveyor) fargateProfile(profile *types.FargateProfile) compute.Profile
 }
 
 // readAddons also asks which versions EKS offers of those that a plan changes, or of all when it changes the cluster's.
-func (s *surveyor) readAddons(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
 	addons, err := describeAll(ctx, s.calls,
 		awseks.NewListAddonsPaginator(s.eks, &awseks.ListAddonsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListAddonsOutput) []string { return page.Addons },
@@ -59,9 +59,9 @@ func (s *surveyor) readAddons(ctx context.Context, found *domain.Inventory) {
 	names := slices.Clone(s.target.NewAddons)
 	for _, addon := range addons {
 		name := aws.ToString(addon.AddonName)
-		domain.Add(found, seen(compute.Addon{ClusterRef: s.ref, Kind: eks.ManagedAddon, Name: name, AddonState: eks.AddonState{Version: aws.ToString(addon.AddonVersion)}}))
+		fact.Add(found, seen(compute.Addon{ClusterRef: s.ref, Kind: eks.ManagedAddon, Name: name, AddonState: eks.AddonState{Version: aws.ToString(addon.AddonVersion)}}))
 		if account, isKnown := workload.OfAddon(s.ref, name, aws.ToString(addon.ServiceAccountRoleArn)); isKnown {
-			domain.Add(found, seen(account))
+			fact.Add(found, seen(account))
 		}
 		if s.target.NewVersion != "" {
 			names = append(names, name)
@@ -73,7 +73,7 @@ func (s *surveyor) readAddons(ctx context.Context, found *domain.Inventory) {
 	var offerErr error
 	for _, read := range inParallel(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) (compute.Offer, error) { return s.offer(ctx, name) }) {
 		if offerErr = cmp.Or(offerErr, read.err); read.err == nil {
-			domain.Add(found, read.value)
+			fact.Add(found, read.value)
 		}
 	}
 	recordUnread(found, s.ref, eks.LiveAddons, "the add-on versions", offerErr)
@@ -91,7 +91,7 @@ func (s *surveyor) offer(ctx context.Context, addon string) (compute.Offer, erro
 	return offer, err
 }
 
-func (s *surveyor) readInsights(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readInsights(ctx context.Context, found *fact.Inventory) {
 	pages := awseks.NewListInsightsPaginator(s.eks, &awseks.ListInsightsInput{ClusterName: &s.ref.Name})
 	insights, err := list(ctx, s.calls, pages, func(page *awseks.ListInsightsOutput) []types.InsightSummary { return page.Insights })
 	for _, insight := range insights {

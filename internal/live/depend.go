@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
-	"github.com/eksgate/eksgate/internal/domain/compute"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/network"
-	"github.com/eksgate/eksgate/internal/domain/rbac"
-	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
-	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/access"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/compute"
+	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/network"
+	"github.com/eksgate/eksgate/internal/subject/rbac"
+	"github.com/eksgate/eksgate/internal/subject/workload"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // kindOfChange finds the resources of a plan that make one kind of change to a cluster.
@@ -39,9 +39,9 @@ var restsOn = map[eks.LivePart][]kindOfChange{
 }
 
 // Dependents returns the addresses of the changes in the plans that rest on something which went unread.
-func (s *Snapshot) Dependents(unread domain.Unknown, plans []*domain.Inventory) []string {
+func (s *Snapshot) Dependents(unread fact.Unknown, plans []*fact.Inventory) []string {
 	within := scope{account: &s.Inventory, cluster: unread.Concerns}
-	for _, read := range domain.Objects[cluster.State](&s.Inventory) {
+	for _, read := range fact.Objects[cluster.State](&s.Inventory) {
 		if within.covers(read.Before.Ref) {
 			within.issuer = strings.TrimPrefix(read.Before.Issuer, "https://")
 		}
@@ -59,29 +59,29 @@ func (s *Snapshot) Dependents(unread domain.Unknown, plans []*domain.Inventory) 
 
 // scope is one plan, as it bears on one cluster. With no cluster, it is every one.
 type scope struct {
-	plan, account *domain.Inventory
-	cluster       domain.ClusterRef
+	plan, account *fact.Inventory
+	cluster       fact.ClusterRef
 	issuer        string
 }
 
 // covers reports whether a reference may mean the cluster.
-func (s scope) covers(ref domain.ClusterRef) bool {
+func (s scope) covers(ref fact.ClusterRef) bool {
 	agree := func(a, b string) bool { return a == "" || b == "" || a == b }
 	return agree(ref.Name, s.cluster.Name) && agree(ref.Account, s.cluster.Account) &&
 		agree(ref.Region, s.cluster.Region)
 }
 
-// members is domain.Altered for the objects that may be in the cluster.
-func members[T domain.Member](s scope, tests ...func(join.Change[T]) bool) []eks.Resource {
-	return domain.Altered(s.plan, append(tests, func(c join.Change[T]) bool {
+// members is fact.Altered for the objects that may be in the cluster.
+func members[T fact.Member](s scope, tests ...func(fact.Change[T]) bool) []eks.Resource {
+	return fact.Altered(s.plan, append(tests, func(c fact.Change[T]) bool {
 		return c.Before != nil && s.covers((*c.Before).Ref()) || c.After != nil && s.covers((*c.After).Ref())
 	})...)
 }
 
 // settings finds the update of the cluster itself, if it passes a test.
 func settings(s scope, differ func(before, after *cluster.State) bool) []eks.Resource {
-	return domain.Altered(s.plan, func(c join.Change[cluster.State]) bool {
-		return c.Action == eks.Update && s.covers(c.Before.Ref) && differ(c.Before, c.After)
+	return fact.Altered(s.plan, func(c fact.Change[cluster.State]) bool {
+		return c.Action == op.Update && s.covers(c.Before.Ref) && differ(c.Before, c.After)
 	})
 }
 
@@ -112,7 +112,7 @@ func bindableGrants(s scope) []eks.Resource {
 		return entry != nil && (len(entry.Groups) > 0 || entry.GroupsUnknown ||
 			entry.Username != "" && !strings.HasPrefix(entry.Username, "arn:"))
 	}
-	entries := members(s, func(c join.Change[access.Entry]) bool { return isBindable(c.Before) || isBindable(c.After) })
+	entries := members(s, func(c fact.Change[access.Entry]) bool { return isBindable(c.Before) || isBindable(c.After) })
 	return slices.Concat(entries, members[access.Writer](s), modeSwitches(s))
 }
 
@@ -128,40 +128,40 @@ func objects(s scope) []eks.Resource { return members[rbac.Object](s) }
 
 // removedObjects covers the namespaces that go, which an association or a Fargate profile may still name.
 func removedObjects(s scope) []eks.Resource {
-	return members(s, func(c join.Change[rbac.Object]) bool { return c.Action.Removes() })
+	return members(s, func(c fact.Change[rbac.Object]) bool { return c.Action.Removes() })
 }
 
 func workloads(s scope) []eks.Resource {
 	// One that is there today may have been given a role outside Terraform.
-	mayHaveRole := func(c join.Change[workload.Account]) bool { return c.Before != nil || c.After.Role != "" }
-	isOwnProvider := func(c join.Change[workload.Audiences]) bool {
+	mayHaveRole := func(c fact.Change[workload.Account]) bool { return c.Before != nil || c.After.Role != "" }
+	isOwnProvider := func(c fact.Change[workload.Audiences]) bool {
 		return s.cluster.Name == "" || cmp.Or(c.Before, c.After).Host == s.issuer
 	}
 	return slices.Concat(members(s, mayHaveRole), members[workload.Association](s),
-		domain.Altered(s.plan, isOwnProvider))
+		fact.Altered(s.plan, isOwnProvider))
 }
 
 // paths finds the changes to a network, and to where the cluster and its nodes are in it.
 func paths(s scope) []eks.Resource {
 	return slices.Concat(network.Altered(s.plan),
 		settings(s, func(_, after *cluster.State) bool { return slices.Contains(after.Changed, "vpc_config") }),
-		members(s, func(c join.Change[compute.Group]) bool {
-			return c.Action != eks.Update || !slices.Equal(c.Before.Subnets.List, c.After.Subnets.List) ||
+		members(s, func(c fact.Change[compute.Group]) bool {
+			return c.Action != op.Update || !slices.Equal(c.Before.Subnets.List, c.After.Subnets.List) ||
 				!slices.Equal(c.Before.SecurityGroups.List, c.After.SecurityGroups.List)
 		}))
 }
 
 // principals finds the roles and users that go, or trust others. Those of any account may have a grant.
-func principals(s scope) []eks.Resource { return domain.Altered(s.plan, isLostOrRetrusted) }
+func principals(s scope) []eks.Resource { return fact.Altered(s.plan, isLostOrRetrusted) }
 
-func isLostOrRetrusted(c join.Change[iam.Principal]) bool {
-	return c.Vanished || c.Action.Removes() || c.Action == eks.Update &&
+func isLostOrRetrusted(c fact.Change[iam.Principal]) bool {
+	return c.Vanished || c.Action.Removes() || c.Action == op.Update &&
 		(c.Before.ARN != c.After.ARN || c.Before.TrustPolicy.Outline() != c.After.TrustPolicy.Outline())
 }
 
 // grantees is principals for those that the account was seen to name.
 func grantees(s scope) []eks.Resource {
-	return domain.Altered(s.plan, isLostOrRetrusted, func(c join.Change[iam.Principal]) bool {
+	return fact.Altered(s.plan, isLostOrRetrusted, func(c fact.Change[iam.Principal]) bool {
 		identity := iamarn.Identity(cmp.Or(c.Before, c.After).ARN)
 		isIt := func(arn string) bool { return iamarn.Identity(arn) == identity }
 		return slices.ContainsFunc(principalsIn(s.account), isIt)
@@ -171,20 +171,20 @@ func grantees(s scope) []eks.Resource {
 // rolesOfServiceAccounts is principals for the roles that trust the cluster's issuer today.
 func rolesOfServiceAccounts(s scope) []eks.Resource {
 	isIssuer := func(party string) bool { return strings.HasSuffix(party, ":oidc-provider/"+s.issuer) }
-	return domain.Altered(s.plan, isLostOrRetrusted, func(c join.Change[iam.Principal]) bool {
+	return fact.Altered(s.plan, isLostOrRetrusted, func(c fact.Change[iam.Principal]) bool {
 		return c.Before != nil && slices.ContainsFunc(c.Before.Trusts, isIssuer)
 	})
 }
 
 // detachments finds what takes a managed policy from a role.
 func detachments(s scope) []eks.Resource {
-	isKept := func(c join.Change[iam.Principal]) func(string) bool {
+	isKept := func(c fact.Change[iam.Principal]) func(string) bool {
 		return func(policy string) bool { return slices.Contains(c.After.Policies, policy) }
 	}
 	return slices.Concat(
-		domain.Altered(s.plan, func(c join.Change[iam.Attachment]) bool { return c.Before != nil }),
-		domain.Altered(s.plan, func(c join.Change[iam.Principal]) bool {
-			return c.Action == eks.Update && c.After.SetsPolicies &&
+		fact.Altered(s.plan, func(c fact.Change[iam.Attachment]) bool { return c.Before != nil }),
+		fact.Altered(s.plan, func(c fact.Change[iam.Principal]) bool {
+			return c.Action == op.Update && c.After.SetsPolicies &&
 				len(slices.DeleteFunc(slices.Clone(c.Before.Policies), isKept(c))) > 0
 		}))
 }

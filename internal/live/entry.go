@@ -9,9 +9,9 @@ import (
 	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/access"
 )
 
 // entryWithPolicies is an access entry. The read of its policies can fail by itself.
@@ -21,7 +21,7 @@ type entryWithPolicies struct {
 	policiesErr error
 }
 
-func (s *surveyor) readEntries(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readEntries(ctx context.Context, found *fact.Inventory) {
 	pages := awseks.NewListAccessEntriesPaginator(s.eks, &awseks.ListAccessEntriesInput{ClusterName: &s.ref.Name})
 	principals, err := listNames(ctx, s.calls, pages, func(page *awseks.ListAccessEntriesOutput) []string { return page.AccessEntries })
 	var undescribed, withoutPolicies misses
@@ -37,10 +37,10 @@ func (s *surveyor) readEntries(ctx context.Context, found *domain.Inventory) {
 			withoutPolicies.add(arn, entry.policiesErr)
 			entry.PoliciesUnknown = true
 		}
-		domain.Add(found, seen(entry.Entry))
+		fact.Add(found, seen(entry.Entry))
 		for _, policy := range entry.policies {
 			scope := valueOf(policy.AccessScope)
-			domain.Add(found, seen(access.Association{
+			fact.Add(found, seen(access.Association{
 				ClusterRef: s.ref, Principal: arn,
 				Policy: access.NewAccessPolicy(aws.ToString(policy.PolicyArn), string(scope.Type), slices.Sorted(slices.Values(scope.Namespaces))),
 			}))

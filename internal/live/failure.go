@@ -9,9 +9,9 @@ import (
 
 	"github.com/aws/smithy-go"
 
-	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
 var errEmptyAnswer = errors.New("the answer was empty")
@@ -66,7 +66,7 @@ func (m *misses) String() string {
 var errSkipped = errors.New("live.skip names it")
 
 // recordUnread records what went unread, if there is an error. The cluster is empty for what belongs to the account.
-func recordUnread(found *domain.Inventory, cluster domain.ClusterRef, part eks.LivePart, what string, err error) {
+func recordUnread(found *fact.Inventory, cluster fact.ClusterRef, part eks.LivePart, what string, err error) {
 	if err == nil {
 		return
 	}
@@ -74,5 +74,5 @@ func recordUnread(found *domain.Inventory, cluster domain.ClusterRef, part eks.L
 		what += " on cluster " + cluster.Name
 	}
 	unknown := eks.Unknown{Attribute: what, Part: part, Error: reason(err)}
-	domain.Add(found, domain.Unknown{Concerns: cluster, Unknown: unknown})
+	fact.Add(found, fact.Unknown{Concerns: cluster, Unknown: unknown})
 }

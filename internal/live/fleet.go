@@ -13,11 +13,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
-	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
 // fleet is the accounts of one read, which are read side by side.
@@ -140,7 +139,7 @@ func (f *fleet) readAccount(ctx context.Context, id string, regions []string, ta
 			}
 		}
 	}
-	for i, read := range inParallel(targets, func(target Target) (*domain.Inventory, error) { return a.readCluster(ctx, target) }) {
+	for i, read := range inParallel(targets, func(target Target) (*fact.Inventory, error) { return a.readCluster(ctx, target) }) {
 		if read.err == nil {
 			snapshot.Merge(read.value)
 		} else if !targets[i].mayBeAbsent || !errors.Is(read.err, errNoCluster) {
@@ -153,8 +152,8 @@ func (f *fleet) readAccount(ctx context.Context, id string, regions []string, ta
 // foundNowhere reports the clusters that were looked for by name in several places, all of which answered.
 func (f *fleet) foundNowhere(snapshot *Snapshot) (problems []error) {
 	for _, target := range f.Clusters {
-		isIt := func(read join.Change[cluster.State]) bool { return read.Before.Ref.Name == target.Name }
-		if len(snapshot.Problems) == 0 && !slices.ContainsFunc(domain.Objects[cluster.State](&snapshot.Inventory), isIt) {
+		isIt := func(read fact.Change[cluster.State]) bool { return read.Before.Ref.Name == target.Name }
+		if len(snapshot.Problems) == 0 && !slices.ContainsFunc(fact.Objects[cluster.State](&snapshot.Inventory), isIt) {
 			problems = append(problems, fmt.Errorf("cannot read cluster %s: %w in account %s, region %s. Check its name",
 				target.Name, errNoCluster, strings.Join(snapshot.Accounts, " or "), strings.Join(snapshot.Regions, " or ")))
 		}
@@ -165,7 +164,7 @@ func (f *fleet) foundNowhere(snapshot *Snapshot) (problems []error) {
 // readPrincipals asks each account that can be read about its own.
 func (f *fleet) readPrincipals(ctx context.Context, snapshot *Snapshot) {
 	if f.home.skips(eks.LiveIAM) {
-		recordUnread(&snapshot.Inventory, domain.ClusterRef{}, eks.LiveIAM, "the roles and users of IAM", errSkipped)
+		recordUnread(&snapshot.Inventory, fact.ClusterRef{}, eks.LiveIAM, "the roles and users of IAM", errSkipped)
 		return
 	}
 	arns := byAccount(slices.Concat(f.Principals, principalsIn(&snapshot.Inventory)))

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/iam"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/live/livetest"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/subject/iam"
 )
 
 const readerPattern = "arn:aws:iam::*:role/" + livetest.Reader
@@ -115,7 +115,7 @@ func TestAPrincipalIsCheckedInItsOwnAccount(t *testing.T) {
 func TestTheReadingRoleIsNeverTheRunner(t *testing.T) {
 	threeAccounts(t, nil)
 	for pattern, want := range map[string]int{readerPattern: 1, "arn:aws:iam::*:role/" + livetest.Caller: 0} {
-		callers := domain.All[iam.Caller](&read(t, live.Request{Caller: true, Role: pattern, Accounts: []string{accountID(0)}}).Inventory)
+		callers := fact.All[iam.Caller](&read(t, live.Request{Caller: true, Role: pattern, Accounts: []string{accountID(0)}}).Inventory)
 		if equal(t, "callers", len(callers), want); want == 1 {
 			equal(t, "caller", callers[0].ARN, role(livetest.Caller))
 		}

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // DefaultTimeout bounds a whole read.
@@ -42,7 +42,7 @@ type Request struct {
 
 // Target is a cluster that should exist. The credentials fill in an account or a region that it lacks.
 type Target struct {
-	domain.ClusterRef
+	fact.ClusterRef
 	// AWSAuth asks for the ConfigMap even in API mode, where it grants nothing.
 	AWSAuth bool
 	// NewVersion is the version that a plan moves it to, if any does. NewAddons lists the add-ons that a plan sends a version for.
@@ -54,7 +54,7 @@ type Target struct {
 
 // Snapshot is what was read, and where.
 type Snapshot struct {
-	domain.Inventory
+	fact.Inventory
 	// Accounts and Regions are where it looked for clusters.
 	Accounts, Regions []string
 	// Foreign lists the principals of the accounts that cannot be read.
@@ -89,7 +89,7 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 	}
 	snapshot := f.readClusters(forClusters)
 	if request.Caller && !f.isReader(home.caller) {
-		domain.Add(&snapshot.Inventory, iam.Caller{ARN: home.caller.String(), Source: "live"})
+		fact.Add(&snapshot.Inventory, iam.Caller{ARN: home.caller.String(), Source: "live"})
 	}
 	f.readPrincipals(timed, snapshot)
 	if timed.Err() != nil && request.Role == "" || ctx.Err() != nil {
@@ -100,6 +100,6 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 }
 
 // seen describes an object that is there, and that no plan has changed yet.
-func seen[T any](fact T) join.Change[T] {
-	return join.Change[T]{Resource: eks.Resource{Action: eks.None, Origin: eks.FromLive}, Before: &fact, After: &fact}
+func seen[T any](object T) fact.Change[T] {
+	return fact.Change[T]{Resource: eks.Resource{Action: op.None, Origin: eks.FromLive}, Before: &object, After: &object}
 }

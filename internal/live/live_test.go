@@ -12,14 +12,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
-	"github.com/eksgate/eksgate/internal/domain/iam"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/join"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/live/livetest"
+	"github.com/eksgate/eksgate/internal/subject/access"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/iam"
 )
 
 var (
@@ -71,7 +70,7 @@ func read(t *testing.T, request live.Request) *live.Snapshot {
 	return snapshot
 }
 
-func facts[T, Out any](changes []join.Change[T], pick func(*T) Out) []Out {
+func facts[T, Out any](changes []fact.Change[T], pick func(*T) Out) []Out {
 	var picked []Out
 	for _, change := range changes {
 		picked = append(picked, pick(change.Before))
@@ -98,24 +97,24 @@ func contains(t *testing.T, text string, parts ...string) {
 func TestReadsEveryPageOfEverything(t *testing.T) {
 	healthy().Start(t)
 	got := read(t, live.Request{Caller: true})
-	equal(t, "survey", *domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE"})
-	equal(t, "entries", facts(domain.Objects[access.Entry](&got.Inventory), func(e *access.Entry) string { return e.Principal }),
+	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE"})
+	equal(t, "entries", facts(fact.Objects[access.Entry](&got.Inventory), func(e *access.Entry) string { return e.Principal }),
 		[]string{role("auto"), role("node"), role("pods"), role("teams/ops"), livetest.User("auditor")})
-	equal(t, "policies", facts(domain.Objects[access.Association](&got.Inventory), func(a *access.Association) string { return a.Policy.Name }),
+	equal(t, "policies", facts(fact.Objects[access.Association](&got.Inventory), func(a *access.Association) string { return a.Policy.Name }),
 		[]string{"AmazonEKSAutoNodePolicy", "AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy"})
-	equal(t, "uses", facts(domain.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return string(u.Kind) + " " + u.Name }),
+	equal(t, "uses", facts(fact.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return string(u.Kind) + " " + u.Name }),
 		[]string{"cluster prod", "auto-mode prod", "node-group a", "node-group b", "node-group c", "fargate jobs"})
-	equal(t, "rows", len(domain.Objects[access.Writer](&got.Inventory)[0].Before.Sections[eks.MapRoles].Rows), 2)
-	equal(t, "since", domain.Objects[cluster.IdentityProvider](&got.Inventory)[0].Before.Since, livetest.EntriesMade)
-	equal(t, "callers", domain.All[iam.Caller](&got.Inventory), []iam.Caller{{ARN: role(livetest.Caller), Source: "live"}})
-	equal(t, "unknowns", domain.All[domain.Unknown](&got.Inventory), nil)
+	equal(t, "rows", len(fact.Objects[access.Writer](&got.Inventory)[0].Before.Sections[eks.MapRoles].Rows), 2)
+	equal(t, "since", fact.Objects[cluster.IdentityProvider](&got.Inventory)[0].Before.Since, livetest.EntriesMade)
+	equal(t, "callers", fact.All[iam.Caller](&got.Inventory), []iam.Caller{{ARN: role(livetest.Caller), Source: "live"}})
+	equal(t, "unknowns", fact.All[fact.Unknown](&got.Inventory), nil)
 }
 
 func TestEmptyListsAreAnswers(t *testing.T) {
 	(&livetest.Cloud{Clusters: []livetest.Cluster{{Name: "bare", Mode: eks.MixedMode}}}).Start(t)
 	got := read(t, live.Request{})
-	equal(t, "survey", *domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE"})
-	equal(t, "facts", len(domain.Objects[access.Entry](&got.Inventory))+len(domain.Objects[access.Use](&got.Inventory))+len(domain.Objects[access.Writer](&got.Inventory))+len(domain.All[domain.Unknown](&got.Inventory)), 0)
+	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE"})
+	equal(t, "facts", len(fact.Objects[access.Entry](&got.Inventory))+len(fact.Objects[access.Use](&got.Inventory))+len(fact.Objects[access.Writer](&got.Inventory))+len(fact.All[fact.Unknown](&got.Inventory)), 0)
 }
 
 func TestSkipsWhatTheModeIgnores(t *testing.T) {
@@ -124,7 +123,7 @@ func TestSkipsWhatTheModeIgnores(t *testing.T) {
 			cloud := healthy()
 			cloud.Clusters[0].Mode = mode
 			cloud.Start(t)
-			survey := domain.Objects[cluster.State](&read(t, live.Request{}).Inventory)[0].Before.Survey
+			survey := fact.Objects[cluster.State](&read(t, live.Request{}).Inventory)[0].Before.Survey
 			equal(t, "settled", survey.Entries && survey.AWSAuth, true)
 			equal(t, skipped, cloud.Calls(skipped), nil)
 		})
@@ -146,7 +145,7 @@ func TestFetchesEachPrincipalOnceAndOnlyInItsOwnAccount(t *testing.T) {
 	equal(t, "roles asked for", slices.Sorted(slices.Values(asked)), []string{"auto", "gone", "node", "oncall", "ops", "pods", "prod-cluster"})
 	equal(t, "foreign", got.Foreign, []string{foreign})
 	missing := map[string]bool{}
-	for _, principal := range domain.Objects[iam.Principal](&got.Inventory) {
+	for _, principal := range fact.Objects[iam.Principal](&got.Inventory) {
 		missing[principal.Before.ARN] = principal.Before.Missing
 	}
 	equal(t, "missing", missing, map[string]bool{
@@ -160,8 +159,8 @@ func TestRetriesWhenThrottled(t *testing.T) {
 	cloud.Faults = map[string]livetest.Fault{"eks:DescribeAccessEntry": livetest.ThrottleOnce()}
 	cloud.Start(t)
 	got := read(t, live.Request{})
-	equal(t, "unknowns", domain.All[domain.Unknown](&got.Inventory), nil)
-	equal(t, "calls", len(cloud.Calls("eks:DescribeAccessEntry")), len(domain.Objects[access.Entry](&got.Inventory))+1)
+	equal(t, "unknowns", fact.All[fact.Unknown](&got.Inventory), nil)
+	equal(t, "calls", len(cloud.Calls("eks:DescribeAccessEntry")), len(fact.Objects[access.Entry](&got.Inventory))+1)
 }
 
 func TestLeavesOutWhatIsDeletedMeanwhile(t *testing.T) {
@@ -169,8 +168,8 @@ func TestLeavesOutWhatIsDeletedMeanwhile(t *testing.T) {
 	cloud.Faults = map[string]livetest.Fault{"eks:DescribeAccessEntry": livetest.Vanish, "eks:DescribeNodegroup": livetest.Vanish}
 	cloud.Start(t)
 	got := read(t, live.Request{})
-	equal(t, "entries and unknowns", len(domain.Objects[access.Entry](&got.Inventory))+len(domain.All[domain.Unknown](&got.Inventory)), 0)
-	equal(t, "uses", facts(domain.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return u.Name }), []string{"prod", "prod", "jobs"})
+	equal(t, "entries and unknowns", len(fact.Objects[access.Entry](&got.Inventory))+len(fact.All[fact.Unknown](&got.Inventory)), 0)
+	equal(t, "uses", facts(fact.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return u.Name }), []string{"prod", "prod", "jobs"})
 }
 
 func TestGivesUpOnAHang(t *testing.T) {
@@ -214,22 +213,22 @@ func TestSaysHowToSignIn(t *testing.T) {
 
 func TestNeverTakesANamesake(t *testing.T) {
 	for name, test := range map[string]struct {
-		ref       domain.ClusterRef
+		ref       fact.ClusterRef
 		want      string
 		askedOfIn []string
 	}{
-		"another account":     {domain.ClusterRef{Name: "prod", Account: "210987654321"}, "it is in account 210987654321", nil},
-		"another region":      {domain.ClusterRef{Name: "prod", Region: "eu-west-1"}, "not in account 123456789012, region eu-west-1", []string{"eu-west-1"}},
-		"a host for a region": {domain.ClusterRef{Name: "prod", Region: "localhost/"}, "not an AWS region", nil},
-		"another endpoint":    {domain.ClusterRef{Name: "prod", Endpoint: "https://localhost"}, "another endpoint", []string{livetest.Region}},
-		"no such cluster":     {domain.ClusterRef{Name: "gone"}, "no such cluster in account 123456789012, region us-east-1", []string{livetest.Region}},
+		"another account":     {fact.ClusterRef{Name: "prod", Account: "210987654321"}, "it is in account 210987654321", nil},
+		"another region":      {fact.ClusterRef{Name: "prod", Region: "eu-west-1"}, "not in account 123456789012, region eu-west-1", []string{"eu-west-1"}},
+		"a host for a region": {fact.ClusterRef{Name: "prod", Region: "localhost/"}, "not an AWS region", nil},
+		"another endpoint":    {fact.ClusterRef{Name: "prod", Endpoint: "https://localhost"}, "another endpoint", []string{livetest.Region}},
+		"no such cluster":     {fact.ClusterRef{Name: "gone"}, "no such cluster in account 123456789012, region us-east-1", []string{livetest.Region}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			cloud := healthy()
 			cloud.Start(t)
 			got := read(t, live.Request{Clusters: []live.Target{{ClusterRef: test.ref}}})
-			if len(got.Problems) != 1 || len(domain.Objects[cluster.State](&got.Inventory)) > 0 {
-				t.Fatalf("got problems %v and %d clusters, want one problem only", got.Problems, len(domain.Objects[cluster.State](&got.Inventory)))
+			if len(got.Problems) != 1 || len(fact.Objects[cluster.State](&got.Inventory)) > 0 {
+				t.Fatalf("got problems %v and %d clusters, want one problem only", got.Problems, len(fact.Objects[cluster.State](&got.Inventory)))
 			}
 			contains(t, got.Problems[0].Error(), test.want)
 			var regions []string
@@ -259,9 +258,9 @@ func TestOnlyKubernetesCanSayThatAWSAuthIsAbsent(t *testing.T) {
 			cloud.Faults = map[string]livetest.Fault{livetest.GetAWSAuth: fault}
 			cloud.Start(t)
 			got := read(t, live.Request{})
-			equal(t, "read", domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey.AWSAuth, false)
+			equal(t, "read", fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey.AWSAuth, false)
 			equal(t, "requests", len(cloud.Calls(livetest.GetAWSAuth)), 1)
-			contains(t, domain.All[domain.Unknown](&got.Inventory)[0].Error, want)
+			contains(t, fact.All[fact.Unknown](&got.Inventory)[0].Error, want)
 		})
 	}
 }
@@ -272,14 +271,14 @@ func TestSendsTheTokenOnlyOverTrustedTLS(t *testing.T) {
 	fields := cloud.Clusters[0].Fields
 
 	fields["certificateAuthority"] = nil
-	contains(t, domain.All[domain.Unknown](&read(t, live.Request{}).Inventory)[0].Error, "--ca-bundle")
+	contains(t, fact.All[fact.Unknown](&read(t, live.Request{}).Inventory)[0].Error, "--ca-bundle")
 	equal(t, "requests without trust", cloud.Calls(livetest.GetAWSAuth), nil)
 
 	bundle := writeFile(t, "proxy.pem", string(cloud.CA()))
-	equal(t, "unknowns with a bundle", domain.All[domain.Unknown](&read(t, live.Request{CABundle: bundle}).Inventory), nil)
+	equal(t, "unknowns with a bundle", fact.All[fact.Unknown](&read(t, live.Request{CABundle: bundle}).Inventory), nil)
 
 	fields["endpoint"] = os.Getenv("AWS_ENDPOINT_URL")
-	contains(t, domain.All[domain.Unknown](&read(t, live.Request{}).Inventory)[0].Error, "no HTTPS endpoint")
+	contains(t, fact.All[fact.Unknown](&read(t, live.Request{}).Inventory)[0].Error, "no HTTPS endpoint")
 
 	if _, err := live.Read(t.Context(), live.Request{CABundle: writeFile(t, "empty.pem", "text")}); err == nil {
 		t.Error("a bundle with no certificate was accepted")
@@ -318,6 +317,6 @@ func TestAReplyWithoutItsListIsNoAnswer(t *testing.T) {
 	}}
 	cloud.Start(t)
 	got := read(t, live.Request{})
-	equal(t, "entries surveyed", domain.Objects[cluster.State](&got.Inventory)[0].Before.Survey.Entries, false)
-	equal(t, "unknowns", len(domain.All[domain.Unknown](&got.Inventory)), 1)
+	equal(t, "entries surveyed", fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey.Entries, false)
+	equal(t, "unknowns", len(fact.All[fact.Unknown](&got.Inventory)), 1)
 }

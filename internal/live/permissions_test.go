@@ -10,10 +10,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/eksgate/eksgate/internal/domain"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/live/livetest"
-	"github.com/eksgate/eksgate/internal/wildcard"
+	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
 func example(t *testing.T, name string, decode func([]byte, any) error, into any) {
@@ -34,7 +34,7 @@ func TestDocumentedPolicyAllowsExactlyTheCallsMade(t *testing.T) {
 	cloud := healthy()
 	cloud.Start(t)
 	read(t, live.Request{Caller: true})
-	read(t, live.Request{Clusters: []live.Target{{ClusterRef: domain.ClusterRef{Name: "prod"}, NewVersion: "1.34"}}})
+	read(t, live.Request{Clusters: []live.Target{{ClusterRef: fact.ClusterRef{Name: "prod"}, NewVersion: "1.34"}}})
 
 	isRead := regexp.MustCompile(`^\w+:(Get|List|Describe)[A-Z]\w+$`)
 	for _, call := range cloud.Calls("") {

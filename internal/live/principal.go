@@ -10,12 +10,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awsiam "github.com/aws/aws-sdk-go-v2/service/iam"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/access"
+	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/workload"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -26,28 +26,28 @@ const global = ""
 var principalName = regexp.MustCompile(`^[\w+=,.@-]{1,64}$`)
 
 // principalsIn lists the ARNs that an inventory names.
-func principalsIn(found *domain.Inventory) []string {
+func principalsIn(found *fact.Inventory) []string {
 	var arns []string
-	for _, entry := range domain.Objects[access.Entry](found) {
+	for _, entry := range fact.Objects[access.Entry](found) {
 		arns = append(arns, entry.Before.Principal)
 	}
-	for _, use := range domain.Objects[access.Use](found) {
+	for _, use := range fact.Objects[access.Use](found) {
 		arns = append(arns, use.Before.Role)
 	}
-	for _, writer := range domain.Objects[access.Writer](found) {
+	for _, writer := range fact.Objects[access.Writer](found) {
 		for _, section := range writer.Before.Sections {
 			for _, row := range section.Rows {
 				arns = append(arns, row.ARN)
 			}
 		}
 	}
-	for _, account := range domain.Objects[workload.Account](found) {
+	for _, account := range fact.Objects[workload.Account](found) {
 		arns = append(arns, account.Before.Role)
 	}
-	for _, association := range domain.Objects[workload.Association](found) {
+	for _, association := range fact.Objects[workload.Association](found) {
 		arns = append(arns, association.Before.Role, association.Before.Target)
 	}
-	for _, caller := range domain.All[iam.Caller](found) {
+	for _, caller := range fact.All[iam.Caller](found) {
 		arns = append(arns, caller.ARN)
 	}
 	return arns
@@ -83,15 +83,15 @@ func (a *account) readPrincipals(ctx context.Context, arns []string) *Snapshot {
 		switch spelled := spellings[identities[i]]; {
 		case isNotFound(read.err):
 			for _, arn := range spelled {
-				domain.Add(&snapshot.Inventory, seen(iam.Principal{ARN: arn, FixedName: true, Missing: true}))
+				fact.Add(&snapshot.Inventory, seen(iam.Principal{ARN: arn, FixedName: true, Missing: true}))
 			}
 		case read.err != nil:
 			unread.add(spelled[0], read.err)
 		default:
-			domain.Add(&snapshot.Inventory, seen(read.value))
+			fact.Add(&snapshot.Inventory, seen(read.value))
 		}
 	}
-	recordUnread(&snapshot.Inventory, domain.ClusterRef{}, eks.LiveIAM, "IAM's record of "+unread.String(), unread.first)
+	recordUnread(&snapshot.Inventory, fact.ClusterRef{}, eks.LiveIAM, "IAM's record of "+unread.String(), unread.first)
 	return snapshot
 }
 

@@ -4,15 +4,15 @@ import (
 	"context"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/rbac"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/rbac"
 )
 
 var rbacKinds = []string{"ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding", "Namespace"}
 
 // readRBAC takes all of it or none, since a role that is missing from a part would count as deleted.
-func (s *surveyor) readRBAC(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readRBAC(ctx context.Context, found *fact.Inventory) {
 	lists := inParallel(rbacKinds, func(name string) ([]map[string]any, error) {
 		kind, _ := rbac.KindNamed(name)
 		if kind.Group == "" {
@@ -29,7 +29,7 @@ func (s *surveyor) readRBAC(ctx context.Context, found *domain.Inventory) {
 	s.survey.RBAC = true
 	for i, list := range lists {
 		for _, object := range list.value {
-			domain.Add(found, seen(rbac.FromAPI(s.ref, rbacKinds[i], object)))
+			fact.Add(found, seen(rbac.FromAPI(s.ref, rbacKinds[i], object)))
 		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/domain"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/live/livetest"
@@ -70,7 +70,7 @@ func TestAnAuditNeverPassesARefusedReadUntilItIsSkipped(t *testing.T) {
 }
 
 func TestSkippingEveryPartReadsTheClusterAlone(t *testing.T) {
-	upgrade := live.Target{ClusterRef: domain.ClusterRef{Name: "prod"}, NewVersion: "1.34"}
+	upgrade := live.Target{ClusterRef: fact.ClusterRef{Name: "prod"}, NewVersion: "1.34"}
 	equal(t, "actions", actionsOf(t, live.Request{Clusters: []live.Target{upgrade}, Skip: eks.LiveParts}), nil)
 }
 

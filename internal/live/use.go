@@ -8,25 +8,25 @@ import (
 	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/access"
 )
 
-func (s *surveyor) addUse(found *domain.Inventory, use access.Use) {
+func (s *surveyor) addUse(found *fact.Inventory, use access.Use) {
 	if use.ClusterRef = s.ref; use.Role != "" {
-		domain.Add(found, seen(use))
+		fact.Add(found, seen(use))
 	}
 }
 
-func (s *surveyor) addOwnUses(found *domain.Inventory) {
+func (s *surveyor) addOwnUses(found *fact.Inventory) {
 	s.addUse(found, access.Use{Kind: eks.UseControlPlane, Name: s.ref.Name, Role: aws.ToString(s.cluster.RoleArn)})
 	if compute := valueOf(s.cluster.ComputeConfig); aws.ToBool(compute.Enabled) {
 		s.addUse(found, access.Use{Kind: eks.UseAutoMode, Name: s.ref.Name, Role: aws.ToString(compute.NodeRoleArn)})
 	}
 }
 
-func (s *surveyor) readNodeGroups(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readNodeGroups(ctx context.Context, found *fact.Inventory) {
 	groups, err := describeAll(ctx, s.calls,
 		awseks.NewListNodegroupsPaginator(s.eks, &awseks.ListNodegroupsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListNodegroupsOutput) []string { return page.Nodegroups },
@@ -41,19 +41,19 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *domain.Inventory) 
 				Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),
 				Windows: strings.HasPrefix(string(group.AmiType), "WINDOWS"),
 			})
-			fact := s.nodeGroup(group)
+			object := s.nodeGroup(group)
 			if template := group.LaunchTemplate; template != nil && templateErr == nil && !s.skips(eks.LiveNetwork) {
-				fact.Template = aws.ToString(template.Id)
-				fact.SecurityGroups, templateErr = s.templateGroups(ctx, template.Id, template.Version)
+				object.Template = aws.ToString(template.Id)
+				object.SecurityGroups, templateErr = s.templateGroups(ctx, template.Id, template.Version)
 			}
-			domain.Add(found, seen(fact))
+			fact.Add(found, seen(object))
 		}
 	}
 	recordUnread(found, s.ref, eks.LiveNodes, "the list of node groups", err)
 	recordUnread(found, s.ref, eks.LiveNetwork, "the launch templates", templateErr)
 }
 
-func (s *surveyor) readFargateProfiles(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readFargateProfiles(ctx context.Context, found *fact.Inventory) {
 	profiles, err := describeAll(ctx, s.calls,
 		awseks.NewListFargateProfilesPaginator(s.eks, &awseks.ListFargateProfilesInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListFargateProfilesOutput) []string { return page.FargateProfileNames },
@@ -64,7 +64,7 @@ func (s *surveyor) readFargateProfiles(ctx context.Context, found *domain.Invent
 	for _, profile := range profiles {
 		if profile.Status != types.FargateProfileStatusDeleting {
 			s.addUse(found, access.Use{Kind: eks.UseFargate, Name: aws.ToString(profile.FargateProfileName), Role: aws.ToString(profile.PodExecutionRoleArn)})
-			domain.Add(found, seen(s.fargateProfile(profile)))
+			fact.Add(found, seen(s.fargateProfile(profile)))
 		}
 	}
 	recordUnread(found, s.ref, eks.LiveNodes, "the list of Fargate profiles", err)

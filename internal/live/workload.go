@@ -9,23 +9,23 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 	awsiam "github.com/aws/aws-sdk-go-v2/service/iam"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/workload"
 )
 
-func (s *surveyor) readServiceAccounts(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readServiceAccounts(ctx context.Context, found *fact.Inventory) {
 	objects, err := s.listObjects(ctx, "/api/v1/serviceaccounts")
 	for _, object := range objects {
 		if account := workload.FromAPI(s.ref, object); account.Role != "" {
-			domain.Add(found, seen(account))
+			fact.Add(found, seen(account))
 		}
 	}
 	recordUnread(found, s.ref, eks.LiveServiceAccounts, "the service accounts", err)
 }
 
-func (s *surveyor) readPodIdentities(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readPodIdentities(ctx context.Context, found *fact.Inventory) {
 	associations, err := describeAll(ctx, s.calls,
 		awseks.NewListPodIdentityAssociationsPaginator(s.eks, &awseks.ListPodIdentityAssociationsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListPodIdentityAssociationsOutput) []string {
@@ -43,7 +43,7 @@ func (s *surveyor) readPodIdentities(ctx context.Context, found *domain.Inventor
 			return valueOf(out).Association, err
 		})
 	for _, a := range associations {
-		domain.Add(found, seen(workload.Association{
+		fact.Add(found, seen(workload.Association{
 			ClusterRef: s.ref, Subject: workload.Subject{Namespace: aws.ToString(a.Namespace), ServiceAccount: aws.ToString(a.ServiceAccount)},
 			Role: aws.ToString(a.RoleArn), Target: aws.ToString(a.TargetRoleArn), NoTags: aws.ToBool(a.DisableSessionTags), OfAddon: aws.ToString(a.OwnerArn) != "",
 		}))
@@ -52,7 +52,7 @@ func (s *surveyor) readPodIdentities(ctx context.Context, found *domain.Inventor
 }
 
 // readIssuer looks for the IAM OIDC provider of the cluster's issuer, in the cluster's own account.
-func (s *surveyor) readIssuer(ctx context.Context, found *domain.Inventory) {
+func (s *surveyor) readIssuer(ctx context.Context, found *fact.Inventory) {
 	host := strings.TrimPrefix(aws.ToString(valueOf(valueOf(s.cluster.Identity).Oidc).Issuer), "https://")
 	if host == "" {
 		return
@@ -63,5 +63,5 @@ func (s *surveyor) readIssuer(ctx context.Context, found *domain.Inventory) {
 		recordUnread(found, s.ref, eks.LiveIAM, "the IAM OIDC provider", err)
 		return
 	}
-	domain.Add(found, seen(workload.Audiences{Issuer: iam.Issuer{Host: host, Account: s.ref.Account}, List: valueOf(out).ClientIDList, Missing: err != nil}))
+	fact.Add(found, seen(workload.Audiences{Issuer: iam.Issuer{Host: host, Account: s.ref.Account}, List: valueOf(out).ClientIDList, Missing: err != nil}))
 }

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/domain/access"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
 	"github.com/eksgate/eksgate/internal/redact"
-	"github.com/eksgate/eksgate/internal/reserved"
+	"github.com/eksgate/eksgate/internal/subject/access"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/support/reserved"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // Migration is what one cluster needs.
@@ -173,7 +174,7 @@ func (m *Migration) addEntry(p eks.Principal, row eks.Rights) {
 	if row.Level == eks.Admin {
 		g.policies = []policy{{AccessPolicy: m.clusterAdmin()}}
 	}
-	if held := grantOf(p, eks.ViaAWSAuth); held.Action == eks.Update && held.After.Status == eks.Absent {
+	if held := grantOf(p, eks.ViaAWSAuth); held.Action == op.Update && held.After.Status == eks.Absent {
 		g.remarks = append(g.remarks, "The plan drops its row. Leave this out if it is meant to lose its access.")
 	}
 	if p.Runner && m.Cluster.Before.HiddenAdmin {
@@ -287,7 +288,7 @@ func (m *Migration) refusal(p eks.Principal, row eks.Rights) string {
 // held returns the resources that still hold aws-auth after the plan.
 func (m *Migration) held() []eks.Writer {
 	return slices.DeleteFunc(slices.Clone(m.Cluster.AWSAuth), func(w eks.Writer) bool {
-		return w.Address == "" || w.Writes == eks.WritesScript || w.Action == eks.Forget
+		return w.Address == "" || w.Writes == eks.WritesScript || w.Action == op.Forget
 	})
 }
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
 )
 
@@ -23,7 +23,7 @@ type Root struct {
 var referable = map[string]string{"aws_iam_role": "arn", "aws_iam_user": "arn", "aws_eks_cluster": "name"}
 
 // ReadRoot surveys a plan's root module. The tree is nil when there is no source.
-func ReadRoot(plan *planparse.Plan, tree *config.Tree) Root {
+func ReadRoot(plan *planparse.Plan, tree *code.Tree) Root {
 	root := Root{references: map[string]string{}, providers: map[string]string{}, regions: map[string]string{}, labels: map[string]bool{}}
 	resolver := resolve.New(plan, tree, nil)
 	for _, r := range plan.Resources {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/inert"
+	"github.com/eksgate/eksgate/internal/support/inert"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 

@@ -3,16 +3,16 @@ package model
 import (
 	"slices"
 
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
-	"github.com/eksgate/eksgate/internal/domain/compute"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/network"
-	"github.com/eksgate/eksgate/internal/domain/provider"
-	"github.com/eksgate/eksgate/internal/domain/rbac"
-	"github.com/eksgate/eksgate/internal/domain/workload"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/access"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/compute"
+	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/network"
+	"github.com/eksgate/eksgate/internal/subject/provider"
+	"github.com/eksgate/eksgate/internal/subject/rbac"
+	"github.com/eksgate/eksgate/internal/subject/workload"
 )
 
 // Options holds what users say about principals and workloads.
@@ -24,8 +24,8 @@ type Options struct {
 // Build joins the inventories of a run, in whatever order they come. The result still holds sensitive strings.
 //
 // A subject takes what it needs of the others as arguments, and returns its own part. None sees the model.
-func Build(inventories []*domain.Inventory, options Options) *eks.Model {
-	run := domain.NewRun(inventories)
+func Build(inventories []*fact.Inventory, options Options) *eks.Model {
+	run := fact.NewRun(inventories)
 	var (
 		directory  = iam.NewDirectory(run)
 		clusters   = cluster.NewIndex(run)

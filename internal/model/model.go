@@ -3,31 +3,32 @@
 package model
 
 import (
-	"github.com/eksgate/eksgate/internal/domain"
-	"github.com/eksgate/eksgate/internal/domain/access"
-	"github.com/eksgate/eksgate/internal/domain/cluster"
-	"github.com/eksgate/eksgate/internal/domain/compute"
-	"github.com/eksgate/eksgate/internal/domain/iam"
-	"github.com/eksgate/eksgate/internal/domain/network"
-	"github.com/eksgate/eksgate/internal/domain/provider"
-	"github.com/eksgate/eksgate/internal/domain/rbac"
-	"github.com/eksgate/eksgate/internal/domain/workload"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/subject/access"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/compute"
+	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/network"
+	"github.com/eksgate/eksgate/internal/subject/provider"
+	"github.com/eksgate/eksgate/internal/subject/rbac"
+	"github.com/eksgate/eksgate/internal/subject/workload"
 )
 
-// domains lists what each subject reads from a plan.
-var domains = []domain.Domain{
-	iam.Domain,
-	cluster.Domain,
-	provider.Domain,
-	access.Domain,
-	compute.Domain,
-	workload.Domain,
-	rbac.Domain,
-	network.Domain,
+// subjects lists what each subject reads from a plan.
+var subjects = []reading.Subject{
+	iam.Reading,
+	cluster.Reading,
+	provider.Reading,
+	access.Reading,
+	compute.Reading,
+	workload.Reading,
+	rbac.Reading,
+	network.Reading,
 }
 
 // Reads reports whether the values of a resource type are needed.
-func Reads(resourceType string) bool { return domain.Reads(domains, resourceType) }
+func Reads(resourceType string) bool { return reading.Reads(subjects, resourceType) }
 
 // Read takes the inventory of a plan.
-func Read(in domain.Input) (*domain.Inventory, error) { return domain.Read(domains, in) }
+func Read(in reading.Input) (*fact.Inventory, error) { return reading.Read(subjects, in) }

@@ -12,6 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -66,7 +67,7 @@ func (d *document) readChange(dec *jsontext.Decoder) error {
 	c := &wire.Change
 	r.Planned, r.Reason, r.Deposed, r.Imported = true, wire.Reason, wire.Deposed != "", c.Importing != nil
 	r.Action, r.CreateFirst = actionOf(c.Actions), c.Actions.CreateBeforeDestroy()
-	if r.IsData() && r.Action == Delete {
+	if r.IsData() && r.Action == op.Delete {
 		return nil // old engines list a data source that left the configuration
 	}
 	if err := c.fits(r); err != nil {
@@ -77,10 +78,10 @@ func (d *document) readChange(dec *jsontext.Decoder) error {
 		d.current[r.Address] = r
 	}
 	d.plan.Resources = append(d.plan.Resources, r)
-	if r.Action == Create && slices.Contains(c.Actions, tfjson.ActionForget) {
+	if r.Action == op.Create && slices.Contains(c.Actions, tfjson.ActionForget) {
 		// The old object lives on beside the new one.
 		old := *r
-		old.Action, old.After, r.Before = Forget, r.Before, val.Value{}
+		old.Action, old.After, r.Before = op.Forget, r.Before, val.Value{}
 		d.plan.Resources = append(d.plan.Resources, &old)
 	}
 	return nil
@@ -90,7 +91,7 @@ func (d *document) readValues(r *Resource, c *change) {
 	keep := d.Keep(r.Type)
 	r.Before = d.value(keep, c.Before, c.BeforeSensitive)
 	isUnchanged := bytes.Equal(c.Before, c.After) && bytes.Equal(c.BeforeSensitive, c.AfterSensitive)
-	if r.Action == Forget || isUnchanged {
+	if r.Action == op.Forget || isUnchanged {
 		r.After = r.Before
 	} else {
 		r.After = d.value(keep, c.After, c.AfterSensitive)
@@ -110,11 +111,11 @@ func (c *change) fits(r *Resource) error {
 	switch {
 	case len(c.Actions) == 0:
 		return errors.New("has no actions")
-	case r.IsData() || r.Action == Unrecognized:
+	case r.IsData() || r.Action == op.Unrecognized:
 		return nil
 	case r.Existed() && c.Before.Kind() != '{':
 		return errors.New("has no before object")
-	case r.Remains() && r.Action != Forget && c.After.Kind() != '{':
+	case r.Remains() && r.Action != op.Forget && c.After.Kind() != '{':
 		return errors.New("has no after object")
 	}
 	return nil
@@ -132,24 +133,24 @@ func (h header) resource() (*Resource, error) {
 	return &Resource{Address: h.Address, Module: addr.ModuleAddress(calls), Mode: h.Mode, Type: h.Type, Name: parts[1], Key: key}, nil
 }
 
-func actionOf(actions tfjson.Actions) Action {
+func actionOf(actions tfjson.Actions) op.Action {
 	switch {
 	case actions.NoOp():
-		return None
+		return op.None
 	case actions.Create(), len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) && slices.Contains(actions, tfjson.ActionForget):
-		return Create
+		return op.Create
 	case actions.Read():
-		return Read
+		return op.Read
 	case actions.Update():
-		return Update
+		return op.Update
 	case actions.Replace():
-		return Replace
+		return op.Replace
 	case actions.Delete():
-		return Delete
+		return op.Delete
 	case actions.Forget():
-		return Forget
+		return op.Forget
 	}
-	return Unrecognized
+	return op.Unrecognized
 }
 
 func (d *document) readDrift(dec *jsontext.Decoder) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -119,7 +120,7 @@ func (d *document) finish() (*Plan, error) {
 		}
 	}
 	for _, r := range plan.Resources {
-		r.Vanished = r.Action == Create && d.vanished[r.Address]
+		r.Vanished = r.Action == op.Create && d.vanished[r.Address]
 	}
 	slices.SortStableFunc(plan.Resources, func(a, b *Resource) int {
 		return cmp.Or(strings.Compare(a.Address, b.Address), cmp.Compare(a.Action, b.Action))

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	tfjson "github.com/hashicorp/terraform-json"
 
+	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -29,27 +30,6 @@ type Plan struct {
 	Raw map[string]jsontext.Value
 }
 
-// Action is what a plan does to one object.
-type Action string
-
-// The actions. Unrecognized stands for one that a later Terraform has added.
-const (
-	None         Action = "none"
-	Create       Action = "create"
-	Read         Action = "read"
-	Update       Action = "update"
-	Replace      Action = "replace"
-	Delete       Action = "delete"
-	Forget       Action = "forget"
-	Unrecognized Action = "unknown"
-)
-
-// Adds reports whether the action makes a new object.
-func (a Action) Adds() bool { return a == Create || a == Replace }
-
-// Removes reports whether the action destroys the object that was there.
-func (a Action) Removes() bool { return a == Delete || a == Replace }
-
 // Resource is one instance of a managed resource or a data source.
 type Resource struct {
 	Address, Module, Type, Name string
@@ -57,7 +37,7 @@ type Resource struct {
 	Key  string
 	Mode tfjson.ResourceMode
 
-	Action       Action
+	Action       op.Action
 	Reason       tfjson.ActionReason
 	ReplacePaths []string
 	CreateFirst  bool
@@ -79,10 +59,10 @@ type Resource struct {
 func (r *Resource) IsData() bool { return r.Mode == tfjson.DataResourceMode }
 
 // Existed reports whether the object is there before the apply.
-func (r *Resource) Existed() bool { return r.Action != Create && r.Action != Read }
+func (r *Resource) Existed() bool { return r.Action != op.Create && r.Action != op.Read }
 
 // Remains reports whether the object is there after the apply.
-func (r *Resource) Remains() bool { return r.Action != Delete }
+func (r *Resource) Remains() bool { return r.Action != op.Delete }
 
 // Block returns the address of the resource's block within its module.
 func (r *Resource) Block() string {
@@ -104,5 +84,5 @@ func (r *Resource) Changed() []string {
 func (r *Resource) Updates(path ...string) bool {
 	after := r.After.Get(path...)
 	differs := !after.Known() || !reflect.DeepEqual(r.Before.Get(path...).Data, after.Data)
-	return r.Action == Update && differs
+	return r.Action == op.Update && differs
 }

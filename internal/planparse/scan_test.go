@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 var keepAll = Options{Keep: func(string) bool { return true }}
@@ -82,18 +83,18 @@ func TestChangesAreLaidOverThePriorState(t *testing.T) {
 	if r := find(scan(realPlan(t, "stale-entry-targeted-replace")), "aws_eks_access_entry.ops"); r.Planned || r.After.Get("cluster_name").Text() != "prod" {
 		t.Errorf("an untargeted resource is %+v", r)
 	}
-	if r := find(scan(realPlan(t, "aws-auth-removed-block")), "kubernetes_config_map_v1.aws_auth"); r.Action != Forget || r.After.Get("metadata", "name").Text() != "aws-auth" {
+	if r := find(scan(realPlan(t, "aws-auth-removed-block")), "kubernetes_config_map_v1.aws_auth"); r.Action != op.Forget || r.After.Get("metadata", "name").Text() != "aws-auth" {
 		t.Errorf("a forgotten resource is %+v", r)
 	}
 	replaced := realPlan(t, "stale-entry-literal-arn")
 	for _, pair := range []string{`["create","forget"]`, `["forget","create"]`} {
-		var actions []Action
+		var actions []op.Action
 		for _, r := range scan(strings.Replace(replaced, `["delete","create"]`, pair, 1)).Resources {
 			if r.Address == "aws_iam_role.ops" {
 				actions = append(actions, r.Action)
 			}
 		}
-		if !slices.Equal(actions, []Action{Create, Forget}) {
+		if !slices.Equal(actions, []op.Action{op.Create, op.Forget}) {
 			t.Errorf("%s gives %v", pair, actions)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // stateResource is tfjson.StateResource with its values left raw.
@@ -66,7 +67,7 @@ func (d *document) readStateResource(dec *jsontext.Decoder) error {
 	if err != nil {
 		return fmt.Errorf("%s %w", dec.StackPointer(), err)
 	}
-	r.Action, r.DependsOn, r.Before = None, wire.DependsOn, d.value(d.Keep(r.Type), wire.Values, wire.Sensitive)
+	r.Action, r.DependsOn, r.Before = op.None, wire.DependsOn, d.value(d.Keep(r.Type), wire.Values, wire.Sensitive)
 	r.After = r.Before
 	d.prior = append(d.prior, r)
 	return nil

@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/domain/rbac"
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
-	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/rbac"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
 // standing is a principal on one cluster, on one side of the apply.
@@ -21,14 +22,14 @@ type standing struct {
 	rights  []eks.Right
 }
 
-func (s Subject) explainPrincipal(c eks.Cluster, p eks.Principal) Answer {
+func (s Subject) explainPrincipal(c eks.Cluster, p eks.Principal) Reply {
 	before := standing{Principal: p, cluster: c, isBlind: s.isBlind(c), access: p.Before}
 	after := before
 	after.isAfter, after.access = true, p.After
 	if i := slices.IndexFunc(s.Access, func(row eks.AccessRow) bool { return row.ClusterID == c.ID && row.Principal == p.ARN }); i >= 0 {
 		before.rights, after.rights = s.Access[i].RightsBefore, s.Access[i].RightsAfter
 	}
-	return Answer{Cluster: c.Name, ClusterARN: c.ARN, Principal: p.ARN, Before: before.answer(), After: after.answer(), Chain: bothSides(before.chain(), after.chain())}
+	return Reply{Cluster: c.Name, ClusterARN: c.ARN, Principal: p.ARN, Before: before.answer(), After: after.answer(), Chain: bothSides(before.chain(), after.chain())}
 }
 
 // answer says whether the principal gets in and may do something.
@@ -36,11 +37,11 @@ func (s standing) answer() string {
 	isUseful := func(right eks.Right) bool { return !right.Doubtful && !right.Vacant && !right.Rules.Missing }
 	switch {
 	case s.access.Level == eks.Node || slices.ContainsFunc(s.rights, isUseful):
-		return rbac.Yes.String()
+		return fact.Yes.String()
 	case s.access.Level == eks.UnknownLevel || s.isBlind && s.access.Via != eks.NoRoute || slices.ContainsFunc(s.rights, func(r eks.Right) bool { return r.Doubtful }):
-		return rbac.Maybe.String()
+		return fact.Maybe.String()
 	}
-	return rbac.No.String()
+	return fact.No.String()
 }
 
 func (s standing) chain() []Link {

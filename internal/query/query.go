@@ -12,14 +12,14 @@ import (
 type Result struct {
 	// Question is in words.
 	Question string   `json:"question"`
-	Answers  []Answer `json:"answers"`
+	Answers  []Reply  `json:"answers"`
 	Notes    []string `json:"notes"`
 	// HasPlans is false when only the account was read, and so both sides are the same.
 	HasPlans bool `json:"-"`
 }
 
-// Answer is about one principal or service account on one cluster.
-type Answer struct {
+// Reply is about one principal or service account on one cluster.
+type Reply struct {
 	Cluster    string `json:"cluster"`
 	ClusterARN string `json:"cluster_arn,omitempty"`
 	// Principal is an ARN. For a workload, it is that of the role which it names.

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/eksgate/eksgate/internal/domain/rbac"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/rbac"
 )
 
 // Question is a request, with remarks on how its words were taken.
@@ -50,8 +51,8 @@ func WhoCan(s Subject, q Question) *Result {
 		for _, row := range s.rows(c) {
 			ask := func(via eks.Route, lists ...[]eks.Right) (string, []Link) {
 				answer, grounds := rbac.Best(q.Request, lists...)
-				if answer == rbac.No && via != eks.NoRoute && s.isBlind(c) {
-					return rbac.Maybe.String(), []Link{link(eks.Resource{}, "", "the cluster's roles and bindings could not be read")}
+				if answer == fact.No && via != eks.NoRoute && s.isBlind(c) {
+					return fact.Maybe.String(), []Link{link(eks.Resource{}, "", "the cluster's roles and bindings could not be read")}
 				}
 				var chain []Link
 				for _, right := range grounds {
@@ -62,7 +63,7 @@ func WhoCan(s Subject, q Question) *Result {
 			before, was := ask(row.BeforeVia, row.RightsBefore, row.UnlistedBefore)
 			after, is := ask(row.AfterVia, row.RightsAfter, row.UnlistedAfter)
 			if len(was)+len(is) > 0 {
-				result.Answers = append(result.Answers, Answer{
+				result.Answers = append(result.Answers, Reply{
 					Cluster: c.Name, ClusterARN: c.ARN, Principal: row.Principal, Before: before, After: after, Chain: bothSides(was, is),
 				})
 			}

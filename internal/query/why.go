@@ -6,8 +6,8 @@ import (
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/iamarn"
-	"github.com/eksgate/eksgate/internal/suggest"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
 // Why gives the chain from a principal to its rights, or from NAMESPACE/SERVICE-ACCOUNT to its role.

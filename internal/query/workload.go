@@ -6,18 +6,18 @@ import (
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
 var chainAnswers = map[eks.ChainState]string{eks.Works: "yes", eks.Broken: "no", eks.NoChain: "no", eks.UnknownChain: "unknown"}
 
 // explainWorkload takes the fix from the rules' findings, which know it best.
-func explainWorkload(c eks.Cluster, w eks.Workload, findings []finding.Finding) Answer {
+func explainWorkload(c eks.Cluster, w eks.Workload, findings []finding.Finding) Reply {
 	name, fix := w.Namespace+"/"+w.ServiceAccount, ""
 	if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Workload == name && f.ClusterARN == c.ID }); i >= 0 {
 		fix = findings[i].Fix
 	}
-	return Answer{
+	return Reply{
 		Cluster: c.Name, ClusterARN: c.ARN, Principal: cmp.Or(w.After.Role, w.Before.Role), Workload: name,
 		Before: chainAnswers[w.Before.State], After: chainAnswers[w.After.State],
 		Chain: bothSides(workloadChain(c, w, w.Before, ""), workloadChain(c, w, w.After, fix)),

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
-	"github.com/eksgate/eksgate/internal/reserved"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/support/reserved"
 )
 
 var (

@@ -4,11 +4,11 @@ package redact
 import (
 	"sync"
 
-	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
-// Ledger records what is sensitive in one plan.
-type Ledger struct {
+// Marks records what is sensitive in one plan.
+type Marks struct {
 	// Sensitive holds every string that the plan marks, in resources of any type.
 	Sensitive []string
 	// unmarked holds those of them that came from another state, and so have no mark wherever they are used.
@@ -18,12 +18,12 @@ type Ledger struct {
 }
 
 // Note records that a string has gone into a fact.
-func (l *Ledger) Note(text string, sensitive bool) {
-	if l.taken == nil {
-		l.taken = map[string]bool{}
+func (m *Marks) Note(text string, sensitive bool) {
+	if m.taken == nil {
+		m.taken = map[string]bool{}
 	}
-	if hidden, seen := l.taken[text]; hidden || !seen {
-		l.taken[text] = sensitive || l.holdsUnmarked(text)
+	if hidden, seen := m.taken[text]; hidden || !seen {
+		m.taken[text] = sensitive || m.holdsUnmarked(text)
 	}
 }
 
@@ -34,32 +34,32 @@ type Redactor struct {
 }
 
 // New returns a redactor. It does no work until it is used.
-func New(ledgers ...*Ledger) *Redactor {
+func New(plans ...*Marks) *Redactor {
 	return &Redactor{
 		masker: sync.OnceValue(func() *masker {
 			var secrets []string
-			for _, ledger := range ledgers {
-				secrets = append(secrets, ledger.Sensitive...)
+			for _, marks := range plans {
+				secrets = append(secrets, marks.Sensitive...)
 			}
 			return newMasker(secrets)
 		}),
-		hidden:           sync.OnceValue(func() map[string]bool { return onlySensitive(ledgers, unlessVocabulary) }),
-		hiddenPrincipals: sync.OnceValue(func() map[string]bool { return onlySensitive(ledgers, kindAndName) }),
+		hidden:           sync.OnceValue(func() map[string]bool { return onlySensitive(plans, unlessVocabulary) }),
+		hiddenPrincipals: sync.OnceValue(func() map[string]bool { return onlySensitive(plans, kindAndName) }),
 	}
 }
 
 // onlySensitive returns the keys of the strings that no plan has in the clear. A string with no key is no secret.
-func onlySensitive(ledgers []*Ledger, keyOf func(string) string) map[string]bool {
+func onlySensitive(plans []*Marks, keyOf func(string) string) map[string]bool {
 	keys := map[string]bool{}
-	for _, ledger := range ledgers {
-		for text, sensitive := range ledger.taken {
+	for _, marks := range plans {
+		for text, sensitive := range marks.taken {
 			if sensitive && keyOf(text) != "" {
 				keys[keyOf(text)] = true
 			}
 		}
 	}
-	for _, ledger := range ledgers {
-		for text, sensitive := range ledger.taken {
+	for _, marks := range plans {
+		for text, sensitive := range marks.taken {
 			if !sensitive && len(keys) > 0 {
 				delete(keys, keyOf(text))
 			}

@@ -22,23 +22,23 @@ const shortestUnnamedSecret = 8
 
 // NoteRemoteState records what terraform_remote_state has read. Terraform drops the marks of the other state's outputs,
 // so any of them may be sensitive. One is taken to be, unless it is plainly the name of something.
-func (l *Ledger) NoteRemoteState(state val.Value) {
-	l.noteRemote(state.Get("outputs"), "", false)
-	l.noteRemote(state.Get("defaults"), "", false)
+func (m *Marks) NoteRemoteState(state val.Value) {
+	m.noteRemote(state.Get("outputs"), "", false)
+	m.noteRemote(state.Get("defaults"), "", false)
 	for _, key := range state.Get("config").Keys() {
 		if credentialField.MatchString(key) {
-			l.noteRemote(state.Get("config", key), key, true)
+			m.noteRemote(state.Get("config", key), key, true)
 		}
 	}
 }
 
-func (l *Ledger) noteRemote(value val.Value, key string, isCredential bool) {
+func (m *Marks) noteRemote(value val.Value, key string, isCredential bool) {
 	for _, item := range value.Items() {
-		l.noteRemote(item, key, isCredential)
+		m.noteRemote(item, key, isCredential)
 	}
 	if _, isObject := value.Data.(map[string]any); isObject {
 		for _, inner := range value.Keys() {
-			l.noteRemote(value.Get(inner), inner, isCredential || credentialField.MatchString(inner))
+			m.noteRemote(value.Get(inner), inner, isCredential || credentialField.MatchString(inner))
 		}
 	}
 	text := value.Text()
@@ -46,19 +46,19 @@ func (l *Ledger) noteRemote(value val.Value, key string, isCredential bool) {
 	switch {
 	case text == "" || isName || strings.HasPrefix(text, "arn:"):
 	case isCredential:
-		l.Sensitive, l.unmarked = append(l.Sensitive, text), append(l.unmarked, text)
+		m.Sensitive, m.unmarked = append(m.Sensitive, text), append(m.unmarked, text)
 	case len(text) < shortestUnnamedSecret || identifier.MatchString(text) || vocabulary.MatchString(text):
 	case plainWords.MatchString(text) || namingKey.MatchString(key):
 		// Rules print it only where a resource has it as a name. A policy could print it from anywhere.
-		l.Sensitive = append(l.Sensitive, text)
+		m.Sensitive = append(m.Sensitive, text)
 	default:
-		l.Sensitive, l.unmarked = append(l.Sensitive, text), append(l.unmarked, text)
+		m.Sensitive, m.unmarked = append(m.Sensitive, text), append(m.unmarked, text)
 	}
 }
 
 // holdsUnmarked reports whether a text is, or was built from, a secret that the plan does not mark.
-func (l *Ledger) holdsUnmarked(text string) bool {
-	for _, secret := range l.unmarked {
+func (m *Marks) holdsUnmarked(text string) bool {
+	for _, secret := range m.unmarked {
 		if text == secret || len(secret) >= shortestUnnamedSecret && strings.Contains(text, secret) {
 			return true
 		}

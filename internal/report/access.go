@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/iamarn"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
 // accessLines has a line for each principal whose level, route or rights change. An audit shows them all.

@@ -69,7 +69,7 @@ func (a *answerWriter) sides(before, after, now string) []string {
 	return []string{now}
 }
 
-func (a *answerWriter) subject(answer query.Answer) string {
+func (a *answerWriter) subject(answer query.Reply) string {
 	return a.name(cmp.Or(answer.Workload, shortARN(answer.Principal, answer.ClusterARN)))
 }
 
@@ -90,7 +90,7 @@ func (a *answerWriter) table() {
 	a.WriteString("\n")
 }
 
-func (a *answerWriter) chain(answer query.Answer) {
+func (a *answerWriter) chain(answer query.Reply) {
 	verdict := strings.Join(a.sides(answer.Before+" before the apply", answer.After+" after it", answer.After), ", ")
 	question := "has rights on"
 	if answer.Workload != "" {

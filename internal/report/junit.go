@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/eksgate/eksgate/internal/inert"
+	"github.com/eksgate/eksgate/internal/support/inert"
 )
 
 type junitSuite struct {

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/inert"
+	"github.com/eksgate/eksgate/internal/support/inert"
 )
 
 // A graph has one box for all the principals that share a route and its outcome, so its size has a bound.

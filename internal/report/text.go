@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/eksgate/eksgate/internal/finding"
-	"github.com/eksgate/eksgate/internal/inert"
+	"github.com/eksgate/eksgate/internal/support/inert"
 )
 
 // SGR parameters.

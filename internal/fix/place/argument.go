@@ -9,11 +9,11 @@ import (
 
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 func (p *placement) set(e fix.Edit) error {
-	spot := config.SpotOf(e.Address, e.Path)
+	spot := code.SpotOf(e.Address, e.Path)
 	if len(e.Like) == 2 {
 		return p.copy(e, spot)
 	}
@@ -49,7 +49,7 @@ func (p *placement) set(e fix.Edit) error {
 }
 
 // copy gives an argument the expression that another has in the same module, unless it waits for nothing as it is.
-func (p *placement) copy(e fix.Edit, spot config.Spot) error {
+func (p *placement) copy(e fix.Edit, spot code.Spot) error {
 	readsResources := func(expr hcl.Expression) bool {
 		return slices.ContainsFunc(expr.Variables(), func(name hcl.Traversal) bool { return name.RootName() != "var" && name.RootName() != "local" })
 	}
@@ -60,8 +60,8 @@ func (p *placement) copy(e fix.Edit, spot config.Spot) error {
 	if found != nil && found.value != nil && p.variationOf(found.value, spot.Module).chooses {
 		return errComputed(e.Address, e.Path)
 	}
-	model := config.SpotOf(e.Like[0], e.Like[1])
-	sites := append([]config.Written{{Site: config.Site{}, Spot: model}}, p.Origins(model)...)
+	model := code.SpotOf(e.Like[0], e.Like[1])
+	sites := append([]code.Written{{Site: code.Site{}, Spot: model}}, p.Origins(model)...)
 	if block := p.Block(model); block != nil {
 		sites[0].Site = block.Find(model.Path)
 	}
@@ -74,7 +74,7 @@ func (p *placement) copy(e fix.Edit, spot config.Spot) error {
 	return fmt.Errorf("%s of %s is not written in the module of %s", e.Like[1], e.Like[0], e.Address)
 }
 
-func (p *placement) overwrite(file *fix.File, old hcl.Expression, value any, holder config.Spot) {
+func (p *placement) overwrite(file *fix.File, old hcl.Expression, value any, holder code.Spot) {
 	if !p.relist(file, old, value) {
 		p.splice(file, old.Range().Start.Byte, old.Range().End.Byte, fix.Spell(value), "")
 	}
@@ -90,8 +90,8 @@ func (p *placement) leaving(e fix.Edit) string {
 }
 
 // inScope reports whether the references of an edit mean at a spot what the rule meant.
-func inScope(e fix.Edit, at config.Spot) bool {
-	scope := addr.ModuleAddress(config.SpotOf(e.Address, "").Module)
+func inScope(e fix.Edit, at code.Spot) bool {
+	scope := addr.ModuleAddress(code.SpotOf(e.Address, "").Module)
 	if e.Scope != nil {
 		scope = *e.Scope
 	}
@@ -100,13 +100,13 @@ func inScope(e fix.Edit, at config.Spot) bool {
 
 // writtenAt follows a value through locals, maps and module inputs to where the user wrote it. That place is of use if
 // the way there is certain, and changing it changes nothing that should stay.
-func (p *placement) writtenAt(edit *fix.Edit, spot config.Spot) (site config.Written, ok bool) {
+func (p *placement) writtenAt(edit *fix.Edit, spot code.Spot) (site code.Written, ok bool) {
 	e, sites := *edit, p.Origins(spot)
 	if len(sites) == 0 {
 		return site, false
 	}
 	site = sites[len(sites)-1]
-	isInDoubt := slices.ContainsFunc(sites, func(s config.Written) bool { return s.Forks || len(s.Dynamic) > 0 && s.In.IsOwn() })
+	isInDoubt := slices.ContainsFunc(sites, func(s code.Written) bool { return s.Forks || len(s.Dynamic) > 0 && s.In.IsOwn() })
 	if isInDoubt || len(site.Rest) > 0 || !site.In.IsOwn() || !inScope(e, site.Spot) || !p.mayBePlanned(e, site.Expr) {
 		return site, false
 	}
@@ -118,16 +118,16 @@ func (p *placement) writtenAt(edit *fix.Edit, spot config.Spot) (site config.Wri
 		return site, false
 	}
 	sharers := slices.DeleteFunc(p.twins(spot), func(address string) bool {
-		return !slices.ContainsFunc(p.Origins(config.SpotOf(address, e.Path)), func(other config.Written) bool { return other.Expr.Range() == site.Expr.Range() })
+		return !slices.ContainsFunc(p.Origins(code.SpotOf(address, e.Path)), func(other code.Written) bool { return other.Expr.Range() == site.Expr.Range() })
 	})
 	// An item of a for_each map describes its own instance, whoever else reads the map.
-	isItem := slices.ContainsFunc(sites, func(s config.Written) bool { return len(s.Spot.Path) > 2 && s.Spot.Path[0] == "for_each" })
+	isItem := slices.ContainsFunc(sites, func(s code.Written) bool { return len(s.Spot.Path) > 2 && s.Spot.Path[0] == "for_each" })
 	return site, p.allWant(e, sharers) && (isItem || p.hasOneReader(sites))
 }
 
 // perInstance makes a reference fit all the instances of a block, where the old expression has each read its own of
 // that resource already.
-func perInstance(value any, site config.Written) (general any, ok bool) {
+func perInstance(value any, site code.Written) (general any, ok bool) {
 	references := fix.References(value)
 	if len(references) != 1 {
 		return nil, false
@@ -138,13 +138,13 @@ func perInstance(value any, site config.Written) (general any, ok bool) {
 }
 
 // hasOneReader reports whether each local, and each variable of the user's own modules, on a way is read only there.
-func (p *placement) hasOneReader(sites []config.Written) bool {
+func (p *placement) hasOneReader(sites []code.Written) bool {
 	for _, site := range sites {
 		traversal, diags := hcl.AbsTraversalForExpr(site.Expr)
 		if diags.HasErrors() || !site.In.IsOwn() {
 			continue
 		}
-		if kind := traversal.RootName(); (kind == "local" || kind == "var") && readers(site.In, config.Spell(traversal)) > 1 {
+		if kind := traversal.RootName(); (kind == "local" || kind == "var") && readers(site.In, code.Spell(traversal)) > 1 {
 			return false
 		}
 	}
@@ -152,7 +152,7 @@ func (p *placement) hasOneReader(sites []config.Written) bool {
 }
 
 // readers counts the mentions of a name in a module, with those of what holds it and of its parts.
-func readers(m *config.Module, name string) (count int) {
+func readers(m *code.Module, name string) (count int) {
 	for address, block := range m.Blocks {
 		for _, reference := range block.References() {
 			if isOwnCheck := strings.HasPrefix(address, "var."); !isOwnCheck && (isPartOf(reference, name) || isPartOf(name, reference)) {
@@ -169,7 +169,7 @@ func isPartOf(part, whole string) bool {
 }
 
 func (p *placement) unset(e fix.Edit) error {
-	spot := config.SpotOf(e.Address, e.Path)
+	spot := code.SpotOf(e.Address, e.Path)
 	c, found, _, err := p.descend(spot)
 	switch {
 	case err != nil || found == nil:

@@ -15,7 +15,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // firstVersions gives the first release of Terraform that has each kind of block. OpenTofu's are no later.
@@ -64,7 +64,7 @@ func (p *placement) addBlocks(e fix.Edit) error {
 
 // canMove needs one type, an old address that is given up, and a new one that is free.
 func (p *placement) canMove(from, to string) bool {
-	typeOf := func(address string) string { return addr.Split(config.SpotOf(address, "").Block)[0] }
+	typeOf := func(address string) string { return addr.Split(code.SpotOf(address, "").Block)[0] }
 	isFree := !slices.Contains(p.addresses, from) && !slices.Contains(p.former, to)
 	return from != "" && to != "" && typeOf(from) == typeOf(to) && isFree
 }
@@ -99,12 +99,12 @@ func (p *placement) admit(calls []addr.Call, block *hclsyntax.Block, text []byte
 			return "", fmt.Errorf("the %s block names no address", block.Type)
 		}
 		address := string(subject.Expr.Range().SliceBytes(text))
-		if block.Type == "removed" && p.Declares(config.SpotOf(address, "")) {
+		if block.Type == "removed" && p.Declares(code.SpotOf(address, "")) {
 			return "", fmt.Errorf("%s is still declared", address)
 		}
 		return block.Type + " " + address, nil
 	}
-	spot := config.Spot{Module: calls, Block: strings.TrimPrefix(strings.Join(append([]string{block.Type}, block.Labels...), "."), "resource.")}
+	spot := code.Spot{Module: calls, Block: strings.TrimPrefix(strings.Join(append([]string{block.Type}, block.Labels...), "."), "resource.")}
 	if p.Declares(spot) {
 		return "", fmt.Errorf("there is another %s already", spot.Block)
 	}
@@ -116,7 +116,7 @@ func (p *placement) admit(calls []addr.Call, block *hclsyntax.Block, text []byte
 // of its main file.
 func (p *placement) anchor(calls []addr.Call, addresses ...string) (*fix.File, int, error) {
 	for _, address := range addresses {
-		spot := config.SpotOf(address, "")
+		spot := code.SpotOf(address, "")
 		for len(spot.Module) > len(calls) {
 			spot = spot.Call()
 		}

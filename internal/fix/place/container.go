@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/eksgate/eksgate/internal/fix"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // container is a block or an object, between its braces.
@@ -56,7 +56,7 @@ func ofObject(file *fix.File, object *hclsyntax.ObjectConsExpr) container {
 }
 
 // topBlock returns the block of a spot, in the user's own file.
-func (s *Source) topBlock(spot config.Spot) (*fix.File, *hclsyntax.Block, error) {
+func (s *Source) topBlock(spot code.Spot) (*fix.File, *hclsyntax.Block, error) {
 	at, isWhole := s.Block(spot).Header()
 	file, err := s.open(s.Module(spot.Module), at.Filename)
 	if err != nil {
@@ -69,7 +69,7 @@ func (s *Source) topBlock(spot config.Spot) (*fix.File, *hclsyntax.Block, error)
 }
 
 // descend follows a spot's path as far as it is written. It returns the member at its end, or else the rest of the path.
-func (s *Source) descend(spot config.Spot) (c container, found *member, rest []string, err error) {
+func (s *Source) descend(spot code.Spot) (c container, found *member, rest []string, err error) {
 	file, block, err := s.topBlock(spot)
 	if err != nil {
 		return c, nil, nil, err

@@ -11,7 +11,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // A plan shows what an expression comes to in one use. This file says when an edit may take the expression away.
@@ -33,9 +33,9 @@ func (s *Source) variationOf(expr hcl.Expression, module []addr.Call) (v variati
 	for ; len(queue) > 0; queue = queue[1:] {
 		v.chooses = v.chooses || chooses(queue[0])
 		for _, traversal := range namingVariables(queue[0]) {
-			reference := config.Spell(traversal)
+			reference := code.Spell(traversal)
 			named := addr.ParseReference(reference)
-			switch local := s.Block(config.Spot{Module: module, Block: named.Block}); {
+			switch local := s.Block(code.Spot{Module: module, Block: named.Block}); {
 			case seen[reference]:
 			case named.Kind == addr.Local && local != nil:
 				queue = append(queue, local.Find(append([]string{"value"}, named.Path...)).Expr)
@@ -86,7 +86,7 @@ func namingVariables(expr hcl.Expression) []hcl.Traversal {
 
 // isLiteral reports whether an expression is written out in full.
 func isLiteral(expr hcl.Expression) bool {
-	_, isConstant := config.Constant(unwrapped(expr, "toset", "tolist"))
+	_, isConstant := code.Constant(unwrapped(expr, "toset", "tolist"))
 	return isConstant && !chooses(expr)
 }
 
@@ -101,7 +101,7 @@ func unwrapped(expr hcl.Expression, functions ...string) hcl.Expression {
 
 // mayReplace reports whether a value can stand for an expression in every use. A literal stands only for a literal.
 // A reference has to name something that varies with all that the expression varies with.
-func (p *placement) mayReplace(old hcl.Expression, value any, at config.Spot) bool {
+func (p *placement) mayReplace(old hcl.Expression, value any, at code.Spot) bool {
 	references := fix.References(value)
 	if len(references) == 0 {
 		return isLiteral(old)
@@ -116,7 +116,7 @@ func (p *placement) mayReplace(old hcl.Expression, value any, at config.Spot) bo
 }
 
 // mayRemove reports whether an expression is the same in every use.
-func (p *placement) mayRemove(old hcl.Expression, at config.Spot) bool {
+func (p *placement) mayRemove(old hcl.Expression, at code.Spot) bool {
 	v := p.variationOf(old, at.Module)
 	return !v.chooses && !v.perKey && len(v.inputs) == 0
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // graph holds how a finding's edits change which block reads which. A module call counts as one block, so a cycle
@@ -23,9 +23,9 @@ type edge struct {
 	to   string
 }
 
-func nodeOf(spot config.Spot) node { return node{addr.ModuleAddress(spot.Module), spot.Block} }
+func nodeOf(spot code.Spot) node { return node{addr.ModuleAddress(spot.Module), spot.Block} }
 
-func edgesOf(holder config.Spot, references []string) (edges []edge) {
+func edgesOf(holder code.Spot, references []string) (edges []edge) {
 	for _, reference := range references {
 		if named := addr.ParseReference(reference); named.Kind != addr.Context && named.Kind != addr.Each {
 			edges = append(edges, edge{nodeOf(holder), named.Block})
@@ -34,15 +34,15 @@ func edgesOf(holder config.Spot, references []string) (edges []edge) {
 	return edges
 }
 
-func (g *graph) reads(holder config.Spot, value any) {
+func (g *graph) reads(holder code.Spot, value any) {
 	g.added = append(g.added, edgesOf(holder, fix.References(value))...)
 }
 
-func (g *graph) forgets(holder config.Spot, value any) {
+func (g *graph) forgets(holder code.Spot, value any) {
 	g.dropped = append(g.dropped, edgesOf(holder, fix.References(value))...)
 }
 
-func (g *graph) declares(spot config.Spot, references []string) {
+func (g *graph) declares(spot code.Spot, references []string) {
 	g.declared, g.added = append(g.declared, nodeOf(spot)), append(g.added, edgesOf(spot, references)...)
 }
 
@@ -61,9 +61,9 @@ func (p *placement) check() error {
 	return nil
 }
 
-func (p *placement) blockOf(n node) *config.Block {
+func (p *placement) blockOf(n node) *code.Block {
 	calls, _ := addr.CutModule(n.module)
-	return p.Block(config.Spot{Module: calls, Block: n.block})
+	return p.Block(code.Spot{Module: calls, Block: n.block})
 }
 
 func (p *placement) reaches(from, to node, seen map[node]bool) bool {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // ofWholeBlock lists the arguments that cannot differ between instances, and that may change for all at once.
@@ -27,7 +27,7 @@ func fitsAll(e fix.Edit) bool {
 
 // changeList appends to a list or drops from it.
 func (p *placement) changeList(e fix.Edit) error {
-	spot, values := config.SpotOf(e.Address, e.Path), []any{e.Value}
+	spot, values := code.SpotOf(e.Address, e.Path), []any{e.Value}
 	if e.Op == fix.Append {
 		values = e.Value.([]any)
 	}
@@ -130,7 +130,7 @@ func (p *placement) relist(file *fix.File, old hcl.Expression, value any) bool {
 
 // forEach makes a trigger fit all the instances of a block, where each has its own of what is named.
 func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, error) {
-	own := config.SpotOf(e.Address, "").Key
+	own := code.SpotOf(e.Address, "").Key
 	var general []any
 	for _, value := range values {
 		references := fix.References(value)
@@ -139,7 +139,7 @@ func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, er
 		}
 		named := addr.ParseReference(references[0])
 		for _, twin := range twins {
-			at := config.SpotOf(twin, "")
+			at := code.SpotOf(twin, "")
 			key := named.Key
 			if key == own {
 				key = at.Key
@@ -159,7 +159,7 @@ func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, er
 }
 
 func (p *placement) addNested(e fix.Edit, blocks []any) error {
-	spot := config.SpotOf(e.Address, "")
+	spot := code.SpotOf(e.Address, "")
 	file, block, err := p.topBlock(spot)
 	if err != nil {
 		return err

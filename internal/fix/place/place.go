@@ -15,13 +15,13 @@ import (
 
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	"github.com/eksgate/eksgate/internal/tf/eval"
 )
 
 // Source is the code of one plan.
 type Source struct {
-	*config.Tree
+	*code.Tree
 	// Boundary is the folder outside which nothing is edited.
 	Boundary string
 	Planned
@@ -63,7 +63,7 @@ func (s *Source) Place(edits []fix.Edit, near string) ([]fix.Splice, error) {
 }
 
 func (s *Source) mayBeIgnored(e fix.Edit) bool {
-	_, ignored, _, _ := s.descend(config.SpotOf(e.Address, "lifecycle.ignore_changes"))
+	_, ignored, _, _ := s.descend(code.SpotOf(e.Address, "lifecycle.ignore_changes"))
 	return ignored != nil
 }
 
@@ -116,7 +116,7 @@ func (p *placement) place(e fix.Edit) error {
 		return err
 	case e.AddsBlocks():
 		return p.addBlocks(e)
-	case p.Block(config.SpotOf(e.Address, "")) == nil:
+	case p.Block(code.SpotOf(e.Address, "")) == nil:
 		return fmt.Errorf("the source does not show %s", e.Address)
 	}
 	switch e.Op {
@@ -146,7 +146,7 @@ func (p *placement) splice(file *fix.File, start, end int, text, claim string) {
 
 // open refuses a file that is not the user's own plain HCL, that lies outside the boundary or behind a link, or that
 // is no longer what was planned.
-func (s *Source) open(m *config.Module, path string) (*fix.File, error) {
+func (s *Source) open(m *code.Module, path string) (*fix.File, error) {
 	switch name := filepath.Base(path); {
 	case !m.IsOwn() || s.Cache != "" && filepath.Dir(path) == s.Cache:
 		return nil, errors.New("it belongs in a downloaded or generated module")
@@ -176,13 +176,13 @@ func (s *Source) holds(path string) bool {
 }
 
 // twins lists the instances that come from the same text as a spot: those of its block, in every use of its module.
-func (s *Source) twins(spot config.Spot) []string {
+func (s *Source) twins(spot code.Spot) []string {
 	dir := s.Module(spot.Module).Dir
 	return slices.DeleteFunc(slices.Clone(s.addresses), func(address string) bool {
 		if !strings.Contains(address, spot.Block) {
 			return true
 		}
-		other := config.SpotOf(address, "")
+		other := code.SpotOf(address, "")
 		return other.Block != spot.Block || s.Module(other.Module) == nil || s.Module(other.Module).Dir != dir
 	})
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	"github.com/eksgate/eksgate/internal/tf/eval"
+	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -36,7 +37,7 @@ func PlannedOf(plan *planparse.Plan, keeps func(resourceType string) bool) Plann
 		if resource.Remains() {
 			p.addresses = append(p.addresses, resource.Address)
 		}
-		if resource.Remains() && resource.Action != planparse.Forget && keeps(resource.Type) {
+		if resource.Remains() && resource.Action != op.Forget && keeps(resource.Type) {
 			p.values[resource.Address] = resource.After
 		}
 	}
@@ -68,7 +69,7 @@ func (s *Source) checkPlanned(e fix.Edit) error {
 	if s.evaluator == nil {
 		s.evaluator = eval.New(s.Tree, s.variables)
 	}
-	written := s.evaluator.Evaluate(config.SpotOf(e.Address, e.Path))
+	written := s.evaluator.Evaluate(code.SpotOf(e.Address, e.Path))
 	if written.Known() && !s.fitsPlan(e, written.Data) {
 		return fmt.Errorf("%s of %s %w", e.Path, e.Address, errChanged)
 	}
@@ -76,7 +77,7 @@ func (s *Source) checkPlanned(e fix.Edit) error {
 }
 
 func (s *Source) planned(address, path string) val.Value {
-	return s.values[address].Get(config.SpotOf(address, path).Path...)
+	return s.values[address].Get(code.SpotOf(address, path).Path...)
 }
 
 // fitsPlan reports whether a value could be the one that the plan has at an edit's path. The provider fills in a null.
@@ -87,7 +88,7 @@ func (s *Source) fitsPlan(e fix.Edit, written any) bool {
 
 // mayBePlanned is false for a constant that the plan does not have, such as a default that was not taken.
 func (s *Source) mayBePlanned(e fix.Edit, expr hcl.Expression) bool {
-	constant, _ := config.Constant(expr)
+	constant, _ := code.Constant(expr)
 	return s.fitsPlan(e, constant)
 }
 

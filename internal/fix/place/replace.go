@@ -11,7 +11,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // plainText means the same in a string, in a heredoc, and in the JSON or YAML within either.
@@ -26,7 +26,7 @@ type passage struct {
 
 // replace looks for the one place where a text is written, in an argument and in what only that argument reads.
 func (p *placement) replace(e fix.Edit) error {
-	spot := config.SpotOf(e.Address, e.Path)
+	spot := code.SpotOf(e.Address, e.Path)
 	replacement, _ := e.Value.(string)
 	if !plainText.MatchString(replacement) || !plainText.MatchString(e.Old) {
 		return fmt.Errorf("%s is no plain text", e.Name)
@@ -50,13 +50,13 @@ func (p *placement) replace(e fix.Edit) error {
 }
 
 // passages lists an argument, and the locals, variables and policy documents that only it reads.
-func (p *placement) passages(spot config.Spot) []passage {
+func (p *placement) passages(spot code.Spot) []passage {
 	const most = 100
 	found := p.writtenOut(spot)
 	for i := 0; i < min(len(found), most); i++ {
 		for _, reference := range referencesIn(found[i].node) {
 			named := addr.ParseReference(reference)
-			switch at := (config.Spot{Module: found[i].module, Block: named.Block}); {
+			switch at := (code.Spot{Module: found[i].module, Block: named.Block}); {
 			case p.Block(at) == nil || readers(p.Module(at.Module), named.Block) != 1:
 			case named.Kind == addr.Local:
 				found = append(found, p.writtenOut(at.At("value"))...)
@@ -72,9 +72,9 @@ func (p *placement) passages(spot config.Spot) []passage {
 	return found
 }
 
-func (p *placement) writtenOut(spot config.Spot) []passage {
+func (p *placement) writtenOut(spot code.Spot) []passage {
 	sites := p.Origins(spot)
-	if len(sites) == 0 || !p.hasOneReader(sites) || slices.ContainsFunc(sites, func(s config.Written) bool { return s.Forks }) {
+	if len(sites) == 0 || !p.hasOneReader(sites) || slices.ContainsFunc(sites, func(s code.Written) bool { return s.Forks }) {
 		return nil
 	}
 	site := sites[len(sites)-1]
@@ -95,7 +95,7 @@ func visit(node hclsyntax.Node, see func(hclsyntax.Node)) {
 func referencesIn(node hclsyntax.Node) (references []string) {
 	visit(node, func(node hclsyntax.Node) {
 		if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok {
-			references = append(references, config.Spell(reference.Traversal))
+			references = append(references, code.Spell(reference.Traversal))
 		}
 	})
 	return references

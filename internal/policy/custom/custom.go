@@ -12,7 +12,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/eksgate/eksgate/internal/policy"
-	"github.com/eksgate/eksgate/internal/wildcard"
+	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
 // Policies is the user's policies, compiled apart from the built-in rules so that they cannot alter one.

@@ -10,7 +10,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/eksgate/eksgate/internal/policy"
-	"github.com/eksgate/eksgate/internal/wildcard"
+	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
 // A policy that never runs looks like one that passes. This file finds those.

@@ -8,12 +8,12 @@ import (
 	"testing"
 
 	"github.com/eksgate/eksgate/internal/tf/budget"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 type folder map[string]string
 
-func (f folder) open(t *testing.T) *config.Tree {
+func (f folder) open(t *testing.T) *code.Tree {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range f {
@@ -25,7 +25,7 @@ func (f folder) open(t *testing.T) *config.Tree {
 			t.Fatal(err)
 		}
 	}
-	return config.Reopen(config.Root{Dir: dir})
+	return code.Reopen(code.Root{Dir: dir})
 }
 
 // withX has an expression as local.x, on line 2.
@@ -106,7 +106,7 @@ func TestPickingFromALargeValueIsCheap(t *testing.T) {
 func TestAConstantCannotHideALoop(t *testing.T) {
 	loops := strings.Repeat("%{for i in [0,1,2,3,4,5,6,7,8,9]}", 12) + "a" + strings.Repeat("%{endfor}", 12)
 	tree := folder{"main.tf": "provider \"aws\" {\n alias = \"" + loops + "\"\n}"}.open(t)
-	if !tree.Declares(config.Spot{Block: "provider.aws."}) {
+	if !tree.Declares(code.Spot{Block: "provider.aws."}) {
 		t.Error("the alias is not unknown")
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -30,7 +30,7 @@ type Planned interface {
 // Evaluator works out expressions over a plan's values, reading only what each one refers to.
 // Whatever it cannot work out is unknown.
 type Evaluator struct {
-	tree     *config.Tree
+	tree     *code.Tree
 	planned  Planned
 	memo     map[string]cty.Value
 	prepared map[hcl.Expression]*expression
@@ -39,13 +39,13 @@ type Evaluator struct {
 }
 
 // New returns an evaluator over the given values. The tree is nil when there is no source.
-func New(t *config.Tree, planned Planned) *Evaluator {
+func New(t *code.Tree, planned Planned) *Evaluator {
 	return &Evaluator{tree: t, planned: planned, memo: map[string]cty.Value{}, prepared: map[hcl.Expression]*expression{}}
 }
 
 // Evaluate returns the value at a spot: null if nothing is written there, unknown without source.
 // Nested blocks, dynamic ones included, come as a list of objects.
-func (e *Evaluator) Evaluate(spot config.Spot) val.Value {
+func (e *Evaluator) Evaluate(spot code.Spot) val.Value {
 	value := fromCty(e.evaluate(spot))
 	value.Derived = true
 	return value
@@ -62,7 +62,7 @@ func (e *Evaluator) once(key string, compute func() cty.Value) cty.Value {
 	return value
 }
 
-func (e *Evaluator) evaluate(spot config.Spot) cty.Value {
+func (e *Evaluator) evaluate(spot code.Spot) cty.Value {
 	b := e.tree.Block(spot)
 	if b == nil {
 		return cty.DynamicVal
@@ -73,11 +73,11 @@ func (e *Evaluator) evaluate(spot config.Spot) cty.Value {
 
 // body is one instance of a block, with the iterators of the dynamic blocks around it.
 type body struct {
-	*config.Block
+	*code.Block
 	iterators map[string]cty.Value
 }
 
-func (e *Evaluator) within(b body, path []string, spot config.Spot) cty.Value {
+func (e *Evaluator) within(b body, path []string, spot code.Spot) cty.Value {
 	if len(path) == 0 {
 		members := map[string]cty.Value{}
 		for _, name := range slices.AppendSeq(slices.Collect(maps.Keys(b.Arguments)), maps.Keys(b.Nested)) {
@@ -117,7 +117,7 @@ func (e *Evaluator) within(b body, path []string, spot config.Spot) cty.Value {
 
 // expand lists the nested blocks of a type. The list is not complete if a for_each is unknown.
 // HCL's own dynblock would need the provider's schema, which a plan does not hold.
-func (e *Evaluator) expand(b body, name string, spot config.Spot) (nested []body, complete bool) {
+func (e *Evaluator) expand(b body, name string, spot code.Spot) (nested []body, complete bool) {
 	for _, inner := range b.Nested[name] {
 		if inner.ForEach == nil {
 			nested = append(nested, body{inner, b.iterators})
@@ -151,7 +151,7 @@ func (e *Evaluator) prepare(expr hcl.Expression) *expression {
 	return &expression{Expression: metered, scope: &hcl.EvalContext{Functions: e.functions(metered)}}
 }
 
-func (e *Evaluator) expression(expr hcl.Expression, spot config.Spot, iterators map[string]cty.Value) cty.Value {
+func (e *Evaluator) expression(expr hcl.Expression, spot code.Spot, iterators map[string]cty.Value) cty.Value {
 	prepared := e.prepared[expr]
 	if prepared == nil {
 		prepared = e.prepare(expr)

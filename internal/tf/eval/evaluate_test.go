@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -123,12 +123,12 @@ func (onePlanned) Instances(string, string, []string) map[string]val.Value {
 	})}
 }
 
-func local(name string) config.Spot {
-	return config.Spot{Block: "local." + name, Path: []string{"value"}}
+func local(name string) code.Spot {
+	return code.Spot{Block: "local." + name, Path: []string{"value"}}
 }
 
 func TestDocumentsKeepTheirKnownParts(t *testing.T) {
-	e := New(config.Reopen(config.Root{Dir: writeTree(t)}), onePlanned{})
+	e := New(code.Reopen(code.Root{Dir: writeTree(t)}), onePlanned{})
 	if got := e.Evaluate(local("template")); got.Known() || got.Outline() != "role: "+val.Hole+", name: base" {
 		t.Errorf("the template is %+v", got)
 	}
@@ -142,7 +142,7 @@ func TestDocumentsKeepTheirKnownParts(t *testing.T) {
 }
 
 func TestSensitivityPassesOn(t *testing.T) {
-	got := New(config.Reopen(config.Root{Dir: writeTree(t)}), onePlanned{}).Evaluate(local("secret"))
+	got := New(code.Reopen(code.Root{Dir: writeTree(t)}), onePlanned{}).Evaluate(local("secret"))
 	if got.Get("user").Secret() || !got.Get("password").Secret() || got.Get("password").Text() != "HUNTER2" {
 		t.Errorf("%+v", got)
 	}
@@ -151,7 +151,7 @@ func TestSensitivityPassesOn(t *testing.T) {
 func TestEvaluate(t *testing.T) {
 	dir := writeTree(t)
 	for _, c := range []struct {
-		spot config.Spot
+		spot code.Spot
 		tofu bool
 		want string // empty for unknown
 	}{
@@ -164,16 +164,16 @@ func TestEvaluate(t *testing.T) {
 		{spot: local("compared")},
 		{spot: local("measured")},
 		{spot: local("looked_up")},
-		{spot: config.Spot{Block: "provider.helm.east", Path: []string{"exec", "1", "command"}}, want: "second"},
+		{spot: code.Spot{Block: "provider.helm.east", Path: []string{"exec", "1", "command"}}, want: "second"},
 		{spot: local("own"), want: "given!"},
 		{spot: local("downloaded"), want: "api"},
 		{spot: local("json"), want: "INSIDE"},
 		{spot: local("engine"), want: "terraform"},
 		{spot: local("engine"), tofu: true, want: "tofu"},
-		{spot: config.Spot{Block: "a_b.overridden", Path: []string{"name"}}, want: "override"},
-		{spot: config.Spot{Block: "provider.helm.east", Path: []string{"exec", "command"}}, want: "aws"},
+		{spot: code.Spot{Block: "a_b.overridden", Path: []string{"name"}}, want: "override"},
+		{spot: code.Spot{Block: "provider.helm.east", Path: []string{"exec", "command"}}, want: "aws"},
 	} {
-		got := New(config.Reopen(config.Root{Dir: dir, Tofu: c.tofu}), onePlanned{}).Evaluate(c.spot)
+		got := New(code.Reopen(code.Root{Dir: dir, Tofu: c.tofu}), onePlanned{}).Evaluate(c.spot)
 		if got.Text() != c.want || got.Known() != (c.want != "") {
 			t.Errorf("%s is %+v, want %q", c.spot.Block, got, c.want)
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
 	"github.com/eksgate/eksgate/internal/tf/budget"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // read is all that one expression takes from one block.
@@ -25,7 +25,7 @@ type read struct {
 func readsOf(expr hcl.Expression) []read {
 	var reads []read
 	for _, traversal := range expr.Variables() {
-		ref := addr.ParseReference(config.Spell(traversal))
+		ref := addr.ParseReference(code.Spell(traversal))
 		attribute := ref.Path[:min(1, len(ref.Path))]
 		switch i := slices.IndexFunc(reads, func(r read) bool { return r.Block == ref.Block }); {
 		case i < 0:
@@ -39,8 +39,8 @@ func readsOf(expr hcl.Expression) []read {
 	return reads
 }
 
-func (e *Evaluator) valueOf(r read, from config.Spot) cty.Value {
-	target := config.Spot{Module: from.Module, Block: r.Block}
+func (e *Evaluator) valueOf(r read, from code.Spot) cty.Value {
+	target := code.Spot{Module: from.Module, Block: r.Block}
 	key := func() string {
 		return addr.Join(addr.ModuleAddress(from.Module), r.Block) + " " + strings.Join(r.attributes, " ")
 	}
@@ -70,7 +70,7 @@ func (e *Evaluator) valueOf(r read, from config.Spot) cty.Value {
 	return cty.DynamicVal
 }
 
-func (e *Evaluator) resource(block config.Spot, attributes []string) cty.Value {
+func (e *Evaluator) resource(block code.Spot, attributes []string) cty.Value {
 	instances := map[string]cty.Value{}
 	for key, value := range e.planned.Instances(addr.ModuleAddress(block.Module), block.Block, attributes) {
 		instances[key] = toCty(value)
@@ -82,7 +82,7 @@ func (e *Evaluator) resource(block config.Spot, attributes []string) cty.Value {
 	return e.collect(block, instances)
 }
 
-func (e *Evaluator) module(call config.Spot, r read) cty.Value {
+func (e *Evaluator) module(call code.Spot, r read) cty.Value {
 	keys, known := e.keys(call)
 	if !known {
 		keys = e.planned.ModuleKeys(addr.ModuleAddress(call.Module), r.Name)
@@ -101,7 +101,7 @@ func (e *Evaluator) module(call config.Spot, r read) cty.Value {
 		for address := range m.Blocks {
 			name, isOutput := strings.CutPrefix(address, "output.")
 			if isRead := r.attributes == nil || slices.Contains(r.attributes, name); isOutput && isRead {
-				output := config.Spot{Module: inside, Block: address}
+				output := code.Spot{Module: inside, Block: address}
 				outputs[name] = e.markedIfSensitive(output, e.evaluate(output.At("value")))
 			}
 		}
@@ -110,14 +110,14 @@ func (e *Evaluator) module(call config.Spot, r read) cty.Value {
 	return e.collect(call, instances)
 }
 
-func (e *Evaluator) markedIfSensitive(block config.Spot, value cty.Value) cty.Value {
+func (e *Evaluator) markedIfSensitive(block code.Spot, value cty.Value) cty.Value {
 	if textOf(e.metaArgument(block, "sensitive")) == "true" {
 		return value.Mark(sensitive)
 	}
 	return value
 }
 
-func (e *Evaluator) variable(declared config.Spot, name string) cty.Value {
+func (e *Evaluator) variable(declared code.Spot, name string) cty.Value {
 	b := e.tree.Block(declared)
 	if b == nil {
 		return cty.DynamicVal
@@ -147,7 +147,7 @@ func (e *Evaluator) typed(value cty.Value, constraint hcl.Expression) cty.Value 
 }
 
 // given returns the value that the caller passes for a variable.
-func (e *Evaluator) given(declared config.Spot, name string) (cty.Value, bool) {
+func (e *Evaluator) given(declared code.Spot, name string) (cty.Value, bool) {
 	if len(declared.Module) == 0 {
 		if value, ok := e.planned.Variable(name); ok {
 			return toCty(value), true

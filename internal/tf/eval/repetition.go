@@ -6,11 +6,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // keys returns the instance keys that a block's count, for_each or enabled asks for, if they can be worked out.
-func (e *Evaluator) keys(spot config.Spot) (keys []string, known bool) {
+func (e *Evaluator) keys(spot code.Spot) (keys []string, known bool) {
 	b := e.tree.Block(spot)
 	switch {
 	case b == nil:
@@ -35,7 +35,7 @@ func (e *Evaluator) keys(spot config.Spot) (keys []string, known bool) {
 			if textOf(key) == "" {
 				return nil, false
 			}
-			keys = append(keys, config.KeyOf(key))
+			keys = append(keys, code.KeyOf(key))
 		}
 	case e.isSwitched(spot):
 		switch textOf(e.metaArgument(spot, "lifecycle", "enabled")) {
@@ -52,7 +52,7 @@ func (e *Evaluator) keys(spot config.Spot) (keys []string, known bool) {
 }
 
 // isSwitched reports whether a block has OpenTofu's enabled argument.
-func (e *Evaluator) isSwitched(spot config.Spot) bool {
+func (e *Evaluator) isSwitched(spot code.Spot) bool {
 	b := e.tree.Block(spot)
 	if b == nil {
 		return false
@@ -61,12 +61,12 @@ func (e *Evaluator) isSwitched(spot config.Spot) bool {
 	return enabled.Expr != nil && len(enabled.Rest) == 0
 }
 
-func (e *Evaluator) metaArgument(spot config.Spot, path ...string) cty.Value {
-	return e.evaluate(config.Spot{Module: spot.Module, Block: spot.Block, Path: path})
+func (e *Evaluator) metaArgument(spot code.Spot, path ...string) cty.Value {
+	return e.evaluate(code.Spot{Module: spot.Module, Block: spot.Block, Path: path})
 }
 
 // collect shapes a block's instances as Terraform does: a list for count, a map for for_each, and null if disabled.
-func (e *Evaluator) collect(spot config.Spot, instances map[string]cty.Value) cty.Value {
+func (e *Evaluator) collect(spot code.Spot, instances map[string]cty.Value) cty.Value {
 	if single, ok := instances[""]; ok {
 		return single
 	}
@@ -92,7 +92,7 @@ func (e *Evaluator) collect(spot config.Spot, instances map[string]cty.Value) ct
 }
 
 // repetition returns count.index, each.key or each.value.
-func (e *Evaluator) repetition(spot config.Spot, name string) cty.Value {
+func (e *Evaluator) repetition(spot code.Spot, name string) cty.Value {
 	key := addr.Unkey(spot.Key)
 	switch {
 	case spot.Key == "":

@@ -10,7 +10,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 func TestAVeryLongChainIsNotTracedToItsEnd(t *testing.T) {
@@ -24,7 +24,7 @@ func TestAVeryLongChainIsNotTracedToItsEnd(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(text.String()), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		tree, plan := config.Reopen(config.Root{Dir: dir}), &planparse.Plan{}
+		tree, plan := code.Reopen(code.Root{Dir: dir}), &planparse.Plan{}
 		plan.Config.RootModule = &tfjson.ConfigModule{}
 		resource := &planparse.Resource{Mode: tfjson.ManagedResourceMode, Type: "a_b", Name: "c"}
 		New(plan, tree, nil).Argument(resource, "name")

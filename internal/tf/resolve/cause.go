@@ -5,6 +5,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // Cause extends an origin's trace to the change that makes it unknown: from a postponed data source
@@ -25,21 +26,21 @@ func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []
 	for _, path := range resource.ReplacePaths {
 		paths = append(paths, addr.Split(path))
 	}
-	if resource.Action == planparse.Read {
+	if resource.Action == op.Read {
 		paths = [][]string{nil}
 	}
 	isOpaque := false
 	for _, path := range paths {
-		answer := r.Argument(resource, path...)
-		isOpaque = isOpaque || answer.Opaque()
-		for _, origin := range answer.Origins {
+		lineage := r.Argument(resource, path...)
+		isOpaque = isOpaque || lineage.Opaque()
+		for _, origin := range lineage.Origins {
 			// A data source also waits for a changing resource that it names directly.
 			if waits := resource.IsData() && len(origin.Trace) == 1 && pending(origin.Resource); waits || origin.Unknown {
 				return origin.Resource, origin.Trace
 			}
 		}
 	}
-	if resource.Action == planparse.Read {
+	if resource.Action == op.Read {
 		return r.awaited(resource)
 	}
 	// A local hides which data source is read. A depends_on on the module postpones them all alike.
@@ -61,7 +62,7 @@ func (r *Resolver) awaited(data *planparse.Resource) (*planparse.Resource, []Ste
 	for {
 		for _, target := range dependsOn {
 			if resource := r.pendingAt(s, target); resource != nil {
-				return resource, []Step{{Kind: "depends_on", Address: holder, Attribute: "depends_on", Action: planparse.None}, StepOf(resource, "")}
+				return resource, []Step{{Kind: "depends_on", Address: holder, Attribute: "depends_on", Action: op.None}, StepOf(resource, "")}
 			}
 		}
 		if s.parent == nil {
@@ -90,5 +91,5 @@ func (r *Resolver) pendingAt(s *scope, target string) *planparse.Resource {
 }
 
 func pending(resource *planparse.Resource) bool {
-	return !resource.IsData() && resource.Action != planparse.None
+	return !resource.IsData() && resource.Action != op.None
 }

@@ -22,7 +22,7 @@ func (r *Resolver) Exposed(resource *planparse.Resource, attribute string) (stri
 	var unevaluated []string
 	for _, name := range slices.Sorted(maps.Keys(s.config.Outputs)) {
 		at := s.outputSpot(name).at("value")
-		origins := r.answer(at).Origins
+		origins := r.lineage(at).Origins
 		// An ARN that is assembled from the role's name has the right value, and would not follow a new role.
 		if !slices.ContainsFunc(origins, func(o Origin) bool {
 			return o.Resource == resource && slices.Contains([]string{attribute, ""}, o.Attribute)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // route is the way that a walk has come.
@@ -17,7 +18,7 @@ type route struct {
 
 // via adds the step to a variable, local or output.
 func (r route) via(ref addr.Reference, to spot) route {
-	step := Step{Address: addr.Join(to.scope.address, to.block), Action: planparse.None}
+	step := Step{Address: addr.Join(to.scope.address, to.block), Action: op.None}
 	switch ref.Kind {
 	case addr.Variable:
 		if step.Kind, step.Address, step.Attribute = "variable", addr.Join(step.Address, to.key), ref.Name; len(ref.Path) > 0 {
@@ -37,17 +38,17 @@ func (r route) via(ref addr.Reference, to spot) route {
 // walk follows a value to the resources that it comes from.
 type walk struct {
 	*Resolver
-	Answer
+	Lineage
 	seen map[string]bool
 }
 
-func (r *Resolver) answer(at spot) Answer {
+func (r *Resolver) lineage(at spot) Lineage {
 	found := r.expressionAt(at)
 	w := &walk{Resolver: r, seen: map[string]bool{}}
-	w.Answer = Answer{Written: found.written, Planned: found.constant, Applied: found.constant, Pooled: found.pooled}
+	w.Lineage = Lineage{Written: found.written, Planned: found.constant, Applied: found.constant, Pooled: found.pooled}
 	w.follow(at, route{})
 	slices.SortStableFunc(w.Origins, func(a, b Origin) int { return len(a.Trace) - len(b.Trace) })
-	return w.Answer
+	return w.Lineage
 }
 
 func (w *walk) follow(at spot, way route) {
@@ -137,7 +138,7 @@ func (r *Resolver) reachOf(s *scope) *reach {
 	if s.parent == nil {
 		return s.reach
 	}
-	given := r.answer(s.callSpot())
+	given := r.lineage(s.callSpot())
 	for _, origin := range given.Origins {
 		if !s.reach.given[origin.Resource].Unknown {
 			s.reach.given[origin.Resource] = origin

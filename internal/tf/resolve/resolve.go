@@ -8,8 +8,9 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	"github.com/eksgate/eksgate/internal/tf/eval"
+	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -22,7 +23,7 @@ type Resolver struct {
 	ReadBack func(r *planparse.Resource, attribute string, planned val.Value) val.Value
 
 	plan    *planparse.Plan
-	tree    *config.Tree
+	tree    *code.Tree
 	predict Predictor
 	scopes  map[string]*scope
 	// asPlanned sees what Terraform saw. asApplied fills the unknowns in.
@@ -38,11 +39,11 @@ type attributeOf struct {
 }
 
 // New returns a resolver. The tree is nil when there is no source, and so may the predictor be.
-func New(plan *planparse.Plan, tree *config.Tree, predict Predictor) *Resolver {
+func New(plan *planparse.Plan, tree *code.Tree, predict Predictor) *Resolver {
 	r := &Resolver{plan: plan, tree: tree, predict: predict, scopes: map[string]*scope{}, derived: map[attributeOf]val.Value{}}
 	r.graph = newGraph(r)
 	for _, resource := range plan.Resources {
-		if resource.Remains() && resource.Action != planparse.Forget {
+		if resource.Remains() && resource.Action != op.Forget {
 			r.scope(resource.Module).add(resource)
 		}
 	}
@@ -89,8 +90,8 @@ func passedOn(resource *planparse.Resource, path []string) []string {
 }
 
 // Argument follows an argument of a resource to where it comes from.
-func (r *Resolver) Argument(resource *planparse.Resource, path ...string) Answer {
-	return r.answer(r.spotOf(resource, path))
+func (r *Resolver) Argument(resource *planparse.Resource, path ...string) Lineage {
+	return r.lineage(r.spotOf(resource, path))
 }
 
 // Written returns an argument as the source has it, even where the plan shows another value, as under ignore_changes.
@@ -104,18 +105,18 @@ func (r *Resolver) Written(resource *planparse.Resource, path ...string) val.Val
 }
 
 // Setting follows an argument of a provider block, whose values no plan records.
-func (r *Resolver) Setting(provider *tfjson.ProviderConfig, path ...string) Answer {
+func (r *Resolver) Setting(provider *tfjson.ProviderConfig, path ...string) Lineage {
 	at := r.providerSpot(provider, path)
-	answer := r.answer(at)
+	lineage := r.lineage(at)
 	if r.tree.Declares(at.source()) {
-		answer.Planned = r.asPlanned.Evaluate(at.source())
-		answer.Applied = answer.Planned
-		if !answer.Planned.Known() {
-			answer.Applied = r.asApplied.Evaluate(at.source())
+		lineage.Planned = r.asPlanned.Evaluate(at.source())
+		lineage.Applied = lineage.Planned
+		if !lineage.Planned.Known() {
+			lineage.Applied = r.asApplied.Evaluate(at.source())
 		}
-		answer.Written = answer.Written && answer.Planned.Set()
+		lineage.Written = lineage.Written && lineage.Planned.Set()
 	}
-	return answer
+	return lineage
 }
 
 // Provisioner returns the strings that go into a resource's nth provisioner, as far as they are revealed.
@@ -124,7 +125,7 @@ func (r *Resolver) Provisioner(resource *planparse.Resource, n int) []val.Value 
 	for _, argument := range []string{"command", "environment"} {
 		at := r.spotOf(resource, []string{"provisioner", strconv.Itoa(n), argument})
 		if provisioner := r.Config(resource).Provisioners[n]; provisioner != nil {
-			words = append(words, r.answer(spot{scope: at.scope, path: []string{argument}, planned: provisioner.Expressions}).Inputs...)
+			words = append(words, r.lineage(spot{scope: at.scope, path: []string{argument}, planned: provisioner.Expressions}).Inputs...)
 		}
 		words = append(words, r.asApplied.Evaluate(at.source()).Leaves()...)
 		words = append(words, val.Value{Data: r.tree.Text(at.source())})

@@ -12,7 +12,8 @@ import (
 	"testing"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
+	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -32,13 +33,13 @@ func load(t *testing.T, dir, source string) *Resolver {
 	if err != nil {
 		t.Fatal(err)
 	}
-	root := config.Root{Dir: filepath.Join(dir, "config")}
+	root := code.Root{Dir: filepath.Join(dir, "config")}
 	if source == "tfplan" {
 		root.Archive = filepath.Join(dir, source)
 	}
-	var tree *config.Tree
+	var tree *code.Tree
 	if source != "" {
-		if tree, err = config.Open(root, &scanned.Plans[0].Config); err != nil {
+		if tree, err = code.Open(root, &scanned.Plans[0].Config); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -116,7 +117,7 @@ func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
 		r := load(t, dir, source)
 		for _, resource := range r.plan.Resources {
 			block := r.tree.Block(r.spotOf(resource, nil).source())
-			if block == nil || !resource.Planned || !resource.Remains() || resource.Action == planparse.Forget {
+			if block == nil || !resource.Planned || !resource.Remains() || resource.Action == op.Forget {
 				continue
 			}
 			for _, name := range resource.After.Keys() {
@@ -177,13 +178,13 @@ func TestWorkspace(t *testing.T) {
 func TestSourceTurnsACandidateIntoACause(t *testing.T) {
 	for source, opaque := range map[string]bool{"": true, "config": false} {
 		r := load(t, plansDir+"helm3-locals-data-source-tag-change", source)
-		answer := r.Setting(r.plan.Config.ProviderConfigs["helm"], "kubernetes", "host")
-		origin, isCandidate := answer.Candidate(r.at(t, "data.aws_eks_cluster.prod"))
+		lineage := r.Setting(r.plan.Config.ProviderConfigs["helm"], "kubernetes", "host")
+		origin, isCandidate := lineage.Candidate(r.at(t, "data.aws_eks_cluster.prod"))
 		if !opaque {
-			origin = answer.Origins[0]
+			origin = lineage.Origins[0]
 		}
-		if isCandidate != opaque || answer.Opaque() != opaque || !origin.Unknown {
-			t.Fatalf("with source %q: %+v", source, answer)
+		if isCandidate != opaque || lineage.Opaque() != opaque || !origin.Unknown {
+			t.Fatalf("with source %q: %+v", source, lineage)
 		}
 		var chain []string
 		for _, step := range r.Cause(origin) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // scope is one instance of a module.
@@ -50,7 +51,7 @@ func (r *Resolver) scope(address string) *scope {
 
 func (s *scope) add(resource *planparse.Resource) {
 	s.instances[resource.Block()], s.byAddress[resource.Block()+resource.Key] = append(s.instances[resource.Block()], resource), resource
-	if s.postponed == nil && resource.Action == planparse.Read {
+	if s.postponed == nil && resource.Action == op.Read {
 		s.postponed = resource
 	}
 	for ; s.parent != nil && !s.populated; s = s.parent {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -23,8 +23,8 @@ type spot struct {
 	planned map[string]*tfjson.Expression
 }
 
-func (s spot) source() config.Spot {
-	return config.Spot{Module: s.scope.calls, Block: s.block, Key: s.key, Path: s.path}
+func (s spot) source() code.Spot {
+	return code.Spot{Module: s.scope.calls, Block: s.block, Key: s.key, Path: s.path}
 }
 
 func (s spot) at(path ...string) spot {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/addr"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // New works out the order of a plan's apply. The result refers to neither of its arguments.
@@ -30,7 +31,7 @@ func New(resources []*planparse.Resource, config Configuration) *Timeline {
 }
 
 func isMade(r *planparse.Resource) bool {
-	return r.Action.Adds() || r.Action == planparse.Update || r.Action == planparse.Read
+	return r.Action.Adds() || r.Action == op.Update || r.Action == op.Read
 }
 
 type builder struct {

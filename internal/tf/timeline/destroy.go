@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 func (b *builder) addDestroy(r *planparse.Resource) {
@@ -9,7 +10,7 @@ func (b *builder) addDestroy(r *planparse.Resource) {
 	switch {
 	case r.Deposed:
 		operation.Kind, last = DestroyDeposed, true
-	case r.Action == planparse.Delete:
+	case r.Action == op.Delete:
 		last, known = b.config.DestroysLast(r.Address)
 	}
 	if _, isListed := b.vertices[operation]; isListed {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/eksgate/eksgate/internal/planparse"
-	"github.com/eksgate/eksgate/internal/tf/config"
+	"github.com/eksgate/eksgate/internal/tf/code"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
 	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
@@ -44,11 +44,11 @@ func load(t *testing.T, name, source string) *timeline.Timeline {
 	if source == planAlone {
 		return resolve.New(plan, nil, nil).Timeline()
 	}
-	root := config.Root{Dir: filepath.Join(plansDir, name, withFolder)}
+	root := code.Root{Dir: filepath.Join(plansDir, name, withFolder)}
 	if source == withBinary {
 		root.Archive = filepath.Join(plansDir, name, withBinary)
 	}
-	tree, err := config.Open(root, &plan.Config)
+	tree, err := code.Open(root, &plan.Config)
 	if err != nil {
 		t.Fatal(err)
 	}

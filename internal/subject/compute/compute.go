@@ -1,0 +1,33 @@
+// Package compute knows what runs a cluster's pods: node groups with their launch templates, Fargate profiles, and the
+// add-ons that nodes need or that need nodes.
+package compute
+
+import (
+	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+)
+
+// Reading says what a plan tells of nodes and add-ons.
+var Reading = reading.Subject{
+	Types: map[string]reading.Shape{
+		"aws_eks_node_group":      "scaling_config:list version:string release_version:string ami_type:string launch_template:list",
+		"aws_eks_fargate_profile": "fargate_profile_name!:string selector:list",
+		"aws_eks_addon":           "cluster_name!:string addon_name!:string preserve:bool",
+
+		"aws_launch_template": "", "aws_autoscaling_group": "", "helm_release": "", "kubernetes_daemonset": "", "kubernetes_daemon_set_v1": "",
+	},
+	Predictions: map[string]reading.Prediction{"aws_launch_template.id": reading.PredictID},
+	Read: func(rd *reading.Reader) {
+		reading.Record(rd, rd.Managed("aws_eks_node_group"), readManagedGroup)
+		reading.Record(rd, rd.Managed("aws_autoscaling_group"), readOwnGroup)
+		reading.Record(rd, rd.Managed("aws_eks_fargate_profile"), readProfile)
+		readAddons(rd)
+		cluster.RecordClashes(rd, "aws_eks_node_group", "node group", "node_group_name", textAt("node_group_name"))
+		cluster.RecordClashes(rd, "aws_eks_fargate_profile", "Fargate profile", "", textAt("fargate_profile_name"))
+		cluster.RecordClashes(rd, "aws_eks_addon", "add-on", "", textAt("addon_name"))
+	},
+}
+
+func textAt(attribute string) func(reading.Side) string {
+	return func(s reading.Side) string { return s.Text(attribute) }
+}

@@ -1,0 +1,106 @@
+package iam
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/tf/op"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// Principal is an IAM role or user.
+type Principal struct {
+	ARN       string
+	CreatedAt time.Time
+	// FixedName is false when a replacement would get a new name from a prefix.
+	FixedName bool
+	// NameUnknown is true when the plan leaves the name to the apply, even if the source tells it.
+	NameUnknown bool
+	// Trusts lists the OIDC providers that may assume the role, among others.
+	Trusts []string
+	// TrustPolicy is the text of that policy. It is null when the fact does not show it.
+	TrustPolicy val.Value
+	// Policies lists the managed policies that the role was seen to have, or is told to have.
+	Policies []string
+	// SetsPolicies is true when the plan gives the role exactly those.
+	SetsPolicies bool
+	// Missing is true when a live read found no such principal.
+	Missing bool
+}
+
+func readIAM(rd *reading.Reader) {
+	known := slices.DeleteFunc(rd.All("aws_iam_role", "aws_iam_user"), func(r *planparse.Resource) bool { return r.Action == op.Read })
+	reading.Record(rd, known, readPrincipal)
+	for _, lookup := range rd.All("aws_iam_roles") {
+		for _, arn := range rd.Before(lookup).Texts("arns") {
+			found := &Principal{ARN: arn, FixedName: true}
+			fact.Add(rd.Found, fact.Change[Principal]{Resource: eks.Resource{Action: op.None, Origin: eks.FromPlan}, Before: found, After: found})
+		}
+	}
+	reading.Record(rd, rd.Managed("aws_iam_role_policy_attachment"), func(s reading.Side) *Attachment {
+		return &Attachment{Role: RoleNamed(s, "role"), Policy: AttachedPolicy(s)}
+	})
+	reading.Record(rd, rd.Managed("aws_iam_role_policy"), func(s reading.Side) *inlinePolicy {
+		return &inlinePolicy{Role: RoleNamed(s, "role"), Name: s.Text("name")}
+	})
+	readAttachmentLists(rd, "aws_iam_policy_attachment", func(s reading.Side) (attachments []Attachment) {
+		for _, role := range s.Value("roles").Leaves() {
+			attachments = append(attachments, Attachment{s.Reader.Built(principalARN(s, iamarn.Role, "", role.Text()), role), AttachedPolicy(s)})
+		}
+		return attachments
+	})
+	readAttachmentLists(rd, exclusiveListType, func(s reading.Side) (attachments []Attachment) {
+		policies := s.Texts("policy_arns")
+		if !s.Value("policy_arns").Known() {
+			policies = append(policies, UnknownPolicy)
+		}
+		for _, policy := range policies {
+			attachments = append(attachments, Attachment{RoleNamed(s, "role_name"), policy})
+		}
+		return attachments
+	})
+	for _, r := range rd.Managed(exclusiveListType) {
+		if r.Action.Adds() {
+			unlisted := &Attachment{RoleNamed(rd.After(r), "role_name"), UnlistedPolicies}
+			fact.Add(rd.Found, fact.Change[Attachment]{Resource: rd.Describe(r), Before: unlisted})
+		}
+	}
+}
+
+func readPrincipal(s reading.Side) *Principal {
+	p := &Principal{ARN: OwnARN(s), FixedName: s.Raw("name_prefix").Text() == "" && s.Raw("name").Text() != ""}
+	p.NameUnknown = !s.Raw("name").Known()
+	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
+	p.SetTrust(policyAt(s, "assume_role_policy"))
+	if policies := s.Raw("managed_policy_arns"); policies.Known() {
+		p.Policies, p.SetsPolicies = s.Reader.Texts(policies), s.IsAfter && policies.Set()
+	}
+	return p
+}
+
+// SetTrust gives a role the text of its trust policy.
+func (p *Principal) SetTrust(policy val.Value) {
+	if p.TrustPolicy = policy; strings.Contains(policy.Outline(), "oidc-provider/") {
+		p.Trusts = trusted(policy)
+	}
+}
+
+// OwnARN returns the ARN of a role or user.
+func OwnARN(s reading.Side) string {
+	arn := s.Value("arn")
+	arn.Sensitive = s.Raw("arn").Secret() || s.Raw("name").Secret() || s.Raw("path").Secret()
+	return s.Reader.Text(arn)
+}
+
+// principalARN builds the ARN of a role or user in the resource's own account.
+func principalARN(s reading.Side, kind iamarn.Kind, path, name string) string {
+	at := s.Place()
+	return iamarn.ARN{Partition: at.Partition, Account: cmp.Or(at.Account, iamarn.AnyAccount), Kind: kind, Path: cmp.Or(path, "/"), Name: name}.String()
+}

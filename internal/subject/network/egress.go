@@ -1,0 +1,234 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+)
+
+// way is a subnet's route table, with the association that leads to it if the apply takes that away.
+type way struct {
+	table  string
+	routes []*entry[Route]
+	// complete is true when those are all its routes.
+	complete bool
+	loss     *eks.Resource
+}
+
+// wayOf falls back on the VPC's main table only where the subnet is seen to have no other.
+func (v view) wayOf(subnet string) (w way) {
+	own := v.associations[subnet]
+	if v.when == before && fact.ValueOr(own.Before()).Table != fact.ValueOr(own.After()).Table {
+		w.loss = new(own.Holding().Resource)
+	}
+	hasNoOther := own != nil || v.subnets[subnet].Addition() != nil || v.subnets[subnet].Find(fact.IsLive) != nil
+	switch hasStray := v.when != before && v.associations[""] != nil; {
+	case at(own, v.when) != nil:
+		w.table = at(own, v.when).Table
+	case hasNoOther && !hasStray:
+		if vpc := fact.ValueOr(at(v.subnets[subnet], v.when)).VPC; vpc != "" {
+			w.table = fact.ValueOr(at(v.associations[vpc], v.when)).Table
+		}
+	}
+	if w.table != "" {
+		strays, _ := v.routes.at("", v.when)
+		w.routes, w.complete = v.routes.at(w.table, v.when)
+		w.complete = w.complete && len(strays) == 0
+		w.routes = slices.DeleteFunc(w.routes, func(e *entry[Route]) bool { return v.isWithdrawn(w.table, e.item) })
+	}
+	return w
+}
+
+// isWithdrawn reports whether a route was announced by a gateway that no longer propagates to its table.
+func (v view) isWithdrawn(table string, route Route) bool {
+	propagation := v.routes.lists[table].byItem[Propagation(route.Target)]
+	return route.Kind == Propagated && propagation != nil && !propagation.isThere(v.when)
+}
+
+// toAWS follows nodes in one subnet to some services. Without private access they also need the API's public endpoint.
+func (v view) toAWS(n *nodes, subnet string, services []string, privateAccess bool) passage {
+	w := v.wayOf(subnet)
+	direct := v.toInternet(n, subnet, w)
+	if !w.complete {
+		direct.open = max(direct.open, fact.Maybe)
+	}
+	for _, e := range w.routes {
+		if v.leadsOutOfSight(e) {
+			beyond := passage{open: fact.Maybe}.losing(e.revoker(), eks.RoutePart, "")
+			direct = either(direct, beyond.losing(w.loss, eks.RoutePart, ""))
+		}
+	}
+	if !privateAccess {
+		return direct
+	}
+	private, missing := passage{open: fact.Yes}, []string{}
+	for _, name := range services {
+		one := v.toEndpoint(n, subnet, w, name)
+		if private = both(private, one); one.open == fact.No {
+			missing = append(missing, name)
+		}
+	}
+	result := either(direct, private)
+	result.lacks.services = missing
+	return result
+}
+
+func (v view) leadsOutOfSight(e *entry[Route]) bool {
+	switch destination := RangeOf(e.item.Destination); {
+	case destination.IsValid() && destination.Addr().Is6():
+		return v.ipv6
+	case isSideRoute(e):
+		return !v.ignoresSideRoutes
+	}
+	return !isDefault(e.item) || !isFollowed(e.item) || fact.ValueOr(at(v.nats[e.item.Target], v.when)).IsPrivate
+}
+
+// widestNetwork is the prefix length of 10.0.0.0/8. No such range holds the addresses of all the services.
+const widestNetwork = 8
+
+// isSideRoute reports whether a route is no way to the internet by any sign, though a proxy or endpoints may lie behind
+// it. A peer lends none of its gateways, and a propagation that the plan leaves alone was not made to replace anything.
+func isSideRoute(e *entry[Route]) bool {
+	if e.item == Propagation(e.item.Target) {
+		return e.isThere(before) && e.isThere(after)
+	}
+	return e.item.Kind == ToPeer || RangeOf(e.item.Destination).Bits() >= widestNetwork
+}
+
+func isFollowed(route Route) bool { return route.Kind == ToNAT || route.Kind == ToInternet }
+
+func isDefault(route Route) bool { return route.Destination == "0.0.0.0/0" }
+
+func (v view) toInternet(n *nodes, subnet string, w way) passage {
+	routed := v.byDefaultRoute(w, func(route Route) passage {
+		if route.Kind == ToNAT {
+			return v.throughNAT(route.Target)
+		}
+		return both(v.throughGateway(route.Target), v.withPublicAddress(n, subnet))
+	})
+	allowed := v.anyRule(n.party, eks.Egress, https, v.fitsInternet)
+	allowed.lacks.group = last(n.groups.List)
+	return both(routed, allowed)
+}
+
+func (v view) byDefaultRoute(w way, follow func(Route) passage) passage {
+	result := lacking(eks.RoutePart)
+	if !w.complete {
+		result.open = fact.Maybe
+	}
+	for _, e := range w.routes {
+		if !isDefault(e.item) || v.ignoresSideRoutes && isSideRoute(e) {
+			continue
+		}
+		onward := passage{open: fact.Maybe}
+		if isFollowed(e.item) {
+			onward = follow(e.item)
+		}
+		result = either(both(passage{open: fact.Yes}.losing(e.revoker(), eks.RoutePart, "").losing(w.loss, eks.RoutePart, ""), onward), result)
+	}
+	return result
+}
+
+// throughNAT takes a gateway that is out of sight to work, and so one whose own route is.
+func (v view) throughNAT(id string) passage {
+	h := v.nats[id]
+	nat := at(h, v.when)
+	switch {
+	case h == nil || id == "":
+		return passage{open: fact.Yes}
+	case nat == nil:
+		return lacking(eks.Gateway)
+	case nat.IsPrivate:
+		return passage{open: fact.Maybe}
+	case nat.Subnet == "":
+		return passage{open: fact.Yes}.losing(removal(h), eks.Gateway, "")
+	}
+	w := v.wayOf(nat.Subnet)
+	onward := v.byDefaultRoute(w, func(route Route) passage {
+		switch {
+		case route.Kind != ToNAT:
+			return v.throughGateway(route.Target)
+		case route.Target == id:
+			return lacking(eks.Gateway)
+		}
+		return passage{open: fact.Maybe}
+	})
+	if onward.open == fact.No {
+		onward.lacks.part = eks.Gateway
+	} else if !w.complete && len(w.routes) == 0 {
+		onward.open = fact.Yes
+	}
+	return both(passage{open: fact.Yes}.losing(removal(h), eks.Gateway, ""), onward)
+}
+
+func (v view) throughGateway(id string) passage {
+	if h := v.gateways[id]; h != nil && at(h, v.when) == nil {
+		return lacking(eks.Gateway)
+	}
+	return passage{open: fact.Yes}.losing(removal(v.gateways[id]), eks.Gateway, "")
+}
+
+// withPublicAddress is unknown where a launch template may ask for an address that the subnet does not give.
+func (v view) withPublicAddress(n *nodes, id string) passage {
+	h := v.subnets[id]
+	switch subnet := at(h, v.when); {
+	case subnet != nil && subnet.PublicIPs && fact.ValueOr(h.After()).PublicIPs:
+		return passage{open: fact.Yes}
+	case subnet != nil && subnet.PublicIPs:
+		return passage{open: fact.Yes}.losing(new(h.Holding().Resource), eks.PublicAddress, "")
+	case subnet == nil || n.hasTemplate:
+		return passage{open: fact.Maybe}
+	}
+	return lacking(eks.PublicAddress)
+}
+
+func (v view) toEndpoint(n *nodes, subnet string, w way, name string) passage {
+	vpc, result := fact.ValueOr(at(v.subnets[subnet], v.when)).VPC, lacking(eks.RoutePart)
+	if vpc == "" {
+		return passage{open: fact.Maybe}
+	}
+	for _, h := range slices.Concat(v.endpoints[vpc], v.endpoints[""]) {
+		endpoint := at(h, v.when)
+		if endpoint == nil || endpoint.Service != name && endpoint.Service != "" {
+			continue
+		}
+		through := v.throughEndpoint(n, subnet, w, *endpoint)
+		if endpoint.Service == "" || endpoint.VPC == "" {
+			through.open = min(through.open, fact.Maybe)
+		}
+		result = either(result, through.losing(removal(h), eks.Gateway, ""))
+	}
+	return result
+}
+
+func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint) passage {
+	entries, complete := v.attached.at(endpoint.ID, v.when)
+	strays, _ := v.attached.at("", v.when)
+	attached, losses := fact.IDs{Partial: !complete || len(strays) > 0}, passage{open: fact.Yes}
+	for _, e := range entries {
+		if attached.List = append(attached.List, string(e.item)); !endpoint.IsGateway || string(e.item) == w.table {
+			losses = losses.losing(e.revoker(), eks.Gateway, "")
+		}
+	}
+	switch {
+	case !endpoint.IsGateway:
+		// Where in the VPC the interface lives is not read, so a rule for a range is held against the nodes' own subnet.
+		from, to := party{n.groups, fact.IDs{List: []string{subnet}}}, party{groups: attached}
+		result := both(v.filter(to, eks.Ingress, https, from), either(v.filter(from, eks.Egress, https, to), v.filter(from, eks.Egress, https, party{attached, from.subnets})))
+		if !endpoint.PrivateDNS { // a private zone may lead the name there
+			result.open = min(result.open, fact.Maybe)
+		}
+		return both(result, losses)
+	case slices.Contains(attached.List, w.table):
+		return both(losses, v.anyRule(n.party, eks.Egress, https, func(peer string) fact.Answer {
+			if isPrefixList(peer) {
+				return fact.Yes
+			}
+			return v.fitsInternet(peer)
+		}))
+	case attached.Partial:
+		return passage{open: fact.Maybe}
+	}
+	return lacking(eks.RoutePart)
+}

@@ -1,0 +1,58 @@
+package network
+
+import (
+	"regexp"
+
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+)
+
+// Endpoint is a VPC endpoint. The route tables of a gateway, or the security groups of an interface, are a listing.
+type Endpoint struct {
+	ID, VPC string
+	// Service is as in ecr.api. It is empty when that is not known.
+	Service string
+	// IsGateway is true for one that a route leads to, and PrivateDNS for an interface that the service's name leads to.
+	IsGateway, PrivateDNS bool
+}
+
+// Attached is a route table or a security group of an endpoint.
+type Attached string
+
+var (
+	endpointTypes = []string{"aws_vpc_endpoint"}
+	servicePrefix = regexp.MustCompile(`^(cn\.)?com\.amazonaws\.[\w-]+\.`)
+)
+
+// ServiceOf shortens the name of an endpoint's service.
+func ServiceOf(name string) string { return servicePrefix.ReplaceAllString(name, "") }
+
+func readEndpoints(rd *reading.Reader) {
+	isGateway := func(s reading.Side) bool { return s.Text("vpc_endpoint_type") != "Interface" }
+	reading.Record(rd, rd.Managed(endpointTypes...), func(s reading.Side) *Endpoint {
+		return &Endpoint{
+			ID: s.Text("id"), VPC: s.ID(vpcTypes, "vpc_id"), Service: ServiceOf(s.Value("service_name").Text()),
+			IsGateway: isGateway(s), PrivateDNS: s.Flag("private_dns_enabled"),
+		}
+	})
+	reading.Record(rd, rd.Managed(endpointTypes...), func(s reading.Side) *Listing[Attached] {
+		types, argument := cluster.GroupTypes, "security_group_ids"
+		if isGateway(s) {
+			types, argument = tableTypes, "route_table_ids"
+		}
+		ids := fact.IDs{Partial: !isGateway(s)} // an interface without groups gets the VPC's default one
+		if !s.IsUnset(argument) {
+			ids = s.IDs(types, argument)
+		}
+		listing := &Listing[Attached]{Owner: s.Text("id"), Whole: true, Partial: ids.Partial}
+		for _, id := range ids.List {
+			listing.Items = append(listing.Items, Attached(id))
+		}
+		return listing
+	})
+	reading.Record(rd, rd.Managed("aws_vpc_endpoint_route_table_association", "aws_vpc_endpoint_security_group_association"), func(s reading.Side) *Listing[Attached] {
+		id := s.ID(tableTypes, "route_table_id") + s.ID(cluster.GroupTypes, "security_group_id")
+		return &Listing[Attached]{Owner: s.ID(endpointTypes, "vpc_endpoint_id"), Items: []Attached{Attached(id)}, Partial: id == ""}
+	})
+}

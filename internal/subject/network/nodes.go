@@ -1,0 +1,103 @@
+package network
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/compute"
+)
+
+// nodes is a node group, a Fargate profile or Auto Mode, on one side of the apply.
+type nodes struct {
+	party
+	hasTemplate bool
+	runtime     runtime
+}
+
+// runtime is what runs the pods, which decides the services that they need.
+type runtime int
+
+const (
+	onInstances runtime = iota
+	onFargate
+	onAutoMode
+)
+
+// pool is all the nodes of a cluster that are alike on both sides. was is nil for new ones.
+type pool struct {
+	names    []string
+	resource eks.Resource
+	was, is  *nodes
+}
+
+func ownGroup(c *cluster.State) fact.IDs {
+	if id := fact.ValueOr(c).OwnGroup; id != "" {
+		return fact.IDs{List: []string{id}}
+	}
+	return fact.IDs{Partial: true}
+}
+
+// controlPlane has the group that EKS makes, and those that the cluster names.
+func controlPlane(c *cluster.State) party {
+	own, given := ownGroup(c), fact.ValueOr(c).SecurityGroups
+	return party{fact.IDs{List: slices.Concat(own.List, given.List), Partial: own.Partial || given.Partial}, fact.ValueOr(c).Subnets}
+}
+
+// ofGroup gives a managed group the cluster's own security group, unless its launch template names any.
+func ofGroup(g *compute.Group, c *cluster.State) *nodes {
+	if g == nil {
+		return nil
+	}
+	hasTemplate := g.Template != "" || g.SecurityGroups.Partial || g.Kind != eks.UseNodeGroup
+	n := &nodes{party{g.SecurityGroups, g.Subnets}, hasTemplate, onInstances}
+	if g.Kind == eks.UseNodeGroup && len(n.groups.List) == 0 && !n.groups.Partial {
+		n.groups = ownGroup(c)
+	}
+	return n
+}
+
+func ofProfile(p *compute.Profile, c *cluster.State) *nodes {
+	if p == nil {
+		return nil
+	}
+	return &nodes{party: party{ownGroup(c), p.Subnets}, runtime: onFargate}
+}
+
+// ofAutoMode describes the built-in node pools. Any other pool has a NodeClass of its own, which picks its subnets.
+func ofAutoMode(c *cluster.State) *nodes {
+	if c == nil || !c.AutoMode || len(c.NodePools) == 0 {
+		return nil
+	}
+	return &nodes{party{ownGroup(c), c.Subnets}, true, onAutoMode}
+}
+
+// poolsOf lists the nodes that a cluster has after the apply.
+func poolsOf(c *cluster.Joined, on compute.Nodes) []*pool {
+	var pools []*pool
+	alike, was, is := map[string]*pool{}, c.Own().Before(), c.Own().After()
+	add := func(name string, resource eks.Resource, former, later *nodes) {
+		if later == nil {
+			return
+		}
+		if c.Own().Renewed() {
+			former = nil
+		}
+		key := fmt.Sprint(former, later)
+		if alike[key] == nil {
+			alike[key] = &pool{resource: resource, was: former, is: later}
+			pools = append(pools, alike[key])
+		}
+		alike[key].names = append(alike[key].names, compute.Shown(name))
+	}
+	for _, h := range on.Groups {
+		add(fact.ValueOr(h.After()).Name, h.Holding().Resource, ofGroup(h.Before(), was), ofGroup(h.After(), is))
+	}
+	for _, h := range on.Profiles {
+		add(fact.ValueOr(h.After()).Name, h.Holding().Resource, ofProfile(h.Before(), was), ofProfile(h.After(), is))
+	}
+	add("Auto Mode", c.Core.Resource, ofAutoMode(was), ofAutoMode(is))
+	return pools
+}

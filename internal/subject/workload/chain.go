@@ -1,0 +1,247 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/iam/authz"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/tf/op"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+const (
+	defaultAudience = "sts.amazonaws.com"
+	requestTag      = "aws:RequestTag/"
+	agentName       = "eks-pod-identity-agent"
+)
+
+// stage is one cluster before the apply, or after it.
+type stage struct {
+	cluster   *host
+	isAfter   bool
+	iam       *iam.Directory
+	audiences fact.Histories[iam.Issuer, Audiences]
+	daemons   daemons
+	// What Pod Identity needs of the cluster is the same for all its workloads.
+	agent        agent
+	nodesRefused bool
+	workerPolicy eks.Resource
+}
+
+// on returns the cluster before the apply, or after it.
+func (s stage) on(isAfter bool) stage {
+	s.isAfter = isAfter
+	s.agent = s.findAgent()
+	s.workerPolicy, s.nodesRefused = s.nodesLosePermission()
+	return s
+}
+
+func (s stage) state() eks.ClusterState {
+	if s.isAfter {
+		return s.cluster.After
+	}
+	return s.cluster.Before
+}
+
+func (s stage) has(presence eks.Presence) bool {
+	if s.isAfter {
+		return presence.After
+	}
+	return presence.Before
+}
+
+// identity follows the chain. Pod Identity wins where both are there, except that an add-on keeps IRSA without an agent.
+func (s stage) identity(account *Account, association *Association) eks.Identity {
+	annotated := account != nil && account.namesRole()
+	keepsIRSA := association != nil && association.OfAddon && annotated && s.agent.runs == fact.No
+	switch {
+	case association != nil && !keepsIRSA:
+		return s.byAssociation(*association)
+	case annotated:
+		return s.byIRSA(*account)
+	}
+	return eks.Identity{Via: eks.NoVia, State: eks.NoChain, Link: eks.NoLink, Culprit: nobody}
+}
+
+var nobody = eks.Resource{Action: op.None, Origin: eks.FromPlan}
+
+type chain struct{ eks.Identity }
+
+func newChain(via eks.Via, role string) *chain {
+	c := &chain{eks.Identity{Via: via, Role: role, State: eks.Works, Link: eks.NoLink, Culprit: nobody}}
+	if role == unknown {
+		c.Role, c.State = "", eks.UnknownChain
+	}
+	return c
+}
+
+// breakAt keeps the first link that is broken.
+func (c *chain) breakAt(link eks.Link, culprit eks.Resource, obstacle string) {
+	if c.State != eks.Broken {
+		c.State, c.Link, c.Culprit, c.Obstacle = eks.Broken, link, culprit, obstacle
+	}
+}
+
+func (c *chain) doubt() {
+	if c.State == eks.Works {
+		c.State = eks.UnknownChain
+	}
+}
+
+func (s stage) byIRSA(account Account) eks.Identity {
+	c, audience := newChain(eks.IRSA, account.Role), cmp.Or(account.Audience, defaultAudience)
+	if c.Role == "" {
+		return c.Identity
+	}
+	issuer := iam.Issuer{Host: strings.TrimPrefix(s.state().Issuer, "https://"), Account: iamarn.Parse(c.Role).Account}
+	s.assume(c, c.Role, func(policy val.Value) authz.Decision {
+		hosts := []string{issuer.Host}
+		if issuer.Host == "" { // the cluster is out of sight, so any issuer that the role trusts may be its own
+			hosts = append(trustedHosts(policy), "")
+		}
+		best := authz.Decision{Stage: -1}
+		for _, host := range hosts {
+			if decision := authz.Evaluate(policy, webIdentity(host, iamarn.Parse(c.Role), account.Subject, audience)); decision.Answer > best.Answer || best.Stage < 0 {
+				best = decision
+			}
+		}
+		return best
+	})
+	s.checkProvider(c, issuer, audience)
+	return c.Identity
+}
+
+func trustedHosts(policy val.Value) (hosts []string) {
+	parties, _ := authz.Parties(policy, "Federated")
+	for _, party := range parties {
+		if _, host, ok := strings.Cut(party, ":oidc-provider/"); ok {
+			hosts = append(hosts, host)
+		}
+	}
+	return hosts
+}
+
+func webIdentity(host string, role iamarn.ARN, subject Subject, audience string) authz.Request {
+	claim := "system:serviceaccount:" + subject.Namespace + ":" + subject.ServiceAccount
+	if subject.Namespace == unknown || subject.ServiceAccount == unknown {
+		claim = val.Hole
+	}
+	return authz.Request{
+		Action: "sts:AssumeRoleWithWebIdentity", Kind: "Federated", Callers: []string{"arn:" + role.Partition + ":iam::" + role.Account + ":oidc-provider/" + host},
+		Context: map[string]string{host + ":sub": claim, host + ":aud": audience, host + ":oaud": audience},
+	}
+}
+
+// checkProvider takes an IAM OIDC provider that nothing shows for granted.
+func (s stage) checkProvider(c *chain, issuer iam.Issuer, audience string) {
+	if issuer.Account == iamarn.AnyAccount {
+		issuer.Account = ""
+	}
+	h := s.audiences[issuer]
+	if h == nil || issuer.Host == "" {
+		return
+	}
+	switch provider := h.On(s.isAfter); {
+	case provider == nil || provider.Missing:
+		c.breakAt(eks.ProviderLink, h.Holding().Resource, "IAM has no OIDC provider for the cluster's issuer")
+	case !provider.Partial && !slices.Contains(provider.List, audience):
+		c.breakAt(eks.ProviderLink, h.Holding().Resource, "the IAM OIDC provider does not accept the token's audience")
+	}
+}
+
+func (s stage) byAssociation(a Association) eks.Identity {
+	c := newChain(eks.PodIdentity, cmp.Or(a.Target, a.Role))
+	if profile, found := s.fargateProfileOf(a.Subject); found {
+		c.breakAt(eks.FargateLink, profile, "its namespace runs on Fargate, which has no Pod Identity")
+	}
+	c.AgentInDoubt, c.AgentOnlyInAutoMode = s.agent.runs == fact.Maybe, s.agent.onlyInAutoMode
+	if c.AgentOnlyInAutoMode {
+		c.doubt()
+	}
+	if s.agent.runs == fact.No {
+		c.breakAt(eks.AgentLink, s.agent.addon, "the cluster has no Pod Identity agent")
+	}
+	if s.nodesRefused {
+		c.breakAt(eks.NodeLink, s.workerPolicy, "the nodes may no longer call eks-auth:AssumeRoleForPodIdentity")
+	}
+	if a.Role == unknown {
+		c.doubt()
+		return c.Identity
+	}
+	s.assume(c, a.Role, s.session(a, "Service", "pods.eks.amazonaws.com"))
+	if parsed := iamarn.Parse(a.Role); a.Target != "" && a.Target != unknown {
+		s.assume(c, a.Target, s.session(a, "AWS", a.Role, parsed.Account, "arn:"+parsed.Partition+":iam::"+parsed.Account+":root"))
+	}
+	return c.Identity
+}
+
+// session asks for both of the actions that Pod Identity needs.
+func (s stage) session(a Association, kind string, callers ...string) func(val.Value) authz.Decision {
+	orHole := func(text string) string {
+		if text == "" || text == unknown || strings.Contains(text, "*") {
+			return val.Hole
+		}
+		return text
+	}
+	request := authz.Request{Action: "sts:AssumeRole", Kind: kind, Callers: callers, Context: map[string]string{
+		"aws:SourceAccount": orHole(s.cluster.Account), "aws:SourceArn": orHole(s.cluster.ARN), "aws:PrincipalArn": orHole(a.Role),
+	}}
+	if a.NoTags {
+		request.Lacks = []string{requestTag, "aws:TagKeys"}
+	} else {
+		for tag, value := range map[string]string{
+			"kubernetes-namespace": a.Namespace, "kubernetes-service-account": a.ServiceAccount, "eks-cluster-name": s.cluster.Name, "eks-cluster-arn": s.cluster.ARN,
+		} {
+			request.Context[requestTag+tag] = orHole(value)
+		}
+	}
+	return func(policy val.Value) authz.Decision {
+		decision := authz.Evaluate(policy, request)
+		if decision.Answer == fact.No || a.NoTags {
+			return decision
+		}
+		tagging := request
+		tagging.Action = "sts:TagSession"
+		tagged := authz.Evaluate(policy, tagging)
+		if tagged.Answer == fact.No {
+			tagged.Failed.Key = cmp.Or(tagged.Failed.Key, tagging.Action)
+			return tagged
+		}
+		decision.Answer = min(decision.Answer, tagged.Answer)
+		return decision
+	}
+}
+
+// assume checks one role of the chain. A role that nothing shows is taken to be in order.
+func (s stage) assume(c *chain, arn string, decide func(val.Value) authz.Decision) {
+	role := s.iam.Principals[arn].Holding().Resource
+	if iamarn.Parse(arn).Kind != iamarn.Role {
+		c.breakAt(eks.RoleLink, nobody, "what it names is not the ARN of a role")
+		return
+	}
+	if !s.has(s.iam.Exists(arn)) {
+		c.breakAt(eks.RoleLink, role, "the role does not exist")
+		return
+	}
+	policy, inSight := s.iam.TrustPolicy(arn, s.isAfter)
+	if !inSight {
+		return
+	}
+	switch decision := decide(policy); decision.Answer {
+	case fact.No:
+		if mayQuote := !policy.Secret() || decision.Failed.Key == tagSession; c.State != eks.Broken && mayQuote {
+			c.WrongSubject = wrongSubject(decision)
+			if decision.Stage != authz.Denied {
+				c.FailedKey, c.LiteralWildcard = decision.Failed.Key, hasLiteralWildcard(decision)
+			}
+		}
+		c.breakAt(eks.TrustLink, role, refusal(decision, c.Via, policy.Secret()))
+	case fact.Maybe:
+		c.doubt()
+	}
+}

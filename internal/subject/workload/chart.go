@@ -1,0 +1,122 @@
+package workload
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/tf/val"
+)
+
+// chartAccount is a service account that a chart's values describe.
+type chartAccount struct {
+	name, annotations val.Value
+	namespace         override
+}
+
+const namespaceKey = "namespaceOverride"
+
+// override is the namespaceOverride that is nearest to a service account.
+type override struct {
+	val.Value
+	// isOuter is true for one further out. It reaches a part of its own chart, and not a subchart, which looks the same.
+	isOuter bool
+}
+
+// accountsIn finds service accounts by the conventions of charts, and keys them by their path in the values.
+func accountsIn(values val.Value) map[string]chartAccount {
+	found := map[string]chartAccount{}
+	collectAccounts(values, "", override{}, found)
+	return found
+}
+
+func collectAccounts(values val.Value, path string, namespace override, found map[string]chartAccount) {
+	if own := values.Get(namespaceKey); own.Set() && own.Data != "" {
+		namespace = override{Value: own}
+	}
+	for _, key := range values.Keys() {
+		inner, lower := values.Get(key), strings.ToLower(key)
+		isAccount := lower == "serviceaccount" || strings.Contains(strings.ToLower(path), ".serviceaccount")
+		switch {
+		case lower == "serviceaccountannotations":
+			found[path+".serviceAccount"] = chartAccount{values.Get("serviceAccountName"), inner, namespace}
+		case !isMap(inner):
+		case isAccount && inner.Get("create").Data == false:
+		case isAccount && describesAccount(inner):
+			found[path+"."+key] = chartAccount{inner.Get("name"), inner.Get("annotations"), namespace}
+		default:
+			isOuter := namespace.isOuter || !strings.HasPrefix(lower, "serviceaccount")
+			collectAccounts(inner, path+"."+key, override{namespace.Value, isOuter}, found)
+		}
+	}
+}
+
+func describesAccount(values val.Value) bool {
+	return values.Get("name").Set() || values.Get("annotations").Set()
+}
+
+// chart is a release on one side of the apply, with its values.
+type chart struct {
+	reading.Side
+	values   val.Value
+	complete bool
+}
+
+func chartOf(release reading.Side) chart {
+	values, complete := valuesOf(release)
+	return chart{release, values, complete}
+}
+
+func (c chart) subject(account chartAccount) Subject {
+	name := nameOr(c.Side, c.render(account.name), unknown)
+	if !account.namespace.Set() {
+		return Subject{namespaceOf(c.Side), name}
+	}
+	namespace := c.render(account.namespace.Value)
+	if account.namespace.isOuter {
+		namespace.Assumes = "The " + namespaceKey + " of " + c.Address + " reaches all of its service accounts. " +
+			"It does not reach those of a subchart."
+	}
+	return Subject{nameOr(c.Side, namespace, unknown), name}
+}
+
+// annotations returns those that IRSA reads.
+func (c chart) annotations(account chartAccount) val.Value {
+	return val.Object(map[string]val.Value{
+		roleAnnotation:     c.render(account.annotations.Get(roleAnnotation)),
+		audienceAnnotation: c.render(account.annotations.Get(audienceAnnotation)),
+	})
+}
+
+// reference fits an action of a template that only prints a field, such as {{ .Values.global.roleArn }}.
+var reference = regexp.MustCompile(`\{\{-?\s*\$?\.([\w.]+)\s*-?\}\}`)
+
+// longestText is the longest that an ARN can be. It keeps a template from growing without bound.
+const longestText = 2048
+
+// render fills in a text that the chart is to pass through tpl. One that does more than print fields is unknown.
+func (c chart) render(value val.Value) val.Value {
+	if !strings.Contains(value.Outline(), "{{") {
+		return value
+	}
+	if len(value.Outline()) > longestText {
+		return val.Value{Unknown: true}
+	}
+	release := val.Object(map[string]val.Value{"Name": c.Value("name"), "Namespace": c.Value("namespace")})
+	scope := val.Object(map[string]val.Value{"Values": c.values, "Release": release})
+	isSecret := value.Secret()
+	text := reference.ReplaceAllStringFunc(value.Outline(), func(action string) string {
+		field := scope.Get(strings.Split(reference.FindStringSubmatch(action)[1], ".")...)
+		if field.Text() == "" || len(field.Text()) > longestText {
+			return val.Hole // the chart's own defaults may have it, and a number may be printed in several ways
+		}
+		isSecret = isSecret || field.Secret()
+		return field.Text()
+	})
+	if strings.Contains(text, "{{") {
+		text = val.Hole
+	}
+	rendered := val.String(text)
+	rendered.Sensitive, rendered.Assumes = isSecret, scope.Assumes
+	return rendered
+}
