@@ -1,8 +1,10 @@
-package gate
+package scenario
 
 import (
 	"flag"
 	"testing"
+
+	"github.com/eksgate/eksgate/internal/gate"
 )
 
 var benchInput = flag.String("input", "../../testdata/plans/stale-entry-module-for-each/plan.json", "what BenchmarkCheck checks")
@@ -11,7 +13,7 @@ var benchInput = flag.String("input", "../../testdata/plans/stale-entry-module-f
 func BenchmarkCheck(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
-		if result := Check(b.Context(), Options{Inputs: []string{*benchInput}}); len(result.Problems) > 0 {
+		if result := gate.Check(b.Context(), gate.Options{Inputs: []string{*benchInput}}); len(result.Problems) > 0 {
 			b.Fatal(result.Problems)
 		}
 	}

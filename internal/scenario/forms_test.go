@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"path/filepath"
@@ -8,6 +8,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/eksgate/eksgate/internal/gate"
 )
 
 func TestKubectlManifestIsReadLikeAnyOther(t *testing.T) {
@@ -31,7 +33,7 @@ func TestKubectlManifestIsReadLikeAnyOther(t *testing.T) {
 				node["full_name"] = "registry.terraform.io/gavinbunney/kubectl"
 			}
 		})
-		if diff := cmp.Diff(essence(check(t, Options{}, path)), essence(checkValue(t, Options{}, plan))); diff != "" {
+		if diff := cmp.Diff(essence(check(t, gate.Options{}, path)), essence(checkValue(t, gate.Options{}, plan))); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
 	}
@@ -45,9 +47,9 @@ func TestOtherPartitionsAreJudgedAlike(t *testing.T) {
 				// These are the same in China.
 				"eks.amazonaws.com/role-arn", "eks.amazonaws.com/role-arn", "pods.eks.amazonaws.com", "pods.eks.amazonaws.com", "sts.amazonaws.com", "sts.amazonaws.com"),
 		}[seeded(t).IntN(2)]
-		want := strings.Join(essence(check(t, Options{}, s.path("plan.json"))), "\n")
+		want := strings.Join(essence(check(t, gate.Options{}, s.path("plan.json"))), "\n")
 		moved := strings.NewReader(move.Replace(string(readFile(t, s.path("plan.json")))))
-		if diff := cmp.Diff(move.Replace(want), strings.Join(essence(check(t, Options{Stdin: moved}, "-")), "\n")); diff != "" {
+		if diff := cmp.Diff(move.Replace(want), strings.Join(essence(check(t, gate.Options{Stdin: moved}, "-")), "\n")); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -72,7 +74,7 @@ func TestJobWithAnUnknownCommandIsKnownByItsRole(t *testing.T) {
 				change["after"].(object)["rule"] = []any{object{"resource_names": []any{resource}, "verbs": []any{"get", "patch"}}}
 			}
 		})
-		found := checkValue(t, Options{}, plan).Findings
+		found := checkValue(t, gate.Options{}, plan).Findings
 		if got := slices.Concat(rulesOf(found, "error"), rulesOf(found, "warning")); !slices.Equal(got, want) {
 			t.Errorf("with a Role for %s: %v", resource, got)
 		}

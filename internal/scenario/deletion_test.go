@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
 
@@ -25,9 +26,9 @@ func TestDeletionIsJudgedAlikeWithoutItsBlock(t *testing.T) {
 				change := resource["change"].(object)
 				change["actions"], change["after"] = []any{"delete"}, nil
 			}
-			want := essence(checkValue(t, Options{}, plan))
+			want := essence(checkValue(t, gate.Options{}, plan))
 			dropBlock(plan, block)
-			if diff := cmp.Diff(want, essence(checkValue(t, Options{}, plan))); diff != "" {
+			if diff := cmp.Diff(want, essence(checkValue(t, gate.Options{}, plan))); diff != "" {
 				t.Errorf("without %s: %s", block, diff)
 			}
 		}
@@ -52,7 +53,7 @@ func TestAttachmentsInAStateOfTheirOwnFindTheirRole(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := rulesOf(check(t, Options{Stdin: &joined}, "-").Findings, "error"); !slices.Equal(got, []string{"role-policy-detached"}) {
+	if got := rulesOf(check(t, gate.Options{Stdin: &joined}, "-").Findings, "error"); !slices.Equal(got, []string{"role-policy-detached"}) {
 		t.Errorf("the errors are %v", got)
 	}
 }

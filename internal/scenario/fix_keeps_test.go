@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"encoding/json"

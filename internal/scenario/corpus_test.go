@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"bytes"
@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
@@ -131,10 +132,10 @@ func (s scenario) input() string { return s.firstOf("plans", "plan.json", "plan.
 
 func (s scenario) source() string { return s.firstOf("config") }
 
-func check(t *testing.T, options Options, inputs ...string) *report.Report {
+func check(t *testing.T, options gate.Options, inputs ...string) *report.Report {
 	t.Helper()
 	options.Inputs = inputs
-	result := Check(t.Context(), options)
+	result := gate.Check(t.Context(), options)
 	if len(result.Problems) > 0 {
 		t.Fatal(result.Problems)
 	}
@@ -164,7 +165,7 @@ func rulesOf(findings []finding.Finding, severity finding.Severity) []string {
 
 func TestScenariosWithSource(t *testing.T) {
 	eachScenario(t, "config", func(t *testing.T, s scenario) {
-		result := check(t, Options{Source: s.source()}, s.input())
+		result := check(t, gate.Options{Source: s.source()}, s.input())
 		s.verify(t, result)
 		if len(result.Notes) > 0 {
 			t.Errorf("the source was not used: %v", result.Notes)
@@ -174,7 +175,7 @@ func TestScenariosWithSource(t *testing.T) {
 
 func TestScenariosFromThePlanAlone(t *testing.T) {
 	eachScenario(t, "expect.json", func(t *testing.T, s scenario) {
-		if result := check(t, Options{}, s.input()); !s.NeedsSource {
+		if result := check(t, gate.Options{}, s.input()); !s.NeedsSource {
 			s.verify(t, result)
 		} else if !s.Blocks && result.Verdict == report.Block {
 			t.Errorf("blocked on a guess: %v", rulesOf(result.Findings, finding.Error))
@@ -245,7 +246,7 @@ func (s scenario) verifyWords(t *testing.T, result *report.Report) {
 
 func TestErrorsPointAtTheirBlocks(t *testing.T) {
 	eachScenario(t, "config", func(t *testing.T, s scenario) {
-		for _, f := range check(t, Options{Source: s.path("config")}, s.input()).Findings {
+		for _, f := range check(t, gate.Options{Source: s.path("config")}, s.input()).Findings {
 			if f.Diagnosis {
 				continue
 			}

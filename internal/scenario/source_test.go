@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"os"
@@ -10,14 +10,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/gate"
 )
 
 func TestBinaryPlanGivesWhatItsSourceGives(t *testing.T) {
 	eachScenario(t, "tfplan", func(t *testing.T, s scenario) {
 		alone := t.TempDir()
 		writeFile(t, filepath.Join(alone, "tfplan"), string(readFile(t, s.path("tfplan"))))
-		want := check(t, Options{Source: s.source()}, s.input())
-		got := check(t, Options{Source: filepath.Join(alone, "tfplan")}, s.input())
+		want := check(t, gate.Options{Source: s.source()}, s.input())
+		got := check(t, gate.Options{Source: filepath.Join(alone, "tfplan")}, s.input())
 		for i := range want.Findings {
 			want.Findings[i].Edits = nil // there is no file to edit
 		}
@@ -31,13 +32,13 @@ func TestBinaryPlanGivesWhatItsSourceGives(t *testing.T) {
 
 func TestSourceThatIsNoBinaryPlanIsAProblem(t *testing.T) {
 	plan := filepath.Join(plansDir, "ok-no-changes/plan.json")
-	if got := Check(t.Context(), Options{Source: plan, Inputs: []string{plan}}).Problems; len(got) != 1 || !strings.Contains(got[0], "is not a binary plan") {
+	if got := gate.Check(t.Context(), gate.Options{Source: plan, Inputs: []string{plan}}).Problems; len(got) != 1 || !strings.Contains(got[0], "is not a binary plan") {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestAnErrorThatRestsOnAGuessIsAWarning(t *testing.T) {
-	result := check(t, Options{}, filepath.Join(plansDir, "ok-entry-from-parameter-beside-new-role/plan.json"))
+	result := check(t, gate.Options{}, filepath.Join(plansDir, "ok-entry-from-parameter-beside-new-role/plan.json"))
 	i := slices.IndexFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == "access-entry-conflict" })
 	if i < 0 {
 		t.Fatalf("got %s", asJSON(result.Findings))
@@ -50,7 +51,7 @@ func TestAnErrorThatRestsOnAGuessIsAWarning(t *testing.T) {
 func TestSourceIsNotAdvisedWhenItWasGiven(t *testing.T) {
 	empty := t.TempDir()
 	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
-		if text := asJSON(check(t, Options{Source: empty}, s.input()).Findings); strings.Contains(text, "--source") {
+		if text := asJSON(check(t, gate.Options{Source: empty}, s.input()).Findings); strings.Contains(text, "--source") {
 			t.Error(text)
 		}
 	})
@@ -58,7 +59,7 @@ func TestSourceIsNotAdvisedWhenItWasGiven(t *testing.T) {
 
 func TestTerragruntUnitGetsItsModulesLineAndAFixForItsInputs(t *testing.T) {
 	dir := filepath.Join(plansDir, "stale-entry-terragrunt-units")
-	f := check(t, Options{Source: filepath.Join(dir, "config")}, filepath.Join(dir, "plans")).Findings[0]
+	f := check(t, gate.Options{Source: filepath.Join(dir, "config")}, filepath.Join(dir, "plans")).Findings[0]
 	if _, err := os.Stat(f.Location.File); err != nil || !strings.HasSuffix(f.Location.File, "config/modules/cluster/main.tf") {
 		t.Errorf("the finding is at %s: %v", f.Location, err)
 	}

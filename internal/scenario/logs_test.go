@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"path/filepath"
@@ -7,14 +7,15 @@ import (
 	"testing"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
 func TestLogsAndStreamsAgree(t *testing.T) {
 	eachScenario(t, "plan.jsonl", func(t *testing.T, s scenario) {
-		fromText := rulesOf(check(t, Options{}, s.path("plan.log")).Findings, finding.Error)
-		fromStream := rulesOf(check(t, Options{}, s.path("plan.jsonl")).Findings, finding.Error)
-		fromPlan := rulesOf(check(t, Options{}, s.input()).Findings, finding.Error)
+		fromText := rulesOf(check(t, gate.Options{}, s.path("plan.log")).Findings, finding.Error)
+		fromStream := rulesOf(check(t, gate.Options{}, s.path("plan.jsonl")).Findings, finding.Error)
+		fromPlan := rulesOf(check(t, gate.Options{}, s.input()).Findings, finding.Error)
 		if len(fromText) != 1 || !slices.Equal(fromText, fromStream) || !slices.Contains(fromPlan, fromText[0]) {
 			t.Errorf("the log gives %v, the stream %v and the plan %v", fromText, fromStream, fromPlan)
 		}
@@ -23,7 +24,7 @@ func TestLogsAndStreamsAgree(t *testing.T) {
 
 func TestLogAndPartialPlanGiveOneFinding(t *testing.T) {
 	eachScenario(t, "plan.jsonl", func(t *testing.T, s scenario) {
-		alone, together := check(t, Options{}, s.input()), check(t, Options{}, s.path("plan.log"), s.input())
+		alone, together := check(t, gate.Options{}, s.input()), check(t, gate.Options{}, s.path("plan.log"), s.input())
 		if got, want := rulesOf(together.Findings, finding.Error), rulesOf(alone.Findings, finding.Error); !slices.Equal(got, want) || len(together.Plans) != 1 {
 			t.Errorf("with the log: %v in %v. Without: %v", got, together.Plans, want)
 		}
@@ -35,7 +36,7 @@ func TestLogAndPartialPlanGiveOneFinding(t *testing.T) {
 
 func TestFailedAppliesBlock(t *testing.T) {
 	eachScenario(t, "apply.log", func(t *testing.T, s scenario) {
-		result := check(t, Options{Source: s.source()}, s.path("apply.log"))
+		result := check(t, gate.Options{Source: s.source()}, s.path("apply.log"))
 		if result.ExitCode() != 1 {
 			t.Fatalf("exit status %d, findings %+v", result.ExitCode(), result.Findings)
 		}
@@ -121,7 +122,7 @@ func TestKnownFailures(t *testing.T) {
 		for _, text := range errs {
 			// The second form is how a pod's events or kubectl show an error.
 			for _, log := range []string{"╷\n│ Error: " + text + "\n╵\n", "Warning  Failed  2m  kubelet  error: " + text + "\n"} {
-				findings := check(t, Options{Stdin: strings.NewReader(log)}, "-").Findings
+				findings := check(t, gate.Options{Stdin: strings.NewReader(log)}, "-").Findings
 				if len(findings) != 1 || findings[0].Rule != rule || findings[0].Severity != finding.Error || findings[0].Recovery == "" {
 					t.Errorf("%s\nwant one error %s with a recovery, got %+v", log, rule, findings)
 				}
@@ -140,7 +141,7 @@ func TestNearMissesAreNotExplained(t *testing.T) {
 		"Error: reading SSM Parameter (/aws/service/eks/optimized-ami/1.33/amazon-linux-2023/x86_64/standard/recommended): AccessDeniedException\n",
 		"Error: AccessDenied: User is not authorized to perform: sts:AssumeRole on resource\n",
 	} {
-		if f := check(t, Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; !strings.Contains(f.Fix, "does not know this error") {
+		if f := check(t, gate.Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; !strings.Contains(f.Fix, "does not know this error") {
 			t.Errorf("%s\nis taken to mean: %s", log, f.Message)
 		}
 	}
@@ -148,13 +149,13 @@ func TestNearMissesAreNotExplained(t *testing.T) {
 
 func TestABuiltInKindIsNoCustomResource(t *testing.T) {
 	const log = `Error: ingresses is forbidden: User "arn:aws:sts::123456789012:assumed-role/ci/x" cannot get resource "ingresses" in API group "networking.k8s.io"`
-	if f := check(t, Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; f.Rule != "runner-locked-out" {
+	if f := check(t, gate.Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; f.Rule != "runner-locked-out" {
 		t.Errorf("got %+v", f)
 	}
 }
 
 func TestAmbiguousFailureListsItsCauses(t *testing.T) {
-	f := check(t, Options{Stdin: strings.NewReader("Error: Unauthorized\n")}, "-").Findings[0]
+	f := check(t, gate.Options{Stdin: strings.NewReader("Error: Unauthorized\n")}, "-").Findings[0]
 	for _, cause := range []string{"token has expired", "someone else", "no grant"} {
 		if !strings.Contains(report.Details(f), cause) {
 			t.Errorf("%q is missing from:\n%s", cause, report.Details(f))
@@ -168,7 +169,7 @@ func TestTerragruntLogIsPlacedInItsUnit(t *testing.T) {
 	for line := range strings.Lines(string(readFile(t, filepath.Join(dir, "apply.log")))) {
 		log.WriteString("08:04:34.979 STDERR [config] terraform: " + line)
 	}
-	findings := check(t, Options{Stdin: strings.NewReader(log.String()), Source: dir}, "-").Findings
+	findings := check(t, gate.Options{Stdin: strings.NewReader(log.String()), Source: dir}, "-").Findings
 	if at := findings[0].Location; len(findings) != 1 || at == nil || !strings.HasSuffix(at.String(), "/config/release.tf:5") {
 		t.Errorf("%+v", findings)
 	}

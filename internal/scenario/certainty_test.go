@@ -1,10 +1,11 @@
-package gate
+package scenario
 
 import (
 	"path/filepath"
 	"testing"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/gate"
 )
 
 func TestAUsersErrorIsLoweredOnlyIfItRestsOnAGuess(t *testing.T) {
@@ -31,7 +32,7 @@ func TestAUsersErrorIsLoweredOnlyIfItRestsOnAGuess(t *testing.T) {
 				"only_with_two(_) := true\nonly_with_two(list) := false if count(list) < 2\n")
 			plan := filepath.Join(plansDir, "ok-entry-from-parameter-beside-new-role/plan.json")
 			var own []finding.Finding
-			for _, f := range check(t, Options{Policies: []string{policy}}, plan).Findings {
+			for _, f := range check(t, gate.Options{Policies: []string{policy}}, plan).Findings {
 				if f.Rule == "own" {
 					own = append(own, f)
 				}

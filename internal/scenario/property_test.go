@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"bytes"
@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/tf/addr"
 )
@@ -30,14 +31,14 @@ func seeded(t *testing.T) *rand.Rand {
 	return rand.New(rand.NewPCG(seed.Sum64(), 0))
 }
 
-func checkValue(t *testing.T, options Options, plan any) *report.Report {
+func checkValue(t *testing.T, options gate.Options, plan any) *report.Report {
 	t.Helper()
 	text, err := json.Marshal(plan)
 	if err != nil {
 		t.Fatal(err)
 	}
 	options.Inputs, options.Stdin = []string{"-"}, bytes.NewReader(text)
-	return Check(t.Context(), options)
+	return gate.Check(t.Context(), options)
 }
 
 var standIn = regexp.MustCompile(`\((principal of|unnamed,) .*\)`)
@@ -63,9 +64,9 @@ func holdsUnder(t *testing.T, change func(object, *rand.Rand)) {
 	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
 		var plan object
 		readJSON(t, s.path("plan.json"), &plan)
-		want := essence(check(t, Options{}, s.path("plan.json")))
+		want := essence(check(t, gate.Options{}, s.path("plan.json")))
 		change(plan, seeded(t))
-		if diff := cmp.Diff(want, essence(checkValue(t, Options{}, plan))); diff != "" {
+		if diff := cmp.Diff(want, essence(checkValue(t, gate.Options{}, plan))); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -160,9 +161,9 @@ func TestUnrelatedResourcesDoNotMatter(t *testing.T) {
 func TestOrderOfPlansDoesNotMatter(t *testing.T) {
 	eachScenario(t, "plans", func(t *testing.T, s scenario) {
 		files, _ := filepath.Glob(s.path("plans/*/*.json"))
-		want := everyFormat(t, check(t, Options{}, files...))
+		want := everyFormat(t, check(t, gate.Options{}, files...))
 		slices.Reverse(files)
-		if diff := cmp.Diff(want, everyFormat(t, check(t, Options{}, files...))); diff != "" {
+		if diff := cmp.Diff(want, everyFormat(t, check(t, gate.Options{}, files...))); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -171,7 +172,7 @@ func TestOrderOfPlansDoesNotMatter(t *testing.T) {
 // A plan from elsewhere that uses the same names must not clear a finding.
 func TestCompanyClearsNoError(t *testing.T) {
 	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
-		alone := check(t, Options{}, s.path("plan.json"))
+		alone := check(t, gate.Options{}, s.path("plan.json"))
 		if alone.Verdict != report.Block {
 			return
 		}
@@ -188,7 +189,7 @@ func TestCompanyClearsNoError(t *testing.T) {
 		first, last := write("a.json", "ok-new-cluster", "111111111111", name), write("z.json", "ok-new-cluster", "111111111111", name)
 		other, settled := write("o.json", "ok-new-cluster", "111111111111", "other"), write("s.json", "ok-no-changes", "222222222222", name)
 		for _, company := range [][]string{{first}, {last}, {other}, {settled}, {first, settled}} {
-			errs := rulesOf(check(t, Options{}, append(company, own)...).Findings, finding.Error)
+			errs := rulesOf(check(t, gate.Options{}, append(company, own)...).Findings, finding.Error)
 			for _, rule := range rulesOf(alone.Findings, finding.Error) {
 				if !slices.Contains(errs, rule) {
 					t.Errorf("%s is gone beside %v", rule, company)
@@ -224,9 +225,9 @@ func TestAnUnchangedCopyHidesNoChange(t *testing.T) {
 		dir := t.TempDir()
 		same, _ := json.Marshal(unchanged(plan))
 		own := writeFile(t, filepath.Join(dir, "m.json"), string(readFile(t, s.path("plan.json"))))
-		alone := check(t, Options{}, own)
+		alone := check(t, gate.Options{}, own)
 		for _, name := range []string{"a.json", "z.json"} {
-			together := check(t, Options{}, own, writeFile(t, filepath.Join(dir, name), string(same)))
+			together := check(t, gate.Options{}, own, writeFile(t, filepath.Join(dir, name), string(same)))
 			for _, f := range alone.Findings {
 				isKept := slices.ContainsFunc(together.Findings, func(other finding.Finding) bool {
 					return other.Rule == f.Rule && other.Severity == f.Severity && other.Principal == f.Principal
@@ -250,9 +251,9 @@ func TestLargeRunsAreJudgedLikeSmallOnes(t *testing.T) {
 		text := strings.NewReplacer("123456789012", fmt.Sprint(100000000000+n), ".eks.amazonaws.com", fmt.Sprint(n, ".eks.amazonaws.com")).
 			Replace(string(readFile(t, filepath.Join(plansDir, name, "plan.json"))))
 		inputs = append(inputs, writeFile(t, filepath.Join(t.TempDir(), "plan.json"), text))
-		want += len(check(t, Options{}, inputs[n]).Findings)
+		want += len(check(t, gate.Options{}, inputs[n]).Findings)
 	}
-	if got := len(check(t, Options{}, inputs...).Findings); got != want {
+	if got := len(check(t, gate.Options{}, inputs...).Findings); got != want {
 		t.Errorf("%d findings together, and %d one by one", got, want)
 	}
 }
@@ -282,7 +283,7 @@ func TestDamageAnywhereIsNoCrash(t *testing.T) {
 					damage(node, slices.Sorted(maps.Keys(node))[random.IntN(len(node))], random)
 				}
 			}
-			result := checkValue(t, Options{Source: []string{"", s.source()}[round%2]}, plan)
+			result := checkValue(t, gate.Options{Source: []string{"", s.source()}[round%2]}, plan)
 			if printed := everyFormat(t, result); strings.Contains(printed, "bug in eksgate") || strings.Contains(printed, "<undefined>") {
 				t.Errorf("a rule broke: %v", result.Problems)
 			}
@@ -330,7 +331,7 @@ func TestDamagedEKSResourceIsNeverAPass(t *testing.T) {
 			chosen := targets[random.IntN(len(targets))]
 			intact := chosen.node[chosen.key]
 			damage(chosen.node, chosen.key, random)
-			if result := checkValue(t, Options{}, plan); result.ExitCode() != 2 {
+			if result := checkValue(t, gate.Options{}, plan); result.ExitCode() != 2 {
 				t.Errorf("with %s as %v, the exit status is %d", chosen.key, chosen.node[chosen.key], result.ExitCode())
 			}
 			chosen.node[chosen.key] = intact

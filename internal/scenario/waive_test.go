@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"context"
@@ -11,15 +11,16 @@ import (
 
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/finding"
+	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
-func configured(t *testing.T, text string) Options {
+func configured(t *testing.T, text string) gate.Options {
 	t.Helper()
-	return Options{Config: writeFile(t, filepath.Join(t.TempDir(), "config.yaml"), text)}
+	return gate.Options{Config: writeFile(t, filepath.Join(t.TempDir(), "config.yaml"), text)}
 }
 
-func waiving(t *testing.T, rules ...string) Options {
+func waiving(t *testing.T, rules ...string) gate.Options {
 	t.Helper()
 	text := "waivers:\n"
 	for _, rule := range rules {
@@ -73,8 +74,8 @@ func TestAcceptingADemotionDoesNotAcceptALockOut(t *testing.T) {
 	}
 }
 
-func accepting(fingerprints ...string) Options {
-	return Options{Accept: func(context.Context, config.Accept) (acceptances []finding.Acceptance) {
+func accepting(fingerprints ...string) gate.Options {
+	return gate.Options{Accept: func(context.Context, config.Accept) (acceptances []finding.Acceptance) {
 		for _, fingerprint := range fingerprints {
 			acceptances = append(acceptances, finding.Acceptance{Fingerprint: fingerprint, Reason: "Intended"})
 		}
@@ -96,7 +97,7 @@ func TestAnAcceptanceDoesNotOutliveAWiderLoss(t *testing.T) {
 		}
 		return plan
 	}
-	one := checkValue(t, Options{}, detaching(1))
+	one := checkValue(t, gate.Options{}, detaching(1))
 	if errs := rulesOf(one.Findings, finding.Error); !slices.Equal(errs, []string{"role-policy-detached"}) {
 		t.Fatalf("the errors are %v", errs)
 	}
@@ -109,7 +110,7 @@ func TestAnAcceptanceDoesNotOutliveAWiderLoss(t *testing.T) {
 
 func TestOneCauseIsToldOnceAndAcceptedInOneLine(t *testing.T) {
 	plan := filepath.Join(plansDir, "aws-auth-emptied-for-a-whole-team/plan.json")
-	result := check(t, Options{}, plan)
+	result := check(t, gate.Options{}, plan)
 	var text strings.Builder
 	if err := report.WriteText(&text, result, false); err != nil {
 		t.Fatal(err)

@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"fmt"
@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"github.com/eksgate/eksgate/internal/fix"
+	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/report"
 )
 
@@ -55,7 +56,7 @@ func (c checkout) change(replace func(string) string) {
 }
 
 func (c checkout) fix(policies ...string) *report.Report {
-	return Fix(c.t.Context(), Options{Source: c.dir, Inputs: []string{c.input()}, Policies: policies}, nil)
+	return gate.Fix(c.t.Context(), gate.Options{Source: c.dir, Inputs: []string{c.input()}, Policies: policies}, nil)
 }
 
 func (c checkout) write(result *report.Report) {

@@ -1,4 +1,4 @@
-package gate
+package scenario
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/fix"
+	"github.com/eksgate/eksgate/internal/gate"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
@@ -28,12 +29,12 @@ func TestSensitiveRowsAreJudgedAndNotShown(t *testing.T) {
 			change["before_sensitive"], change["after_sensitive"] = object{"data": true}, object{"data": true}
 		}
 	})
-	result := checkValue(t, Options{}, plan)
+	result := checkValue(t, gate.Options{}, plan)
 	if got := rulesOf(result.Findings, finding.Error); len(got) != 2 {
 		t.Errorf("want both stranded principals, got %v", got)
 	}
 	text, _ := json.Marshal(plan)
-	facts, _ := Model(t.Context(), Options{Inputs: []string{"-"}, Stdin: strings.NewReader(string(text))})
+	facts, _ := gate.Model(t.Context(), gate.Options{Inputs: []string{"-"}, Stdin: strings.NewReader(string(text))})
 	seen, _ := json.Marshal(facts)
 	if printed := everyFormat(t, result) + string(seen); strings.Contains(printed, "developers") || !strings.Contains(printed, "(sensitive-") {
 		t.Errorf("the rows were not concealed:\n%s", printed)
@@ -60,7 +61,7 @@ func TestSourceLineWithASecretIsNotShown(t *testing.T) {
 		for _, file := range files {
 			writeFile(t, filepath.Join(dir, filepath.Base(file)), strings.ReplaceAll(string(readFile(t, file)), `"prod"]`, `"prod", `+fmt.Sprintf(line, canary)))
 		}
-		result := checkValue(t, Options{Source: dir}, withSecret(t, scenario, secret))
+		result := checkValue(t, gate.Options{Source: dir}, withSecret(t, scenario, secret))
 		if isComment := strings.HasPrefix(line, "]"); isComment && secret != canary {
 			result.Findings[0].Edits, result.Findings[0].Splices = nil, nil // an edit has to keep a comment
 		}
@@ -84,7 +85,7 @@ func TestSourceLineWithASecretIsNotShown(t *testing.T) {
 
 func TestAShortenedSecretIsMasked(t *testing.T) {
 	policy := writeFile(t, filepath.Join(t.TempDir(), "p.rego"), "package main\nv := x.value if some x in input.variables\ndeny contains \"x\" if v == \"\"\n")
-	result := checkValue(t, Options{Policies: []string{policy}}, withSecret(t, "ok-no-changes", strings.Repeat(canary, 6)))
+	result := checkValue(t, gate.Options{Policies: []string{policy}}, withSecret(t, "ok-no-changes", strings.Repeat(canary, 6)))
 	if printed := everyFormat(t, result); result.ExitCode() != 2 || strings.Contains(printed, canary[:8]) {
 		t.Error(printed)
 	}
@@ -95,7 +96,7 @@ func TestAFieldOfSensitiveJSONIsMasked(t *testing.T) {
 	text, _ := json.Marshal(plan)
 	dir := t.TempDir()
 	log := writeFile(t, filepath.Join(dir, "plan.log"), "Error: port 5432 refused "+canary+"\n")
-	if printed := everyFormat(t, check(t, Options{}, log, writeFile(t, filepath.Join(dir, "plan.json"), string(text)))); !strings.Contains(printed, "port 5432 refused (sensitive)") || strings.Contains(printed, canary) {
+	if printed := everyFormat(t, check(t, gate.Options{}, log, writeFile(t, filepath.Join(dir, "plan.json"), string(text)))); !strings.Contains(printed, "port 5432 refused (sensitive)") || strings.Contains(printed, canary) {
 		t.Error(printed)
 	}
 }
@@ -110,7 +111,7 @@ func TestASensitiveSessionIsNotSpeltOutInAFix(t *testing.T) {
 			delete(change["after_unknown"].(object), "principal_arn")
 		}
 	})
-	if printed := everyFormat(t, checkValue(t, Options{}, plan)); !strings.Contains(printed, "names an STS session") || strings.Contains(printed, canary) {
+	if printed := everyFormat(t, checkValue(t, gate.Options{}, plan)); !strings.Contains(printed, "names an STS session") || strings.Contains(printed, canary) {
 		t.Error(printed)
 	}
 }
@@ -152,12 +153,12 @@ func judgements(result *report.Report) []string {
 
 func TestMarkingAnyValueSensitiveKeepsTheVerdict(t *testing.T) {
 	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
-		want, random := judgements(check(t, Options{}, s.path("plan.json"))), seeded(t)
+		want, random := judgements(check(t, gate.Options{}, s.path("plan.json"))), seeded(t)
 		for _, share := range []float64{1, 0.4} {
 			var plan object
 			readJSON(t, s.path("plan.json"), &plan)
 			markSensitive(plan, func() bool { return random.Float64() < share })
-			if diff := cmp.Diff(want, judgements(checkValue(t, Options{}, plan))); diff != "" {
+			if diff := cmp.Diff(want, judgements(checkValue(t, gate.Options{}, plan))); diff != "" {
 				t.Errorf("with a share of %v marked: %s", share, diff)
 			}
 		}
@@ -176,7 +177,7 @@ func TestASensitiveValueIsJudgedAndNeverShown(t *testing.T) {
 		var plan object
 		readJSON(t, s.path("plan.json"), &plan)
 		markSensitive(plan, func() bool { return true })
-		printed := everyFormat(t, checkValue(t, Options{}, plan))
+		printed := everyFormat(t, checkValue(t, gate.Options{}, plan))
 		public, _ := json.Marshal(plan["configuration"].(object)["provider_config"])
 		public = append(public, wording...)
 		values := map[string]bool{}
@@ -209,7 +210,7 @@ deny contains {"msg": $"to {c.after.version}", "edits": [edit]} if {
 }
 deny contains {"msg": "always", "edits": [edit]} if true
 `)
-	result := checkValue(t, Options{Policies: []string{policy}}, plan)
+	result := checkValue(t, gate.Options{Policies: []string{policy}}, plan)
 	printed := everyFormat(t, result)
 	if !strings.Contains(printed, "to (sensitive-") || strings.Contains(printed, canary) {
 		t.Error(printed)
@@ -227,7 +228,7 @@ func TestAWaiverCanNameASensitivePrincipal(t *testing.T) {
 	markSensitive(plan, func() bool { return true })
 	config := writeFile(t, filepath.Join(t.TempDir(), "c.yaml"),
 		"waivers:\n  - {rule: '*', cluster: prod, principal: role/ops, reason: agreed, expires: 2999-01-01}\n")
-	result := checkValue(t, Options{Config: config}, plan)
+	result := checkValue(t, gate.Options{Config: config}, plan)
 	if printed := everyFormat(t, result); result.Verdict == report.Block || len(result.Waived) == 0 || strings.Contains(printed, "role/ops") {
 		t.Error(printed)
 	}
@@ -256,8 +257,8 @@ deny contains json.marshal(r.values) if {
 	r.type == "terraform_remote_state"
 }`)
 	text, _ := json.Marshal(plan)
-	shown, _ := Model(t.Context(), Options{Inputs: []string{"-"}, Stdin: bytes.NewReader(text)})
-	printed := everyFormat(t, checkValue(t, Options{Policies: []string{policy}}, plan)) + asJSON(shown)
+	shown, _ := gate.Model(t.Context(), gate.Options{Inputs: []string{"-"}, Stdin: bytes.NewReader(text)})
+	printed := everyFormat(t, checkValue(t, gate.Options{Policies: []string{policy}}, plan)) + asJSON(shown)
 	for _, secret := range []string{canary, "s3cr3t", phrase} {
 		if strings.Contains(printed, secret) {
 			t.Errorf("%s is printed:\n%s", secret, printed)
