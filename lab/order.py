@@ -1,4 +1,4 @@
-"""Applies ./tfplan, and writes a line for each operation: the events that start and end it, its kind and its address."""
+"""Applies ./tfplan, and writes a line for each operation: its first and last event, its kind and its address."""
 
 from __future__ import annotations
 

@@ -14,9 +14,9 @@ func New(resources []*planparse.Resource, config Configuration) *Timeline {
 	if !slices.ContainsFunc(resources, func(r *planparse.Resource) bool { return isMade(r) || r.Action.Removes() }) {
 		return nil
 	}
+	t := &Timeline{graph: &graph{}, vertices: make(map[Operation]vertex, len(resources)), undecided: map[vertex]bool{}}
 	b := &builder{
-		Timeline: &Timeline{graph: &graph{}, vertices: make(map[Operation]vertex, len(resources)), undecided: map[vertex]bool{}},
-		config:   config, blocks: map[string]*block{}, needs: map[*Need]vertex{}, ties: map[tieKey]*tie{},
+		Timeline: t, config: config, blocks: map[string]*block{}, needs: map[*Need]vertex{}, ties: map[tieKey]*tie{},
 	}
 	b.add() // unseen
 	for _, r := range resources {
@@ -27,7 +27,7 @@ func New(resources []*planparse.Resource, config Configuration) *Timeline {
 	}
 	b.linkDestroys()
 	b.seal()
-	return b.Timeline
+	return t
 }
 
 func isMade(r *planparse.Resource) bool {

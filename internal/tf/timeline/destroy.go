@@ -25,7 +25,8 @@ func (b *builder) addDestroy(r *planparse.Resource) {
 	default:
 		d.early = always
 	}
-	b.destroys, d.block.destroys, b.operations = append(b.destroys, d), append(d.block.destroys, d), append(b.operations, operation)
+	b.destroys, d.block.destroys = append(b.destroys, d), append(d.block.destroys, d)
+	b.operations = append(b.operations, operation)
 }
 
 // tie joins the operations on a block to those on its dependents. Dependents are destroyed first. Between a destroy on

@@ -99,7 +99,7 @@ func TestEveryBeforeAgreesWithARealApply(t *testing.T) {
 	}
 	t.Logf("%d cases: %d claims from the plan alone, %d with its folder, %d with the binary plan",
 		len(names), claims[planAlone], claims[withFolder], claims[withBinary])
-	if len(names) < 6 || claims[planAlone] < 100 || claims[withBinary] == 0 {
+	if len(names) < 30 || claims[planAlone] < 500 || claims[withBinary] == 0 {
 		t.Error("too little was compared")
 	}
 }

@@ -64,5 +64,6 @@ func (t *Timeline) Predecessors(of Operation) []Operation {
 	if !ok {
 		return nil
 	}
-	return slices.DeleteFunc(t.Operations(), func(other Operation) bool { return !t.waits(v, t.vertices[other], surely) })
+	isNotAwaited := func(other Operation) bool { return !t.waits(v, t.vertices[other], surely) }
+	return slices.DeleteFunc(t.Operations(), isNotAwaited)
 }

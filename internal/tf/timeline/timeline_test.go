@@ -144,7 +144,8 @@ func TestOrder(t *testing.T) {
 	} {
 		order, a, b := load(t, c.name, c.source), operation(c.a), operation(c.b)
 		if got, back := order.Order(a, b), order.Order(b, a); got != c.want || back != reversed[c.want] {
-			t.Errorf("%s with source %q: %s to %s is %s and back %s, want %s", c.name, c.source, c.a, c.b, got, back, c.want)
+			t.Errorf("%s with source %q: %s to %s is %s and back %s, want %s",
+				c.name, c.source, c.a, c.b, got, back, c.want)
 		}
 	}
 }
@@ -180,7 +181,7 @@ func TestStepsLeadToExactlyThePredecessors(t *testing.T) {
 				junctions++
 				continue
 			}
-			got := slices.DeleteFunc(order.Operations(), func(other timeline.Operation) bool { return !pasts[i][other] })
+			got := slices.DeleteFunc(order.Operations(), func(o timeline.Operation) bool { return !pasts[i][o] })
 			if want := order.Predecessors(step.Operation); !slices.Equal(got, want) {
 				t.Errorf("%s: %v follows %v, want %v", name, step.Operation, got, want)
 			}
