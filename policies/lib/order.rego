@@ -13,7 +13,7 @@ before(first, second) if {
 	_positions[first] in graph.reachable(_waits[second.plan], [_positions[second]])
 }
 
-_positions[{"plan": plan.path, "address": listed.address, "operation": listed.operation}] := position if {
+_positions[{"address": listed.address, "operation": listed.operation, "plan": plan.path}] := position if {
 	some plan in input.eks.plans
 	some position, listed in plan.steps
 	listed.operation != "wait"

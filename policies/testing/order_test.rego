@@ -1,4 +1,4 @@
-package eksgate.testing.order_test
+package eksgate.lib_test
 
 import data.eksgate.lib
 import data.eksgate.testing

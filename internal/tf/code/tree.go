@@ -104,6 +104,23 @@ func (t *Tree) Module(calls []addr.Call) *Module {
 	return m
 }
 
+// Quietly runs a read for which a module that cannot be used is worth no note, and reports whether it met one.
+// A later read of that module still gives the note.
+func (t *Tree) Quietly(read func()) (missed bool) {
+	if t == nil {
+		read()
+		return false
+	}
+	tried, notes := maps.Clone(t.modules), len(t.Notes)
+	read()
+	maps.DeleteFunc(t.modules, func(key string, m *Module) bool {
+		_, wasTried := tried[key]
+		return m == nil && !wasTried
+	})
+	missed, t.Notes = len(t.Notes) > notes, t.Notes[:notes]
+	return missed
+}
+
 func (t *Tree) load(calls []addr.Call) (*Module, error) {
 	m := &Module{Dir: t.Dir, downloaded: t.Dir == t.Cache, Blocks: map[string]*Block{}, files: map[string][]byte{}}
 	if len(calls) > 0 {

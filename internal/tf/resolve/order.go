@@ -10,8 +10,14 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
-// Timeline works out the order of the apply.
-func (r *Resolver) Timeline() *timeline.Timeline { return timeline.New(r.plan.Resources, r.graph) }
+// Timeline works out the order of the apply. It looks into modules that nothing else is asked of, even removed ones,
+// so it leaves no note of one whose source is missing.
+func (r *Resolver) Timeline() (order *timeline.Timeline) {
+	if missed := r.tree.Quietly(func() { order = timeline.New(r.plan.Resources, r.graph) }); missed {
+		r.graph = newGraph(r) // so that a later question meets that module again
+	}
+	return order
+}
 
 func (g *graph) BlockOf(resource *planparse.Resource) *timeline.Need {
 	return g.block(g.scopeOf(resource.Module), resource.Block())

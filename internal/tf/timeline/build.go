@@ -37,7 +37,7 @@ func isMade(r *planparse.Resource) bool {
 type builder struct {
 	*Timeline
 	config Configuration
-	// makes includes the objects that stay as they are.
+	// makes includes the objects that stay as they are, if the plan holds their values.
 	makes, destroys []*node
 	blocks          map[string]*block
 	needs           map[*Need]vertex
@@ -101,6 +101,10 @@ func (b *builder) addResource(r *planparse.Resource) {
 		b.addDestroy(r)
 	}
 	if _, isListed := b.vertices[Making(r.Address)]; isListed || !r.Remains() || r.Deposed {
+		return
+	}
+	_, hasDeposed := b.vertices[Operation{DestroyDeposed, r.Address}] // sorted by action, those come first
+	if !isMade(r) && r.After.Data == nil && !hasDeposed {
 		return
 	}
 	m := b.addNode(r, Making(r.Address))

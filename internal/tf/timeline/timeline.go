@@ -26,7 +26,7 @@ type Operation struct {
 }
 
 // Making is the operation that makes an object. For an object that stays as it is, it is the moment at which a change
-// would be made.
+// would be made. The timeline has that only for the types whose values were kept from the plan.
 func Making(address string) Operation { return Operation{Make, address} }
 
 // Destroying is the operation that destroys the object at an address, or else the deposed ones there.

@@ -31,7 +31,7 @@ func planOf(t *testing.T, name string) *planparse.Plan {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	scanned, err := planparse.Scan(file, planparse.Options{Keep: func(string) bool { return false }})
+	scanned, err := planparse.Scan(file, planparse.Options{Keep: func(string) bool { return true }})
 	if err != nil {
 		t.Fatal(err)
 	}
