@@ -10,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/model"
+	"github.com/eksgate/eksgate/internal/query"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/subject/access"
 )
@@ -89,6 +90,23 @@ func (v views) withAliases(f finding.Finding) finding.Finding {
 		*text = v.aliases.Text(*text)
 	}
 	return f
+}
+
+// hideIn puts the aliases into the answer to a question about the real model.
+func (v views) hideIn(result *query.Result) *query.Result {
+	for i := range result.Answers {
+		reply := &result.Answers[i]
+		for _, name := range []*string{&reply.Cluster, &reply.ClusterARN, &reply.Principal} {
+			*name = v.aliases.Name(*name)
+		}
+		for j, link := range reply.Chain {
+			reply.Chain[j].Text, reply.Chain[j].Fix = v.aliases.Text(link.Text), v.aliases.Text(link.Fix)
+		}
+	}
+	for i, note := range result.Notes {
+		result.Notes[i] = v.aliases.Text(note)
+	}
+	return result
 }
 
 // maskAll takes every secret of the plans out of a finding by a user's policy, which can put one in any field.

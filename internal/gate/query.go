@@ -24,15 +24,16 @@ var (
 
 // WhoCan lists who may make a request. It gives no result if anything kept an input from being read.
 func WhoCan(ctx context.Context, options Options, question query.Question) (*query.Result, []string) {
-	return ask(ctx, options, principalParts, func(_ *run, subject query.Subject) (*query.Result, error) {
-		return query.WhoCan(subject, question), nil
+	return ask(ctx, options, principalParts, func(_ *run, facts views, of query.Subject) (*query.Result, error) {
+		of.Model = facts.real
+		return facts.hideIn(query.WhoCan(of, question)), nil
 	})
 }
 
 // Why explains what a principal or a service account gets.
 func Why(ctx context.Context, options Options, name string) (*query.Result, []string) {
-	return ask(ctx, options, partsBehind(name), func(r *run, subject query.Subject) (*query.Result, error) {
-		return query.Why(subject, name, r.evaluateBuiltin(ctx, r.model(r.inventories)))
+	return ask(ctx, options, partsBehind(name), func(r *run, facts views, of query.Subject) (*query.Result, error) {
+		return query.Why(of, name, r.evaluateBuiltin(ctx, facts))
 	})
 }
 
@@ -48,7 +49,7 @@ func partsBehind(name string) []eks.LivePart {
 	return workloadParts
 }
 
-type answerer func(*run, query.Subject) (*query.Result, error)
+type answerer func(*run, views, query.Subject) (*query.Result, error)
 
 func ask(ctx context.Context, options Options, parts []eks.LivePart, answer answerer) (*query.Result, []string) {
 	options.asks = &question{"the answer", parts}
@@ -57,13 +58,16 @@ func ask(ctx context.Context, options Options, parts []eks.LivePart, answer answ
 		options.Clusters = nil
 	}
 	r := gathered(ctx, options)
-	subject := query.Subject{Model: r.model(r.inventories).shown, Live: options.Live, Picks: func(c eks.Cluster) bool {
-		return len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool { return config.MatchesCluster(name, c.Name, c.ARN) })
+	facts := r.model(r.inventories)
+	subject := query.Subject{Model: facts.shown, Live: options.Live, Picks: func(c eks.Cluster) bool {
+		return len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool {
+			return config.MatchesCluster(name, c.Name, c.ARN) || facts.aliases.Name(name) == facts.aliases.Name(c.Name)
+		})
 	}}
 	if len(r.report.Problems) > 0 || !r.ok(isAnswerable(subject)) {
 		return nil, r.report.Problems
 	}
-	result, err := answer(r, subject)
+	result, err := answer(r, facts, subject)
 	if !r.ok(err) || len(r.report.Problems) > 0 {
 		return nil, slices.Concat(r.report.Notes, r.report.Problems) // what was skipped may be the cause
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/fix"
 	"github.com/eksgate/eksgate/internal/gate"
+	"github.com/eksgate/eksgate/internal/query"
 	"github.com/eksgate/eksgate/internal/report"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
@@ -268,5 +269,40 @@ deny contains json.marshal(r.values) if {
 		if !strings.Contains(printed, public) {
 			t.Errorf("%s is not printed:\n%s", public, printed)
 		}
+	}
+}
+
+func TestWhoCanSeesThroughASensitiveNamespace(t *testing.T) {
+	const namespace = "Zq7-ledger"
+	question, err := query.ParseQuestion("get", "secrets", namespace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var plan object
+	readJSON(t, filepath.Join(plansDir, "association-replaced-create-first/plan.json"), &plan)
+	visit(plan, func(node object) {
+		if node["type"] == "namespace" {
+			node["namespaces"] = []any{namespace}
+		}
+	})
+	answers := func() (sides []string, printed string) {
+		text, _ := json.Marshal(plan)
+		result, problems := gate.WhoCan(t.Context(), gate.Options{Inputs: []string{"-"}, Stdin: bytes.NewReader(text)}, question)
+		if len(problems) > 0 {
+			t.Fatal(problems)
+		}
+		for _, reply := range result.Answers {
+			sides = append(sides, reply.Before+" "+reply.After)
+		}
+		return sides, asJSON(result.Answers)
+	}
+	want, inTheClear := answers()
+	markSensitive(plan, func() bool { return true })
+	got, printed := answers()
+	if !slices.Equal(got, want) || !strings.Contains(inTheClear, namespace) {
+		t.Errorf("the answers were %v, and are %v", want, got)
+	}
+	if strings.Contains(printed, namespace) || strings.Contains(printed, "123456789012:role/") {
+		t.Error(printed)
 	}
 }

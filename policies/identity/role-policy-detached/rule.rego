@@ -6,6 +6,8 @@
 # custom:
 #   family: identity
 #   level: error
+#   supersedes:
+#   - workload-role-recreated
 package eksgate.rules.role_policy_detached
 
 import data.eksgate.lib
