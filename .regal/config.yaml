@@ -32,6 +32,5 @@ rules:
     # A rule's findings stand beside the facts that they share.
     messy-rule:
       level: ignore
-    # A message reads better, and is easier to search for, in one piece.
     line-length:
-      max-line-length: 150
+      max-line-length: 120

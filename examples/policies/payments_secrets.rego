@@ -9,4 +9,6 @@ deny contains $"{row.principal} could newly read secrets in payments on {row.clu
 	not reads(row.rights_before)
 }
 
-reads(rights) if "read-secrets" in {can | some r in rights; glob.match(r.namespaces, null, "payments"); some can in r.can}
+reads(rights) if {
+	"read-secrets" in {can | some r in rights; glob.match(r.namespaces, null, "payments"); some can in r.can}
+}

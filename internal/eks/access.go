@@ -7,7 +7,8 @@ import (
 // AccessPolicy is an EKS access policy with its scope.
 type AccessPolicy struct {
 	// ARN is "unknown" when nothing reveals it.
-	ARN string `json:"arn"`
+	ARN     string `json:"arn"`
+	Unknown bool   `json:"unknown"`
 	// Name is the ARN's last part, such as AmazonEKSClusterAdminPolicy.
 	Name string `json:"name"`
 	// Scope is cluster or namespace.
@@ -107,6 +108,12 @@ type Principal struct {
 	Name    string `json:"name"`
 	Kind    Kind   `json:"kind"`
 	Account string `json:"account"`
+	// AccountUnknown is true when no plan reveals the account.
+	AccountUnknown bool `json:"account_unknown"`
+	// StandIn is true when the ARN and the name stand in for what only the apply will settle.
+	StandIn bool `json:"stand_in"`
+	// Sensitive is true when they are shown only by an alias.
+	Sensitive bool `json:"sensitive"`
 	Holding
 	// Successor is the ARN that its resource has after the apply, if that is another one.
 	Successor string `json:"successor"`
@@ -150,6 +157,8 @@ type Rights struct {
 	Username string         `json:"username"`
 	Groups   []string       `json:"groups"`
 	Policies []AccessPolicy `json:"policies"`
+	// Sensitive is true when the username or a group is shown only by an alias.
+	Sensitive bool `json:"sensitive"`
 	// GroupsUnknown is true when it may be in other groups too.
 	GroupsUnknown bool `json:"-"`
 }
@@ -168,6 +177,8 @@ type Grant struct {
 	Reserved Reserved `json:"reserved"`
 	// Dependency is the output of another Terragrunt unit that an entry takes its principal from, or empty.
 	Dependency string `json:"dependency"`
+	// DependencyName is the name of the dependency block that this output is read through.
+	DependencyName AddressPart `json:"dependency_name"`
 	// Order is set for a new entry for nodes.
 	Order  Order      `json:"order"`
 	Before GrantState `json:"before"`
@@ -211,8 +222,9 @@ type Association struct {
 // IAMPolicy is a managed IAM policy on a role.
 type IAMPolicy struct {
 	// ARN is "unknown" when nothing reveals it.
-	ARN  string `json:"arn"`
-	Name string `json:"name"`
+	ARN     string `json:"arn"`
+	Name    string `json:"name"`
+	Unknown bool   `json:"unknown"`
 	// AWSManaged is false for a customer's own policy.
 	AWSManaged bool `json:"aws_managed"`
 	Holding

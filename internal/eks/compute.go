@@ -4,8 +4,9 @@ package eks
 type NodeGroup struct {
 	// Kind is node-group or self-managed.
 	Kind UseKind `json:"kind"`
-	// Name ends in "(new)" where the apply makes a part of it up.
-	Name string `json:"name"`
+	// Name ends in "(new)" where the apply makes a part of it up, and StandIn is then true.
+	Name    string `json:"name"`
+	StandIn bool   `json:"stand_in"`
 	Holding
 	Before NodeGroupState `json:"before"`
 	After  NodeGroupState `json:"after"`

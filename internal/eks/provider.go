@@ -10,6 +10,9 @@ type Provider struct {
 	// Address is provider.TYPE or provider.TYPE.ALIAS, behind its module's address if it has one.
 	Address string       `json:"address"`
 	Type    ProviderType `json:"type"`
+	// Module is the address of the module that holds it, and Reference what that module calls it: TYPE or TYPE.ALIAS.
+	Module    string      `json:"module"`
+	Reference AddressPart `json:"reference"`
 	// Cluster is the ID of the cluster that it reaches, or empty.
 	Cluster string `json:"cluster"`
 	// Declared is true when it has a block. Only the source shows an empty one.
@@ -18,6 +21,8 @@ type Provider struct {
 	Settings []Setting `json:"settings"`
 	// AssumedRole is the role that the AWS provider of its cluster assumes: an ARN, "unknown", or empty.
 	AssumedRole string `json:"assumed_role"`
+	// AssumedRoleUnknown is true when it assumes a role that nothing reveals.
+	AssumedRoleUnknown bool `json:"assumed_role_unknown"`
 	// AWSProfile is true when that AWS provider names a profile.
 	AWSProfile bool `json:"aws_profile"`
 	// Anonymous is true when it has a host, and nothing to sign in with.
@@ -35,9 +40,10 @@ type SettingState string
 
 // Object is something in a cluster that a provider manages or reads.
 type Object struct {
-	Address string    `json:"address"`
-	Type    string    `json:"type"`
-	Action  op.Action `json:"action"`
+	Address string `json:"address"`
+	Type    string `json:"type"`
+	AddressParts
+	Action op.Action `json:"action"`
 	// Exists is true when it is in the state before the apply.
 	Exists bool `json:"exists"`
 	// Planned is false when the plan never got to it.
@@ -57,6 +63,8 @@ type Setting struct {
 	State SettingState `json:"state"`
 	// Value is given for the few settings that hold no credentials, and only if it is revealed.
 	Value string `json:"value"`
+	// ValueUnknown is true for an option that is passed with a value that nothing reveals. Value is then "unknown".
+	ValueUnknown bool `json:"value_unknown"`
 	// Sources lists the clusters and cluster data sources that it reads.
 	Sources []Source `json:"sources"`
 	// Trace leads to the change that makes it unknown, or may.
@@ -65,9 +73,12 @@ type Setting struct {
 
 // Source is a cluster, or a data source of one, that feeds a provider.
 type Source struct {
-	Address string `json:"address"`
-	Type    string `json:"type"`
-	Data    bool   `json:"data"`
+	Address string       `json:"address"`
+	Type    string       `json:"type"`
+	Data    bool         `json:"data"`
+	Mode    ResourceMode `json:"mode"`
+	Module  string       `json:"module"`
+	AddressParts
 	// Postponable is true for a data source that waits for a resource of its own state whenever that changes.
 	Postponable bool   `json:"postponable"`
 	Trace       []Step `json:"trace"`

@@ -23,7 +23,8 @@ type Resource struct {
 	Type string       `json:"type"`
 	Mode ResourceMode `json:"mode"`
 	// Module is the address of the module instance that holds it, and empty in the root module.
-	Module string    `json:"module"`
+	Module string `json:"module"`
+	AddressParts
 	Action op.Action `json:"action"`
 	Origin Origin    `json:"origin"`
 	// CreateFirst is true when the new object is made before the old one is destroyed.
@@ -41,7 +42,7 @@ type Resource struct {
 
 // Unaddressed returns the source of a fact that is not to be laid at any resource, such as one that was looked up.
 func (r Resource) Unaddressed() Resource {
-	r.Address, r.Type, r.Mode = "", "", NoResource
+	r.Address, r.Type, r.Mode, r.BlockName, r.InstanceKey = "", "", NoResource, "", ""
 	return r
 }
 
@@ -84,6 +85,8 @@ type Step struct {
 	Kind      StepKind `json:"kind"`
 	Address   string   `json:"address"`
 	Attribute string   `json:"attribute"`
+	// Type is that of the resource or data source at the address, and empty for anything else, such as a module.
+	Type string `json:"type"`
 	// Action is what the plan does to a resource or data source.
 	Action op.Action `json:"action"`
 	// Changes names the attributes that an update changes, or that force a replacement.

@@ -30,6 +30,8 @@ const (
 type Workload struct {
 	Namespace      string `json:"namespace"`
 	ServiceAccount string `json:"service_account"`
+	// NameUnknown is true when a chart decides the service account's name.
+	NameUnknown bool `json:"name_unknown"`
 	// Account is what makes the service account, or annotates it. Association is its Pod Identity association.
 	Account     Holding `json:"account"`
 	Association Holding `json:"association"`

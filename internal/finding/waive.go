@@ -6,6 +6,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/support/wildcard"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // RunFailed is the rule for a plan or an apply that ended in an error.
@@ -67,9 +68,9 @@ func (n Names) fit(waiver config.Waiver) bool {
 func (f *Finding) bareFailure() Finding {
 	failure := Finding{
 		Rule: RunFailed, Severity: f.failure, Certainty: Known, Plan: f.Plan,
-		Message: "the run failed, so what it would have done was not checked in full",
-		Chain:   []Step{{Text: "the waiver of " + f.Rule + " sets aside the explanation, and not the failure"}},
-		Fix:     "mend the cause, then run Terraform again",
+		Message: wording.FailureMessage.Words(),
+		Chain:   []Step{{Text: wording.FailureStep.With(f.Rule)}},
+		Fix:     wording.FailureFix.Words(),
 	}
 	failure.Identify()
 	return failure

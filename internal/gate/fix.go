@@ -125,7 +125,7 @@ func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
 		return err
 	}
 	if slices.ContainsFunc(splices, func(s fix.Splice) bool {
-		return redact.IsAlias(s.Text) || strings.Contains(s.Text, ":"+iamarn.AnyAccount+":")
+		return redact.HoldsAlias(s.Text) || strings.Contains(s.Text, ":"+iamarn.AnyAccount+":")
 	}) {
 		return errors.New("it needs a value that is sensitive or not known")
 	}

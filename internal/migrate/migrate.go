@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/subject/access"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/support/reserved"
@@ -267,7 +266,7 @@ func (m *Migration) refusal(p eks.Principal, row eks.Rights) string {
 	isForeign := m.Cluster.Account != "" && p.Account != m.Cluster.Account
 	unfitForNodes := p.Kind != iamarn.Role || isForeign
 	switch {
-	case redact.IsAlias(p.ARN) || redact.IsAlias(row.Username) || slices.ContainsFunc(groups, redact.IsAlias):
+	case p.Sensitive || row.Sensitive:
 		return "its row is sensitive, and is not printed. Write its entry yourself, from the same variable"
 	case isServiceLinked(p):
 		return "a service-linked role cannot be given an entry. Check that its service makes one, then drop the row"

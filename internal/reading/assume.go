@@ -5,18 +5,19 @@ import (
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/tf/val"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // A plan in which anything was guessed is read a second time, with every guess refused. An error that this cautious
 // reading does not give rests on a guess, whichever rule reports it. finding.Lower makes it a warning.
 
-// Assume asks leave to guess that an argument does what the words say. The cautious reading refuses.
-func (s Side) Assume(path []string, words string) bool {
-	settle := "The source, given with --source, would settle that."
-	if s.Reader.Found.Plan.SourceGiven {
-		settle = "Applying what it depends on first would settle that."
-	}
-	return s.Reader.assume(s.Address, strings.Join(path, ".")+" of "+s.Address+" "+words+". "+settle)
+// Assume asks leave to make a guess about an argument. The choice is what it picks, if anything.
+// The cautious reading refuses.
+func (s Side) Assume(path []string, guess wording.Cause, choice string) bool {
+	return s.Reader.assume(s.Address, guess.With(wording.Guess{
+		Address: s.Address, Attribute: strings.Join(path, "."), Choice: choice,
+		SourceGiven: s.Reader.Found.Plan.SourceGiven,
+	}))
 }
 
 func (rd *Reader) assume(address, text string) bool {

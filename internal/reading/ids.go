@@ -7,6 +7,7 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/addr"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
 	"github.com/eksgate/eksgate/internal/tf/val"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // StandIn returns a text for the ID that a new resource will get. It is unique in the run.
@@ -64,7 +65,7 @@ func (s Side) ids(types, path []string, isScalar bool) fact.IDs {
 		found.List = append(found.List, referenced...)
 	case missing == 0 && s.isWholeBlock(lineage, referenced, path):
 		found.List = append(found.List, referenced...)
-	case missing == 0 && !lineage.Opaque() && s.Assume(path, "holds all that it refers to, and nothing else"):
+	case missing == 0 && !lineage.Opaque() && s.Assume(path, wording.HoldsAll, ""):
 		found.List = append(found.List, referenced...)
 	default:
 		found.Partial = true

@@ -9,6 +9,7 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/addr"
 	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // Wanted describes the resources from which an argument can take its value.
@@ -84,7 +85,7 @@ func (s Side) traceBehindLocal(lineage resolve.Lineage, wanted Wanted, path []st
 	all := within(index.renewed, nil)
 	found := fact.Prefer(all, func(o resolve.Origin) bool { return passes(wanted.Likely, o.Resource) })
 	isCertain := len(all) == 1 && passes(wanted.Likely, all[0].Resource) && !s.Reader.hasCarrier(lineage, all[0].Resource)
-	if len(found) == 1 && !isCertain && !s.Assume(path, "comes from "+found[0].Resource.Address) {
+	if len(found) == 1 && !isCertain && !s.Assume(path, wording.ComesFrom, found[0].Resource.Address) {
 		return Link{}
 	}
 	return linkOf(found)

@@ -3,9 +3,12 @@ package reading
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/op"
+	"github.com/eksgate/eksgate/internal/tf/resolve"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // nameGenerated gives a stand-in to each name that only the apply will settle, such as "nodes-(new)".
@@ -43,6 +46,20 @@ func (s Side) OwnName() string {
 	return s.Reader.generated[s.Resource]
 }
 
+// HasStandInName reports whether OwnName is a stand-in, or is built from that of another resource.
+func (s Side) HasStandInName() bool {
+	own, isUnknown := s.Reader.generated[s.Resource]
+	if !s.IsAfter || !isUnknown {
+		return false
+	}
+	name := s.OwnName()
+	isBuiltFrom := func(origin resolve.Origin) bool {
+		standIn := s.Reader.generated[origin.Resource]
+		return standIn != "" && strings.Contains(name, standIn)
+	}
+	return name == own || slices.ContainsFunc(s.Argument("name").Origins, isBuiltFrom)
+}
+
 // MadeUpName returns the stand-in for a name that the provider makes up, and "" for one that the configuration gives.
 func (s Side) MadeUpName() string {
 	if s.After.Get("name_prefix").Text() == "" && s.Argument("name").Written {
@@ -72,5 +89,5 @@ func (s Side) ReadLate(path ...string) bool {
 		}
 	}
 	isSteady := !slices.ContainsFunc(postponed, func(r *planparse.Resource) bool { return !TypeAmong(r, steadyTypes) })
-	return len(postponed) > 0 && (isSteady || s.Assume(path, "is only read late, and comes out as it was"))
+	return len(postponed) > 0 && (isSteady || s.Assume(path, wording.ReadLate, ""))
 }

@@ -139,7 +139,7 @@ func (rd *Reader) Managed(types ...string) []*planparse.Resource {
 func (rd *Reader) Describe(r *planparse.Resource) eks.Resource {
 	described := eks.Resource{
 		Plan: rd.Path(), Address: r.Address, Type: r.Type, Mode: eks.ResourceMode(r.Mode), Module: r.Module,
-		Action: r.Action, Origin: eks.FromPlan,
+		AddressParts: PartsOf(r), Action: r.Action, Origin: eks.FromPlan,
 		CreateFirst: r.CreateFirst, Imported: r.Imported, Vanished: r.Vanished, ReplacePaths: r.ReplacePaths,
 		Tainted: r.Reason == tfjson.ActionReasonReplaceBecauseTainted,
 	}
@@ -184,7 +184,8 @@ func Steps(trace []resolve.Step) []eks.Step {
 	var steps []eks.Step
 	for _, step := range trace {
 		steps = append(steps, eks.Step{
-			Kind: eks.StepKind(step.Kind), Address: step.Address, Attribute: step.Attribute, Action: step.Action, Changes: step.Changes,
+			Kind: eks.StepKind(step.Kind), Address: step.Address, Attribute: step.Attribute, Type: step.Type,
+			Action: step.Action, Changes: step.Changes,
 		})
 	}
 	return steps

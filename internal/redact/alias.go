@@ -31,7 +31,7 @@ type Aliases struct {
 	hidden map[string]bool
 }
 
-// Aliases numbers the sensitive strings of a model.
+// Aliases numbers the sensitive strings of a model, and flags the principals and rights in it that hold one.
 func (r *Redactor) Aliases(facts *eks.Model) *Aliases {
 	a := &Aliases{whole: map[string]string{}, hidden: maps.Clone(r.hidden())}
 	for _, c := range facts.Clusters {
@@ -66,6 +66,7 @@ func (r *Redactor) Aliases(facts *eks.Model) *Aliases {
 			a.whole[c.ID] = strings.TrimSuffix(c.ID, c.Name) + alias
 		}
 	}
+	a.flag(facts)
 	a.words = sync.OnceValue(func() *glossary {
 		for text, alias := range a.whole {
 			for _, spelling := range append(spellings(text), text) {
@@ -75,6 +76,25 @@ func (r *Redactor) Aliases(facts *eks.Model) *Aliases {
 		return newGlossary(parts, addressesIn(facts))
 	})
 	return a
+}
+
+func (a *Aliases) flag(facts *eks.Model) {
+	isHidden := func(text string) bool { return a.Name(text) != text }
+	flagRights := func(both ...*eks.Rights) {
+		for _, rights := range both {
+			rights.Sensitive = isHidden(rights.Username) || slices.ContainsFunc(rights.Groups, isHidden)
+		}
+	}
+	for _, c := range facts.Clusters {
+		for i := range c.Principals {
+			p := &c.Principals[i]
+			p.Sensitive = isHidden(p.ARN)
+			flagRights(&p.Before.Rights, &p.After.Rights)
+			for j := range p.Grants {
+				flagRights(&p.Grants[j].Before.Rights, &p.Grants[j].After.Rights)
+			}
+		}
+	}
 }
 
 // Any reports whether the model has a sensitive string at all.
@@ -142,5 +162,5 @@ func eachString(value reflect.Value, name string, visit func(field string, value
 	}
 }
 
-// IsAlias reports whether a string of the model stands in for a sensitive one.
-func IsAlias(text string) bool { return strings.Contains(text, "(sensitive-") }
+// HoldsAlias reports whether a text that a rule wrote, and that so has no flags, has an alias in it.
+func HoldsAlias(text string) bool { return strings.Contains(text, "(sensitive-") }

@@ -46,3 +46,16 @@ func TestAUsersErrorIsLoweredOnlyIfItRestsOnAGuess(t *testing.T) {
 		})
 	}
 }
+
+func TestNoEditIsMadeOnAnAssumption(t *testing.T) {
+	for assumes, isEdited := range map[string]bool{`[]`: true, `["The name is free."]`: false} {
+		policy := writeFile(t, filepath.Join(t.TempDir(), "own.rego"), `package eksgate.rules.own
+			deny contains {"msg": "no", "address": "aws_eks_cluster.this", "assumes": `+assumes+`, "edits": [
+				{"op": "set", "address": "aws_eks_cluster.this", "path": "name", "value": "other"},
+			]}`)
+		findings := checkoutOf(t, named("ok-entry-from-parameter-beside-new-role")).fix(policy).Findings
+		if f := findings[0]; f.Rule != "own" || (len(f.Splices) > 0) != isEdited {
+			t.Errorf("assuming %s: %s has %d splices, and %q", assumes, f.Rule, len(f.Splices), f.NoEdit)
+		}
+	}
+}

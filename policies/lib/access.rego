@@ -130,7 +130,11 @@ lost_through(cluster, principal) := binding if {
 } else := former_grant(principal)
 
 # Says what the plan does to that.
-loss_step(cluster, principal) := step(binding, "", $"{binding.address} stops binding {principal.name} to {binding.role}") if {
+loss_step(cluster, principal) := step(
+	binding,
+	"",
+	$"{binding.address} stops binding {principal.name} to {binding.role}",
+) if {
 	binding := _lost_binding(cluster, principal)
 } else := step(g, _grant_attribute[g.kind], $"{grant_label(g)} {_loss(principal, g)}") if {
 	g := former_grant(principal)

@@ -31,13 +31,17 @@ has_other_nodes(cluster) if {
 only_auto_mode(cluster) if {
 	cluster.after.auto_mode
 	count(staffed(cluster, "after")) + count(profiles(cluster, "after")) == 0
-	count([use | some principal in cluster.principals; some use in uses(principal, {"karpenter", "self-managed"}, "after")]) == 0
+	count([use |
+		some principal in cluster.principals
+		some use in uses(principal, {"karpenter", "self-managed"}, "after")
+	]) == 0
 }
 
 group_label(group) := label(group, $"node group {group.name}")
 
 # Says where a failure of a group's change leaves the cluster.
-half_done(cluster, group) := [step(cluster, "version", $"by then {cluster.address} has moved to {cluster.after.version}, and stays there") |
+half_done(cluster, group) := [step(cluster, "version", text) |
+	text := $"by then {cluster.address} has moved to {cluster.after.version}, and stays there"
 	cluster.action == "update"
 	cluster.before.version != cluster.after.version
 	group.to_cluster == "after"

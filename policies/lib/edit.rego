@@ -22,7 +22,10 @@ append(resource, path, value) := _on(resource, {"op": "append", "path": path, "v
 drop(resource, path, value) := _on(resource, {"op": "drop", "path": path, "value": value})
 
 # Changes one text within an argument. The name is what the reader knows it by, such as rolearn.
-substitute(resource, path, name, old, new) := _on(resource, {"op": "replace", "path": path, "name": name, "old": old, "value": new})
+substitute(resource, path, name, old, new) := _on(
+	resource,
+	{"op": "replace", "path": path, "name": name, "old": old, "value": new},
+)
 
 depend(resource, other) := append(resource, "depends_on", ref(dependency(other, resource)))
 

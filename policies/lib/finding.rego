@@ -68,7 +68,7 @@ else := link.attribute
 
 _link_text(link) := $"{link.address} has a depends_on, so its data sources wait for that change" if {
 	link.kind == "depends_on"
-	not contains(link.address, "data.")
+	link.type == ""
 } else := $"{link.address} waits for that change through depends_on" if {
 	link.kind == "depends_on"
 } else := $"{link.address} takes the value as {link.attribute}" if {

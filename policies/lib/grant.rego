@@ -7,7 +7,13 @@ granting(cluster, principal, rights) := new_entry(cluster, principal, rights) if
 	cluster.after.mode != "CONFIG_MAP"
 } else := [append(writer, "data.mapRoles", _row(principal, rights))] if {
 	principal.kind == "role"
-	writer := [w | some w in cluster.aws_auth; w.after.exists; w.writes != "script"; w.address != ""; "mapRoles" in w.after.keys][0]
+	writer := [w |
+		some w in cluster.aws_auth
+		w.after.exists
+		w.writes != "script"
+		w.address != ""
+		"mapRoles" in w.after.keys
+	][0]
 } else := advice([put({"plan": cluster.plan, "address": "aws-auth"}, "row", _row(principal, rights))])
 
 _row(principal, rights) := {
@@ -20,7 +26,10 @@ _row(principal, rights) := {
 
 _rows := {
 	"EC2_LINUX": ["system:node:{{EC2PrivateDNSName}}", ["system:bootstrappers", "system:nodes"]],
-	"EC2_WINDOWS": ["system:node:{{EC2PrivateDNSName}}", ["system:bootstrappers", "system:nodes", "eks:kube-proxy-windows"]],
+	"EC2_WINDOWS": [
+		"system:node:{{EC2PrivateDNSName}}",
+		["system:bootstrappers", "system:nodes", "eks:kube-proxy-windows"],
+	],
 	"HYBRID_LINUX": ["system:node:{{SessionName}}", ["system:bootstrappers", "system:nodes"]],
 	"FARGATE_LINUX": ["system:node:{{SessionName}}", ["system:bootstrappers", "system:nodes", "system:node-proxier"]],
 }
@@ -33,10 +42,14 @@ else := [] if not principal.after.exists
 else := granting(cluster, principal, rights)
 
 # An access entry for the root module. It takes over from one that the plan destroys: the two would race otherwise.
-new_entry(cluster, principal, rights) := array.flatten([edit, kept, _kept_policies(cluster, principal, new, policies)]) if {
-	root := {"plan": cluster.plan, "module": ""}
+new_entry(cluster, principal, rights) := array.flatten([
+	edit,
+	kept,
+	_kept_policies(cluster, principal, new, policies),
+]) if {
+	root := root_of(cluster.plan)
 	name := identifier($"{cluster.name}_{bare_name(principal)}")
-	new := {"address": $"aws_eks_access_entry.{name}", "module": ""}
+	new := {"address": $"aws_eks_access_entry.{name}", "module": "", "block_name": name, "instance_key": ""}
 	policies := [policy | policy := _policy_for(rights)]
 	edit := _grant(cluster, root, new, policies, {
 		"label": name,
@@ -44,7 +57,10 @@ new_entry(cluster, principal, rights) := array.flatten([edit, kept, _kept_polici
 		"principal": reference(principal, "arn", root),
 		"type": rights.type,
 		"groups": rights.groups,
-		"username": concat("", [rights.username | regex.match(`^[\w.@-]+(:|$)`, rights.username); not startswith(rights.username, "arn:")]),
+		"username": concat(
+			"",
+			[rights.username | regex.match(`^[\w.@-]+(:|$)`, rights.username); not startswith(rights.username, "arn:")],
+		),
 		"depends_on": concat("", [dependency(old, root) | old := grant(principal, "entry"); old.successor != ""]),
 	})
 	kept := [moved(old, new) |
@@ -82,7 +98,7 @@ _kept_policies(cluster, principal, entry, policies) := [moved(old, new) |
 	not old.address in {"", new.address}
 ]
 
-_association_name(entry) := $"{identifier(trim_prefix(local_address(entry), "aws_eks_access_entry."))}_access"
+_association_name(entry) := $"{instance_name(entry)}_access"
 
 _policy_for(rights) := "AmazonEKSClusterAdminPolicy" if rights.level == "admin"
 

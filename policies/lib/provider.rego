@@ -33,21 +33,24 @@ exec(provider) := put(provider, setting_path(provider, "exec"), nested([
 	["command", "aws"],
 	["args", array.flatten([
 		["eks", "get-token", "--cluster-name", _cluster_name_in(provider)],
-		[word | not provider.assumed_role in {"", "unknown"}; some word in ["--role-arn", provider.assumed_role]],
+		[word | assumes_known_role(provider); some word in ["--role-arn", provider.assumed_role]],
 	])],
 ]))
 
 # The name comes from a block that the provider reads already, if its module has one, and so fits every workspace.
 _cluster_name_in(provider) := ref(names[0]) if {
-	module := regex.replace(provider.address, `provider\.[\w-]+(\.[\w-]+)?$`, "")
 	names := [name |
 		some setting in provider.settings
 		some source in setting.sources
-		startswith(source.address, module)
-		name := $"{trim_prefix(source.address, module)}.name"
-		not startswith(name, "module.")
+		source.module == provider.module
+		name := $"{local_address(source)}.name"
 	]
 } else := provider_cluster_name(provider)
+
+assumes_known_role(provider) if {
+	provider.assumed_role != ""
+	not provider.assumed_role_unknown
+}
 
 setting_path(provider, name) := $"kubernetes.{name}" if provider.type == "helm"
 

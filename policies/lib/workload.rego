@@ -1,6 +1,6 @@
 package eksgate.lib
 
-workload_name(w) := $"{w.namespace}/{w.service_account}" if w.service_account != "unknown"
+workload_name(w) := $"{w.namespace}/{w.service_account}" if not w.name_unknown
 
 else := $"the service account of {w.account.address} in {w.namespace}"
 
@@ -17,16 +17,25 @@ tie_step(w, identity) := step(tie(w, identity), "", concat(" ", [
 	role_name(identity.role),
 ]))
 
-restart_step := step({"plan": "", "address": ""}, "", "running pods keep working, so this shows only when they restart or their session ends")
+restart_step := step(
+	{"plan": "", "address": ""},
+	"",
+	"running pods keep working, so this shows only when they restart or their session ends",
+)
 
 # A finding about a workload whose chain is broken after the apply, placed at the broken link.
-on_broken_link(cluster, w, msg, more) := on_cluster(cluster, _link_holder(w), _link_attribute(w), object.union(_link_fix(cluster, w), {
-	"msg": msg,
-	"principal": w.after.role,
-	"workload": $"{w.namespace}/{w.service_account}",
-	"outcome": workload_name(w),
-	"chain": array.flatten([tie_step(w, w.after), step(w.after.culprit, _link_attribute(w), _link_story(w.after)), more]),
-}))
+on_broken_link(cluster, w, msg, more) := on_cluster(
+	cluster,
+	_link_holder(w),
+	_link_attribute(w),
+	object.union(_link_fix(cluster, w), {
+		"msg": msg,
+		"principal": w.after.role,
+		"workload": $"{w.namespace}/{w.service_account}",
+		"outcome": workload_name(w),
+		"chain": array.flatten([tie_step(w, w.after), step(w.after.culprit, _link_attribute(w), _link_story(w.after)), more]),
+	}),
+)
 
 _link_holder(w) := w.after.culprit if {
 	w.after.culprit.address != ""
@@ -38,7 +47,10 @@ _link_attribute(w) := "assume_role_policy" if {
 	w.after.culprit.action != "none"
 } else := ""
 
-_link_story(identity) := $"{identity.culprit.address} {done[identity.culprit.action]}, and then {identity.obstacle}" if {
+_link_story(identity) := concat(" ", [
+	$"{identity.culprit.address} {done[identity.culprit.action]},",
+	$"and then {identity.obstacle}",
+]) if {
 	identity.culprit.address != ""
 	identity.culprit.action != "none"
 } else := identity.obstacle
@@ -64,7 +76,10 @@ _link_fix(cluster, w) := {
 	edit := substitute(w.after.culprit, "assume_role_policy", "subject", w.after.wrong_subject, _subject(w))
 } else := {
 	"fix": "allow pods.eks.amazonaws.com, or the first role of a chain, both sts:AssumeRole and sts:TagSession",
-	"edits": [object.union(substitute(w.after.culprit, "assume_role_policy", "Action", "sts:AssumeRole", "sts:TagSession"), {"keeps": true})],
+	"edits": [object.union(
+		substitute(w.after.culprit, "assume_role_policy", "Action", "sts:AssumeRole", "sts:TagSession"),
+		{"keeps": true},
+	)],
 } if {
 	w.after.failed_key == "sts:TagSession"
 } else := _part_fix(cluster, w)
@@ -94,21 +109,28 @@ workload_roles := {[c.id, role.arn]: role | some c in input.eks.clusters; some r
 
 _role_argument(resource) := object.get(
 	{
-		"helm_release": "values", "kubernetes_annotations": "annotations", "kubernetes_manifest": "manifest", "kubectl_manifest": "yaml_body",
+		"helm_release": "values", "kubernetes_annotations": "annotations", "kubernetes_manifest": "manifest",
+		"kubectl_manifest": "yaml_body",
 		"aws_eks_pod_identity_association": "role_arn", "aws_eks_addon": "service_account_role_arn",
 	},
-	split(local_address(resource), ".")[0], "metadata.annotations",
+	resource.type, "metadata.annotations",
 )
 
 _remedies := {
 	"irsa": {
 		"role": "keep or create the role, or name one that exists, with its path",
-		"trust": "allow sts:AssumeRoleWithWebIdentity to the cluster's OIDC provider, with keys that begin with the issuer, without https://",
+		"trust": concat(" ", [
+			"allow sts:AssumeRoleWithWebIdentity to the cluster's OIDC provider,",
+			"with keys that begin with the issuer, without https://",
+		]),
 		"oidc-provider": "keep an IAM OIDC provider for the cluster's issuer, with the client ID sts.amazonaws.com",
 	},
 	"pod-identity": {
 		"role": "keep or create the role, or name one that exists",
-		"trust": "allow sts:AssumeRole and sts:TagSession to pods.eks.amazonaws.com, or to a chain's first role, under conditions that this pod meets",
+		"trust": concat(" ", [
+			"allow sts:AssumeRole and sts:TagSession to pods.eks.amazonaws.com,",
+			"or to a chain's first role, under conditions that this pod meets",
+		]),
 		"fargate": "use IRSA for these pods, or keep them off Fargate",
 		"node-permission": "keep AmazonEKSWorkerNodePolicy on the nodes' role",
 		"association": "keep one association for the service account",

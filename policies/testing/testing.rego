@@ -19,9 +19,10 @@ edited(name, changes) := json.patch(eks, operations) if {
 	eks := plan(name)
 	roots := {subject: _root(eks, subject) | some subject, _ in changes}
 	count(roots) == count(changes)
-	operations := [_operation(concat("/", array.concat(root, split(path, "."))), value) |
+	operations := [operation |
 		some subject, root in roots
 		some path, value in changes[subject]
+		some operation in _operations(concat("/", array.concat(root, split(path, "."))), value)
 	]
 }
 
@@ -34,9 +35,20 @@ _root(eks, subject) := ["", "clusters", "0", "principals", $"{i}"] if {
 	principal.name == subject
 }
 
-_operation(path, value) := {"op": "add", "path": path, "value": value} if {
+# A new address brings its parts with it.
+_operations(path, value) := [{"op": "add", "path": path, "value": value}] if {
 	endswith(path, "/-")
-} else := {"op": "replace", "path": path, "value": value}
+} else := array.concat([{"op": "replace", "path": path, "value": value}], [operation |
+	endswith(path, "/address")
+	some field, part in _parts(value)
+	operation := {"op": "add", "path": concat("", [trim_suffix(path, "address"), field]), "value": part}
+])
+
+# The parts of the address of a managed resource in the root module, or of none.
+_parts(address) := {"type": type, "mode": mode, "block_name": name, "instance_key": key, "module_calls": []} if {
+	[_, type, name, key] := regex.find_all_string_submatch_n(`^(\w*)\.?([\w-]*)(.*)$`, address, 1)[0]
+	mode := {true: "", false: "managed"}[address == ""]
+}
 
 # The results of a rule's package, each with its kind: deny, warn or note, followed by "existing" if it is.
 findings(rule) := {object.union(result, {"kind": _kind(kind, result)}) |
@@ -88,10 +100,10 @@ _hcl(edits) := eksgate.hcl(edits)
 # The rest builds parts of a model, for edited to put in.
 arn(name) := $"arn:aws:iam::123456789012:{name}"
 
-resource(address, action) := {
+resource(address, action) := object.union(_parts(address), {
 	"plan": "plan.json", "address": address, "module": "", "action": action, "origin": "plan",
 	"create_first": false, "imported": false, "vanished": false, "replace_paths": [], "trace": [],
-}
+})
 
 _held(address, action) := object.union(resource(address, action), {
 	"resources": [resource(address, action)],
@@ -115,7 +127,8 @@ access_policy(name, namespaces) := {
 }
 
 admin_binding(group) := {
-	"plan": "plan.json", "address": "kubernetes_cluster_role_binding_v1.admins", "action": "none", "before": true, "after": true,
+	"plan": "plan.json", "address": "kubernetes_cluster_role_binding_v1.admins", "action": "none", "before": true,
+	"after": true,
 	"role": "cluster-admin", "cluster_wide": true, "groups": [group], "users": [],
 }
 

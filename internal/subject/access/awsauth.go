@@ -13,6 +13,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // AuthKeys lists those keys.
@@ -43,11 +44,11 @@ func ParseSection(key, text string) Section {
 	document, err := kubeyaml.YAMLToJSON([]byte(text))
 	if err != nil {
 		// The parser's own message can quote the text, which may be sensitive.
-		return Section{Error: strings.TrimSuffix("is not valid YAML near "+yamlLine.FindString(err.Error()), " near ")}
+		return Section{Error: wording.NotYAML.With(yamlLine.FindString(err.Error()))}
 	}
 	var items []json.RawMessage
 	if json.Unmarshal(document, &items) != nil {
-		return Section{Error: "is not a list"}
+		return Section{Error: wording.NotList.Words()}
 	}
 	if key == eks.MapAccounts {
 		return parseAccounts(text)
@@ -64,7 +65,7 @@ func parseAccounts(text string) Section {
 	var accounts []string
 	var mistyped *yaml.TypeError
 	if err := yaml.Unmarshal([]byte(text), &accounts); err != nil && !errors.As(err, &mistyped) {
-		return Section{Error: "is not valid YAML"}
+		return Section{Error: wording.NotYAML.Words()}
 	}
 	var section Section
 	for _, account := range accounts {

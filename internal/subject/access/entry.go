@@ -45,7 +45,9 @@ type Association struct {
 
 // NewAccessPolicy names the policy after its ARN.
 func NewAccessPolicy(arn, scope string, namespaces []string) eks.AccessPolicy {
-	return eks.AccessPolicy{ARN: arn, Name: reading.LastSegment(arn), Scope: scope, Namespaces: namespaces}
+	return eks.AccessPolicy{
+		ARN: arn, Unknown: arn == iam.UnknownPolicy, Name: reading.LastSegment(arn), Scope: scope, Namespaces: namespaces,
+	}
 }
 
 var entryTypes = []string{"aws_eks_access_entry"}
@@ -65,7 +67,7 @@ func readEntries(rd *reading.Reader) {
 		if association.Policy.Scope == "namespace" && !s.Value("access_scope", "namespaces").Known() {
 			association.Policy.Namespaces = append(association.Policy.Namespaces, "(unknown)")
 		}
-		if association.Policy.ARN == iam.UnknownPolicy {
+		if association.Policy.Unknown {
 			s.NoteUnknown(association.ClusterRef, nil, "policy_arn")
 		}
 		return association

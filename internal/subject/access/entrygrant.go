@@ -11,6 +11,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/iam"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/support/reserved"
+	"github.com/eksgate/eksgate/internal/tf/addr"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
@@ -66,6 +67,7 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 	}
 	g.After = entryState(after, r.policies(p.ARN, h, true))
 	g.FromCaller, g.Unordered, g.Order, g.Dependency = after.FromCaller, after.Unordered, after.Order, after.Dependency
+	g.DependencyName = dependencyName(after.Dependency)
 	g.Reserved = eks.Reserved{Prefix: reserved.Prefix(after.Username), BareSession: reserved.BareSession(after.Username)}
 	g.Reserved.Groups = slices.DeleteFunc(slices.Clone(after.Groups), func(group string) bool { return !reserved.Group(group) })
 	principalIsYounger := g.Before.Status == eks.Stale || held.Renewed()
@@ -152,4 +154,12 @@ func (r *roster) describeAssociations(arn string, entry *fact.History[Entry]) []
 		associations = append(associations, eks.Association{Policy: cmp.Or(h.After(), h.Before()).Policy, Holding: h.Holding(), Presence: presence})
 	}
 	return associations
+}
+
+// dependencyName returns the NAME of dependency.NAME.outputs, or "".
+func dependencyName(output string) eks.AddressPart {
+	if parts := addr.Split(output); len(parts) > 2 && parts[2] == "outputs" {
+		return eks.AddressPart(parts[1])
+	}
+	return ""
 }

@@ -198,8 +198,9 @@ func (r *roster) principal(identity, arn string) eks.Principal {
 		Protected:   r.Protected != nil && r.Protected(arn, r.cluster.Name, r.cluster.ARN),
 		IAMPolicies: r.iam.Policies(arn), Before: eks.Access{Exists: exists.Before}, After: eks.Access{Exists: exists.After},
 	}
+	p.AccountUnknown, p.StandIn = p.Account == iamarn.AnyAccount, r.iam.IsStandIn(arn)
 	if IsUnknownPrincipal(arn) {
-		p.Kind = iamarn.Unknown
+		p.Kind, p.StandIn = iamarn.Unknown, true
 	}
 	if !exists.After {
 		p.Namesake = r.iam.Namesake(arn)

@@ -71,7 +71,8 @@ func describeGroup(h *fact.History[Group], c *eks.Core) eks.NodeGroup {
 	before, after := fact.ValueOr(h.Before()), fact.ValueOr(h.After())
 	last := cmp.Or(h.After(), h.Before())
 	group := eks.NodeGroup{
-		Kind: last.Kind, Name: shown(last.Name), Holding: h.Holding(), Before: before.NodeGroupState, After: after.NodeGroupState,
+		Kind: last.Kind, Name: shown(last.Name), StandIn: shown(last.Name) != last.Name, Holding: h.Holding(),
+		Before: before.NodeGroupState, After: after.NodeGroupState,
 		Sent: after.sent, Conflicts: after.conflicts, ToCluster: cmp.Or(after.toCluster, eks.NoTiming), SuccessorFirst: before.successorFirst,
 	}
 	group.Before.Exists, group.After.Exists = h.Before() != nil, h.After() != nil

@@ -97,7 +97,8 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 		}
 		policies = append(policies, eks.IAMPolicy{
 			ARN: policy, Name: policy[strings.LastIndexByte(policy, '/')+1:], AWSManaged: strings.Contains(policy, ":iam::aws:policy/"),
-			Holding: h.Holding(), Presence: eks.Presence{Before: h.Before() != nil || h.Holding().Vanished, After: stays && d.Exists(arn).After},
+			Unknown: policy == UnknownPolicy, Holding: h.Holding(),
+			Presence: eks.Presence{Before: h.Before() != nil || h.Holding().Vanished, After: stays && d.Exists(arn).After},
 		})
 	}
 	return policies

@@ -138,3 +138,8 @@ func (d *Directory) Namesake(arn string) string {
 	}
 	return ""
 }
+
+// IsStandIn reports whether an ARN stands in for that of a principal whose name the apply makes up.
+func (d *Directory) IsStandIn(arn string) bool {
+	return fact.ValueOr(d.Principals[arn].After()).StandIn
+}

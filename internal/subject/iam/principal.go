@@ -23,6 +23,8 @@ type Principal struct {
 	FixedName bool
 	// NameUnknown is true when the plan leaves the name to the apply, even if the source tells it.
 	NameUnknown bool
+	// StandIn is true when nothing tells the name, so that the ARN has a stand-in for it.
+	StandIn bool
 	// Trusts lists the OIDC providers that may assume the role, among others.
 	Trusts []string
 	// TrustPolicy is the text of that policy. It is null when the fact does not show it.
@@ -76,7 +78,7 @@ func readIAM(rd *reading.Reader) {
 
 func readPrincipal(s reading.Side) *Principal {
 	p := &Principal{ARN: OwnARN(s), FixedName: s.Raw("name_prefix").Text() == "" && s.Raw("name").Text() != ""}
-	p.NameUnknown = !s.Raw("name").Known()
+	p.NameUnknown, p.StandIn = !s.Raw("name").Known(), s.HasStandInName()
 	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
 	p.SetTrust(policyAt(s, "assume_role_policy"))
 	if policies := s.Raw("managed_policy_arns"); policies.Known() {

@@ -63,7 +63,8 @@ func readProviders(rd *reading.Reader) {
 		}
 		provider := Of(rd, r)
 		provider.Objects = append(provider.Objects, eks.Object{
-			Address: r.Address, Type: r.Type, Action: r.Action, Exists: r.Existed(), Planned: r.Planned || r.IsData(), Vanished: r.Vanished,
+			Address: r.Address, Type: r.Type, AddressParts: reading.PartsOf(r), Action: r.Action,
+			Exists: r.Existed(), Planned: r.Planned || r.IsData(), Vanished: r.Vanished,
 			DependsOn: slices.DeleteFunc(slices.Clone(r.DependsOn), func(block string) bool { return !strings.Contains(block, "aws_eks_access_") }),
 		})
 		dependencies[provider] = append(dependencies[provider], r.DependsOn...)
@@ -81,7 +82,12 @@ func readProviders(rd *reading.Reader) {
 				if block.Mode == tfjson.DataResourceMode {
 					action = op.Read
 				}
-				provider.Objects = append(provider.Objects, eks.Object{Address: block.Address, Type: block.Type, Action: action})
+				provider.Objects = append(provider.Objects, eks.Object{
+					Address: block.Address, Type: block.Type, Action: action,
+					AddressParts: eks.AddressParts{
+						ModuleCalls: reading.ModuleCalls(block.Address), BlockName: eks.AddressPart(block.Name),
+					},
+				})
 			}
 		}
 	}
@@ -115,7 +121,10 @@ func Of(rd *reading.Reader, r *planparse.Resource) *Config {
 		key = orphanProvider(rd, r, providerType)
 	}
 	if configsOf(rd)[key] == nil {
-		configsOf(rd)[key] = &Config{Provider: eks.Provider{Plan: rd.Path(), Address: "provider." + providerType, Type: eks.ProviderType(providerType)}}
+		configsOf(rd)[key] = &Config{Provider: eks.Provider{
+			Plan: rd.Path(), Address: "provider." + providerType,
+			Type: eks.ProviderType(providerType), Reference: eks.AddressPart(providerType),
+		}}
 	}
 	return configsOf(rd)[key]
 }

@@ -33,6 +33,7 @@ func readProvider(rd *reading.Reader, config *tfjson.ProviderConfig) *Config {
 	p.Provider = eks.Provider{
 		Plan: rd.Path(), Type: eks.ProviderType(reading.ProviderType(config)), Declared: len(config.Expressions) > 0 || rd.Resolver.Declares(config),
 		Address: addr.Join(config.ModuleAddress, "provider", config.Name, config.Alias),
+		Module:  config.ModuleAddress, Reference: eks.AddressPart(addr.Join(config.Name, config.Alias)),
 	}
 	answers := map[string]resolve.Lineage{}
 	for _, name := range settingNames {
@@ -98,7 +99,9 @@ func readSetting(rd *reading.Reader, name string, answer resolve.Lineage) eks.Se
 		r := origin.Resource
 		if reading.TypeAmong(r, sourceTypes) && !slices.ContainsFunc(setting.Sources, func(s eks.Source) bool { return s.Address == r.Address }) {
 			setting.Sources = append(setting.Sources, eks.Source{
-				Address: r.Address, Type: r.Type, Data: r.IsData(), Postponable: r.IsData() && isPostponable(rd, r), Trace: reading.Steps(origin.Trace),
+				Address: r.Address, Type: r.Type, Data: r.IsData(), Mode: eks.ResourceMode(r.Mode),
+				Module: r.Module, AddressParts: reading.PartsOf(r),
+				Postponable: r.IsData() && isPostponable(rd, r), Trace: reading.Steps(origin.Trace),
 			})
 		}
 	}

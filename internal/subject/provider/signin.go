@@ -17,6 +17,9 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
+// unknown is how the model spells a value that nothing reveals.
+const unknown = "unknown"
+
 // option returns the value of a command line option in exec.args.
 func option(rd *reading.Reader, args resolve.Lineage, names ...string) string {
 	words := args.Applied.Items()
@@ -26,7 +29,7 @@ func option(rd *reading.Reader, args resolve.Lineage, names ...string) string {
 			value = words[i+1].Text()
 		}
 		if slices.Contains(names, name) {
-			return rd.Text(val.Value{Data: cmp.Or(value, "unknown"), Sensitive: slices.ContainsFunc(args.Inputs, val.Value.Secret)})
+			return rd.Text(val.Value{Data: cmp.Or(value, unknown), Sensitive: slices.ContainsFunc(args.Inputs, val.Value.Secret)})
 		}
 	}
 	return ""
@@ -43,11 +46,14 @@ func readExecOptions(rd *reading.Reader, p *Config, args resolve.Lineage) {
 			role.State = "opaque"
 		}
 	}
+	role.ValueUnknown = role.Value == unknown
 	if role.Value != "" || role.State == "opaque" {
 		p.Settings = append(p.Settings, role)
 	}
 	if profile := option(rd, args, "--profile"); profile != "" {
-		p.Settings = append(p.Settings, eks.Setting{Name: "exec.profile", State: "known", Value: profile})
+		p.Settings = append(p.Settings, eks.Setting{
+			Name: "exec.profile", State: "known", Value: profile, ValueUnknown: profile == unknown,
+		})
 	}
 }
 
@@ -77,7 +83,7 @@ func findRunner(rd *reading.Reader, p *Config, answers map[string]resolve.Lineag
 	caller := iam.CallerOf(rd, p.awsProvider)
 	p.AWSProfile = rd.Sets(p.awsProvider, "profile")
 	if rd.Sets(p.awsProvider, "assume_role", "role_arn") {
-		p.AssumedRole = cmp.Or(caller.ARN, "unknown")
+		p.AssumedRole, p.AssumedRoleUnknown = cmp.Or(caller.ARN, unknown), caller.ARN == ""
 	}
 	if profile := p.setting("exec.profile"); profile != nil && p.AWSProfile && p.AssumedRole == "" {
 		p.sharesProfile = profile.Value == rd.SoleText(rd.Resolver.Setting(rd.Plan.Config.ProviderConfigs[p.awsProvider], "profile"), reading.AnyText)

@@ -12,6 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/val"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 const (
@@ -81,9 +82,14 @@ func newChain(via eks.Via, role string) *chain {
 }
 
 // breakAt keeps the first link that is broken.
-func (c *chain) breakAt(link eks.Link, culprit eks.Resource, obstacle string) {
+func (c *chain) breakAt(link eks.Link, culprit eks.Resource, cause wording.Cause) {
+	c.breakWith(link, culprit, cause, wording.Condition{})
+}
+
+// breakWith is breakAt for a cause that is about a condition of a trust policy.
+func (c *chain) breakWith(link eks.Link, culprit eks.Resource, cause wording.Cause, failed wording.Condition) {
 	if c.State != eks.Broken {
-		c.State, c.Link, c.Culprit, c.Obstacle = eks.Broken, link, culprit, obstacle
+		c.State, c.Link, c.Culprit, c.Obstacle = eks.Broken, link, culprit, cause.With(failed)
 	}
 }
 
@@ -148,26 +154,26 @@ func (s stage) checkProvider(c *chain, issuer iam.Issuer, audience string) {
 	}
 	switch provider := h.On(s.isAfter); {
 	case provider == nil || provider.Missing:
-		c.breakAt(eks.ProviderLink, h.Holding().Resource, "IAM has no OIDC provider for the cluster's issuer")
+		c.breakAt(eks.ProviderLink, h.Holding().Resource, wording.NoProvider)
 	case !provider.Partial && !slices.Contains(provider.List, audience):
-		c.breakAt(eks.ProviderLink, h.Holding().Resource, "the IAM OIDC provider does not accept the token's audience")
+		c.breakAt(eks.ProviderLink, h.Holding().Resource, wording.OtherAudience)
 	}
 }
 
 func (s stage) byAssociation(a Association) eks.Identity {
 	c := newChain(eks.PodIdentity, cmp.Or(a.Target, a.Role))
 	if profile, found := s.fargateProfileOf(a.Subject); found {
-		c.breakAt(eks.FargateLink, profile, "its namespace runs on Fargate, which has no Pod Identity")
+		c.breakAt(eks.FargateLink, profile, wording.OnFargate)
 	}
 	c.AgentInDoubt, c.AgentOnlyInAutoMode = s.agent.runs == fact.Maybe, s.agent.onlyInAutoMode
 	if c.AgentOnlyInAutoMode {
 		c.doubt()
 	}
 	if s.agent.runs == fact.No {
-		c.breakAt(eks.AgentLink, s.agent.addon, "the cluster has no Pod Identity agent")
+		c.breakAt(eks.AgentLink, s.agent.addon, wording.NoAgent)
 	}
 	if s.nodesRefused {
-		c.breakAt(eks.NodeLink, s.workerPolicy, "the nodes may no longer call eks-auth:AssumeRoleForPodIdentity")
+		c.breakAt(eks.NodeLink, s.workerPolicy, wording.NodesRefused)
 	}
 	if a.Role == unknown {
 		c.doubt()
@@ -221,11 +227,11 @@ func (s stage) session(a Association, kind string, callers ...string) func(val.V
 func (s stage) assume(c *chain, arn string, decide func(val.Value) authz.Decision) {
 	role := s.iam.Principals[arn].Holding().Resource
 	if iamarn.Parse(arn).Kind != iamarn.Role {
-		c.breakAt(eks.RoleLink, nobody, "what it names is not the ARN of a role")
+		c.breakAt(eks.RoleLink, nobody, wording.NotARole)
 		return
 	}
 	if !s.has(s.iam.Exists(arn)) {
-		c.breakAt(eks.RoleLink, role, "the role does not exist")
+		c.breakAt(eks.RoleLink, role, wording.NoRole)
 		return
 	}
 	policy, inSight := s.iam.TrustPolicy(arn, s.isAfter)
@@ -240,7 +246,7 @@ func (s stage) assume(c *chain, arn string, decide func(val.Value) authz.Decisio
 				c.FailedKey, c.LiteralWildcard = decision.Failed.Key, hasLiteralWildcard(decision)
 			}
 		}
-		c.breakAt(eks.TrustLink, role, refusal(decision, c.Via, policy.Secret()))
+		c.breakWith(eks.TrustLink, role, refusal(decision, c.Via, policy.Secret()), failedCondition(decision))
 	case fact.Maybe:
 		c.doubt()
 	}

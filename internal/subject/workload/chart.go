@@ -6,6 +6,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/tf/val"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // chartAccount is a service account that a chart's values describe.
@@ -74,8 +75,7 @@ func (c chart) subject(account chartAccount) Subject {
 	}
 	namespace := c.render(account.namespace.Value)
 	if account.namespace.isOuter {
-		namespace.Assumes = "The " + namespaceKey + " of " + c.Address + " reaches all of its service accounts. " +
-			"It does not reach those of a subchart."
+		namespace.Assumes = wording.ReachesAll.With(wording.Guess{Address: c.Address, Attribute: namespaceKey})
 	}
 	return Subject{nameOr(c.Side, namespace, unknown), name}
 }

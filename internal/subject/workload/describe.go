@@ -12,6 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/iam"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/op"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // key tells workloads apart, also where their names are unknown.
@@ -110,7 +111,10 @@ func sortedKeys(accounts fact.Histories[key, Account], associations fact.Histori
 }
 
 func describe(k key, account *fact.History[Account], association *fact.History[Association], before, after stage) eks.Workload {
-	w := eks.Workload{Namespace: k.Namespace, ServiceAccount: k.ServiceAccount, Account: account.Holding(), Association: association.Holding()}
+	w := eks.Workload{
+		Namespace: k.Namespace, ServiceAccount: k.ServiceAccount, NameUnknown: k.ServiceAccount == unknown,
+		Account: account.Holding(), Association: association.Holding(),
+	}
 	w.Before = before.identity(annotation(account, false), association.Before())
 	w.After = after.identity(annotation(account, true), association.After())
 	removal := account.Find(func(c fact.Change[Account]) bool { return c.Before != nil && c.After == nil && !c.Before.annotatesOnly })
@@ -128,7 +132,7 @@ func describe(k key, account *fact.History[Account], association *fact.History[A
 		}
 		if twin := association.Find(isTwin); twin != nil && k.ServiceAccount != unknown {
 			w.After.State, w.After.Link, w.After.Culprit = eks.Broken, eks.AssociationLink, added.Resource
-			w.After.Obstacle = "it has an association already, and EKS refuses a second"
+			w.After.Obstacle = wording.SecondAssociation.Words()
 		}
 	}
 	return w
@@ -164,7 +168,7 @@ func (all *Identities) Row(c eks.Core, w eks.Workload) eks.WorkloadRow {
 			return unknown
 		case identity.State != eks.Works:
 			return "none"
-		case strings.Contains(identity.Role, "(new"):
+		case all.iam.IsStandIn(identity.Role):
 			return all.iam.Principals[identity.Role].Holding().Address
 		}
 		return identity.Role
@@ -218,6 +222,6 @@ func nodeRoleUsers(callers []fact.Change[caller], workloads []eks.Workload) []ek
 
 // mayBelongTo is false for a service account that another release or add-on makes.
 func mayBelongTo(w eks.Workload, owner eks.Resource) bool {
-	isPackaged := strings.Contains(w.Account.Address, "helm_release.") || strings.Contains(w.Account.Address, "aws_eks_addon.")
+	isPackaged := w.Account.Type == "helm_release" || w.Account.Type == "aws_eks_addon"
 	return !isPackaged || w.Account.Address == owner.Address
 }

@@ -9,43 +9,48 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/iam/authz"
 	"github.com/eksgate/eksgate/internal/support/suggest"
 	"github.com/eksgate/eksgate/internal/tf/val"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 const tagSession = "sts:TagSession"
 
-// refusal words why a trust policy refuses a pod. It quotes nothing of a sensitive policy.
-func refusal(decision authz.Decision, via eks.Via, isSecret bool) string {
+func failedCondition(decision authz.Decision) wording.Condition {
 	failed := decision.Failed
 	var values []string
 	for _, value := range failed.Values {
 		values = append(values, value.Outline())
 	}
-	wanted := suggest.Abridged(values)
+	return wording.Condition{Key: failed.Key, Operator: failed.Operator, Values: suggest.Abridged(values)}
+}
+
+// refusal says why a trust policy refuses a pod. Of a sensitive policy, it gives no cause that quotes the condition.
+func refusal(decision authz.Decision, via eks.Via, isSecret bool) wording.Cause {
+	failed := decision.Failed
 	switch {
 	case decision.Stage == authz.Denied:
-		return "a Deny statement in the role's trust policy refuses it"
+		return wording.Denied
 	case failed.Key == tagSession:
-		return "the role does not allow sts:TagSession, which Pod Identity needs"
+		return wording.NoTagSession
 	case decision.Stage == authz.OtherPrincipal && via == eks.IRSA:
-		return "the role does not trust this cluster's OIDC provider"
+		return wording.UntrustedProvider
 	case decision.Stage == authz.OtherPrincipal:
-		return "the role does not trust pods.eks.amazonaws.com, or for a target role, the first role"
+		return wording.UntrustedService
 	case decision.Stage == authz.OtherAction && via == eks.IRSA:
-		return "the role does not allow sts:AssumeRoleWithWebIdentity"
+		return wording.NoWebIdentity
 	case decision.Stage == authz.OtherAction:
-		return "the role does not allow sts:AssumeRole"
+		return wording.NoAssumeRole
 	case isSecret:
-		return "a condition of the role's trust policy does not hold"
+		return wording.SecretCondition
 	case decision.LacksKey:
-		return "the role asks for " + failed.Key + ", and the association disables session tags"
+		return wording.NoSessionTags
 	case hasLiteralWildcard(decision):
-		return "the role has " + wanted + " under StringEquals, where * is no wildcard"
+		return wording.LiteralWildcard
 	case via == eks.IRSA && !decision.HasKey:
-		return "the role's condition key " + failed.Key + " is not one of this cluster's issuer"
+		return wording.OtherIssuer
 	case strings.HasSuffix(failed.Key, ":sub") && !strings.Contains(failed.Operator, "Not"):
-		return "the role trusts " + wanted
+		return wording.OtherSubject
 	}
-	return "the role asks for " + failed.Key + " " + failed.Operator + " " + wanted
+	return wording.FailedCondition
 }
 
 func hasLiteralWildcard(decision authz.Decision) bool {

@@ -54,7 +54,10 @@ func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []
 
 // awaited finds the changing resource behind a depends_on of a data source or of a module around it.
 func (r *Resolver) awaited(data *planparse.Resource) (*planparse.Resource, []Step) {
-	s, holder := r.scope(data.Module), data.Address
+	s := r.scope(data.Module)
+	holder := Step{
+		Kind: "depends_on", Address: data.Address, Attribute: "depends_on", Type: data.Type, Action: op.None,
+	}
 	var dependsOn []string
 	if config := r.Config(data); config != nil {
 		dependsOn = config.DependsOn
@@ -62,13 +65,14 @@ func (r *Resolver) awaited(data *planparse.Resource) (*planparse.Resource, []Ste
 	for {
 		for _, target := range dependsOn {
 			if resource := r.pendingAt(s, target); resource != nil {
-				return resource, []Step{{Kind: "depends_on", Address: holder, Attribute: "depends_on", Action: op.None}, StepOf(resource, "")}
+				return resource, []Step{holder, StepOf(resource, "")}
 			}
 		}
 		if s.parent == nil {
 			return nil, nil
 		}
-		s, holder, dependsOn = s.parent, s.address, s.call.DependsOn
+		holder.Address, holder.Type = s.address, ""
+		s, dependsOn = s.parent, s.call.DependsOn
 	}
 }
 

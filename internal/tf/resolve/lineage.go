@@ -89,6 +89,8 @@ type Step struct {
 	Kind      string
 	Address   string
 	Attribute string
+	// Type is that of the resource or data source at the address.
+	Type string
 	// Action is what the plan does to a resource or data source.
 	Action op.Action
 	// Changes names the attributes that an update changes, or that force a replacement.
@@ -97,7 +99,10 @@ type Step struct {
 
 // StepOf describes a resource as a link of a trace.
 func StepOf(resource *planparse.Resource, attribute string) Step {
-	step := Step{Kind: "resource", Address: resource.Address, Attribute: attribute, Action: resource.Action, Changes: resource.ReplacePaths}
+	step := Step{
+		Kind: "resource", Address: resource.Address, Attribute: attribute, Type: resource.Type,
+		Action: resource.Action, Changes: resource.ReplacePaths,
+	}
 	if resource.IsData() {
 		step.Kind = "data"
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/tf/eval"
 	"github.com/eksgate/eksgate/internal/tf/val"
+	"github.com/eksgate/eksgate/internal/wording"
 )
 
 // values gives the evaluator the plan's values, with or without what is derived.
@@ -76,7 +77,7 @@ func (v values) Workspace() val.Value {
 		}
 		if v.workspace.Data == "" {
 			v.workspace.Data = v.tree.SelectedWorkspace()
-			v.workspace.Assumes = "The plan was made in the workspace " + v.workspace.Text() + ". The binary plan, given as the source, would settle that."
+			v.workspace.Assumes = wording.Workspace.With(wording.Guess{Choice: v.workspace.Text()})
 		}
 	}
 	return *v.workspace

@@ -109,13 +109,19 @@ adopt(c, p, new, why) := {
 	"edits": [lib.imported(new, $"{c.name}:{p.arn}")],
 }
 
-finding(c, p, new, outcome, conflict) := lib.on_principal(c, p, new, "principal_arn", object.union(object.remove(conflict, ["why"]), {
-	"msg": $"{outcome} {p.name} can have only one access entry on cluster {c.name}",
-	"chain": [
-		lib.step(new, "principal_arn", $"{new.address} creates an entry for it"),
-		lib.step({"plan": "", "address": "", "origin": origin(p)}, "", conflict.why),
-	],
-}))
+finding(c, p, new, outcome, conflict) := lib.on_principal(
+	c,
+	p,
+	new,
+	"principal_arn",
+	object.union(object.remove(conflict, ["why"]), {
+		"msg": $"{outcome} {p.name} can have only one access entry on cluster {c.name}",
+		"chain": [
+			lib.step(new, "principal_arn", $"{new.address} creates an entry for it"),
+			lib.step({"plan": "", "address": "", "origin": origin(p)}, "", conflict.why),
+		],
+	}),
+)
 
 origin(p) := "live" if "live" in {r.origin | some r in lib.grant(p, "entry").resources}
 

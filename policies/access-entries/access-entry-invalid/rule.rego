@@ -89,11 +89,15 @@ entry_refused(c, p) if {
 	fault(c, p, lib.grant(p, "entry"))
 }
 
+# regal ignore:rule-length
 fault(c, p, entry) := session_fault(p, entry) if {
 	p.kind == "session"
 } else := ["principal_arn", "names no IAM role or user", "give the full ARN of a role or user"] if {
 	p.kind == "other"
-} else := ["principal_arn", "names a service-linked role", "remove the entry. EKS makes those that its services need"] if {
+} else := [
+	"principal_arn", "names a service-linked role",
+	"remove the entry. EKS makes those that its services need",
+] if {
 	startswith(p.name, "role/aws-service-role/")
 	entry.action != "update"
 } else := [
@@ -107,7 +111,10 @@ fault(c, p, entry) := session_fault(p, entry) if {
 ] if {
 	p.namesake != ""
 	entry.action != "update"
-} else := ["principal_arn", $"names a {p.kind} that will not exist", $"create the {p.kind} first, or remove the entry"] if {
+} else := [
+	"principal_arn", $"names a {p.kind} that will not exist",
+	$"create the {p.kind} first, or remove the entry",
+] if {
 	not p.after.exists
 	entry.action != "update"
 } else := node_fault(c, p, entry) if {
@@ -123,7 +130,8 @@ reserved(c, entry) := [
 ] if {
 	group := entry.reserved.groups[0]
 } else := [
-	"user_name", "asks for a reserved username", $"leave it to EKS, or choose one that does not begin with {entry.reserved.prefix}",
+	"user_name", "asks for a reserved username",
+	$"leave it to EKS, or choose one that does not begin with {entry.reserved.prefix}",
 	[lib.unset(entry, "user_name")],
 ] if {
 	entry.after.username != entry.before.username
@@ -139,7 +147,11 @@ session_fault(p, entry) := [
 
 behind_session(entry) := [
 	lib.add(entry, ["data", "aws_caller_identity", "runner"], []),
-	lib.add(entry, ["data", "aws_iam_session_context", "runner"], [["arn", lib.ref("data.aws_caller_identity.runner.arn")]]),
+	lib.add(
+		entry,
+		["data", "aws_iam_session_context", "runner"],
+		[["arn", lib.ref("data.aws_caller_identity.runner.arn")]],
+	),
 	lib.put(entry, "principal_arn", lib.ref("data.aws_iam_session_context.runner.issuer_arn")),
 ]
 
@@ -156,11 +168,20 @@ without_reserved_groups(c, entry) := array.concat(
 	[edit | "system:masters" in entry.after.groups; some edit in lib.top_up(c, entry, lib.admin)],
 )
 
-node_fault(c, p, entry) := ["type", $"is of type {entry.after.type}, which takes only a role", "use the type STANDARD, or a role"] if {
+node_fault(c, p, entry) := [
+	"type",
+	$"is of type {entry.after.type}, which takes only a role",
+	"use the type STANDARD, or a role",
+] if {
 	p.kind in {"user", "root"}
-} else := ["type", $"is of type {entry.after.type}, which takes no role of another account", "use a role of the cluster's account"] if {
+} else := [
+	"type",
+	$"is of type {entry.after.type}, which takes no role of another account",
+	"use a role of the cluster's account",
+] if {
 	c.account != ""
-	not p.account in {c.account, "*", ""}
+	not p.account_unknown
+	not p.account in {c.account, ""}
 } else := [
 	"kubernetes_groups", $"sets groups or a username, which type {entry.after.type} does not take",
 	"leave kubernetes_groups and user_name unset", [lib.unset(entry, "kubernetes_groups"), lib.unset(entry, "user_name")],
@@ -182,14 +203,27 @@ policy_fault(c, p, association) := [
 	"policy_arn", $"names {association.policy.arn}, which is no EKS access policy",
 	"use an ARN of the form arn:aws:eks::aws:cluster-access-policy/NAME",
 ] if {
-	not regex.match(`^(unknown|arn:[\w-]+:eks::aws:cluster-access-policy/\w+)$`, association.policy.arn)
-} else := ["policy_arn", $"gives a policy to an entry of type {entry.after.type}", "remove the association, as nodes need no policy"] if {
+	not association.policy.unknown
+	not regex.match(`^arn:[\w-]+:eks::aws:cluster-access-policy/\w+$`, association.policy.arn)
+} else := [
+	"policy_arn",
+	$"gives a policy to an entry of type {entry.after.type}",
+	"remove the association, as nodes need no policy",
+] if {
 	entry := lib.grant(p, "entry")
 	not entry.after.type in {"STANDARD", "EC2", ""}
-} else := ["access_scope", "has the scope namespace and lists none", "list the namespaces, or use the scope cluster"] if {
+} else := [
+	"access_scope",
+	"has the scope namespace and lists none",
+	"list the namespaces, or use the scope cluster",
+] if {
 	association.policy.scope == "namespace"
 	association.policy.namespaces == []
-} else := ["principal_arn", "names a principal that has no access entry", "add the entry, and refer to it from the association"] if {
+} else := [
+	"principal_arn",
+	"names a principal that has no access entry",
+	"add the entry, and refer to it from the association",
+] if {
 	not association.after
 	not association.create_first
 	p.kind != "unknown"
@@ -226,4 +260,8 @@ mode_edits(c, entries) := [lib.put(c, "access_config", lib.nested([
 	every entry in entries {
 		lib.in_reach(c, entry)
 	}
-} else := lib.advice([lib.put(object.union(c, {"address": lib.label(c, c.name)}), "access_config.authentication_mode", "API_AND_CONFIG_MAP")])
+} else := lib.advice([lib.put(
+	object.union(c, {"address": lib.label(c, c.name)}),
+	"access_config.authentication_mode",
+	"API_AND_CONFIG_MAP",
+)])

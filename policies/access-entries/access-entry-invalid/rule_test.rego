@@ -77,7 +77,10 @@ test_role_will_not_exist if {
 }
 
 test_reserved_username if {
-	eks := t.edited("ok-only-admin-handed-over", {"role/sre-oncall": {"grants.0.after.username": "eks:oncall", "grants.0.reserved.prefix": "eks:"}})
+	eks := t.edited(
+		"ok-only-admin-handed-over",
+		{"role/sre-oncall": {"grants.0.after.username": "eks:oncall", "grants.0.reserved.prefix": "eks:"}},
+	)
 	found := judge(eks)
 	t.are(found, [["deny", "role/sre-oncall", "aws_eks_access_entry.sre"]])
 	t.mention(found, "username")
@@ -189,10 +192,15 @@ test_fix_swaps_system_masters_for_the_admin_policy if {
 	t.mention(found, "principal_arn = aws_eks_access_entry.oncall.principal_arn")
 }
 
-test_fix_finds_the_role_behind_the_caller if t.mention(judge(t.plan("entry-for-session-arn")), "aws_iam_session_context.runner.issuer_arn")
+test_fix_finds_the_role_behind_the_caller if {
+	t.mention(judge(t.plan("entry-for-session-arn")), "aws_iam_session_context.runner.issuer_arn")
+}
 
 test_fix_looks_up_the_role_of_a_session if {
-	found := judge(t.edited("entry-for-session-arn", {"assumed-role/ci-deployer/terraform": {"grants.0.from_caller": false}}))
+	found := judge(t.edited(
+		"entry-for-session-arn",
+		{"assumed-role/ci-deployer/terraform": {"grants.0.from_caller": false}},
+	))
 	t.mention(found, `name = "ci-deployer"`)
 	t.mention(found, "principal_arn = data.aws_iam_role.ci-deployer.arn")
 }

@@ -64,7 +64,10 @@ replaced contains [c, p, a] if {
 	a.action == "replace"
 }
 
-fix(entry, lost) := {"fix": "move the entry in the state, so that it is not recreated", "edits": [lib.moved(old, new)]} if {
+fix(entry, lost) := {
+	"fix": "move the entry in the state, so that it is not recreated",
+	"edits": [lib.moved(old, new)],
+} if {
 	[old, new] := lib.readdressing(entry)
 } else := {"fix": $"declare {lib.listed(undeclared)} beside the entry, so that Terraform associates it again"} if {
 	undeclared := [a.policy.name | some a in lost; a.address == ""]
@@ -74,4 +77,8 @@ fix(entry, lost) := {"fix": "move the entry in the state, so that it is not recr
 	"edits": [triggered(a, entry) | some a in lost; lib.in_reach(entry, a)],
 }
 
-triggered(association, entry) := lib.append(association, "lifecycle.replace_triggered_by", lib.ref($"{lib.local_address(entry)}.access_entry_arn"))
+triggered(association, entry) := lib.append(
+	association,
+	"lifecycle.replace_triggered_by",
+	lib.ref($"{lib.local_address(entry)}.access_entry_arn"),
+)

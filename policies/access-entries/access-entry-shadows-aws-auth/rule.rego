@@ -28,7 +28,10 @@ deny contains finding(c, p, entry, row, $"{p.name} {lib.fate(p)} cluster {c.name
 	lib.weaker(c, row.after, entry.after)
 }
 
-deny contains object.union(finding(c, p, entry, row, $"{p.name} is locked out of cluster {c.name}"), {"existing": true}) if {
+deny contains object.union(
+	finding(c, p, entry, row, $"{p.name} is locked out of cluster {c.name}"),
+	{"existing": true},
+) if {
 	some [c, p, entry, row] in shadowed
 	long_locked_out(p, row)
 }
@@ -41,7 +44,10 @@ warn contains finding(c, p, entry, row, $"{p.name} may lose rights on cluster {c
 	count(lib.lost_groups(row.after, entry.after)) > 0
 }
 
-warn contains object.union(finding(c, p, entry, row, $"the aws-auth row of {p.name} on cluster {c.name} has no effect"), {"existing": unchanged}) if {
+warn contains object.union(
+	finding(c, p, entry, row, $"the aws-auth row of {p.name} on cluster {c.name} has no effect"),
+	{"existing": unchanged},
+) if {
 	some [c, p, entry, row] in shadowed
 	p.before.via != "aws-auth"
 	lib.weaker(c, row.after, entry.after)

@@ -65,3 +65,7 @@ test_quiet_when_a_bound_group_keeps_it_admin if {
 test_no_second_association_of_one_policy if {
 	[found.edits | some found in rule.deny] == [[]] with input.eks as t.plan("namespaced-entry-overrides-map-users-admin")
 }
+
+test_quiet_on_an_equal_entry_that_was_in_use_already if {
+	judge(t.edited("ok-admin-entry-matches-admin-row", {"role/developers": {"before.via": "entry"}})) == set()
+}

@@ -11,9 +11,15 @@ import data.eksgate.lib
 
 warn contains lib.on_principal(c, p, profile, "", {
 	"msg": $"Fargate profile {profile.name} on cluster {c.name} may stop launching pods",
-	"chain": [change, lib.step(profile, "", $"{lib.use_label(profile)} then rests on the entry that EKS makes for {p.name}")],
+	"chain": [
+		change,
+		lib.step(profile, "", $"{lib.use_label(profile)} then rests on the entry that EKS makes for {p.name}"),
+	],
 	"fix": concat(" ", [
-		$"after the apply, check aws eks describe-access-entry --cluster-name {lib.shell(c.name)} --principal-arn {lib.shell(p.arn)}",
+		concat(" ", [
+			"after the apply, check aws eks describe-access-entry --cluster-name",
+			$"{lib.shell(c.name)} --principal-arn {lib.shell(p.arn)}",
+		]),
 		"and start one pod. If it stays Pending, restore the row in aws-auth or recreate the profile",
 	]),
 }) if {

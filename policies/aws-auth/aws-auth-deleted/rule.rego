@@ -48,7 +48,10 @@ warn contains lib.on_cluster(c, writer, "", {
 	some c in input.eks.clusters
 	some writer in c.aws_auth
 	writer.action in lib.removes
-	unsure := [p.name | some p in c.principals; [p.before.via, p.after.via, p.after.level] == ["aws-auth", "entry", "unknown"]]
+	unsure := [p.name |
+		some p in c.principals
+		[p.before.via, p.after.via, p.after.level] == ["aws-auth", "entry", "unknown"]
+	]
 	count(unsure) > 0
 	c.arn == ""
 }
@@ -77,10 +80,13 @@ else := lib.fate(p)
 fix(c, writer) := {"fix": "update the ConfigMap in place: find what forces the replacement, and undo it"} if {
 	writer.action == "replace"
 } else := {
-	"fix": "keep aws-auth in the cluster with a removed block (before Terraform 1.7, with state rm), or first add access entries with eksgate migrate",
+	"fix": concat(" ", [
+		"keep aws-auth in the cluster with a removed block (before Terraform 1.7,",
+		"with state rm), or first add access entries with eksgate migrate",
+	]),
 	"edits": array.concat([lib.removed(writer)], [lib.imported(heir, "kube-system/aws-auth") |
 		some heir in c.aws_auth
 		[heir.action, heir.method] == ["create", "create"]
-		not contains(heir.address, "kubernetes_manifest.")
+		heir.type != "kubernetes_manifest"
 	]),
 }

@@ -55,10 +55,16 @@ likely(c, writer) := $"nothing orders it before {lib.addresses(racing)}, for whi
 
 finding(c, writer, verb, why) := lib.on_cluster(c, writer, "", object.union(fix(c, writer), {
 	"msg": $"the apply {verb} stop: {writer.address} creates aws-auth, which {verb} be there already on cluster {c.name}",
-	"chain": array.concat([lib.step(writer, "", why)], [lib.live_step("kube-system/aws-auth is there") | "live" in {w.origin | some w in c.aws_auth}]),
+	"chain": array.concat(
+		[lib.step(writer, "", why)],
+		[lib.live_step("kube-system/aws-auth is there") | "live" in {w.origin | some w in c.aws_auth}],
+	),
 }))
 
-fix(c, writer) := {"fix": $"make the node groups and Fargate profiles depend on {lib.block_address(writer)}, and not the reverse"} if {
+fix(c, writer) := {"fix": concat(" ", [
+	$"make the node groups and Fargate profiles depend on {lib.block_address(writer)},",
+	"and not the reverse",
+])} if {
 	c.action == "create"
 } else := {
 	"fix": "import the ConfigMap, and add to your code the rows that the next plan would delete",
@@ -66,5 +72,5 @@ fix(c, writer) := {"fix": $"make the node groups and Fargate profiles depend on 
 }
 
 import_id(writer) := "apiVersion=v1,kind=ConfigMap,namespace=kube-system,name=aws-auth" if {
-	startswith(lib.local_address(writer), "kubernetes_manifest.")
+	writer.type == "kubernetes_manifest"
 } else := "kube-system/aws-auth"

@@ -13,7 +13,9 @@ warn contains lib.on_cluster(c, writer, "", {
 	"msg": $"aws-auth of cluster {c.name} leaves the state while the cluster still reads it",
 	"chain": array.concat(
 		[lib.step(writer, "", $"{writer.address} is removed from the state, and its rows stay in the cluster")],
-		[lib.step(c, "", $"{lib.listed(dependents)} will depend on rows that this resource no longer manages") | count(dependents) > 0],
+		[lib.step(c, "", $"{lib.listed(dependents)} will depend on rows that this resource no longer manages") |
+			count(dependents) > 0
+		],
 	),
 	"fix": "move everyone to access entries with eksgate migrate, then switch to API mode",
 }) if {

@@ -40,7 +40,11 @@ deny contains lib.on_cluster(c, writer, $"data.{row.key}", {
 	"msg": $"a row of {row.key} on cluster {c.name} does not work: {problem[0]}",
 	"principal": principal(row),
 	"existing": row in old_rows,
-	"chain": [lib.step(writer, $"data.{row.key}", $"{lib.label(writer, "aws-auth")} holds the row, and nothing checks it")],
+	"chain": [lib.step(
+		writer,
+		$"data.{row.key}",
+		$"{lib.label(writer, "aws-auth")} holds the row, and nothing checks it",
+	)],
 	"fix": problem[1],
 	"edits": [edit(writer, row, change) | change := problem[2]],
 }) if {
@@ -87,13 +91,18 @@ fault(row, listed_without_path) := array.concat(
 } else := [
 	$"{row.arn} is a node without the group {group}",
 	"give it system:bootstrappers and system:nodes",
-	["groups", $"the groups of {row.arn}", {g | some g in array.concat(row.groups, ["system:bootstrappers", "system:nodes"])}],
+	["groups", $"the groups of {row.arn}", with_node_groups(row)],
 ] if {
 	startswith(row.username, "system:node:")
 	group := [g | some g in ["system:nodes", "system:bootstrappers"]; not g in row.groups][0]
 }
 
-respellings(row, key) := [["key", other, key] | some other in row.other_keys; regex.replace(lower(other), `[_-]`, "") == key]
+with_node_groups(row) := {group | some group in array.concat(row.groups, ["system:bootstrappers", "system:nodes"])}
+
+respellings(row, key) := [["key", other, key] |
+	some other in row.other_keys
+	regex.replace(lower(other), `[_-]`, "") == key
+]
 
 instead(row) := $", only {lib.listed(row.other_keys)}" if count(row.other_keys) > 0
 

@@ -19,7 +19,10 @@ import data.eksgate.lib
 
 deny contains lib.on_cluster(c, writer, "", {
 	"msg": $"the apply will stop: {writer.address} {problem[0]} cluster {c.name}",
-	"chain": array.concat([lib.live_step("the cluster has no aws-auth") | c.live.aws_auth], [lib.step(writer, "", problem[1])]),
+	"chain": array.concat(
+		[lib.live_step("the cluster has no aws-auth") | c.live.aws_auth],
+		[lib.step(writer, "", problem[1])],
+	),
 	"fix": problem[2],
 	"edits": array.slice(problem, 3, 4),
 }) if {

@@ -36,7 +36,11 @@ warn contains finding(c, writer, effect, lib.extent(dropped)) if {
 	some [c, writer] in takeovers
 	rows_in_sight(c, writer)
 	[c.before.mode, c.after.mode] == ["CONFIG_MAP", "API_AND_CONFIG_MAP"]
-	dropped := [p.name | some p in c.principals; p.before.via == "aws-auth"; lib.grant(p, "aws-auth").after.status == "absent"]
+	dropped := [p.name |
+		some p in c.principals
+		p.before.via == "aws-auth"
+		lib.grant(p, "aws-auth").after.status == "absent"
+	]
 	count(dropped) > 0
 	effect := $"drops the rows of {lib.listed(dropped)} in the apply that turns access entries on"
 }

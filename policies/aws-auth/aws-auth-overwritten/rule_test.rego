@@ -51,7 +51,9 @@ test_the_resource_that_it_succeeds_shows_who_is_erased if {
 	{step.origin | some finding in found; some step in finding.chain} == {"plan"}
 }
 
-test_quiet_when_it_succeeds_a_resource_with_the_same_rows if judge(t.plan("ok-aws-auth-handed-to-data-resource")) == set()
+test_quiet_when_it_succeeds_a_resource_with_the_same_rows if {
+	judge(t.plan("ok-aws-auth-handed-to-data-resource")) == set()
+}
 
 test_rows_dropped_while_entries_are_turned_on if {
 	eks := t.edited("aws-auth-handed-to-data-resource-without-a-row", {

@@ -28,9 +28,14 @@ deny contains lib.on_cluster(c, c, "", {
 	"msg": $"cluster {c.name} will be destroyed with everything in it",
 	"chain": array.concat(
 		[lib.step(c, "", $"{c.address} is destroyed")],
-		[lib.step(c, "", "deletion protection will stop that, but only after the node groups have gone") | c.before.deletion_protection],
+		[lib.step(c, "", "deletion protection will stop that, but only after the node groups have gone") |
+			c.before.deletion_protection
+		],
 	),
-	"fix": "if this is a teardown, accept the finding. Otherwise restore it, or remove it from the state with its roles, entries, nodes and network",
+	"fix": concat(" ", [
+		"if this is a teardown, accept the finding.",
+		"Otherwise restore it, or remove it from the state with its roles, entries, nodes and network",
+	]),
 	"edits": lib.advice([object.union(lib.removed(holder(c)), {"remark": $"once nothing declares {holder(c).address}"})]),
 }) if {
 	some c in input.eks.clusters

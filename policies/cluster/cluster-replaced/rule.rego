@@ -50,9 +50,11 @@ cause(c) := $"{c.address} is replaced because of {lib.listed(c.replace_paths)}" 
 	lib.readdressing(c)
 } else := $"{c.address} is tainted, or replaced on request or by a trigger"
 
+creator_admin := "bootstrap_cluster_creator_admin_permissions"
+
 # Attributes that count only when a cluster is created, and so are safe to ignore.
 bootstrap := {
-	"access_config.bootstrap_cluster_creator_admin_permissions": "access_config[0].bootstrap_cluster_creator_admin_permissions",
+	$"access_config.{creator_admin}": $"access_config[0].{creator_admin}",
 	"bootstrap_self_managed_addons": "bootstrap_self_managed_addons",
 }
 
@@ -69,11 +71,17 @@ fix(c) := {"fix": "add a moved block for the cluster, so that it is not recreate
 } else := role_fix(c) if {
 	role_fix(c)
 } else := {
-	"fix": $"keep {lib.listed(c.replace_paths)} as it is, and known while planning. To change it, build a second cluster beside this one",
+	"fix": concat(" ", [
+		$"keep {lib.listed(c.replace_paths)} as it is, and known while planning.",
+		"To change it, build a second cluster beside this one",
+	]),
 	"edits": lib.advice([lib.put(c, "name", c.name) | "name" in c.replace_paths]),
 }
 
-role_fix(c) := {"fix": $"keep the name of {role.name}: a cluster cannot move to another role", "edits": lib.keep_name(role)} if {
+role_fix(c) := {
+	"fix": $"keep the name of {role.name}: a cluster cannot move to another role",
+	"edits": lib.keep_name(role),
+} if {
 	role := [p |
 		some p in c.principals
 		p.successor != ""
@@ -82,8 +90,14 @@ role_fix(c) := {"fix": $"keep the name of {role.name}: a cluster cannot move to 
 		{"cluster": "role_arn", "auto-mode": "compute_config.node_role_arn"}[use.kind] in c.replace_paths
 	][0]
 } else := {
-	"fix": $"keep role_arn at {c.before.role}: move the role in the state, and keep its name. A module may take that as iam_role_name",
-	"edits": lib.advice(array.concat([lib.moved(old, new)], lib.keep_name(object.union(old, object.filter(new, {"address", "fixed_name"}))))),
+	"fix": concat(" ", [
+		$"keep role_arn at {c.before.role}: move the role in the state, and keep its name.",
+		"A module may take that as iam_role_name",
+	]),
+	"edits": lib.advice(array.concat(
+		[lib.moved(old, new)],
+		lib.keep_name(object.union(old, object.filter(new, {"address", "fixed_name"}))),
+	)),
 } if {
 	"role_arn" in c.replace_paths
 	old := [p | some p in c.principals; p.arn == c.before.role; p.action == "delete"][0]

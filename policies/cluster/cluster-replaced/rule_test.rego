@@ -84,3 +84,7 @@ test_fix_gives_the_role_its_name_back if {
 	t.mention(found, "# in aws_iam_role.cluster")
 	t.mention(found, `name = "prod-cluster"`)
 }
+
+test_only_a_create_first_replacement_stops_on_its_name if {
+	t.mention(judge(t.plan("cluster-replaced-by-role-rename")), "will be destroyed with everything in it")
+}

@@ -45,7 +45,9 @@ finding(c, problem) := lib.on_cluster(c, c, "vpc_config.subnet_ids", {
 	"msg": $"the apply will stop: EKS will refuse the subnets of cluster {c.name}",
 	"chain": array.concat(
 		[lib.step(c, "vpc_config.subnet_ids", $"{c.address} {problem.why}")],
-		[lib.step(c, "version", "the version is sent before the subnets, so the upgrade will be done by then") | "version" in c.changes],
+		[lib.step(c, "version", "the version is sent before the subnets, so the upgrade will be done by then") |
+			"version" in c.changes
+		],
 	),
 	"fix": problem.fix,
 })

@@ -8,7 +8,10 @@ judge(eks) := found if found := t.findings(rule) with input.eks as eks
 
 test_a_third_zone if {
 	zones := ["us-east-1a", "us-east-1b", "us-east-1c"]
-	t.mention(judge(t.edited("ok-cluster-subnets-swapped-within-zones", {"cluster": {"after.zones": zones}})), "us-east-1c")
+	t.mention(
+		judge(t.edited("ok-cluster-subnets-swapped-within-zones", {"cluster": {"after.zones": zones}})),
+		"us-east-1c",
+	)
 }
 
 test_one_subnet if count(judge(t.edited("ok-new-cluster", {"cluster": {"after.subnet_count": 1}}))) == 1

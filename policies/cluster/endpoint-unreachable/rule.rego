@@ -19,7 +19,11 @@ deny contains lib.on_cluster(c, c, change[0], {
 	"msg": $"the nodes of cluster {c.name} will be cut off from its API",
 	"chain": [
 		lib.step(c, change[0], $"{c.address} {change[1]}"),
-		lib.step(c, "vpc_config", $"without private access, nodes connect from the NAT address {lib.listed(cut_off(c))}, which is not allowed"),
+		lib.step(
+			c,
+			"vpc_config",
+			$"without private access, nodes connect from the NAT address {lib.listed(cut_off(c))}, which is not allowed",
+		),
 	],
 	"fix": "turn private access on, or allow the NAT addresses",
 	"edits": [lib.put(c, "vpc_config.endpoint_private_access", true)],

@@ -85,6 +85,8 @@ test_all_of_ipv4_does_not_cover_ipv6 if {
 	count(judge(eks)) == 1
 }
 
-test_new_nat_address_is_on_no_list if t.mention(judge(t.plan("new-cluster-allow-list-omits-nat")), "allocated in this apply")
+test_new_nat_address_is_on_no_list if {
+	t.mention(judge(t.plan("new-cluster-allow-list-omits-nat")), "allocated in this apply")
+}
 
 test_quiet_when_the_list_refers_to_it if judge(t.plan("ok-new-cluster-allow-list-holds-nat")) == set()

@@ -30,7 +30,11 @@ deny contains lib.on_cluster(c, provider, "oidc.issuer_url", {
 
 deny contains lib.on_cluster(c, c, "version", {
 	"msg": $"the apply will stop: EKS will not upgrade cluster {c.name} to {c.after.version}",
-	"chain": [lib.step(provider, "oidc.issuer_url", $"{lib.label(provider, provider.name)} uses the cluster's own issuer")],
+	"chain": [lib.step(
+		provider,
+		"oidc.issuer_url",
+		$"{lib.label(provider, provider.name)} uses the cluster's own issuer",
+	)],
 	"fix": "remove the identity provider first. IRSA does not need it",
 }) if {
 	some [c, provider] in associated
@@ -39,7 +43,10 @@ deny contains lib.on_cluster(c, c, "version", {
 	own_issuer(c, provider)
 }
 
-fault(c, provider) := ["its issuer is the cluster's own", "name your identity provider's issuer, or remove the resource. IRSA does not need it"] if {
+fault(c, provider) := [
+	"its issuer is the cluster's own",
+	"name your identity provider's issuer, or remove the resource. IRSA does not need it",
+] if {
 	own_issuer(c, provider)
 } else := ["its issuer is not an HTTPS URL", "give an issuer_url that begins with https://"] if {
 	provider.after.issuer != ""

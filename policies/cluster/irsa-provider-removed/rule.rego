@@ -18,13 +18,21 @@ removed contains [c, provider] if {
 	not provider.after.exists
 }
 
-deny contains finding(c, provider, $"pods of cluster {c.name} will no longer be able to assume {lib.listed(roles)}") if {
+deny contains finding(
+	c,
+	provider,
+	$"pods of cluster {c.name} will no longer be able to assume {lib.listed(roles)}",
+) if {
 	some [c, provider] in removed
 	roles := [regex.replace(arn, `^.*:`, "") | some arn in provider.after.trusted_by]
 	count(roles) > 0
 }
 
-warn contains finding(c, provider, $"cluster {c.name} loses its IAM OIDC provider, which roles in other states may trust") if {
+warn contains finding(
+	c,
+	provider,
+	$"cluster {c.name} loses its IAM OIDC provider, which roles in other states may trust",
+) if {
 	some [c, provider] in removed
 	count(provider.after.trusted_by) == 0
 }

@@ -43,5 +43,8 @@ fix(c, key) := {"fix": "keep the key enabled", "edits": lib.advice([lib.put(key,
 	key.after.exists
 } else := {
 	"fix": $"keep the key, and keep key_arn at {key.name}. To stop managing it, remove it from the state",
-	"edits": lib.advice(array.concat([lib.removed(key)], [lib.put(c, "encryption_config.provider.key_arn", key.name) | c.address != ""])),
+	"edits": lib.advice(array.concat(
+		[lib.removed(key)],
+		[lib.put(c, "encryption_config.provider.key_arn", key.name) | c.address != ""],
+	)),
 }

@@ -52,12 +52,22 @@ has_instances(c) if {
 }
 
 deadlock(c, addon, compute, verb) := lib.on_cluster(c, compute[0], "depends_on", {
-	"msg": $"the apply {verb} stop: add-on {addon.name} has nowhere to run, as all compute of cluster {c.name} waits for it",
+	"msg": concat(" ", [
+		$"the apply {verb} stop: add-on {addon.name} has nowhere to run,",
+		$"as all compute of cluster {c.name} waits for it",
+	]),
 	"chain": [
 		lib.step(addon, "", $"{addon.address} runs as a Deployment, and is degraded until its pods run"),
-		lib.step(compute[0], "depends_on", $"{lib.addresses(compute)} waits for it, so it times out and leaves a cluster with no nodes"),
+		lib.step(
+			compute[0],
+			"depends_on",
+			$"{lib.addresses(compute)} waits for it, so it times out and leaves a cluster with no nodes",
+		),
 	],
-	"fix": $"make {addon.name} wait for the nodes, and not the reverse. In terraform-aws-modules/eks, take before_compute off it",
+	"fix": concat(" ", [
+		$"make {addon.name} wait for the nodes, and not the reverse.",
+		"In terraform-aws-modules/eks, take before_compute off it",
+	]),
 	"edits": array.concat(
 		[lib.drop(member, "depends_on", lib.ref(lib.dependency(addon, member))) | some member in compute],
 		[lib.depend(addon, compute[0])],

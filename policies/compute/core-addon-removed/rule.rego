@@ -33,7 +33,12 @@ deny contains finding(c, addon, msg, duration(addon)) if {
 	msg := $"cluster {c.name} will lose {addon.name}{duration(addon)}, so {effects[addon.name]}"
 }
 
-warn contains finding(c, addon, $"cluster {c.name} loses {addon.name}, and {substitutes[0].name} has to take over", "substituted") if {
+warn contains finding(
+	c,
+	addon,
+	$"cluster {c.name} loses {addon.name}, and {substitutes[0].name} has to take over",
+	"substituted",
+) if {
 	some [c, addon, substitutes] in removed
 	count(substitutes) > 0
 }
@@ -55,6 +60,9 @@ fix(addon) := {"fix": "move the add-on in the state, so that it is not deleted",
 } else := {"fix": "undo what forces the replacement, or set preserve = true in an earlier apply"} if {
 	addon.after.exists
 } else := {
-	"fix": "to keep the software running, set preserve = true in an earlier apply, or only remove the add-on from the state",
+	"fix": concat(" ", [
+		"to keep the software running, set preserve = true in an earlier apply,",
+		"or only remove the add-on from the state",
+	]),
 	"edits": lib.advice([lib.removed(addon)]),
 }

@@ -62,6 +62,9 @@ outlook(c, groups) := "and no new ones come" if {
 
 advice(c, groups) := "check that Karpenter, Fargate or another state has room for the pods. Otherwise keep a group" if {
 	count(lib.staffed(c, "after")) == 0
-} else := "EKS drains a deleted group for a few minutes only. To move the pods at your own pace, add the new group in an earlier apply" if {
+} else := concat(" ", [
+	"EKS drains a deleted group for a few minutes only.",
+	"To move the pods at your own pace, add the new group in an earlier apply",
+]) if {
 	new_come_first(groups)
 } else := "add the new group in an earlier apply, and remove the old one once the pods have moved"

@@ -34,13 +34,19 @@ unconfirmed := {"instance_initiated_shutdown_behavior", "hibernation_options"}
 fault(c, group) := {
 	"attribute": "ami_type",
 	"why": $"asks for {group.after.ami_type} at {group.after.version}, and those images end at {group.after.last_version}",
-	"fix": $"keep this group at {group.after.last_version}, add a group with AL2023 or Bottlerocket beside it, and then remove this one",
+	"fix": concat(" ", [
+		$"keep this group at {group.after.last_version},",
+		"add a group with AL2023 or Bottlerocket beside it, and then remove this one",
+	]),
 } if {
 	sends_image(group)
 	lib.minor(group.after.version) > lib.minor(group.after.last_version)
 } else := {
 	"attribute": "release_version",
-	"why": $"sends the release {group.after.release}, which belongs to {group.after.release_version}, for {group.after.version}",
+	"why": concat(" ", [
+		$"sends the release {group.after.release},",
+		$"which belongs to {group.after.release_version}, for {group.after.version}",
+	]),
 	"fix": $"choose a release of {group.after.version}, or leave release_version out to get the latest",
 } if {
 	"release_version" in group.sent
@@ -70,7 +76,10 @@ may_follow_release(c, group) if {
 
 conflict(group, clash) := {
 	"attribute": "launch_template",
-	"why": $"uses {group.after.template}, which sets {clash.template_attribute}. A managed group does not allow that there",
+	"why": concat(" ", [
+		$"uses {group.after.template}, which sets {clash.template_attribute}.",
+		"A managed group does not allow that there",
+	]),
 	"fix": $"take {clash.template_attribute} out of the launch template",
 	"edits": [lib.unset({"plan": group.plan, "address": group.after.template}, clash.template_attribute)],
 } if {
@@ -130,7 +139,10 @@ finding(c, group, problem, verb) := lib.on_cluster(c, group, problem.attribute, 
 	"chain": array.flatten([
 		lib.step(group, problem.attribute, $"{group.address} {problem.why}"),
 		lib.half_done(c, group),
-		[lib.step(group, "", "by then the old group and its nodes are gone") | group.action == "replace"; not group.create_first],
+		[lib.step(group, "", "by then the old group and its nodes are gone") |
+			group.action == "replace"
+			not group.create_first
+		],
 	]),
 	"fix": problem.fix,
 	"edits": object.get(problem, "edits", []),

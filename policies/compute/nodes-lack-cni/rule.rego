@@ -37,8 +37,15 @@ warn contains deadlock(c, group, plugins[0], "may") if {
 
 warn contains lib.on_cluster(c, groups[0], "", {
 	"msg": $"the nodes of {groups[0].name} may never become ready: cluster {c.name} has no CNI in sight",
-	"chain": [lib.step(c, "bootstrap_self_managed_addons", $"{c.address} installs none, as bootstrap_self_managed_addons is off")],
-	"fix": "add the vpc-cni add-on, and let nothing make it wait for nodes. In terraform-aws-modules/eks, set before_compute = true on it",
+	"chain": [lib.step(
+		c,
+		"bootstrap_self_managed_addons",
+		$"{c.address} installs none, as bootstrap_self_managed_addons is off",
+	)],
+	"fix": concat(" ", [
+		"add the vpc-cni add-on, and let nothing make it wait for nodes.",
+		"In terraform-aws-modules/eks, set before_compute = true on it",
+	]),
 	"edits": lib.advice([lib.add(c, ["resource", "aws_eks_addon", "vpc_cni"], [
 		["cluster_name", lib.reference(c, "name", c)],
 		["addon_name", "vpc-cni"],
@@ -61,7 +68,10 @@ stuck(groups, plugins) := [group |
 ]
 
 deadlock(c, group, plugin, verb) := lib.on_cluster(c, plugin, "depends_on", {
-	"msg": $"the apply {verb} stop: the nodes of {group.name} cannot become ready, as {plugin.name} waits for them on cluster {c.name}",
+	"msg": concat(" ", [
+		$"the apply {verb} stop: the nodes of {group.name} cannot become ready,",
+		$"as {plugin.name} waits for them on cluster {c.name}",
+	]),
 	"chain": [
 		lib.step(c, "bootstrap_self_managed_addons", $"{c.address} installs no CNI, as bootstrap_self_managed_addons is off"),
 		lib.step(plugin, "depends_on", $"{plugin.address} brings one, but only after {group.address}"),
@@ -81,7 +91,7 @@ edits(plugin, group) := array.concat(
 )
 
 # From inside a module, a plugin cannot name a group outside it. Then it is the module that waits.
-waiter(plugin, group) := {"plan": plugin.plan, "address": plugin.module, "module": ""} if {
-	regex.match(`^module\.[\w-]+$`, plugin.module)
-	not startswith(group.address, $"{plugin.module}.")
+waiter(plugin, group) := object.union(lib.root_of(plugin.plan), {"address": plugin.module}) if {
+	[call.instance_key | some call in plugin.module_calls] == [""]
+	not lib.calls_from(group, plugin)
 } else := plugin

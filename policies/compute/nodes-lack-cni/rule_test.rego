@@ -19,4 +19,11 @@ test_no_cni_in_sight if {
 
 test_quiet_when_the_cni_comes_first if judge(t.plan("ok-new-cluster-daemon-addons-before-nodes")) == set()
 
-test_the_edit_goes_on_the_module_that_waits if t.mention(judge(t.plan("addons-module-waits-for-nodes-module")), "in module.addons\n")
+test_the_edit_goes_on_the_module_that_waits if {
+	t.mention(judge(t.plan("addons-module-waits-for-nodes-module")), "in module.addons\n")
+}
+
+test_a_cluster_that_stays_and_gets_its_first_nodes if {
+	changes := {"cluster": {"action": "none", "before.exists": true, "addons": []}}
+	{f.kind | some f in judge(t.edited("cilium-release-waits-for-nodes", changes))} == {"warn"}
+}

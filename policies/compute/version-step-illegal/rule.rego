@@ -17,19 +17,27 @@ moved contains [c, distance] if {
 	distance != 0
 }
 
-deny contains on_version(c, $"the apply will stop: cluster {c.name} cannot go from {c.before.version} to {c.after.version} in one step", {
-	"fix": $"upgrade in separate applies, and bring the nodes along each time: {concat(", then ", steps)}",
-	"edits": lib.advice([lib.put(c, "version", steps[0])]),
-}) if {
+deny contains on_version(
+	c,
+	$"the apply will stop: cluster {c.name} cannot go from {c.before.version} to {c.after.version} in one step",
+	{
+		"fix": $"upgrade in separate applies, and bring the nodes along each time: {concat(", then ", steps)}",
+		"edits": lib.advice([lib.put(c, "version", steps[0])]),
+	},
+) if {
 	some [c, distance] in moved
 	distance > 1
 	steps := [sprintf("1.%d", [n]) | some n in numbers.range(lib.minor(c.before.version) + 1, lib.minor(c.after.version))]
 }
 
-deny contains on_version(c, $"the apply will stop: cluster {c.name} cannot go back from {c.before.version} to {c.after.version}", {
-	"fix": $"keep {c.before.version}. EKS may have upgraded the cluster by itself. An older version needs a new cluster",
-	"edits": lib.advice([lib.put(c, "version", c.before.version)]),
-}) if {
+deny contains on_version(
+	c,
+	$"the apply will stop: cluster {c.name} cannot go back from {c.before.version} to {c.after.version}",
+	{
+		"fix": $"keep {c.before.version}. EKS may have upgraded the cluster by itself. An older version needs a new cluster",
+		"edits": lib.advice([lib.put(c, "version", c.before.version)]),
+	},
+) if {
 	some [c, distance] in moved
 	distance < -1
 }
@@ -42,10 +50,14 @@ deny contains on_version(c, $"the apply will stop: EKS will not roll cluster {c.
 	rollback_refused(c)
 }
 
-warn contains on_version(c, $"cluster {c.name} goes back to {c.after.version}, which EKS allows only for 7 days after an upgrade", {
-	"chain": [],
-	"fix": $"check the date of the upgrade with aws eks list-updates. After that time, keep {c.before.version}",
-}) if {
+warn contains on_version(
+	c,
+	$"cluster {c.name} goes back to {c.after.version}, which EKS allows only for 7 days after an upgrade",
+	{
+		"chain": [],
+		"fix": $"check the date of the upgrade with aws eks list-updates. After that time, keep {c.before.version}",
+	},
+) if {
 	some [c, -1] in moved
 	not rollback_refused(c)
 }
@@ -129,13 +141,21 @@ skew_of(c, group) := object.union(skew, {"certain": true}) if {
 	skew.leads
 }
 
-gap(c, control_plane, nodes) := {"control_plane": control_plane, "nodes": nodes, "leads": behind < 0, "behind": behind} if {
+gap(c, control_plane, nodes) := {
+	"control_plane": control_plane,
+	"nodes": nodes,
+	"leads": behind < 0,
+	"behind": behind,
+} if {
 	behind := lib.minor(control_plane) - lib.minor(nodes)
 	not behind in numbers.range(0, c.max_skew)
 }
 
 skew_finding(c, group, skew, verb) := lib.on_cluster(c, place(c, group), "version", {
-	"msg": $"{lead_in(c, group, verb)}node group {group.name} at {skew.nodes} {relation(skew)} cluster {c.name} at {skew.control_plane}",
+	"msg": concat(" ", [
+		$"{lead_in(c, group, verb)}node group {group.name} at {skew.nodes}",
+		$"{relation(skew)} cluster {c.name} at {skew.control_plane}",
+	]),
 	"existing": untouched(c, group),
 	"chain": array.flatten([
 		[lib.step(c, "version", $"{c.address} moves to {c.after.version}") | c.before.version != c.after.version],

@@ -30,7 +30,10 @@ test_nodes_left_behind if {
 }
 
 test_the_skew_binds_a_future_version if {
-	found := judge(t.edited("upgrade-leaves-nodes-four-minors-behind", {"cluster": {"before.version": "1.98", "after.version": "1.99"}}))
+	found := judge(t.edited(
+		"upgrade-leaves-nodes-four-minors-behind",
+		{"cluster": {"before.version": "1.98", "after.version": "1.99"}},
+	))
 	{f.kind | some f in found} == {"deny"}
 }
 

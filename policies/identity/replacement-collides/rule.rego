@@ -56,16 +56,25 @@ warn contains clash_finding(c, clash, "may") if {
 
 clash_finding(c, clash, verb) := lib.on_cluster(c, clash.new, clash.name_argument, object.union(clash_fix(clash), {
 	"msg": $"the apply {verb} stop: {clash.kind} {clash.name} of cluster {c.name} cannot be created while it exists",
-	"chain": array.concat(lib.trace_steps(clash.new.plan, clash.new.trace), [lib.step(clash.new, clash.name_argument, clash_cause(clash))]),
+	"chain": array.concat(
+		lib.trace_steps(clash.new.plan, clash.new.trace),
+		[lib.step(clash.new, clash.name_argument, clash_cause(clash))],
+	),
 }))
 
 clash_cause(clash) := $"{clash.new.address} is replaced create-first, perhaps inherited, and its name stays" if {
 	clash.old.address == clash.new.address
 } else := $"{clash.new.address} is created while {clash.old.address} is destroyed, and does not wait for that"
 
-clash_fix(clash) := {"fix": $"forget {clash.old.address} with a removed block, and import the {clash.kind} as {clash.new.address}"} if {
-	type_of(clash.old) != type_of(clash.new)
-} else := {"fix": $"add a moved block for the {clash.kind}, so that it is not recreated", "edits": [lib.moved(clash.old, clash.new)]} if {
+clash_fix(clash) := {"fix": concat(" ", [
+	$"forget {clash.old.address} with a removed block,",
+	$"and import the {clash.kind} as {clash.new.address}",
+])} if {
+	clash.old.type != clash.new.type
+} else := {
+	"fix": $"add a moved block for the {clash.kind}, so that it is not recreated",
+	"edits": [lib.moved(clash.old, clash.new)],
+} if {
 	clash.old.address != clash.new.address
 } else := {
 	"fix": $"use {clash.name_argument}_prefix, or a new name, so that the old and the new one can exist side by side",
@@ -76,8 +85,6 @@ clash_fix(clash) := {"fix": $"forget {clash.old.address} with a removed block, a
 	"fix": "take create_before_destroy off it and off whatever depends on it, or give the new one another name",
 	"edits": [lib.unset(clash.new, "lifecycle.create_before_destroy")],
 }
-
-type_of(resource) := split(lib.local_address(resource), ".")[0]
 
 keeps_name(p) if {
 	p.action == "replace"

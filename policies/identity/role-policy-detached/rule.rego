@@ -24,7 +24,12 @@ ecr := {
 }
 
 # What EKS needs of the cluster's role in order to run nodes, volumes, load balancers and networking for it.
-auto_mode := [{"AmazonEKSComputePolicy"}, {"AmazonEKSBlockStoragePolicy"}, {"AmazonEKSLoadBalancingPolicy"}, {"AmazonEKSNetworkingPolicy"}]
+auto_mode := [
+	{"AmazonEKSComputePolicy"},
+	{"AmazonEKSBlockStoragePolicy"},
+	{"AmazonEKSLoadBalancingPolicy"},
+	{"AmazonEKSNetworkingPolicy"},
+]
 
 # For each use, the sets of policies of which a role needs one each.
 needs := {
@@ -145,7 +150,8 @@ cause(p, policy) := [lib.step(p, "", $"{p.address} is recreated, and a new role 
 
 fate(p, policy) := $"{policy.address} is not known until the apply, and may drop {policy.name}" if {
 	some other in p.iam_policies
-	[other.arn, other.address] == ["unknown", policy.address]
+	other.unknown
+	other.address == policy.address
 } else := $"{policy.address} drops {policy.name}" if {
 	policy.action == "delete"
 } else := $"{policy.address} is replaced by an identical attachment, create-first, so the last step detaches it" if {
@@ -156,12 +162,14 @@ fate(p, policy) := $"{policy.address} is not known until the apply, and may drop
 	policy.address == p.address
 } else := $"{policy.address} is not recreated"
 
+exclusive_list := "aws_iam_role_policy_attachments_exclusive"
+
 fix(p, lost) := {
 	"fix": "take the attachments out of the state without destroying them, as the exclusive list takes them over",
 	"edits": [lib.removed(old) | some policy in lost; [old, _] := lib.readdressing(policy)],
 } if {
 	[_, new] := lib.readdressing(lost[0])
-	contains(new.address, "aws_iam_role_policy_attachments_exclusive.")
+	new.type == exclusive_list
 } else := {
 	"fix": "add a moved block for the attachment, so that the policy stays attached",
 	"edits": [lib.moved(old, new) | some policy in lost; [old, new] := lib.readdressing(policy)],
@@ -192,5 +200,5 @@ keep_attached(lost) := {
 	"edits": [lib.append(policy, "policy_arns", policy.arn) | some policy in lost],
 } if {
 	lost[0].action == "delete"
-	contains(lost[0].address, "aws_iam_role_policy_attachments_exclusive.")
+	lost[0].type == exclusive_list
 } else := {"fix": "keep the attachment, or attach an equivalent policy first"}

@@ -121,3 +121,8 @@ test_unknown_exclusive_list_is_a_warning if {
 }
 
 test_quiet_on_an_exclusive_list_that_names_them_all if judge(t.plan("ok-exclusive-attachments-take-over")) == set()
+
+test_the_finding_points_at_what_ties_the_attachment if {
+	{f.attribute | some f in judge(t.plan("node-role-recreated-attachments-stay"))} == {"role"}
+	{f.attribute | some f in judge(t.plan("node-policies-reattached-by-depends-on"))} == {"policy_arn"}
+}

@@ -10,10 +10,15 @@ package eksgate.rules.role_trust_lost
 
 import data.eksgate.lib
 
-deny contains finding(c, p, $"cluster {c.name} needs {p.name}, which {p.trust.lost_service} will no longer be able to assume", {
-	"chain": [lib.step(p, "assume_role_policy", $"{p.address} stops trusting {p.trust.lost_service}")],
-	"fix": $"keep a statement that allows sts:AssumeRole to {p.trust.lost_service}",
-}) if {
+deny contains finding(
+	c,
+	p,
+	$"cluster {c.name} needs {p.name}, which {p.trust.lost_service} will no longer be able to assume",
+	{
+		"chain": [lib.step(p, "assume_role_policy", $"{p.address} stops trusting {p.trust.lost_service}")],
+		"fix": $"keep a statement that allows sts:AssumeRole to {p.trust.lost_service}",
+	},
+) if {
 	some c in input.eks.clusters
 	c.after.exists
 	some p in c.principals
@@ -28,7 +33,11 @@ for_people contains [c, p] if {
 }
 
 warn contains finding(c, p, $"whoever uses {p.name} today will lose their way into cluster {c.name}", {
-	"chain": [lib.step(p, "assume_role_policy", $"{p.address} stops trusting {lib.listed(p.trust.lost_all)}, and its grant stays")],
+	"chain": [lib.step(
+		p,
+		"assume_role_policy",
+		$"{p.address} stops trusting {lib.listed(p.trust.lost_all)}, and its grant stays",
+	)],
 	"outcome": lib.extent(p.trust.lost_all),
 	"fix": "keep them in the trust policy, unless the role is meant to change hands",
 }) if {
@@ -36,11 +45,19 @@ warn contains finding(c, p, $"whoever uses {p.name} today will lose their way in
 	count(p.trust.lost_all) > 0
 }
 
-warn contains finding(c, p, $"{lib.listed(p.trust.recreated)} will no longer be able to assume {p.name}, and so to reach cluster {c.name}", {
-	"chain": [lib.step(p, "assume_role_policy", "its trust policy is bound to the ID of a principal that is recreated")],
-	"outcome": lib.extent(p.trust.recreated),
-	"fix": "take the ARN in the trust policy from that principal's resource, or apply a second time, which saves the policy again",
-}) if {
+warn contains finding(
+	c,
+	p,
+	$"{lib.listed(p.trust.recreated)} will no longer be able to assume {p.name}, and so to reach cluster {c.name}",
+	{
+		"chain": [lib.step(p, "assume_role_policy", "its trust policy is bound to the ID of a principal that is recreated")],
+		"outcome": lib.extent(p.trust.recreated),
+		"fix": concat(" ", [
+			"take the ARN in the trust policy from that principal's resource,",
+			"or apply a second time, which saves the policy again",
+		]),
+	},
+) if {
 	some [c, p] in for_people
 	count(p.trust.recreated) > 0
 }

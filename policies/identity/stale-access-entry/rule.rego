@@ -40,7 +40,12 @@ warn contains finding(c, p, entry, $"the access entry of {p.name} on cluster {c.
 }
 
 # Where the mode is in no plan, EKS may have made an entry or a row, and only an entry goes stale.
-warn contains finding(c, p, entry, $"{p.name} may be locked out of cluster {c.name}, unless that is in CONFIG_MAP mode") if {
+warn contains finding(
+	c,
+	p,
+	entry,
+	$"{p.name} may be locked out of cluster {c.name}, unless that is in CONFIG_MAP mode",
+) if {
 	some c in input.eks.clusters
 	c.before.mode == "unknown"
 	some p in c.principals
@@ -128,7 +133,10 @@ fix(c, p, entry) := {
 	old.plan == new.plan
 	not p.name_unknown
 } else := {
-	"fix": $"add a moved block for the {p.kind}. Its name is unknown, so it is still recreated: take the entry's ARN from it too",
+	"fix": concat(" ", [
+		$"add a moved block for the {p.kind}.",
+		"Its name is unknown, so it is still recreated: take the entry's ARN from it too",
+	]),
 	"edits": array.concat([lib.moved(old, new)], follow(p, entry)),
 } if {
 	[old, new] := lib.readdressing(p)
@@ -138,14 +146,20 @@ fix(c, p, entry) := {
 } else := rebind(c, p, entry)
 
 rebind(c, p, entry) := {
-	"fix": $"give the role a name prefix, so that it gets a new ARN and EKS makes a new entry. To keep the name, first run: {delete_entry(c, p)}",
+	"fix": concat(" ", [
+		"give the role a name prefix, so that it gets a new ARN and EKS makes a new entry.",
+		$"To keep the name, first run: {delete_entry(c, p)}",
+	]),
 	"edits": lib.name_by_prefix(p, "name", lib.bare_name(p), 36),
 } if {
 	entry.address == ""
 } else := across_units(p, entry) if {
 	entry.plan != p.plan
 	entry.dependency != ""
-} else := {"fix": $"once {p.plan} is applied, recreate the entry and its policies in the other state: {recreate(c, p, entry)}"} if {
+} else := {"fix": concat(" ", [
+	$"once {p.plan} is applied, recreate the entry and its policies in the other state:",
+	$"{recreate(c, p, entry)}",
+])} if {
 	entry.plan != p.plan
 } else := {"fix": $"-target leaves the entry out. Drop it, or add {lib.flags("target", held(p, entry))}"} if {
 	entry.address in input.eks.plans[_].unplanned
@@ -155,7 +169,10 @@ rebind(c, p, entry) := {
 } if {
 	lib.in_reach(p, entry)
 } else := {
-	"fix": $"give the entry the arn attribute of {p.address}, not a literal or assembled ARN, so that it is recreated with the {p.kind}",
+	"fix": concat(" ", [
+		$"give the entry the arn attribute of {p.address},",
+		$"not a literal or assembled ARN, so that it is recreated with the {p.kind}",
+	]),
 	"edits": follow(p, entry),
 }
 
@@ -181,7 +198,8 @@ across_units(p, entry) := {
 	])),
 } if {
 	id := lib.identifier($"{lib.bare_name(p)}_unique_id")
-	outputs := regex.find_n(`^dependency\.[\w-]+\.outputs`, entry.dependency, 1)[0]
+	entry.dependency_name != ""
+	outputs := $"dependency.{entry.dependency_name}.outputs"
 }
 
 source(p, entry, resource) := lib.reference(p, "arn", entry) if resource == entry
@@ -189,11 +207,16 @@ source(p, entry, resource) := lib.reference(p, "arn", entry) if resource == entr
 else := lib.ref($"{lib.local_address(entry)}.principal_arn")
 
 # Where the ARN comes from the role already, or cannot, the role's ID can still replace the entry.
-triggers(p, entry) := [object.union(lib.append(r, "lifecycle.replace_triggered_by", id), {"fallback": true}) | some r in held(p, entry)] if {
+triggers(p, entry) := [object.union(lib.append(r, "lifecycle.replace_triggered_by", id), {"fallback": true}) |
+	some r in held(p, entry)
+] if {
 	id := lib.ref($"{lib.local_address(p)}.unique_id")
 }
 
-delete_entry(c, p) := $"aws eks delete-access-entry --cluster-name {lib.shell(c.name)} --principal-arn {lib.shell(p.arn)}"
+delete_entry(c, p) := concat(" ", [
+	"aws eks delete-access-entry --cluster-name",
+	$"{lib.shell(c.name)} --principal-arn {lib.shell(p.arn)}",
+])
 
 recreate(c, p, entry) := $"{delete_entry(c, p)}, then create it again" if entry.address == ""
 

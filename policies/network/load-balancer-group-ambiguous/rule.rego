@@ -1,7 +1,8 @@
 # METADATA
 # title: Nodes have two security groups with the cluster's tag
 # description: >-
-#   Load balancer controllers open their ports on the one group of a node that has the tag, and give up if there are two.
+#   Load balancer controllers open their ports on the one group of a node that has the tag, and give up if there are
+#   two.
 # custom:
 #   family: network
 #   level: warning
@@ -10,7 +11,10 @@ package eksgate.rules.load_balancer_group_ambiguous
 import data.eksgate.lib
 
 warn contains lib.on_cluster(c, culprit(tagged), "", {
-	"msg": $"load balancers cannot register the nodes of {lib.listed(tagged.nodes)}: several of their groups have the tag of cluster {c.name}",
+	"msg": concat(" ", [
+		$"load balancers cannot register the nodes of {lib.listed(tagged.nodes)}:",
+		$"several of their groups have the tag of cluster {c.name}",
+	]),
 	"existing": tagged.before,
 	"chain": [step |
 		some group in tagged.groups

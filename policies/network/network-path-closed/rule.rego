@@ -18,7 +18,9 @@ cut contains [c, flows] if {
 	some flows in by_cause(closed)
 }
 
-by_cause(flows) := [[flow | some flow in flows; flow.cause.address == address] | some address in {flow.cause.address | some flow in flows}]
+by_cause(flows) := [[flow | some flow in flows; flow.cause.address == address] |
+	some address in {flow.cause.address | some flow in flows}
+]
 
 deny contains finding(c, flows, $"closes what cluster {c.name} needs: the way {ways(flows)}") if some [c, flows] in cut
 
@@ -83,7 +85,11 @@ dns_place(c, attribute) := c if attribute.action == "none"
 
 else := attribute
 
-warn contains finding(c, flows, $"stops the control plane of cluster {c.name} from reaching webhooks on port {ports}") if {
+warn contains finding(
+	c,
+	flows,
+	$"stops the control plane of cluster {c.name} from reaching webhooks on port {ports}",
+) if {
 	some c in input.eks.clusters
 	closed := [flow | some flow in c.flows; [flow.kind, flow.before, flow.after] == ["api-to-webhook", "open", "closed"]]
 	some flows in by_cause(closed)
@@ -91,7 +97,11 @@ warn contains finding(c, flows, $"stops the control plane of cluster {c.name} fr
 	ports := lib.listed({text | some flow in flows; text := $"{flow.port}"})
 }
 
-warn contains finding(c, [flow], $"removes the last way from outside the nodes to the private endpoint of cluster {c.name}") if {
+warn contains finding(
+	c,
+	[flow],
+	$"removes the last way from outside the nodes to the private endpoint of cluster {c.name}",
+) if {
 	some c in input.eks.clusters
 	not c.after.public_access
 	c.id in {provider.cluster | some provider in input.eks.providers; count(provider.objects) > 0}
@@ -102,7 +112,11 @@ warn contains finding(c, [flow], $"removes the last way from outside the nodes t
 warn contains lib.on_cluster(c, flow.cause, "", {
 	"msg": $"nodes cannot reach the API of cluster {c.name} on port 443 while {flow.cause.address} is replaced",
 	"outcome": "gap",
-	"chain": [lib.step(flow.cause, "", $"{flow.cause.address} is the only rule for that, and is destroyed before it is made again")],
+	"chain": [lib.step(
+		flow.cause,
+		"",
+		$"{flow.cause.address} is the only rule for that, and is destroyed before it is made again",
+	)],
 	"fix": "add the new rule beside the old one, and remove the old one in a later change",
 }) if {
 	some c in input.eks.clusters
@@ -146,7 +160,7 @@ effects := {
 
 cause(flow) := $"{happening(flow.cause)}, and does not list the rule that carried it for {flow.peer}" if {
 	flow.peer != ""
-	startswith(lib.local_address(flow.cause), "aws_vpc_security_group_rules_exclusive.")
+	flow.cause.type == "aws_vpc_security_group_rules_exclusive"
 } else := $"{happening(flow.cause)}, and carried it for {flow.peer}" if {
 	flow.peer != ""
 } else := $"{happening(flow.cause)}, and carried it" if {
@@ -163,7 +177,10 @@ lack(flow) := "no rule of the control plane admits anything but nodes on tcp 443
 	flow.kind == "outside-to-api"
 } else := $"{flow.subnet} {exits[flow.lacks.part]}{endpoints(flow.lacks.services)}" if {
 	flow.kind == "nodes-to-aws"
-} else := $"no {flow.lacks.part} rule of {lib.group_name(flow.lacks.group)} allows {flow.protocol} {flow.port} for {lib.group_name(flow.lacks.peer)}"
+} else := concat(" ", [
+	$"no {flow.lacks.part} rule of {lib.group_name(flow.lacks.group)} allows",
+	$"{flow.protocol} {flow.port} for {lib.group_name(flow.lacks.peer)}",
+])
 
 exits := {
 	"route": "has no default route to the internet",
@@ -172,7 +189,10 @@ exits := {
 	"egress": "has nodes whose security groups do not let tcp 443 out",
 }
 
-endpoints(services) := concat("", [text | count(services) > 0; text := $", and no VPC endpoint serves it for {lib.listed(services)}"])
+endpoints(services) := concat(
+	"",
+	[text | count(services) > 0; text := $", and no VPC endpoint serves it for {lib.listed(services)}"],
+)
 
 remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the security group of the runners"} if {
 	flows[0].kind == "outside-to-api"
@@ -181,7 +201,10 @@ remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the secur
 } else := {"fix": "keep a rule that allows this traffic, and name its ID in the group's exclusive list"} if {
 	flows[0].lacks.exclusive
 } else := {
-	"fix": "give the subnet a default route to a working NAT gateway, and let tcp 443 out. With private access, VPC endpoints also do",
+	"fix": concat(" ", [
+		"give the subnet a default route to a working NAT gateway, and let tcp 443 out.",
+		"With private access, VPC endpoints also do",
+	]),
 	"edits": taking_over(flows[0].cause, {way_out(c, flow) | some flow in flows; flow.lacks.table.address != ""}),
 } if {
 	flows[0].kind == "nodes-to-aws"
@@ -200,7 +223,7 @@ taking_over(old, edits) := [edit, lib.moved(old, {"address": address})] if {
 
 is_deleted(resource, type) if {
 	resource.action == "delete"
-	startswith(lib.local_address(resource), $"{type}.")
+	resource.type == type
 }
 
 # Inline rules would erase one of another form.
@@ -252,7 +275,7 @@ way_out(c, flow) := lib.add(table, ["resource", "aws_vpc_endpoint", label_for("s
 	nat := [exit | some exit in c.exits; lib.in_reach(exit, table)][0]
 }
 
-label_for(what, table) := lib.identifier($"{regex.replace(lib.local_address(table), `^\w+\.`, "")}_{what}")
+label_for(what, table) := lib.identifier($"{table.block_name}{table.instance_key}_{what}")
 
 inline_peer(lacks) := ["self", true] if lacks.peer == lacks.group
 

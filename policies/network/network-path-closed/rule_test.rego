@@ -19,10 +19,15 @@ test_one_finding_for_all_that_a_launch_template_closes if {
 	t.mention(found, "kubelets (10250)")
 }
 
-test_one_subnet_loses_its_route if t.mention(judge(t.plan("default-route-lost-in-one-zone")), "aws_subnet.private[1] has no default route")
+test_one_subnet_loses_its_route if {
+	t.mention(judge(t.plan("default-route-lost-in-one-zone")), "aws_subnet.private[1] has no default route")
+}
 
 test_the_new_route_takes_the_deleted_one_over if {
-	t.mention(judge(t.plan("default-route-lost-in-one-zone")), "from = aws_route.private_default[1]\n  to   = aws_route.private_1__default")
+	t.mention(
+		judge(t.plan("default-route-lost-in-one-zone")),
+		"from = aws_route.private_default[1]\n  to   = aws_route.private_1__default",
+	)
 }
 
 test_gap if {finding.kind | some finding in judge(t.plan("only-api-rule-replaced"))} == {"warn"}
@@ -30,7 +35,11 @@ test_gap if {finding.kind | some finding in judge(t.plan("only-api-rule-replaced
 test_webhooks if t.mention(judge(t.plan("control-plane-to-node-ports-narrowed")), "webhooks on port 9443")
 
 test_quiet_when_something_else_carries_it if {
-	every name in ["ok-api-rule-deleted-wider-one-stays", "ok-egress-moves-to-transit-gateway", "ok-nat-removed-endpoints-in-place"] {
+	every name in [
+		"ok-api-rule-deleted-wider-one-stays",
+		"ok-egress-moves-to-transit-gateway",
+		"ok-nat-removed-endpoints-in-place",
+	] {
 		judge(t.plan(name)) == set()
 	}
 }

@@ -27,14 +27,19 @@ deny contains finding(c, conflict, $"the apply will stop: {conflict.address} rep
 	not conflict.presumed
 }
 
-warn contains finding(c, conflict, $"the apply may stop: {conflict.address} repeats a rule that EKS gives cluster {c.name}", {
-	"outcome": "presumed duplicate",
-	"chain": [
-		lib.step(conflict, "", $"EKS makes the rule for {words(conflict)} itself, though an older cluster may lack it"),
-		lib.step(conflict, "", "EC2 refuses it again, with InvalidPermission.Duplicate"),
-	],
-	"fix": "drop the rule if the group has it, or import it. --live reads the group's rules",
-}) if {
+warn contains finding(
+	c,
+	conflict,
+	$"the apply may stop: {conflict.address} repeats a rule that EKS gives cluster {c.name}",
+	{
+		"outcome": "presumed duplicate",
+		"chain": [
+			lib.step(conflict, "", $"EKS makes the rule for {words(conflict)} itself, though an older cluster may lack it"),
+			lib.step(conflict, "", "EC2 refuses it again, with InvalidPermission.Duplicate"),
+		],
+		"fix": "drop the rule if the group has it, or import it. --live reads the group's rules",
+	},
+) if {
 	some [c, conflict] in conflicts
 	conflict.presumed
 }
@@ -53,19 +58,32 @@ deny contains finding(c, conflict, $"{eraser(conflict)} {lib.listed(addresses)},
 	addresses := {one.other.address | some one in erased}
 }
 
-warn contains finding(c, conflict, $"the apply may stop, and leave cluster {c.name} without the rule for {words(conflict)}", {
-	"chain": [
-		lib.step(conflict.other, "", $"{conflict.other.address} {lib.done[conflict.other.action]}"),
-		lib.step(conflict, "", $"{conflict.address} makes the same rule. If that comes first, it fails, and the delete still runs"),
-	],
-	"fix": "keep the rule where it is, use a moved block, or take the old one out of the state and import the new one",
-}) if {
+warn contains finding(
+	c,
+	conflict,
+	$"the apply may stop, and leave cluster {c.name} without the rule for {words(conflict)}",
+	{
+		"chain": [
+			lib.step(conflict.other, "", $"{conflict.other.address} {lib.done[conflict.other.action]}"),
+			lib.step(
+				conflict,
+				"",
+				$"{conflict.address} makes the same rule. If that comes first, it fails, and the delete still runs",
+			),
+		],
+		"fix": "keep the rule where it is, use a moved block, or take the old one out of the state and import the new one",
+	},
+) if {
 	some [c, conflict] in conflicts
 	conflict.kind == "race"
 }
 
 warn contains finding(c, conflict, $"the next apply will erase {conflict.address}, on cluster {c.name}", {
-	"chain": [lib.step(conflict.other, conflict.direction, $"{conflict.other.address} revokes every rule that it does not list")],
+	"chain": [lib.step(
+		conflict.other,
+		conflict.direction,
+		$"{conflict.other.address} revokes every rule that it does not list",
+	)],
 	"fix": keeping(conflict),
 }) if {
 	some [c, conflict] in conflicts
@@ -80,7 +98,12 @@ keeping(conflict) := $"add the rule's ID to {conflict.direction}_rule_ids, or re
 
 else := "write all the rules of a group in one form: inline, or as resources of their own"
 
-finding(c, conflict, msg, details) := lib.on_cluster(c, conflict, "", object.union({"msg": msg, "outcome": conflict.kind}, details))
+finding(c, conflict, msg, details) := lib.on_cluster(
+	c,
+	conflict,
+	"",
+	object.union({"msg": msg, "outcome": conflict.kind}, details),
+)
 
 words(conflict) := $"{conflict.direction} {ports(conflict)} with {conflict.peer}"
 
@@ -90,7 +113,11 @@ ports(conflict) := "of all traffic" if {
 	conflict.from_port == conflict.to_port
 } else := $"on {conflict.protocol} {conflict.from_port}-{conflict.to_port}"
 
-holder_step(conflict) := lib.step(conflict.other, "", $"{lib.label(conflict.other, "the group")} has the rule for {words(conflict)}")
+holder_step(conflict) := lib.step(
+	conflict.other,
+	"",
+	$"{lib.label(conflict.other, "the group")} has the rule for {words(conflict)}",
+)
 
 duplicate_fix(conflict) := "take create_before_destroy off it, or give each range a rule of its own" if {
 	conflict.other.address == conflict.address

@@ -11,7 +11,9 @@ test_last_inline_block_stays_in_force if {
 	t.are(found, [["deny", "", "aws_vpc_security_group_ingress_rule.api_from_vpc"]])
 }
 
-test_rekeyed_rule_races_its_delete if {finding.kind | some finding in judge(t.plan("private-api-rule-rekeyed"))} == {"warn"}
+test_rekeyed_rule_races_its_delete if {
+	{finding.kind | some finding in judge(t.plan("private-api-rule-rekeyed"))} == {"warn"}
+}
 
 test_quiet_on_a_replacement if judge(t.plan("only-api-rule-replaced")) == set()
 
@@ -27,7 +29,10 @@ test_an_exclusive_list_is_told_to_name_the_rule if {
 
 test_every_erased_rule_is_named_and_fingerprinted if {
 	name := "inline-rule-added-beside-standalone-ones"
-	another := object.union(t.plan(name).clusters[0].rule_conflicts[0], {"other": {"address": "aws_security_group_rule.another"}})
+	another := object.union(
+		t.plan(name).clusters[0].rule_conflicts[0],
+		{"other": {"address": "aws_security_group_rule.another"}},
+	)
 	some finding in judge(t.edited(name, {"cluster": {"rule_conflicts.-": another}}))
 	contains(finding.msg, "aws_security_group_rule.another")
 	contains(finding.outcome, "aws_security_group_rule.another")

@@ -12,7 +12,9 @@ import data.eksgate.lib
 warn contains {
 	"msg": message(plan),
 	"plan": plan.path,
-	"chain": [lib.step({"plan": plan.path, "address": ""}, "", $"it leaves out {lib.listed(plan.unplanned)}") | count(plan.unplanned) > 0],
+	"chain": [lib.step({"plan": plan.path, "address": ""}, "", $"it leaves out {lib.listed(plan.unplanned)}") |
+		count(plan.unplanned) > 0
+	],
 	"fix": "check a full plan too. What is left out is taken to stay as it is",
 } if {
 	some plan in input.eks.plans

@@ -12,7 +12,11 @@ import data.eksgate.lib
 warn contains lib.on_provider(provider, "config_path", {
 	"msg": $"{provider.address} talks to whichever cluster the machine it runs on points at",
 	"existing": count(lib.changing(provider)) == 0,
-	"chain": [lib.step(provider, "config_path", $"{provider.address} names no host and no context, and manages {lib.addresses(provider.objects)}")],
+	"chain": [lib.step(
+		provider,
+		"config_path",
+		$"{provider.address} names no host and no context, and manages {lib.addresses(provider.objects)}",
+	)],
 	"fix": "set host and cluster_ca_certificate from the cluster, or at least set config_context",
 }) if {
 	some provider in input.eks.providers

@@ -48,7 +48,10 @@ deny contains lib.on_provider(provider, "", {
 
 # With count at 0, the try() or one() around the cluster's endpoint gives an empty host.
 deny contains lib.on_provider(provider, lib.setting_path(provider, setting.name), {
-	"msg": $"{provider.address} has no host once cluster {c.name} is switched off, so it dials localhost for {lib.addresses(stranded)}",
+	"msg": concat(" ", [
+		$"{provider.address} has no host once cluster {c.name} is switched off,",
+		$"so it dials localhost for {lib.addresses(stranded)}",
+	]),
 	"chain": [
 		lib.step(c, "", $"{c.address} is destroyed"),
 		lib.step(provider, lib.setting_path(provider, setting.name), $"{provider.address} takes its host from there"),
@@ -64,7 +67,7 @@ deny contains lib.on_provider(provider, lib.setting_path(provider, setting.name)
 	count(stranded) > 0
 	some c in input.eks.clusters
 	[c.id, c.plan, c.action] == [provider.cluster, provider.plan, "delete"]
-	contains(c.address, "[")
+	count(lib.instance_keys(c)) > 0
 }
 
 # No credentials can be in the environment for a cluster that is not there yet.
@@ -81,7 +84,11 @@ warn contains anonymous(provider, "may") if {
 }
 
 # The refresh worked all the same: it was turned off, or the provider fell back to a kubeconfig.
-warn contains finding(provider, setting, $"cannot have refreshed {lib.addresses(lib.refreshed(provider))} as configured") if {
+warn contains finding(
+	provider,
+	setting,
+	$"cannot have refreshed {lib.addresses(lib.refreshed(provider))} as configured",
+) if {
 	some [provider, setting] in unknown
 	setting.state == "unknown"
 	not harm(provider, setting)
@@ -102,7 +109,11 @@ is_refused(provider) if {
 
 anonymous(provider, verb) := lib.on_provider(provider, lib.setting_path(provider, "host"), {
 	"msg": $"the apply {verb} stop: {provider.address} has no token, exec block or kubeconfig to sign in with",
-	"chain": [lib.step(provider, "", $"{provider.address} is an anonymous user when it writes {lib.addresses(lib.changing(provider))}")],
+	"chain": [lib.step(
+		provider,
+		"",
+		$"{provider.address} is an anonymous user when it writes {lib.addresses(lib.changing(provider))}",
+	)],
 	"fix": "sign in with exec",
 	"edits": [lib.exec(provider)],
 })
@@ -158,7 +169,11 @@ finding(provider, setting, effect) := lib.on_provider(provider, lib.setting_path
 	"msg": $"{provider.address} has no {setting.name} while planning, so it {effect}",
 	"chain": array.concat(
 		lib.trace_steps(provider.plan, setting.trace),
-		[lib.step(provider, lib.setting_path(provider, setting.name), $"{provider.address} takes its {setting.name} from there")],
+		[lib.step(
+			provider,
+			lib.setting_path(provider, setting.name),
+			$"{provider.address} takes its {setting.name} from there",
+		)],
 	),
 	"fix": fix(cause(setting)),
 	"edits": [edit | cause(setting).action == "update"; some edit in unhooking(provider)],
@@ -167,17 +182,21 @@ finding(provider, setting, effect) := lib.on_provider(provider, lib.setting_path
 postponed(provider) := {link.address |
 	some setting in provider.settings
 	some link in setting.trace
-	contains(link.address, "data.aws_eks_cluster")
+	link.kind != "resource"
+	link.type in {"aws_eks_cluster", "aws_eks_cluster_auth"}
 }
 
 # A module's depends_on puts off the data sources within it too.
-unhooking(provider) := array.concat(array.flatten([unhooked(provider, address) | some address in postponed(provider)]), sort({edit |
-	some setting in provider.settings
-	some link in setting.trace
-	link.kind == "depends_on"
-	not contains(link.address, "data.")
-	edit := lib.unset({"plan": provider.plan, "address": link.address}, "depends_on")
-}))
+unhooking(provider) := array.concat(
+	array.flatten([unhooked(provider, address) | some address in postponed(provider)]),
+	sort({edit |
+		some setting in provider.settings
+		some link in setting.trace
+		link.kind == "depends_on"
+		link.type == ""
+		edit := lib.unset({"plan": provider.plan, "address": link.address}, "depends_on")
+	}),
+)
 
 unhooked(provider, address) := [object.union(name, {"like": like}), lib.unset(source, "depends_on")] if {
 	source := {"plan": provider.plan, "address": address}
@@ -189,7 +208,10 @@ fix(root) := $"apply {root.address} first, with -target or from a state of its o
 	root.action == "create"
 } else := $"stop the replacement of {root.address}, which is the real change here" if {
 	root.action == "replace"
-} else := "feed the provider from the cluster or its module's outputs, or give each of its data sources a literal name and no depends_on"
+} else := concat(" ", [
+	"feed the provider from the cluster or its module's outputs,",
+	"or give each of its data sources a literal name and no depends_on",
+])
 
 need(o) := "is in the state, and has to be read" if o.exists
 
@@ -203,14 +225,25 @@ siblings(provider) := [other |
 
 absent_fix(provider, o) := $"give {o.address} the configured {other.address}" if {
 	other := siblings(provider)[0]
-} else := "put the provider block back until its objects have left the state. To leave them in the cluster, use a removed block" if {
+} else := concat(" ", [
+	"put the provider block back until its objects have left the state.",
+	"To leave them in the cluster, use a removed block",
+]) if {
 	o.exists
-} else := "give the provider a host and credentials. If the environment does that, declare an empty block and pass --source" if {
+} else := concat(" ", [
+	"give the provider a host and credentials.",
+	"If the environment does that, declare an empty block and pass --source",
+]) if {
 	provider.plan in lib.without_source
 } else := "give the provider a host and credentials. If the environment does that, declare an empty block"
 
-passed(provider, other, o) := lib.put({"plan": provider.plan, "address": call}, "providers", {provider.type: name(other)}) if {
-	call := regex.find_n(`^module\.[\w-]+`, o.address, 1)[0]
+passed(provider, other, o) := lib.put(
+	{"plan": provider.plan, "address": call},
+	"providers",
+	{provider.type: name(other)},
+) if {
+	outermost := o.module_calls[0]
+	call := $"module.{outermost.name}"
 } else := lib.put({"plan": provider.plan, "address": o.address}, "provider", name(other))
 
-name(provider) := lib.ref(trim_prefix(provider.address, "provider."))
+name(provider) := lib.ref(provider.reference)

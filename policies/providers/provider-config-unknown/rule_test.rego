@@ -120,3 +120,9 @@ test_no_credentials_for_a_cluster_that_is_there if {
 	eks := t.edited("provider-without-credentials-new-cluster", {"cluster": {"action": "none"}})
 	t.are(judge(eks), [["warn", "", "provider.kubernetes"]])
 }
+
+test_an_unconfigured_provider_strands_nothing_that_it_forgets if {
+	forgotten := object.union(t.plan("ok-provider-exec-passes-assumed-role").providers[0].objects[0], {"action": "forget"})
+	changes := {"provider": {"settings": [], "declared": false, "objects": [forgotten]}}
+	judge(t.edited("ok-provider-exec-passes-assumed-role", changes)) == set()
+}

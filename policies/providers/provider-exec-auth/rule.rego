@@ -15,7 +15,11 @@ import data.eksgate.lib
 deny contains lib.on_provider(provider, "exec.api_version", {
 	"msg": $"{provider.address} asks for {version}, which has been removed, so it cannot sign in",
 	"existing": count(lib.refreshed(provider)) > 0,
-	"chain": [lib.step(provider, "exec.api_version", $"{provider.address} needs it for {lib.addresses(provider.objects)}")],
+	"chain": [lib.step(
+		provider,
+		"exec.api_version",
+		$"{provider.address} needs it for {lib.addresses(provider.objects)}",
+	)],
 	"fix": "use v1beta1, with a current AWS CLI",
 	"edits": [lib.put(provider, lib.setting_path(provider, "exec.api_version"), "client.authentication.k8s.io/v1beta1")],
 }) if {
@@ -71,7 +75,7 @@ hidden_role := "args has no --role-arn. The source, given with --source, would s
 # A new cluster admits only the role that the AWS provider assumes, and exec does not assume it.
 shut_out contains provider if {
 	some provider in input.eks.providers
-	not provider.assumed_role in {"", "unknown"}
+	lib.assumes_known_role(provider)
 	count(lib.changing(provider)) > 0
 	lib.setting(provider, "exec.args")
 	every setting in provider.settings {
@@ -96,19 +100,22 @@ may_be_outer_identity(p, provider) if {
 }
 
 refused(provider, verb) := lib.on_provider(provider, "exec.args", {
-	"msg": $"the apply {verb} stop: the new cluster admits {provider.assumed_role}, and {provider.address} signs in as whoever runs Terraform",
+	"msg": concat(" ", [
+		$"the apply {verb} stop: the new cluster admits {provider.assumed_role},",
+		$"and {provider.address} signs in as whoever runs Terraform",
+	]),
 	"chain": [lib.step(provider, "exec.args", "aws eks get-token does not inherit assume_role")],
 	"fix": $"add --role-arn with {provider.assumed_role} to args",
 	"edits": with_role(provider),
 })
 
 with_role(provider) := [lib.append(provider, lib.setting_path(provider, "exec.args"), word) |
-	provider.assumed_role != "unknown"
+	not provider.assumed_role_unknown
 	not lib.setting(provider, "exec.role")
 	some word in ["--role-arn", provider.assumed_role]
 ]
 
-assumed(provider) := "the role in assume_role" if provider.assumed_role == "unknown"
+assumed(provider) := "the role in assume_role" if provider.assumed_role_unknown
 
 else := provider.assumed_role
 
@@ -118,6 +125,7 @@ other_identity(provider) := "whoever runs Terraform" if {
 	}
 } else := role.value if {
 	role := lib.setting(provider, "exec.role")
-	not role.value in {"", "unknown", provider.assumed_role}
-	not provider.assumed_role in {"", "unknown"}
+	not role.value_unknown
+	not role.value in {"", provider.assumed_role}
+	lib.assumes_known_role(provider)
 }

@@ -37,7 +37,10 @@ test_existing_when_a_refresh_has_worked if {
 }
 
 test_assumed_role_hidden_by_a_local if {
-	eks := t.edited("provider-exec-ignores-assumed-role", {"provider": {"assumed_role": "unknown"}})
+	eks := t.edited(
+		"provider-exec-ignores-assumed-role",
+		{"provider": {"assumed_role": "unknown", "assumed_role_unknown": true}},
+	)
 	found := judge(eks)
 	t.are(found, [["warn", "", "provider.kubernetes"]])
 	t.mention(found, "assume_role")

@@ -18,7 +18,11 @@ postponable(provider) := [source |
 warn contains lib.on_provider(provider, "", {
 	"msg": $"the next change to the cluster can postpone {source.address}, and leave {provider.address} unconfigured",
 	"existing": count(lib.refreshed(provider)) > 0,
-	"chain": [lib.step({"plan": provider.plan, "address": source.address}, "name", $"{source.address} depends on the cluster in this state")],
+	"chain": [lib.step(
+		{"plan": provider.plan, "address": source.address},
+		"name",
+		$"{source.address} depends on the cluster in this state",
+	)],
 	"fix": "feed the provider from the cluster's own attributes or its module's outputs, and sign in with exec",
 }) if {
 	some provider in input.eks.providers
@@ -28,7 +32,10 @@ warn contains lib.on_provider(provider, "", {
 # One note for a cluster, however many providers it feeds.
 note contains lib.on_provider(provider, "host", {
 	"msg": $"{provider.address} takes its host from {source.address}, which works until the cluster is replaced",
-	"fix": "nothing has to change now. To be safe when the cluster is replaced, keep it and its contents in separate states",
+	"fix": concat(" ", [
+		"nothing has to change now.",
+		"To be safe when the cluster is replaced, keep it and its contents in separate states",
+	]),
 }) if {
 	some pairs in fed
 	[provider, source] := min(pairs)

@@ -10,7 +10,10 @@ package eksgate.rules.provider_token_expires
 import data.eksgate.lib
 
 warn contains lib.on_provider(provider, "token", {
-	"msg": $"the token of {provider.address} expires 15 minutes after the plan, and the apply needs it for {lib.addresses(objects)}",
+	"msg": concat(" ", [
+		$"the token of {provider.address} expires 15 minutes after the plan,",
+		$"and the apply needs it for {lib.addresses(objects)}",
+	]),
 	"chain": [
 		lib.step({"plan": provider.plan, "address": source.address}, "", $"{source.address} was read while planning"),
 		lib.step({"plan": provider.plan, "address": slow}, "", $"the change to {slow} comes first, and can take that long"),

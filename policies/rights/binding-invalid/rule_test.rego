@@ -17,7 +17,9 @@ test_misspelled_api_group if {
 	t.mention(found, `the API group "rbac.authorization.k8s.io"`)
 }
 
-test_service_account_in_the_rbac_group if t.mention(with_subject("ServiceAccount", "rbac.authorization.k8s.io"), `the API group ""`)
+test_service_account_in_the_rbac_group if {
+	t.mention(with_subject("ServiceAccount", "rbac.authorization.k8s.io"), `the API group ""`)
+}
 
 test_kind_in_lower_case if t.mention(with_subject("group", ""), "in that letter case")
 

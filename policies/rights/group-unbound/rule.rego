@@ -38,6 +38,11 @@ was_unbound(c, p, unbound) if {
 	}
 }
 
-fix(bound) := "bind the group to a role, unless Helm or GitOps does that already, or take the group off the access entry or row" if count(bound) == 0
+fix(bound) := concat(" ", [
+	"bind the group to a role, unless Helm or GitOps does that already,",
+	"or take the group off the access entry or row",
+]) if {
+	count(bound) == 0
+}
 
 else := $"check the spelling against the bound groups: {lib.listed(bound)}"

@@ -45,4 +45,6 @@ test_deleting_the_only_binding_is_news if {
 	[found.kind, found.principal] == ["note", t.arn("role/audit")]
 }
 
-test_new_entry_that_grants_nothing_in_sight if t.mention(judge(t.plan("developers-entry-grants-nothing")), "group developers")
+test_new_entry_that_grants_nothing_in_sight if {
+	t.mention(judge(t.plan("developers-entry-grants-nothing")), "group developers")
+}

@@ -10,7 +10,10 @@ package eksgate.rules.namespace_destroyed
 import data.eksgate.lib
 
 warn contains lib.on_cluster(c, namespace, "", {
-	"msg": $"namespace {namespace.name} on cluster {c.name} is destroyed with all that it holds, while {lib.listed(names)} still names it",
+	"msg": concat(" ", [
+		$"namespace {namespace.name} on cluster {c.name} is destroyed with all that it holds,",
+		$"while {lib.listed(names)} still names it",
+	]),
 	"chain": array.concat([lib.step(namespace, "", cause(namespace))], [shown |
 		some mention in namespace.named_by
 		shown := lib.step(mention, "", $"{lib.label(mention, mention.name)} {effect(mention)}")
@@ -24,7 +27,10 @@ warn contains lib.on_cluster(c, namespace, "", {
 	count(names) > 0
 }
 
-cause(namespace) := $"{namespace.address} is renamed to {namespace.successor}, which deletes it and makes an empty one" if {
+cause(namespace) := concat(" ", [
+	$"{namespace.address} is renamed to {namespace.successor},",
+	"which deletes it and makes an empty one",
+]) if {
 	namespace.successor != ""
 } else := $"{namespace.address} {lib.done[namespace.action]}"
 
@@ -37,6 +43,9 @@ effect(mention) := {
 
 fix(namespace) := "add a moved block for the namespace, so that it is not recreated" if {
 	lib.readdressing(namespace)
-} else := $"make {namespace.successor} beside it, move the workloads and these names over, and delete it afterwards" if {
+} else := concat(" ", [
+	$"make {namespace.successor} beside it,",
+	"move the workloads and these names over, and delete it afterwards",
+]) if {
 	namespace.successor != ""
 } else := "keep the namespace or, if it is meant to go, remove what names it too"

@@ -29,7 +29,11 @@ warn contains lib.on_principal(c, p, first.culprit, attribute(cause), {
 warn contains lib.on_principal(c, p, grant, "data", {
 	"msg": $"{p.name} can still sign in to cluster {c.name}, but is no longer an admin",
 	"outcome": "masters-misspelled",
-	"chain": [lib.step(grant, "data", $"{lib.grant_label(grant)} changes system:masters to {slips[0]}, which Kubernetes does not define")],
+	"chain": [lib.step(
+		grant,
+		"data",
+		$"{lib.grant_label(grant)} changes system:masters to {slips[0]}, which Kubernetes does not define",
+	)],
 	"fix": "spell the group system:masters",
 }) if {
 	some c in input.eks.clusters
@@ -44,7 +48,8 @@ warn contains lib.on_principal(c, p, grant, "data", {
 is_slip(c, p, group) if {
 	startswith(group, "system:")
 	not group in p.before.groups
-	not regex.match(`^system:((un)?authenticated|monitoring|nodes|node-proxier|(bootstrappers|serviceaccounts)(:.*)?)$`, group)
+	defined := `^system:((un)?authenticated|monitoring|nodes|node-proxier|(bootstrappers|serviceaccounts)(:.*)?)$`
+	not regex.match(defined, group)
 	not group in {bound | some binding in c.bindings; some bound in binding.groups}
 }
 
@@ -67,10 +72,22 @@ attribute(cause) := {
 }[cause]
 
 story(loss) := {
-	"grant-renamed": $"{lib.label(loss.culprit, "its grant")} changes {loss.right.via} to {loss.name}, which no binding in sight names",
-	"subject-renamed": $"{loss.culprit.address} binds {loss.name} in place of {loss.right.via}, and no grant in sight has that name",
-	"unbound": $"{loss.culprit.address} stops binding {loss.right.via}, which the grant keeps and nothing else in sight binds",
-	"role-missing": $"{loss.culprit.address} {lib.done[loss.culprit.action]}, which leaves a binding to {loss.name}, and no such role",
+	"grant-renamed": concat(" ", [
+		$"{lib.label(loss.culprit, "its grant")} changes {loss.right.via} to {loss.name},",
+		"which no binding in sight names",
+	]),
+	"subject-renamed": concat(" ", [
+		$"{loss.culprit.address} binds {loss.name} in place of {loss.right.via},",
+		"and no grant in sight has that name",
+	]),
+	"unbound": concat(" ", [
+		$"{loss.culprit.address} stops binding {loss.right.via},",
+		"which the grant keeps and nothing else in sight binds",
+	]),
+	"role-missing": concat(" ", [
+		$"{loss.culprit.address} {lib.done[loss.culprit.action]},",
+		$"which leaves a binding to {loss.name}, and no such role",
+	]),
 	"role-unseen": $"{loss.culprit.address} now binds {loss.name}, and no role in sight has that name",
 	"empty-scope": $"{loss.culprit.address} is now scoped to {loss.name}, which fits no namespace in sight",
 	"weaker-policy": $"{loss.name} takes the binding's place, and does not allow: {examples(loss)}",
@@ -81,11 +98,20 @@ examples(loss) := concat("; ", array.concat(array.slice(loss.examples, 0, 4), ["
 other_half(loss) := [lib.right_step(loss.right) | loss.cause in {"grant-renamed", "role-missing"}]
 
 fix(loss) := {
-	"grant-renamed": $"name {loss.name} in {lib.label(loss.right, "the binding")} too, or keep the old name on the access entry or row",
+	"grant-renamed": concat(" ", [
+		$"name {loss.name} in {lib.label(loss.right, "the binding")} too,",
+		"or keep the old name on the access entry or row",
+	]),
 	"subject-renamed": $"give the access entry or row the name {loss.name} too, or keep the old name on the binding",
 	"unbound": "keep the binding or, if the loss is meant, take the name off the access entry or row too",
 	"role-missing": "keep the role, or point the binding at the one that replaces it",
-	"role-unseen": "check the spelling, or refer to the role's resource. If Helm or GitOps makes the role, --live finds it",
+	"role-unseen": concat(" ", [
+		"check the spelling, or refer to the role's resource.",
+		"If Helm or GitOps makes the role, --live finds it",
+	]),
 	"empty-scope": "check the spelling, or refer to the namespace's resource",
-	"weaker-policy": "keep a group and a binding for what the policy lacks, since access policies cover no custom resources",
+	"weaker-policy": concat(" ", [
+		"keep a group and a binding for what the policy lacks,",
+		"since access policies cover no custom resources",
+	]),
 }[loss.cause]

@@ -11,7 +11,10 @@ package eksgate.rules.access_unknown
 import data.eksgate.lib
 
 warn contains lib.on_cluster({"id": unknown.cluster}, unknown, unknown.attribute, {
-	"msg": $"{unknown.attribute} of {unknown.address} is unknown until the apply, so the access that it decides was not checked",
+	"msg": concat(" ", [
+		$"{unknown.attribute} of {unknown.address} is unknown until the apply,",
+		"so the access that it decides was not checked",
+	]),
 	"chain": lib.trace_steps(unknown.plan, unknown.trace),
 	"fix": fix(unknown),
 }) if {

@@ -12,7 +12,10 @@ import data.eksgate.lib
 warn contains lib.on_principal(c, p, entry, "principal_arn", {
 	"msg": $"the admin entry of {p.name} on cluster {c.name} moves to {caller.name}, who ran this plan",
 	"chain": [lib.step(entry, "principal_arn", $"{entry.address} takes its principal from the caller's identity")],
-	"fix": "list the admins by ARN. In terraform-aws-modules/eks, turn enable_cluster_creator_admin_permissions off and use access_entries",
+	"fix": concat(" ", [
+		"list the admins by ARN.",
+		"In terraform-aws-modules/eks, turn enable_cluster_creator_admin_permissions off and use access_entries",
+	]),
 }) if {
 	some c in input.eks.clusters
 	some caller in c.principals
@@ -31,6 +34,7 @@ takes_over(caller, _, entry) if caller.arn == entry.successor
 # The block is keyed by ARN, so one instance goes and another comes.
 takes_over(caller, taken, entry) if {
 	taken.action == "create"
-	contains(taken.address, caller.arn)
 	lib.block_address(taken) == lib.block_address(entry)
+	some key in lib.instance_keys(taken)
+	contains(key, caller.arn)
 }

@@ -26,5 +26,8 @@ test_quiet_on_a_handover if judge(t.plan("ok-only-admin-handed-over")) == set()
 
 test_entries_keyed_by_arn if {
 	found := judge(t.plan("admin-set-keyed-by-caller-arn"))
-	t.are(found, [["warn", "role/ci-deployer", `aws_eks_access_entry.admin["arn:aws:iam::123456789012:role/ci-deployer"]`]])
+	t.are(
+		found,
+		[["warn", "role/ci-deployer", `aws_eks_access_entry.admin["arn:aws:iam::123456789012:role/ci-deployer"]`]],
+	)
 }

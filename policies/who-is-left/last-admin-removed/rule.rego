@@ -31,7 +31,10 @@ may_be_admin(_, p) if {
 
 deny contains lib.on_principal(c, former[0], place(c, former[0]), "", {
 	"msg": $"no admin will remain on cluster {c.name}",
-	"chain": array.concat([lib.loss_step(c, p) | some p in former], lib.if_surveyed(c, "no other entry or row makes an admin")),
+	"chain": array.concat(
+		[lib.loss_step(c, p) | some p in former],
+		lib.if_surveyed(c, "no other entry or row makes an admin"),
+	),
 	"fix": $"keep an admin, or declare another in the same change{live_hint(c)}",
 	"edits": lib.advice(array.flatten([restore(c, kept) | kept := [p | some p in former; p.after.exists][0]])),
 }) if {

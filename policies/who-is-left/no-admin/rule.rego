@@ -11,7 +11,11 @@ import data.eksgate.lib
 
 warn contains lib.on_cluster(c, c, "access_config", {
 	"msg": $"nobody will be an admin of the new cluster {c.name}",
-	"chain": [lib.step(c, "access_config", $"{c.address} gives its creator nothing, and no grant in sight makes an admin")],
+	"chain": [lib.step(
+		c,
+		"access_config",
+		$"{c.address} gives its creator nothing, and no grant in sight makes an admin",
+	)],
 	"fix": concat(" ", [
 		"add an access entry with AmazonEKSClusterAdminPolicy.",
 		"In terraform-aws-modules/eks, enable_cluster_creator_admin_permissions = true does that for whoever applies",

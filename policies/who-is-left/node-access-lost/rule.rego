@@ -78,7 +78,11 @@ deny contains finding(c, p, users, $"nodes that run as {p.name} are refused by c
 # An entry of type EC2 gives Auto Mode's nodes no rights by itself.
 deny contains lib.on_principal(c, p, lost, "", {
 	"msg": $"nodes that run as {p.name} will lose AmazonEKSAutoNodePolicy, and be refused by cluster {c.name}",
-	"chain": [lib.step(lost, "", $"{lib.label(lost, "the association")} {lib.done[lost.action]}, while the entry of type EC2 stays")],
+	"chain": [lib.step(
+		lost,
+		"",
+		$"{lib.label(lost, "the association")} {lib.done[lost.action]}, while the entry of type EC2 stays",
+	)],
 	"fix": "keep the association for as long as a node class names the role",
 }) if {
 	some c in input.eks.clusters
@@ -184,7 +188,9 @@ finding(c, p, users, msg, existing) := lib.on_principal(c, p, place(p, users), "
 
 grant_steps(c, p) := [lib.loss_step(c, p)] if count(p.grants) > 0
 
-grant_steps(c, p) := lib.if_surveyed(c, $"no access entry and no row of aws-auth names {p.name}") if count(p.grants) == 0
+grant_steps(c, p) := lib.if_surveyed(c, $"no access entry and no row of aws-auth names {p.name}") if {
+	count(p.grants) == 0
+}
 
 place(p, users) := changed if {
 	changed := [g | some g in p.grants; g.address != ""; g.action != "none"][0]

@@ -137,3 +137,11 @@ test_quiet_when_an_entry_covers_the_row if judge(t.plan("ok-aws-auth-deleted-eve
 test_quiet_on_auto_mode if judge(t.plan("ok-sso-and-auto-mode-entries-added")) == set()
 
 test_quiet_when_the_rows_are_unknown if judge(t.plan("ok-first-apply-patch-after-node-group")) == set()
+
+test_warns_of_nodes_left_out_of_aws_auth_where_an_entry_may_admit_them if {
+	eks := t.edited("ok-aws-auth-leaver-row-removed", {
+		"cluster": {"after.mode": "API_AND_CONFIG_MAP"},
+		"role/prod-cluster": {"uses": [t.use("self-managed", "aws_iam_instance_profile.new", "create")]},
+	})
+	t.are(judge(eks), [["warn", "role/prod-cluster", "aws_iam_instance_profile.new"]])
+}

@@ -26,7 +26,10 @@ deny contains lib.on_cluster(c, lib.tie(w, w.before), "", {
 	"msg": $"{lib.workload_name(w)} is protected, and will lose {lib.role_name(w.before.role)} on cluster {c.name}",
 	"principal": w.before.role,
 	"outcome": $"{lib.workload_name(w)} {w.after.state}",
-	"chain": array.concat([lib.tie_step(w, w.before)], [lib.step(w.after.culprit, "", w.after.obstacle) | w.after.obstacle != ""]),
+	"chain": array.concat(
+		[lib.tie_step(w, w.before)],
+		[lib.step(w.after.culprit, "", w.after.obstacle) | w.after.obstacle != ""],
+	),
 	"fix": "keep its role, or take it off the protected list in an earlier change",
 }) if {
 	some c in input.eks.clusters
@@ -39,7 +42,10 @@ deny contains lib.on_cluster(c, lib.tie(w, w.before), "", {
 warn contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} is protected, and its access to cluster {c.name} is unknown until the apply",
 	"outcome": "unknown",
-	"fix": $"make its grant known while planning{concat("", [", or pass --source" | lib.former_grant(p).plan in lib.without_source])}",
+	"fix": concat(" ", [
+		"make its grant known while",
+		$"planning{concat("", [", or pass --source" | lib.former_grant(p).plan in lib.without_source])}",
+	]),
 }) if {
 	some c in input.eks.clusters
 	some p in c.principals
@@ -71,7 +77,12 @@ kept(policy, policies) if {
 }
 
 at_least := {
-	"AmazonEKSViewPolicy": {"AmazonEKSViewPolicy", "AmazonEKSAdminViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSAdminPolicy"},
+	"AmazonEKSViewPolicy": {
+		"AmazonEKSViewPolicy",
+		"AmazonEKSAdminViewPolicy",
+		"AmazonEKSEditPolicy",
+		"AmazonEKSAdminPolicy",
+	},
 	"AmazonEKSEditPolicy": {"AmazonEKSEditPolicy", "AmazonEKSAdminPolicy"},
 }
 

@@ -92,17 +92,23 @@ warn contains lib.on_principal(c, p, first(objects), "", {
 note contains lib.on_principal(c, p, lib.former_grant(p), "", {
 	"msg": $"{p.name} {lib.fate(p)} cluster {c.name}, and may be the role that Terraform assumes",
 	"chain": [lib.loss_step(c, p), needs(objects_by_cluster[c.id])],
-	"fix": $"pass {concat("", ["--source or " | c.plan in lib.without_source])}--runner, so that eksgate knows who runs Terraform",
+	"fix": concat(" ", [
+		$"pass {concat("", ["--source or " | c.plan in lib.without_source])}--runner,",
+		"so that eksgate knows who runs Terraform",
+	]),
 }) if {
 	some c in input.eks.clusters
-	c.id in {provider.cluster | some provider in input.eks.providers; provider.assumed_role == "unknown"}
+	c.id in {provider.cluster | some provider in input.eks.providers; provider.assumed_role_unknown}
 	not true in {other.runner | some other in c.principals}
 	some p in c.principals
 	[p.before.level, p.after.level] == ["admin", "none"]
 }
 
 refused(c, p, writes, verb) := lib.on_principal(c, p, writes[0], "", {
-	"msg": $"the apply {verb} stop: {p.name}, which runs Terraform, may not write {lib.addresses(writes)} on cluster {c.name}",
+	"msg": concat(" ", [
+		$"the apply {verb} stop: {p.name}, which runs Terraform,",
+		$"may not write {lib.addresses(writes)} on cluster {c.name}",
+	]),
 	"outcome": "refused",
 	"chain": [shown | some write in array.slice(writes, 0, 5); shown := lib.step(write, "", refusal(write))],
 	"fix": remedy(writes[0]),
@@ -118,7 +124,10 @@ refusal(write) := concat("", array.flatten([
 
 remedy(write) := $"change {write.grant} in an apply of its own, or order the two with depends_on" if {
 	write.races
-} else := "bind a group of the runner to a ClusterRole that allows it, or give it AmazonEKSClusterAdminPolicy, in an earlier apply"
+} else := concat(" ", [
+	"bind a group of the runner to a ClusterRole that allows it,",
+	"or give it AmazonEKSClusterAdminPolicy, in an earlier apply",
+])
 
 plurals(writes) := {text |
 	some write in writes
@@ -209,7 +218,7 @@ waits(edits, objects) := sort({lib.append(block, "depends_on", association) |
 	association := lib.ref($"aws_eks_access_policy_association.{policy.label}")
 	some o in objects
 	o.action == "create"
-	block := {"plan": o.plan, "address": lib.dependency(o, {"module": ""})}
+	block := {"plan": o.plan, "address": lib.dependency(o, lib.root_of(o.plan))}
 })
 
 first(objects) := [o | some o in objects][0]

@@ -65,7 +65,7 @@ test_a_live_read_leaves_no_doubt if {
 
 test_notes_when_an_admin_who_leaves_may_be_the_assumed_role if {
 	eks := t.edited("aws-auth-update-drops-runner-row", {
-		"provider": {"assumed_role": "unknown"},
+		"provider": {"assumed_role": "unknown", "assumed_role_unknown": true},
 		"role/atlantis": {"runner": false},
 	})
 	found := judge(eks)
@@ -153,4 +153,6 @@ test_admin_policy_cannot_bind if {
 	t.mention(found, "needs bind on clusterroles.rbac.authorization.k8s.io named view in namespace orders")
 }
 
-test_quiet_when_a_group_adds_what_the_policy_lacks if judge(t.plan("ok-runner-group-covers-what-admin-policy-lacks")) == set()
+test_quiet_when_a_group_adds_what_the_policy_lacks if {
+	judge(t.plan("ok-runner-group-covers-what-admin-policy-lacks")) == set()
+}

@@ -16,17 +16,31 @@ lowered contains [c, groups] if {
 	count(groups) > 0
 }
 
-warn contains finding(c, groups[0], $"{lib.listed(names)} will lose the AWS credentials of the nodes of cluster {c.name}", users) if {
+warn contains finding(
+	c,
+	groups[0],
+	$"{lib.listed(names)} will lose the AWS credentials of the nodes of cluster {c.name}",
+	users,
+) if {
 	some [c, groups] in lowered
 	names := [user.name | some user in c.node_role_users]
 	count(names) > 0
 	users := [shown |
 		some user in c.node_role_users
-		shown := lib.step(user, "", $"{user.address} calls AWS and has no role of its own, which shows as the nodes are replaced")
+		shown := lib.step(
+			user,
+			"",
+			$"{user.address} calls AWS and has no role of its own, which shows as the nodes are replaced",
+		)
 	]
 }
 
-note contains finding(c, groups[0], $"any pod that uses its node's role on cluster {c.name} will lose it as the nodes are replaced", []) if {
+note contains finding(
+	c,
+	groups[0],
+	$"any pod that uses its node's role on cluster {c.name} will lose it as the nodes are replaced",
+	[],
+) if {
 	some [c, groups] in lowered
 	count(c.node_role_users) + count(c.workloads) == 0
 }
@@ -44,9 +58,20 @@ was_open(c, group) if {
 finding(c, group, msg, users) := lib.on_cluster(c, group, "", {
 	"msg": msg,
 	"chain": array.concat([cause(group)], users),
-	"fix": "give each such workload a role of its own, with Pod Identity or IRSA, or set http_put_response_hop_limit = 2 in the launch template",
+	"fix": concat(" ", [
+		"give each such workload a role of its own, with Pod Identity or IRSA,",
+		"or set http_put_response_hop_limit = 2 in the launch template",
+	]),
 })
 
-cause(group) := lib.step(group, "ami_type", $"{group.address} gets {group.after.ami_type}, whose hop limit is 1 without a launch template") if {
+cause(group) := lib.step(
+	group,
+	"ami_type",
+	$"{group.address} gets {group.after.ami_type}, whose hop limit is 1 without a launch template",
+) if {
 	group.after.template == ""
-} else := lib.step({"plan": group.plan, "address": group.after.template}, "metadata_options", $"{group.after.template} lowers the hop limit to 1")
+} else := lib.step(
+	{"plan": group.plan, "address": group.after.template},
+	"metadata_options",
+	$"{group.after.template} lowers the hop limit to 1",
+)

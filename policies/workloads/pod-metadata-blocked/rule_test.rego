@@ -6,7 +6,9 @@ import data.eksgate.testing as t
 # regal ignore:with-outside-test-context
 judge(eks) := found if found := t.findings(rule) with input.eks as eks
 
-test_al2023_cuts_the_driver_off if t.mention(judge(t.plan("al2023-group-cuts-ebs-driver-from-node-role")), "aws-ebs-csi-driver")
+test_al2023_cuts_the_driver_off if {
+	t.mention(judge(t.plan("al2023-group-cuts-ebs-driver-from-node-role")), "aws-ebs-csi-driver")
+}
 
 test_a_note_without_workloads if {f.kind | some f in judge(t.plan("node-hop-limit-lowered"))} == {"note"}
 

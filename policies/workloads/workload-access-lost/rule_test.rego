@@ -12,7 +12,9 @@ test_trust_moves if {
 	t.mention(found, "the role trusts system:serviceaccount:billing:invoicer")
 }
 
-test_association_without_agent if t.mention(judge(t.plan("association-overrides-irsa-without-agent")), "eks-pod-identity-agent")
+test_association_without_agent if {
+	t.mention(judge(t.plan("association-overrides-irsa-without-agent")), "eks-pod-identity-agent")
+}
 
 test_annotation_dropped if {f.kind | some f in judge(t.plan("annotation-dropped-from-helm-values"))} == {"warn"}
 
@@ -20,7 +22,9 @@ test_agent_preserved if {f.kind | some f in judge(t.plan("preserved-agent-leaves
 
 test_quiet_when_retired_whole if judge(t.plan("ok-two-workloads-retired-whole")) == set()
 
-test_a_wrong_namespace_tag_is_named if t.mention(judge(t.plan("pod-identity-trust-limited-to-another-namespace")), "have the role trust media")
+test_a_wrong_namespace_tag_is_named if {
+	t.mention(judge(t.plan("pod-identity-trust-limited-to-another-namespace")), "have the role trust media")
+}
 
 test_account_renamed_under_its_association if {
 	found := judge(t.plan("service-account-moves-association-stays"))

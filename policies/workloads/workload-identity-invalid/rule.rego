@@ -42,7 +42,10 @@ else := "no plan shows a Pod Identity agent"
 
 way_out(w) := "install the eks-pod-identity-agent add-on, or keep these pods on the nodes of Auto Mode" if {
 	w.after.agent_only_in_auto_mode
-} else := "check that the eks-pod-identity-agent add-on is installed. The cluster's own plan in this run, or --live, settles that"
+} else := concat(" ", [
+	"check that the eks-pod-identity-agent add-on is installed.",
+	"The cluster's own plan in this run, or --live, settles that",
+])
 
 is_new(_, w) if not lib.had_role(w)
 
@@ -54,8 +57,13 @@ default is_old(_) := false
 
 is_old(w) if object.remove(w.before, ["culprit"]) == object.remove(w.after, ["culprit"])
 
-message(c, w) := $"the apply will stop: {lib.workload_name(w)} can have only one Pod Identity association on cluster {c.name}" if {
+message(c, w) := concat(" ", [
+	"the apply will stop:",
+	$"{lib.workload_name(w)} can have only one Pod Identity association on cluster {c.name}",
+]) if {
 	w.after.link == "association"
 } else := $"pods of {lib.workload_name(w)} cannot get {lib.role_name(w.after.role)} on cluster {c.name}"
 
-when(w) := [lib.step({"plan": "", "address": ""}, "", "this shows only once a pod starts and calls AWS") | w.after.link != "association"]
+when(w) := [lib.step({"plan": "", "address": ""}, "", "this shows only once a pod starts and calls AWS") |
+	w.after.link != "association"
+]

@@ -29,7 +29,10 @@ users_of(role, workloads) := names if {
 } else := ["the service accounts that it trusts"]
 
 deny contains lib.on_principal(c, role, role, "", {
-	"msg": $"{role.name} will come back without {lib.listed(names)}, and is the role of {lib.listed(users)} on cluster {c.name}",
+	"msg": concat(" ", [
+		$"{role.name} will come back without {lib.listed(names)},",
+		$"and is the role of {lib.listed(users)} on cluster {c.name}",
+	]),
 	"outcome": lib.extent(names),
 	"chain": array.concat(cause(role), [shown |
 		some policy in role.lost_policies
@@ -49,8 +52,14 @@ deny contains lib.on_principal(c, role, role, "", {
 }
 
 warn contains lib.on_principal(c, role, role, "", object.union(fix(role), {
-	"msg": $"{role.name} is recreated, which ends the sessions of the running pods of {lib.listed(users)} on cluster {c.name}",
-	"chain": array.concat(cause(role), [lib.step(role, "", "their calls to AWS fail until they renew their credentials or restart")]),
+	"msg": concat(" ", [
+		$"{role.name} is recreated,",
+		$"which ends the sessions of the running pods of {lib.listed(users)} on cluster {c.name}",
+	]),
+	"chain": array.concat(
+		cause(role),
+		[lib.step(role, "", "their calls to AWS fail until they renew their credentials or restart")],
+	),
 })) if {
 	some [c, role, users] in recreated
 	count(role.lost_policies) == 0
@@ -58,7 +67,10 @@ warn contains lib.on_principal(c, role, role, "", object.union(fix(role), {
 
 cause(role) := array.concat(lib.trace_steps(role.plan, role.trace), [lib.step(role, "", reason(role))])
 
-reason(role) := $"{role.address} takes the name of {lib.role_name(role.predecessor)}, and is a new role with a new ARN" if {
+reason(role) := concat(" ", [
+	$"{role.address} takes the name of {lib.role_name(role.predecessor)},",
+	"and is a new role with a new ARN",
+]) if {
 	role.predecessor != role.arn
 } else := $"{role.address} is tainted, and so is replaced" if {
 	role.tainted
@@ -68,7 +80,10 @@ reason(role) := $"{role.address} takes the name of {lib.role_name(role.predecess
 	lib.readdressing(role)
 } else := $"{role.address} is replaced on request or by a trigger"
 
-fix(role) := {"fix": "keep the role's path and name, or give every service account the new ARN and restart those pods"} if {
+fix(role) := {"fix": concat(" ", [
+	"keep the role's path and name,",
+	"or give every service account the new ARN and restart those pods",
+])} if {
 	role.predecessor != role.arn
 } else := {"fix": "move the role in the state, so that it is not recreated", "edits": [lib.moved(old, new)]} if {
 	[old, new] := lib.readdressing(role)
