@@ -14,7 +14,7 @@ func of(rule string, severity Severity) draft {
 }
 
 func (d draft) at(address string) draft     { d.Address = address; return d }
-func (d draft) in(plan string) draft        { d.Plan = plan; return d }
+func (d draft) elsewhere() draft            { d.Plan = "other.json"; return d }
 func (d draft) on(cluster string) draft     { d.Cluster, d.ClusterARN = cluster, "arn:"+cluster; return d }
 func (d draft) about(whom string) draft     { d.Principal = whom; return d }
 func (d draft) saying(message string) draft { d.Message = message; return d }
@@ -47,7 +47,7 @@ func TestAnErrorStandsOnlyIfTheCautiousReadingHarmsItsSubject(t *testing.T) {
 		"nothing":                            {[]draft{site}, nil, Assumed},
 		"only a warning":                     {[]draft{site}, []draft{of("r", Warning).at("a.b")}, Assumed},
 		"another address":                    {[]draft{site}, []draft{site.at("c.d")}, Assumed},
-		"another plan":                       {[]draft{site}, []draft{site.in("other.json")}, Assumed},
+		"another plan":                       {[]draft{site}, []draft{site.elsewhere()}, Assumed},
 		"another rule, and no principal":     {[]draft{site}, []draft{otherRule}, Assumed},
 		"its principal, under another rule":  {[]draft{ops}, []draft{otherRule.about("ops")}, Known},
 		"another principal":                  {[]draft{ops}, []draft{otherRule.about("dev")}, Assumed},

@@ -63,7 +63,7 @@ func TestAFingerprintCoversWhatIsHarmedAndNotHowItIsTold(t *testing.T) {
 		"name, with an ARN": {base, renamed, true},
 		"bare message":      {base.at(""), base.at("").saying("other"), false},
 		"rule":              {base, otherRule, false},
-		"plan":              {base, base.in("other.json"), false},
+		"plan":              {base, base.elsewhere(), false},
 		"address":           {base, base.at("c.d"), false},
 		"cluster":           {base, base.on("test"), false},
 		"principal":         {base, base.about("dev"), false},
