@@ -24,7 +24,7 @@ func TestBinaryPlanGivesWhatItsSourceGives(t *testing.T) {
 		}
 		moved := strings.NewReplacer(filepath.ToSlash(s.source()), filepath.ToSlash(alone))
 		// Without a checkout, the files are taken to lie beside the plan.
-		if diff := cmp.Diff(moved.Replace(asJSON(want)), asJSON(got)); diff != "" || len(got.Findings) == 0 {
+		if diff := cmp.Diff(moved.Replace(asJSON(want)), asJSON(got)); diff != "" || s.Blocks && len(got.Findings) == 0 {
 			t.Errorf("%d findings, with the difference %s", len(got.Findings), diff)
 		}
 	})

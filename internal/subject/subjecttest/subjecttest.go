@@ -1,4 +1,4 @@
-// Package subjecttest runs domains over the plans of testdata/plans, with no rules and no report.
+// Package subjecttest runs the subjects over the plans of testdata/plans, with no rules and no report.
 package subjecttest
 
 import (
