@@ -16,26 +16,10 @@ type block struct {
 	body   Body
 }
 
-// AddsBlocks reports whether the edit writes new blocks, as opposed to changing one.
-func (e Edit) AddsBlocks() bool {
-	return slices.Contains([]Op{Add, Moved, Removed, Import, GiveAccess}, e.Op)
-}
-
-func (e Edit) blocks() []block {
-	switch e.Op {
-	case Moved:
-		return []block{movedBlock(e.Address, e.To)}
-	case Removed:
-		return removedBlocks(e.Address)
-	case Import:
-		return []block{importBlock(e.Address, e.ID)}
-	case GiveAccess:
-		if e.Grant != nil {
-			return e.Grant.blocks()
-		}
-	}
-	return []block{{e.Header, e.Body}}
-}
+func (a Add) blocks() []block        { return []block{{a.Header, a.Body}} }
+func (m Moved) blocks() []block      { return []block{movedBlock(m.From, m.To)} }
+func (i Import) blocks() []block     { return []block{importBlock(i.To, i.ID)} }
+func (g GiveAccess) blocks() []block { return g.Grant.blocks() }
 
 func movedBlock(from, to string) block {
 	return block{[]string{"moved"}, Body{{"from", Ref(from)}, {"to", Ref(to)}}}
@@ -45,22 +29,26 @@ func importBlock(to, id string) block {
 	return block{[]string{"import"}, Body{{"to", Ref(to)}, {"id", id}}}
 }
 
-// removedBlocks moves an instance aside first: a removed block cannot name one, nor a block that is still declared.
-func removedBlocks(address string) []block {
-	var blocks []block
-	if calls, parts := addr.CutModule(address); address != addr.WithoutKeys(address) {
-		if len(parts) == 0 { // an instance of a module
-			calls, parts = nil, addr.Split(address)
-		}
-		aside := parts[0] + "." + Label("released", addr.ModuleAddress(calls), addr.Join(parts[1:]...))
-		blocks, address = append(blocks, movedBlock(address, aside)), aside
+// blocks moves an instance aside first: a removed block cannot name one, nor a block that is still declared.
+func (r Removed) blocks() []block {
+	if r.From == addr.WithoutKeys(r.From) {
+		return []block{removedBlock(r.From)}
 	}
-	return append(blocks, block{[]string{"removed"}, Body{{"from", Ref(address)}, {"lifecycle", Nested(Body{{"destroy", false}})}}})
+	calls, parts := addr.CutModule(r.From)
+	if len(parts) == 0 { // an instance of a module
+		calls, parts = nil, addr.Split(r.From)
+	}
+	aside := parts[0] + "." + Label("released", addr.ModuleAddress(calls), addr.Join(parts[1:]...))
+	return []block{movedBlock(r.From, aside), removedBlock(aside)}
 }
 
-// WriteBlocks appends the blocks of an edit that adds any, with a blank line between them.
-func (e Edit) WriteBlocks(into *hclwrite.Body) error {
-	for i, b := range e.blocks() {
+func removedBlock(from string) block {
+	return block{[]string{"removed"}, Body{{"from", Ref(from)}, {"lifecycle", Nested(Body{{"destroy", false}})}}}
+}
+
+// WriteBlocks appends the blocks of an addition, with a blank line between them.
+func WriteBlocks(into *hclwrite.Body, addition Addition) error {
+	for i, b := range addition.blocks() {
 		if len(b.header) == 0 {
 			return errors.New("a new block needs a header")
 		}

@@ -3,72 +3,143 @@
 package fix
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-)
+	"strings"
 
-// Op is a kind of edit.
-type Op string
-
-// The kinds of edit.
-const (
-	// Set gives the argument or nested block at Path a Value, and Unset removes it.
-	Set   Op = "set"
-	Unset Op = "unset"
-	// Append adds a Value to the list at Path, such as depends_on or lifecycle.replace_triggered_by, or one more nested block.
-	Append Op = "append"
-	// Drop takes a Value out of such a list.
-	Drop Op = "drop"
-	// Replace puts a Value in place of the text Old, somewhere within the argument at Path.
-	Replace Op = "replace"
-	// Add writes a new block, with a Header and a Body, into a Module.
-	Add Op = "add"
-	// Moved, Removed and Import write the blocks of those names for the Address.
-	Moved   Op = "moved"
-	Removed Op = "removed"
-	Import  Op = "import"
-	// GiveAccess writes a Grant into a Module.
-	GiveAccess Op = "grant"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
 // Edit is one change to the configuration of a plan.
 type Edit struct {
-	Op      Op     `json:"op"`
-	Plan    string `json:"plan"`
-	Address string `json:"address"`
-	// Path names an argument, behind the nested blocks that hold it: access_config.authentication_mode.
-	Path string `json:"path"`
-	// Value is JSON, in which {"ref": ADDRESS} is a reference and {"block": BODY} a nested block.
-	Value any `json:"value"`
-	// Old is the text that Replace looks for, and Name what the reader knows it by.
-	Old  string `json:"old"`
-	Name string `json:"name"`
-	// Module is the address of the module instance that gets a new block, and empty for the root.
-	Module string   `json:"module"`
-	Header []string `json:"header"`
-	Body   Body     `json:"body"`
-	// To is the new address for Moved, and ID that of the object for Import.
-	To    string `json:"to"`
-	ID    string `json:"id"`
-	Grant *Grant `json:"grant"`
-	// Scope, if set, is the module instance in which the Value's references are spelled, in place of the Address's own.
-	Scope *string `json:"scope"`
-	// Like, for Set, is an address and a path. The expression there is written in the Value's place, so that it stays general.
-	Like []string `json:"like"`
-	// Keeps, for Replace, lists the Value beside the old text.
-	Keeps bool `json:"keeps"`
-	// Rewrite, for Replace, is the pattern and the text for a call of replace. Where Old is not written out, that call
-	// goes around each expression that has the key Name.
-	Rewrite []string `json:"rewrite"`
-	// Fallback is true for the edits that are made only if the others of a finding cannot be. They are not shown.
-	Fallback bool `json:"fallback"`
-	// Then says what comes after this edit has been applied, where a fix takes two applies.
-	Then string `json:"then"`
-	// Remark is shown as a comment. On its own, it describes a change that no edit can make.
-	Remark string `json:"remark"`
+	Operation Operation
+	Plan      string
 	// Advice is true for an edit that would undo what the author intends. It is shown, and never made.
-	Advice bool `json:"advice"`
+	Advice bool
+	// Fallback is true for the edits that are made only if the others of a finding cannot be. They are not shown.
+	Fallback bool
+	// Then says what comes after this edit has been applied, where a fix takes two applies.
+	Then string
+	// Remark is shown as a comment.
+	Remark string
+}
+
+// Operation is what an edit does. Each is an Amendment or an Addition.
+//
+// A value in an operation is JSON, in which {"ref": ADDRESS} is a reference and {"block": BODY} a nested block.
+type Operation interface {
+	// heading tells a reader where the lines that show writes belong, if that needs telling.
+	heading() string
+	show(into *hclwrite.Body) error
+}
+
+// Amendment is an operation on a block that is there: Set, Unset, Append, Drop, Replace or Manual.
+type Amendment interface {
+	Operation
+	Where() Target
+}
+
+// Target is where an amendment lands.
+type Target struct {
+	Address string
+	// Path names an argument, behind the nested blocks that hold it: access_config.authentication_mode.
+	Path string
+}
+
+// Where returns the target of the amendment that embeds it.
+func (t Target) Where() Target { return t }
+
+// argument is the last name of the path.
+func (t Target) argument() string { return t.Path[strings.LastIndexByte(t.Path, '.')+1:] }
+
+// Set gives an argument or a nested block a value.
+type Set struct {
+	Target
+	Value any
+	// Scope, if set, is the module instance in which the value's references are spelled, in place of the target's own.
+	Scope *string
+	// Like, if set, has the expression that is written in the value's place, so that it stays general.
+	Like *Target
+}
+
+// Unset removes an argument or a nested block.
+type Unset struct{ Target }
+
+// Append adds a value to a list, such as depends_on or lifecycle.replace_triggered_by, or adds one more nested block.
+type Append struct {
+	Target
+	Value any
+}
+
+// Drop takes a value out of a list.
+type Drop struct {
+	Target
+	Value any
+}
+
+// Replace puts a value in place of a text, somewhere within an argument.
+type Replace struct {
+	Target
+	// Old is the text to look for, and Name what the reader knows it by.
+	Old, Name string
+	Value     any
+	// Keeps lists the value beside the old text.
+	Keeps bool
+	// Rewrite, if set, goes around each expression that has the key Name, where the old text is not written out.
+	Rewrite *Rewrite
+}
+
+// Rewrite is a call of Terraform's replace function.
+type Rewrite struct{ Pattern, Replacement string }
+
+// Manual is a change that only a person can make. The edit's remark describes it.
+type Manual struct{ Target }
+
+// Addition is an operation that writes new top-level blocks: Add, Moved, Removed, Import or GiveAccess.
+type Addition interface {
+	Operation
+	Into() Destination
+	blocks() []block
+}
+
+// Destination is where the blocks of an addition go.
+type Destination struct {
+	// Module is the address of a module instance, and empty for the root.
+	Module string
+	// Beside, if set, is the address whose block they follow, where the module has it.
+	Beside string
+}
+
+// Into returns the destination of the addition that embeds it.
+func (d Destination) Into() Destination { return d }
+
+// Add writes any block.
+type Add struct {
+	Destination
+	Header []string
+	Body   Body
+}
+
+// Moved writes a moved block.
+type Moved struct {
+	Destination
+	From, To string
+}
+
+// Removed writes a removed block that keeps the object.
+type Removed struct {
+	Destination
+	From string
+}
+
+// Import writes an import block.
+type Import struct {
+	Destination
+	To, ID string
+}
+
+// GiveAccess writes the resources of a grant.
+type GiveAccess struct {
+	Destination
+	Grant Grant
 }
 
 // Body lists arguments and nested blocks in order, each as its name and its value.
@@ -79,22 +150,3 @@ func Ref(address string) any { return map[string]any{"ref": address} }
 
 // Nested returns the value that stands for a nested block.
 func Nested(body Body) any { return map[string]any{"block": body} }
-
-// Parse reads the edits of a rule's result, and renders them.
-func Parse(value any) (edits []Edit, hcl string, err error) {
-	if err := recode(value, &edits); err != nil {
-		return nil, "", errors.New(`"edits" must be a list of objects, as docs/policies.md describes them`)
-	}
-	if hcl, err = Render(edits); err != nil {
-		return nil, "", fmt.Errorf(`"edits": %w`, err)
-	}
-	return edits, hcl, nil
-}
-
-func recode(value, into any) error {
-	text, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(text, into)
-}

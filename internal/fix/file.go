@@ -13,9 +13,9 @@ type File struct {
 	// BOM is the byte order mark that comes before the Text on disk, if any does.
 	BOM  string
 	Text []byte
-	// Code is the Text with spaces in place of its comments. A comment over several lines makes them one line of it.
-	Code     []byte
-	Body     *hclsyntax.Body
+	// Bare is the Text with spaces in place of its comments. A comment over several lines makes them one line of it.
+	Bare     []byte
+	Syntax   *hclsyntax.Body
 	comments []hcl.Range
 }
 
@@ -23,8 +23,9 @@ type File struct {
 func NewFile(path string, onDisk []byte) *File {
 	text := bytes.TrimPrefix(onDisk, []byte("\ufeff"))
 	parsed, _ := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
-	f := &File{Path: path, BOM: string(onDisk[:len(onDisk)-len(text)]), Text: text, Body: parsed.Body.(*hclsyntax.Body)}
-	f.Code, f.comments = withoutComments(text)
+	bom := string(onDisk[:len(onDisk)-len(text)])
+	f := &File{Path: path, BOM: bom, Text: text, Syntax: parsed.Body.(*hclsyntax.Body)}
+	f.Bare, f.comments = withoutComments(text)
 	return f
 }
 
@@ -59,16 +60,17 @@ func (f *File) Comments(start, end int) (comments []string) {
 }
 
 // LineStart returns where the line of code that holds an offset starts. That is never inside a comment.
-func (f *File) LineStart(offset int) int { return bytes.LastIndexByte(f.Code[:offset], '\n') + 1 }
+func (f *File) LineStart(offset int) int { return bytes.LastIndexByte(f.Bare[:offset], '\n') + 1 }
 
 // LineEnd returns where the next line of code starts, or the end of the file.
 func (f *File) LineEnd(offset int) int {
-	line, _, _ := bytes.Cut(f.Code[offset:], []byte("\n"))
-	return min(offset+len(line)+1, len(f.Code))
+	line, _, _ := bytes.Cut(f.Bare[offset:], []byte("\n"))
+	return min(offset+len(line)+1, len(f.Bare))
 }
 
 // StandsAlone reports whether some bytes have their lines to themselves, but for a comma and comments.
 func (f *File) StandsAlone(start, end int) bool {
-	before, after := bytes.TrimSpace(f.Code[f.LineStart(start):start]), bytes.TrimSpace(f.Code[end:f.LineEnd(end)])
+	before := bytes.TrimSpace(f.Bare[f.LineStart(start):start])
+	after := bytes.TrimSpace(f.Bare[end:f.LineEnd(end)])
 	return len(before) == 0 && (len(after) == 0 || string(after) == ",")
 }

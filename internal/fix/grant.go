@@ -88,7 +88,8 @@ func (g Grant) blocks() []block {
 		}
 		blocks = append(blocks, block{[]string{"resource", resourceType, label}, body})
 		if importID != "" {
-			blocks = append(blocks, importBlock(addr.Join(resourceType, label), strings.TrimSuffix(importID+"@"+g.Region, "@")))
+			id := strings.TrimSuffix(importID+"@"+g.Region, "@")
+			blocks = append(blocks, importBlock(addr.Join(resourceType, label), id))
 		}
 	}
 	if g.Label != "" {
@@ -99,7 +100,8 @@ func (g Grant) blocks() []block {
 		g.Cluster, g.Principal = Ref(g.Entry+".cluster_name"), Ref(g.Entry+".principal_arn")
 	}
 	for _, p := range g.Policies {
-		add(AssociationType, p.Label, p.ImportID, Body{{"policy_arn", p.ARN}, {"access_scope", Nested(p.ScopeArguments())}})
+		arguments := Body{{"policy_arn", p.ARN}, {"access_scope", Nested(p.ScopeArguments())}}
+		add(AssociationType, p.Label, p.ImportID, arguments)
 	}
 	return blocks
 }

@@ -2,7 +2,6 @@ package fix
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -16,77 +15,101 @@ func Render(edits []Edit) (string, error) {
 		if e.Fallback {
 			continue
 		}
-		file, place := hclwrite.NewEmptyFile(), e.place()
-		if place != "" && place != previous {
-			file.Body().AppendUnstructuredTokens(Comments(place))
+		file, heading := hclwrite.NewEmptyFile(), e.Operation.heading()
+		if heading != "" && heading != previous {
+			comment(file.Body(), heading)
 		}
-		if err := e.show(file.Body()); err != nil {
+		if e.Remark != "" {
+			comment(file.Body(), e.Remark)
+		}
+		if err := e.Operation.show(file.Body()); err != nil {
 			return "", err
 		}
-		if text := string(file.Bytes()); place != "" && place == previous {
-			parts[len(parts)-1] += text
+		if heading != "" && heading == previous {
+			parts[len(parts)-1] += string(file.Bytes())
 		} else {
-			parts = append(parts, text)
+			parts = append(parts, string(file.Bytes()))
 		}
-		previous = place
+		previous = heading
 	}
 	return strings.TrimSpace(string(Format([]byte(strings.Join(parts, "\n"))))), nil
 }
 
-// split separates the nested blocks of the path from the argument.
-func (e Edit) split() (blocks []string, name string) {
-	path := strings.Split(e.Path, ".")
-	return path[:len(path)-1], path[len(path)-1]
-}
+func comment(into *hclwrite.Body, line string) { into.AppendUnstructuredTokens(Comments(line)) }
 
-func (e Edit) place() string {
-	blocks, _ := e.split()
-	switch {
-	case e.AddsBlocks() && e.Module != "":
-		return "in the source of " + e.Module
-	case e.AddsBlocks() || e.Address == "":
+func (d Destination) heading() string {
+	if d.Module == "" {
 		return ""
-	case e.Op == Replace:
-		return "in " + e.Path + " of " + e.Address
-	case len(blocks) > 0 && blocks[0] != "lifecycle":
-		return "in " + strings.Join(blocks, ".") + " of " + e.Address
 	}
-	return "in " + e.Address
+	return "in the source of " + d.Module
 }
 
-func (e Edit) show(into *hclwrite.Body) error {
-	if e.Remark != "" {
-		into.AppendUnstructuredTokens(Comments(e.Remark))
-	}
-	blocks, name := e.split()
-	value := e.Value
+func (t Target) heading() string {
 	switch {
-	case e.AddsBlocks():
-		return e.WriteBlocks(into)
-	case e.Op == "" && e.Remark != "":
-		return nil
-	case e.Op == Unset:
-		into.AppendUnstructuredTokens(Comments("remove " + name))
-		return nil
-	case e.Op == Drop:
-		into.AppendUnstructuredTokens(Comments("take " + string(Tokens(value).Bytes()) + " out of " + name))
-		return nil
-	case e.Op == Replace && e.Keeps:
-		name, value = cmp.Or(e.Name, name), []any{e.Old, value}
-	case e.Op == Replace:
-		into.AppendUnstructuredTokens(Comments("in place of " + e.Old))
-		name = cmp.Or(e.Name, name)
-	case e.Op == Append && IsNested(value):
-	case e.Op == Append && len(blocks) > 0 && blocks[0] != "lifecycle":
-		into.AppendUnstructuredTokens(Comments("add " + string(Tokens(value).Bytes()) + " to " + name))
-		return nil
-	case e.Op == Append:
-		value = []any{value}
-	case e.Op != Set:
-		return fmt.Errorf("there is no op %q", e.Op)
+	case t.Address == "":
+		return ""
+	case t.isNamedInHeading():
+		return "in " + strings.TrimSuffix(t.Path, "."+t.argument()) + " of " + t.Address
 	}
-	if len(blocks) > 0 && blocks[0] == "lifecycle" {
+	return "in " + t.Address
+}
+
+func (r Replace) heading() string {
+	if r.Address == "" {
+		return ""
+	}
+	return "in " + r.Path + " of " + r.Address
+}
+
+// isInLifecycle is true of the one nested block that is shown around its argument.
+func (t Target) isInLifecycle() bool { return strings.HasPrefix(t.Path, "lifecycle.") }
+
+// isNamedInHeading is true of any other nested block.
+func (t Target) isNamedInHeading() bool { return strings.Contains(t.Path, ".") && !t.isInLifecycle() }
+
+func (t Target) showArgument(into *hclwrite.Body, name string, value any) error {
+	if t.isInLifecycle() {
 		name, value = "lifecycle", Nested(Body{{name, value}})
 	}
 	return fill(into, Body{{name, value}})
 }
+
+func (s Set) show(into *hclwrite.Body) error { return s.showArgument(into, s.argument(), s.Value) }
+
+func (u Unset) show(into *hclwrite.Body) error {
+	comment(into, "remove "+u.argument())
+	return nil
+}
+
+func (a Append) show(into *hclwrite.Body) error {
+	switch {
+	case IsNested(a.Value):
+		return a.showArgument(into, a.argument(), a.Value)
+	case a.isNamedInHeading():
+		comment(into, "add "+string(Tokens(a.Value).Bytes())+" to "+a.argument())
+		return nil
+	}
+	return a.showArgument(into, a.argument(), []any{a.Value})
+}
+
+func (d Drop) show(into *hclwrite.Body) error {
+	comment(into, "take "+string(Tokens(d.Value).Bytes())+" out of "+d.argument())
+	return nil
+}
+
+func (r Replace) show(into *hclwrite.Body) error {
+	name := cmp.Or(r.Name, r.argument())
+	if r.Keeps {
+		return r.showArgument(into, name, []any{r.Old, r.Value})
+	}
+	comment(into, "in place of "+r.Old)
+	return r.showArgument(into, name, r.Value)
+}
+
+func (Manual) show(*hclwrite.Body) error { return nil }
+
+func (a Add) show(into *hclwrite.Body) error        { return WriteBlocks(into, a) }
+func (m Moved) show(into *hclwrite.Body) error      { return WriteBlocks(into, m) }
+func (r Removed) show(into *hclwrite.Body) error    { return WriteBlocks(into, r) }
+func (i Import) show(into *hclwrite.Body) error     { return WriteBlocks(into, i) }
+func (g GiveAccess) show(into *hclwrite.Body) error { return WriteBlocks(into, g) }

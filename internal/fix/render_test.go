@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -9,10 +10,10 @@ import (
 
 func TestRender(t *testing.T) {
 	got, err := Render([]Edit{
-		{Op: Set, Address: "a_b.c", Path: "name_prefix", Value: "x-"},
-		{Op: Unset, Address: "a_b.c", Path: "name"},
-		{Op: Append, Address: "a_b.c", Path: "lifecycle.replace_triggered_by", Value: Ref("a_b.d.id")},
-		{Op: Removed, Address: `a_b.e["k"]`},
+		{Operation: Set{Target: Target{"a_b.c", "name_prefix"}, Value: "x-"}},
+		{Operation: Unset{Target{"a_b.c", "name"}}},
+		{Operation: Append{Target{"a_b.c", "lifecycle.replace_triggered_by"}, Ref("a_b.d.id")}},
+		{Operation: Removed{From: `a_b.e["k"]`}},
 	})
 	want := `# in a_b.c
 name_prefix = "x-"
@@ -39,26 +40,41 @@ removed {
 }
 
 func FuzzTextNeverBecomesCode(f *testing.F) {
-	for _, seed := range []string{`${file("x")}`, "a\"\nb = 1", "%{ if true }", "x\n}\nresource \"a\" \"b\" {", "*/", "a#0", "a//0", "\xe6", "\xe6(", "file(\"x\")"} {
+	for _, seed := range []string{
+		`${file("x")}`, "a\"\nb = 1", "%{ if true }", "x\n}\nresource \"a\" \"b\" {",
+		"*/", "a#0", "a//0", "\xe6", "\xe6(", "file(\"x\")",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		code, err := Render([]Edit{{Op: Set, Address: text, Path: "value", Remark: text, Value: []any{text, map[string]any{text + "!": Ref(text + "()")}}}})
+		value := []any{text, map[string]any{text + "!": Ref(text + "()")}}
+		code, err := Render([]Edit{{Operation: Set{Target: Target{text, "value"}, Value: value}, Remark: text}})
 		file, diags := hclsyntax.ParseConfig([]byte(code), "", hcl.InitialPos)
 		if err != nil || diags.HasErrors() {
 			t.Fatalf("%v %v in %s", err, diags, code)
 		}
 		body := file.Body.(*hclsyntax.Body)
-		if _, diags := body.Attributes["value"].Expr.Value(nil); len(body.Attributes) != 1 || len(body.Blocks) > 0 || diags.HasErrors() {
+		_, diags = body.Attributes["value"].Expr.Value(nil)
+		if len(body.Attributes) != 1 || len(body.Blocks) > 0 || diags.HasErrors() {
 			t.Errorf("%q became code: %s", text, code)
 		}
 	})
 }
 
-func TestANameThatIsNoIdentifierIsRefused(t *testing.T) {
-	for _, e := range []Edit{{Op: Set, Path: "a = 1\nb"}, {Op: Add, Header: []string{"resource", `a" "b`}}, {Op: "rewrite"}} {
-		if code, err := Render([]Edit{e}); err == nil {
-			t.Errorf("%+v gives %s", e, code)
+func TestParseRefuses(t *testing.T) {
+	const malformed = `"edits" must be a list of objects, as docs/policies.md describes them`
+	for text, want := range map[string]string{
+		`[{"op": "set", "path": "a = 1\nb"}]`:                `"edits": "a = 1\nb" is not the name of an argument`,
+		`[{"op": "add", "header": ["resource", "a\" \"b"]}]`: `"edits": "a\" \"b" cannot name a block`,
+		`[{"op": "add"}]`:                       `"edits": a new block needs a header`,
+		`[{"op": "grant"}]`:                     `"edits": the op "grant" needs a field "grant"`,
+		`[{"op": "rewrite"}]`:                   `"edits": there is no op "rewrite"`,
+		`[{"op": "rewrite", "fallback": true}]`: `"edits": there is no op "rewrite"`,
+		`[{"address": "a_b.c"}]`:                `"edits": there is no op ""`,
+		`[{"op": "set", "path": 1}]`:            malformed,
+	} {
+		if _, _, err := Parse(json.RawMessage(text)); err == nil || err.Error() != want {
+			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
 	}
 }

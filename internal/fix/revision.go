@@ -21,32 +21,35 @@ type Lines struct {
 func (r Revision) Lines(name string) []Lines {
 	var all []Lines
 	old, covered := string(r.Text), 0
-	for _, e := range r.edits {
-		if len(all) == 0 || e.Start > covered {
-			if covered = e.Start; e.Start == e.End && e.Start > 0 {
-				covered = strings.LastIndexByte(old[:e.Start-1], '\n') + 1
+	for _, h := range r.hunks {
+		if len(all) == 0 || h.Start > covered {
+			covered = h.Start
+			if h.Start == h.End && h.Start > 0 {
+				covered = strings.LastIndexByte(old[:h.Start-1], '\n') + 1
 			}
 			all = append(all, Lines{File: name, StartLine: 1 + strings.Count(old[:covered], "\n")})
 		}
 		last := &all[len(all)-1]
-		last.Old, last.Text, covered = last.Old+old[covered:e.End], last.Text+old[covered:e.Start]+e.New, e.End
+		last.Old += old[covered:h.End]
+		last.Text += old[covered:h.Start] + h.New
+		covered = h.End
 		last.EndLine = last.StartLine + strings.Count(strings.TrimSuffix(last.Old, "\n"), "\n")
 	}
 	return all
 }
 
-// onDisk returns the file as it is stored, and the edits to that.
+// onDisk returns the file as it is stored, and the hunks to that.
 func (r Revision) onDisk() (string, []udiff.Edit) {
-	edits := slices.Clone(r.edits)
-	for i := range edits {
-		edits[i].Start, edits[i].End = edits[i].Start+len(r.BOM), edits[i].End+len(r.BOM)
+	hunks := slices.Clone(r.hunks)
+	for i := range hunks {
+		hunks[i].Start, hunks[i].End = hunks[i].Start+len(r.BOM), hunks[i].End+len(r.BOM)
 	}
-	return r.BOM + string(r.Text), edits
+	return r.BOM + string(r.Text), hunks
 }
 
 // Diff returns a unified diff that git apply takes, with so many lines of context.
 func (r Revision) Diff(name string, context int) string {
-	old, edits := r.onDisk()
-	diff, _ := udiff.ToUnified("a/"+name, "b/"+name, old, edits, context) // the edits are of this text
+	old, hunks := r.onDisk()
+	diff, _ := udiff.ToUnified("a/"+name, "b/"+name, old, hunks, context) // the hunks are of this text
 	return diff
 }

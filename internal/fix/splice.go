@@ -35,7 +35,7 @@ func (s Splice) Overlaps(other Splice) bool {
 // Revision is a file with the changes to its lines.
 type Revision struct {
 	*File
-	edits []udiff.Edit
+	hunks []udiff.Edit
 }
 
 // Apply makes splices, file by file. The blocks that change are laid out as terraform fmt would, and no others.
@@ -47,16 +47,18 @@ func Apply(splices []Splice) ([]Revision, error) {
 		}
 	}
 	var revisions []Revision
-	for _, file := range slices.SortedFunc(maps.Keys(byFile), func(a, b *File) int { return strings.Compare(a.Path, b.Path) }) {
+	byPath := func(a, b *File) int { return strings.Compare(a.Path, b.Path) }
+	for _, file := range slices.SortedFunc(maps.Keys(byFile), byPath) {
 		revision, own := Revision{File: file}, byFile[file]
 		slices.SortStableFunc(own, func(a, b Splice) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 		for len(own) > 0 {
 			start, end := file.linesAround(own[0].Start)
+			isWithin := func(s Splice) bool { return s.Start < end || s.Start == end && end == len(file.Text) }
 			within := 1
-			for within < len(own) && (own[within].Start < end || own[within].Start == len(file.Text) && end == len(file.Text)) {
+			for within < len(own) && isWithin(own[within]) {
 				within++
 			}
-			if err := revision.rewrite(start, end, own[:within]); err != nil {
+			if err := revision.revise(start, end, own[:within]); err != nil {
 				return nil, err
 			}
 			own = own[within:]
@@ -69,7 +71,7 @@ func Apply(splices []Splice) ([]Revision, error) {
 // linesAround returns the lines of the top-level block that an offset is in. Between two lines, it returns none.
 func (f *File) linesAround(offset int) (start, end int) {
 	start, end = f.LineStart(offset), offset
-	for _, block := range f.Body.Blocks {
+	for _, block := range f.Syntax.Blocks {
 		if at := block.Range(); at.Start.Byte < offset && start < at.End.Byte {
 			return f.LineStart(at.Start.Byte), f.LineEnd(at.End.Byte)
 		}
@@ -77,7 +79,7 @@ func (f *File) linesAround(offset int) (start, end int) {
 	return start, end
 }
 
-func (r *Revision) rewrite(start, end int, splices []Splice) error {
+func (r *Revision) revise(start, end int, splices []Splice) error {
 	newline := "\n"
 	if bytes.Contains(r.Text, []byte("\r\n")) {
 		newline = "\r\n"
@@ -88,14 +90,16 @@ func (r *Revision) rewrite(start, end int, splices []Splice) error {
 		if s.Start < at {
 			return fmt.Errorf("two edits of %s overlap", r.Path)
 		}
-		text, at = slices.Concat(text, r.Text[at:s.Start], []byte(strings.ReplaceAll(s.Text, "\n", newline))), s.End
+		text = slices.Concat(text, r.Text[at:s.Start], []byte(strings.ReplaceAll(s.Text, "\n", newline)))
+		at = s.End
 	}
 	text = append(text, r.Text[at:end]...)
-	if _, diags := hclsyntax.ParseConfig(append(slices.Clone(text), '\n'), r.Path, hcl.InitialPos); diags.HasErrors() {
+	_, diags := hclsyntax.ParseConfig(append(slices.Clone(text), '\n'), r.Path, hcl.InitialPos)
+	if diags.HasErrors() {
 		return fmt.Errorf("the edit would leave %s unreadable: %s", r.Path, diags[0].Summary)
 	}
 	for _, e := range udiff.Lines(string(r.Text[start:end]), string(hclwrite.Format(text))) {
-		r.edits = append(r.edits, udiff.Edit{Start: start + e.Start, End: start + e.End, New: e.New})
+		r.hunks = append(r.hunks, udiff.Edit{Start: start + e.Start, End: start + e.End, New: e.New})
 	}
 	return nil
 }

@@ -134,8 +134,11 @@ func isIdentifier(name string) bool { return utf8.ValidString(name) && hclsyntax
 
 func reference(address string) hclwrite.Tokens {
 	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
+	if diags.HasErrors() || !utf8.ValidString(address) {
+		return Tokens(address)
+	}
 	// The parser passes over a comment, which would turn "a#b" into a reference to a.
-	if diags.HasErrors() || !utf8.ValidString(address) || len(traversal.SourceRange().SliceBytes([]byte(address))) != len(strings.TrimSpace(address)) {
+	if len(traversal.SourceRange().SliceBytes([]byte(address))) != len(strings.TrimSpace(address)) {
 		return Tokens(address)
 	}
 	return hclwrite.TokensForTraversal(traversal)
@@ -149,7 +152,7 @@ func IsNested(value any) bool {
 
 func nestedIn(value any) (body Body, ok bool) {
 	wrapper, _ := value.(map[string]any)
-	if body, ok = wrapper["block"].(Body); ok {
+	if body, ok := wrapper["block"].(Body); ok {
 		return body, true
 	}
 	ok = len(wrapper) == 1 && wrapper["block"] != nil && recode(wrapper["block"], &body) == nil
@@ -164,7 +167,7 @@ func fill(into *hclwrite.Body, body Body) error {
 			return fmt.Errorf("%q is not the name of an argument", name)
 		}
 		nested, isBlock := nestedIn(member[1])
-		if standsApart := isBlock || name == "depends_on"; standsApart && i > 0 {
+		if i > 0 && (isBlock || name == "depends_on") {
 			into.AppendNewline()
 		}
 		if !isBlock {
@@ -180,7 +183,8 @@ func fill(into *hclwrite.Body, body Body) error {
 func Comments(lines ...string) hclwrite.Tokens {
 	var tokens hclwrite.Tokens
 	for _, line := range lines {
-		tokens = append(tokens, &hclwrite.Token{Type: hclsyntax.TokenComment, Bytes: []byte("# " + inert.Text(line) + "\n")})
+		text := "# " + inert.Text(line) + "\n"
+		tokens = append(tokens, &hclwrite.Token{Type: hclsyntax.TokenComment, Bytes: []byte(text)})
 	}
 	return tokens
 }

@@ -15,11 +15,11 @@ import (
 func Write(revisions []Revision) error {
 	staged := make([]string, len(revisions))
 	for i, r := range revisions {
-		old, edits := r.onDisk()
+		old, hunks := r.onDisk()
 		if now, err := os.ReadFile(r.Path); err != nil || string(now) != old {
 			return fmt.Errorf("%s no longer matches the plan, so nothing was written. Plan again", r.Path)
 		}
-		text, err := udiff.Apply(old, edits)
+		text, err := udiff.Apply(old, hunks)
 		if err == nil {
 			staged[i], err = stage(r.Path, text)
 		}

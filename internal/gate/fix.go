@@ -44,7 +44,8 @@ func Fix(ctx context.Context, options Options, rules []string) *report.Report {
 		r.fixedRules = rules
 		for _, u := range r.units {
 			if u.Root == nil {
-				r.ok(fmt.Errorf("%s has no source that matches it. Give the folder that was planned with --source, or plan again", u.Name))
+				r.ok(fmt.Errorf("%s has no source that matches it. "+
+					"Give the folder that was planned with --source, or plan again", u.Name))
 			}
 		}
 	})
@@ -77,11 +78,12 @@ func (r *run) placeEdits() {
 		case placed >= maxFixed:
 			err = fmt.Errorf("one run edits for %d findings at most. Plan again, and run it once more", maxFixed)
 		default:
-			plan := editedPlan(f)
-			if _, isOpen := sources[plan]; !isOpen {
-				sources[plan] = r.sourceOf(plan, files)
+			name := editedPlan(f)
+			if _, isOpen := sources[name]; !isOpen {
+				sources[name] = r.sourceOf(name, files)
 			}
-			if err = r.placeOne(f, sources[plan]); sources[plan] != nil {
+			err = r.placeOne(f, sources[name])
+			if sources[name] != nil {
 				placed++
 			}
 		}
@@ -102,13 +104,18 @@ func (r *run) sourceOf(name string, files map[string]*fix.File) *place.Source {
 	}
 	kept, root := r.units[i].Plan.(*plan), *r.units[i].Root
 	source := &place.Source{
-		Tree: code.Reopen(root), Boundary: cmp.Or(r.EditsWithin, root.Dir), Planned: kept.source.Planned, Files: files,
+		Tree: code.Reopen(root), Boundary: cmp.Or(r.EditsWithin, root.Dir),
+		Planned: kept.source.Planned, Files: files,
 	}
 	if info, err := os.Stat(r.Source); err == nil && info.IsDir() && r.EditsWithin == "" {
 		source.Boundary = r.Source
 	}
 	for _, f := range r.report.Findings {
-		source.Wanted = append(source.Wanted, slices.DeleteFunc(slices.Clone(f.Changes), func(e fix.Edit) bool { return cmp.Or(e.Plan, f.Plan) != name })...)
+		for _, e := range f.Changes {
+			if cmp.Or(e.Plan, f.Plan) == name {
+				source.Wanted = append(source.Wanted, e)
+			}
+		}
 	}
 	return source
 }
@@ -136,7 +143,8 @@ func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
 	for _, revision := range revisions {
 		f.Edits = append(f.Edits, revision.Lines(input.DisplayPath(revision.Path))...)
 	}
-	if slices.ContainsFunc(f.Edits, func(e fix.Lines) bool { return r.report.Withholds(e.Old + "\n" + e.Text) }) {
+	isWithheld := func(lines fix.Lines) bool { return r.report.Withholds(lines.Old + "\n" + lines.Text) }
+	if slices.ContainsFunc(f.Edits, isWithheld) {
 		f.Edits = nil // only --write makes it, which prints no line
 	}
 	f.Splices = splices

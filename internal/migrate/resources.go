@@ -36,7 +36,7 @@ func (w writer) resources() error {
 		}
 		w.AppendNewline()
 		w.AppendUnstructuredTokens(fix.Comments(g.remarks...))
-		if err := (fix.Edit{Op: fix.GiveAccess, Grant: &code}).WriteBlocks(w.Body); err != nil {
+		if err := fix.WriteBlocks(w.Body, fix.GiveAccess{Grant: code}); err != nil {
 			return err
 		}
 	}

@@ -21,19 +21,20 @@ import (
 // firstVersions gives the first release of Terraform that has each kind of block. OpenTofu's are no later.
 var firstVersions = map[string]string{"moved": "1.3", "import": "1.5", "removed": "1.7"}
 
-func (p *placement) addBlocks(e fix.Edit) error {
-	calls, _ := addr.CutModule(e.Module)
+func (p *placement) addBlocks(addition fix.Addition) error {
+	into := addition.Into()
+	calls, _ := addr.CutModule(into.Module)
 	if !p.Module(calls).IsOwn() {
-		return errors.New("it belongs in a downloaded or generated module")
+		return errNotOwn
 	}
 	if p.isRepeated(calls) {
-		return fmt.Errorf("the source of %s is shared with instances that must not change", e.Module)
+		return fmt.Errorf("the source of %s is shared with instances that must not change", into.Module)
 	}
-	if e.Op == fix.Moved && !p.canMove(e.Address, e.To) {
-		return fmt.Errorf("no moved block can take %s to %s", e.Address, e.To)
+	if moved, ok := addition.(fix.Moved); ok && !p.canMove(moved.From, moved.To) {
+		return fmt.Errorf("no moved block can take %s to %s", moved.From, moved.To)
 	}
 	written := hclwrite.NewEmptyFile()
-	if err := e.WriteBlocks(written.Body()); err != nil {
+	if err := fix.WriteBlocks(written.Body(), addition); err != nil {
 		return err
 	}
 	text := fix.Format(written.Bytes())
@@ -41,13 +42,13 @@ func (p *placement) addBlocks(e fix.Edit) error {
 	if diags.HasErrors() {
 		return fmt.Errorf("the new block does not parse: %s", diags[0].Summary)
 	}
-	file, at, err := p.anchor(calls, cmp.Or(e.To, e.Address), p.near)
+	file, at, err := p.anchor(calls, into.Beside, p.near)
 	if err != nil {
 		return err
 	}
 	for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
-		source := string(block.Range().SliceBytes(text))
-		if p.has(calls, source) {
+		blockText := string(block.Range().SliceBytes(text))
+		if p.hasBlock(calls, blockText) {
 			continue
 		}
 		claim, err := p.admit(calls, block, text)
@@ -57,7 +58,7 @@ func (p *placement) addBlocks(e fix.Edit) error {
 		if at > 0 && file.Text[at-1] != '\n' {
 			p.splice(file, at, at, "\n", "") // made once, however many blocks follow
 		}
-		p.splice(file, at, at, "\n"+source+"\n", p.Module(calls).Dir+" "+claim)
+		p.splice(file, at, at, "\n"+blockText+"\n", p.Module(calls).Dir+" "+claim)
 	}
 	return nil
 }
@@ -77,8 +78,8 @@ func (p *placement) isRepeated(calls []addr.Call) bool {
 	})
 }
 
-// has reports whether a module has a block already, however it is spaced.
-func (p *placement) has(calls []addr.Call, block string) bool {
+// hasBlock reports whether a module has a block already, however it is spaced.
+func (p *placement) hasBlock(calls []addr.Call, block string) bool {
 	m := p.Module(calls)
 	return slices.ContainsFunc(m.Files(), func(path string) bool {
 		return strings.Contains(withoutSpace(string(fix.WithoutComments(m.File(path)))), withoutSpace(block))
@@ -104,11 +105,12 @@ func (p *placement) admit(calls []addr.Call, block *hclsyntax.Block, text []byte
 		}
 		return block.Type + " " + address, nil
 	}
-	spot := code.Spot{Module: calls, Block: strings.TrimPrefix(strings.Join(append([]string{block.Type}, block.Labels...), "."), "resource.")}
+	header := strings.Join(append([]string{block.Type}, block.Labels...), ".")
+	spot := code.Spot{Module: calls, Block: strings.TrimPrefix(header, "resource.")}
 	if p.Declares(spot) {
 		return "", fmt.Errorf("there is another %s already", spot.Block)
 	}
-	p.declares(spot, referencesIn(block))
+	p.willDeclare(spot, referencesIn(block))
 	return spot.Block, nil
 }
 
@@ -133,7 +135,8 @@ func (p *placement) anchor(calls []addr.Call, addresses ...string) (*fix.File, i
 	if len(paths) == 0 {
 		return nil, 0, errors.New("the module has no file in Terraform's own syntax")
 	}
-	file, err := p.open(m, paths[max(0, slices.IndexFunc(paths, func(path string) bool { return filepath.Base(path) == "main.tf" }))])
+	isMain := func(path string) bool { return filepath.Base(path) == "main.tf" }
+	file, err := p.editable(m, paths[max(0, slices.IndexFunc(paths, isMain))])
 	if err != nil {
 		return nil, 0, err
 	}

@@ -15,10 +15,10 @@ import (
 
 // container is a block or an object, between its braces.
 type container struct {
-	file        *fix.File
-	open, close int
-	members     []member
-	isObject    bool
+	file       *fix.File
+	start, end int
+	members    []member
+	isObject   bool
 }
 
 // member is an argument, a nested block or an item of an object.
@@ -31,7 +31,7 @@ type member struct {
 }
 
 func ofBlock(file *fix.File, block *hclsyntax.Block) container {
-	c := container{file: file, open: block.OpenBraceRange.End.Byte, close: block.CloseBraceRange.Start.Byte}
+	c := container{file: file, start: block.OpenBraceRange.End.Byte, end: block.CloseBraceRange.Start.Byte}
 	for name, argument := range block.Body.Attributes {
 		c.members = append(c.members, member{name: name, at: argument.Range(), value: argument.Expr})
 	}
@@ -47,10 +47,11 @@ func ofBlock(file *fix.File, block *hclsyntax.Block) container {
 }
 
 func ofObject(file *fix.File, object *hclsyntax.ObjectConsExpr) container {
-	c := container{file: file, open: object.OpenRange.End.Byte, close: object.SrcRange.End.Byte - 1, isObject: true}
+	c := container{file: file, start: object.OpenRange.End.Byte, end: object.SrcRange.End.Byte - 1, isObject: true}
 	for _, item := range object.Items {
 		name := strings.Trim(string(item.KeyExpr.Range().SliceBytes(file.Text)), `"`)
-		c.members = append(c.members, member{name: name, at: hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()), value: item.ValueExpr})
+		at := hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range())
+		c.members = append(c.members, member{name: name, at: at, value: item.ValueExpr})
 	}
 	return c
 }
@@ -58,17 +59,18 @@ func ofObject(file *fix.File, object *hclsyntax.ObjectConsExpr) container {
 // topBlock returns the block of a spot, in the user's own file.
 func (s *Source) topBlock(spot code.Spot) (*fix.File, *hclsyntax.Block, error) {
 	at, isWhole := s.Block(spot).Header()
-	file, err := s.open(s.Module(spot.Module), at.Filename)
+	file, err := s.editable(s.Module(spot.Module), at.Filename)
 	if err != nil {
 		return nil, nil, err
 	}
 	if !isWhole {
 		return nil, nil, fmt.Errorf("an override file changes %s", spot.Block)
 	}
-	return file, file.Body.Blocks[slices.IndexFunc(file.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Range().ContainsOffset(at.Start.Byte) })], nil
+	hasHeader := func(b *hclsyntax.Block) bool { return b.Range().ContainsOffset(at.Start.Byte) }
+	return file, file.Syntax.Blocks[slices.IndexFunc(file.Syntax.Blocks, hasHeader)], nil
 }
 
-// descend follows a spot's path as far as it is written. It returns the member at its end, or else the rest of the path.
+// descend follows a spot's path as far as it is written. It returns the member at its end, or else the path's rest.
 func (s *Source) descend(spot code.Spot) (c container, found *member, rest []string, err error) {
 	file, block, err := s.topBlock(spot)
 	if err != nil {
@@ -105,17 +107,21 @@ func (p *placement) insert(c container, path []string, value any, leaving string
 	if err != nil {
 		return err
 	}
-	claim := fmt.Sprint(c.file.Path, c.open, path[0])
-	if c.file.LineStart(c.open) == c.file.LineStart(c.close) {
-		p.splice(c.file, c.open, c.open, map[bool]string{true: "\n"}[len(c.members) > 0], "")
-		p.splice(c.file, c.close, c.close, "\n"+text, claim)
+	claim := fmt.Sprint(c.file.Path, c.start, path[0])
+	gap := ""
+	if len(c.members) > 0 {
+		gap = "\n"
+	}
+	if c.file.LineStart(c.start) == c.file.LineStart(c.end) {
+		p.splice(c.file, c.start, c.start, gap, "")
+		p.splice(c.file, c.end, c.end, "\n"+text, claim)
 		return nil
 	}
-	if !c.file.StandsAlone(c.close, c.close+1) {
-		p.splice(c.file, c.close, c.close, "\n"+text, claim)
+	if !c.file.StandsAlone(c.end, c.end+1) {
+		p.splice(c.file, c.end, c.end, "\n"+text, claim)
 		return nil
 	}
-	at := c.file.LineEnd(c.open)
+	at := c.file.LineEnd(c.start)
 	for i, m := range c.members {
 		followsOn := i == 0 || m.at.Start.Line == c.members[i-1].at.End.Line+1
 		if m.block == nil && followsOn && at >= c.file.LineStart(m.at.Start.Byte) {
@@ -126,7 +132,7 @@ func (p *placement) insert(c container, path []string, value any, leaving string
 		at = c.file.LineStart(c.members[i].at.Start.Byte)
 	}
 	if standsApart {
-		at, text = c.file.LineStart(c.close), map[bool]string{true: "\n"}[len(c.members) > 0]+text
+		at, text = c.file.LineStart(c.end), gap+text
 	}
 	p.splice(c.file, at, at, text, claim)
 	return nil
@@ -136,9 +142,9 @@ func (p *placement) insert(c container, path []string, value any, leaving string
 func (p *placement) remove(file *fix.File, at hcl.Range) {
 	start, end := at.Start.Byte, at.End.Byte
 	if !file.StandsAlone(start, end) {
-		if rest := bytes.TrimLeft(file.Code[end:], " \t"); rest[0] == ',' {
-			end = len(file.Code) - len(rest) + 1
-		} else if before := bytes.TrimRight(file.Code[:start], " \t"); bytes.HasSuffix(before, []byte(",")) {
+		if rest := bytes.TrimLeft(file.Bare[end:], " \t"); rest[0] == ',' {
+			end = len(file.Bare) - len(rest) + 1
+		} else if before := bytes.TrimRight(file.Bare[:start], " \t"); bytes.HasSuffix(before, []byte(",")) {
 			start = len(before) - 1
 		}
 		p.splice(file, start, end, "", "")

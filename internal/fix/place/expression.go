@@ -106,10 +106,11 @@ func (p *placement) mayReplace(old hcl.Expression, value any, at code.Spot) bool
 	if len(references) == 0 {
 		return isLiteral(old)
 	}
-	v, module := p.variationOf(old, at.Module), nodeOf(at).module
+	v, module := p.variationOf(old, at.Module), vertexOf(at).module
 	isLost := func(input string) bool {
 		return !slices.ContainsFunc(references, func(reference string) bool {
-			return p.reaches(node{module, addr.ParseReference(reference).Block}, node{module, input}, map[node]bool{})
+			named := vertex{module, addr.ParseReference(reference).Block}
+			return p.reaches(named, vertex{module, input}, map[vertex]bool{})
 		})
 	}
 	return !v.chooses && (!v.perKey || fix.IsPerInstance(value)) && !slices.ContainsFunc(v.inputs, isLost)
@@ -125,27 +126,27 @@ var plainSuffix = regexp.MustCompile(`^[\w-]*$`)
 
 // carriedOver returns the value for an argument that takes the place of another, as name_prefix does of name. A text
 // that is made from the other's value is made from its expression instead.
-func (p *placement) carriedOver(e fix.Edit, c container, leaving string) (any, error) {
-	text, isText := e.Value.(string)
-	i := slices.IndexFunc(c.members, func(m member) bool { return m.name == leaving && m.value != nil })
+func (p *placement) carriedOver(value any, c container, leaving fix.Target) (any, error) {
+	text, isText := value.(string)
+	i := slices.IndexFunc(c.members, func(m member) bool { return m.name == leaving.Path && m.value != nil })
 	if !isText || i < 0 || isLiteral(c.members[i].value) {
-		return e.Value, nil
+		return value, nil
 	}
-	old, planned := c.members[i].value, p.planned(e.Address, leaving).Text()
-	code := string(old.Range().SliceBytes(c.file.Text))
+	old, planned := c.members[i].value, p.plannedAt(leaving).Text()
+	written := string(old.Range().SliceBytes(c.file.Text))
 	suffix, startsAlike := strings.CutPrefix(text, planned)
 	isMadeOfIt := planned != "" && startsAlike && plainSuffix.MatchString(suffix)
-	if !isMadeOfIt || chooses(old) || strings.Contains(code, "\n") {
-		return nil, errComputed(e.Address, leaving)
+	if !isMadeOfIt || chooses(old) || strings.Contains(written, "\n") {
+		return nil, errComputed(leaving)
 	}
 	p.carried = append(p.carried, old)
 	switch old.(type) {
 	case *hclsyntax.TemplateExpr, *hclsyntax.TemplateWrapExpr:
-		return fix.Code(strings.TrimSuffix(code, `"`) + suffix + `"`), nil
+		return fix.Code(strings.TrimSuffix(written, `"`) + suffix + `"`), nil
 	}
-	return fix.Code(`"${` + code + `}` + suffix + `"`), nil
+	return fix.Code(`"${` + written + `}` + suffix + `"`), nil
 }
 
-func errComputed(address, path string) error {
-	return fmt.Errorf("%s of %s is worked out from other values, which may differ elsewhere", path, address)
+func errComputed(t fix.Target) error {
+	return fmt.Errorf("%s of %s is worked out from other values, which may differ elsewhere", t.Path, t.Address)
 }

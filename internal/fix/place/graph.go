@@ -13,60 +13,60 @@ import (
 // may be seen where Terraform would find none, and never the reverse.
 type graph struct {
 	added, dropped []edge
-	declared       []node
+	declared       []vertex
 }
 
-type node struct{ module, block string }
+type vertex struct{ module, block string }
 
 type edge struct {
-	from node
+	from vertex
 	to   string
 }
 
-func nodeOf(spot code.Spot) node { return node{addr.ModuleAddress(spot.Module), spot.Block} }
+func vertexOf(spot code.Spot) vertex { return vertex{addr.ModuleAddress(spot.Module), spot.Block} }
 
 func edgesOf(holder code.Spot, references []string) (edges []edge) {
 	for _, reference := range references {
 		if named := addr.ParseReference(reference); named.Kind != addr.Context && named.Kind != addr.Each {
-			edges = append(edges, edge{nodeOf(holder), named.Block})
+			edges = append(edges, edge{vertexOf(holder), named.Block})
 		}
 	}
 	return edges
 }
 
-func (g *graph) reads(holder code.Spot, value any) {
+func (g *graph) willRead(holder code.Spot, value any) {
 	g.added = append(g.added, edgesOf(holder, fix.References(value))...)
 }
 
-func (g *graph) forgets(holder code.Spot, value any) {
+func (g *graph) willNotRead(holder code.Spot, value any) {
 	g.dropped = append(g.dropped, edgesOf(holder, fix.References(value))...)
 }
 
-func (g *graph) declares(spot code.Spot, references []string) {
-	g.declared, g.added = append(g.declared, nodeOf(spot)), append(g.added, edgesOf(spot, references)...)
+func (g *graph) willDeclare(spot code.Spot, references []string) {
+	g.declared, g.added = append(g.declared, vertexOf(spot)), append(g.added, edgesOf(spot, references)...)
 }
 
-// check refuses edits after which the configuration would not validate.
-func (p *placement) check() error {
+// checkReferences refuses edits after which the configuration would not validate.
+func (p *placement) checkReferences() error {
 	for _, e := range p.added {
-		target := node{e.from.module, e.to}
+		target := vertex{e.from.module, e.to}
 		switch {
-		case p.blockOf(node{e.from.module, "provider." + e.to}) != nil:
+		case p.blockOf(vertex{e.from.module, "provider." + e.to}) != nil:
 		case p.blockOf(target) == nil && !slices.Contains(p.declared, target):
 			return fmt.Errorf("%s would name %s, which its module does not have", e.from.block, e.to)
-		case p.reaches(target, e.from, map[node]bool{}):
+		case p.reaches(target, e.from, map[vertex]bool{}):
 			return fmt.Errorf("%s would name %s, which may depend on it", e.from.block, e.to)
 		}
 	}
 	return nil
 }
 
-func (p *placement) blockOf(n node) *code.Block {
-	calls, _ := addr.CutModule(n.module)
-	return p.Block(code.Spot{Module: calls, Block: n.block})
+func (p *placement) blockOf(v vertex) *code.Block {
+	calls, _ := addr.CutModule(v.module)
+	return p.Block(code.Spot{Module: calls, Block: v.block})
 }
 
-func (p *placement) reaches(from, to node, seen map[node]bool) bool {
+func (p *placement) reaches(from, to vertex, seen map[vertex]bool) bool {
 	if from == to || seen[from] {
 		return from == to
 	}
@@ -87,5 +87,6 @@ func (p *placement) reaches(from, to node, seen map[node]bool) bool {
 			next = append(next, e.to)
 		}
 	}
-	return slices.ContainsFunc(next, func(block string) bool { return p.reaches(node{from.module, block}, to, seen) })
+	leadsThere := func(block string) bool { return p.reaches(vertex{from.module, block}, to, seen) }
+	return slices.ContainsFunc(next, leadsThere)
 }

@@ -13,65 +13,116 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
+const (
+	ignoreChanges = "lifecycle.ignore_changes"
+	triggers      = "lifecycle.replace_triggered_by"
+)
+
 // ofWholeBlock lists the arguments that cannot differ between instances, and that may change for all at once.
-var ofWholeBlock = []string{"depends_on", "lifecycle.ignore_changes", "lifecycle.create_before_destroy"}
+var ofWholeBlock = []string{"depends_on", ignoreChanges, "lifecycle.create_before_destroy"}
 
-const triggers = "lifecycle.replace_triggered_by"
-
-// fitsAll reports whether an edit suits every use of its module. A trigger that names one instance does not.
-func fitsAll(e fix.Edit) bool {
+// fitsAll reports whether an operation suits every use of its module. A trigger that names one instance does not.
+func (p *placement) fitsAll(operation fix.Operation) bool {
+	amendment, ok := operation.(fix.Amendment)
+	if !ok {
+		return false
+	}
+	var value any
+	switch o := amendment.(type) {
+	case fix.Set:
+		value = o.Value
+	case fix.Append:
+		value = p.appendedTo(o.Target)
+	case fix.Drop:
+		value = o.Value
+	}
+	path := amendment.Where().Path
 	namesInstance := func(reference string) bool { return addr.ParseReference(reference).Key != "" }
-	isGeneralTrigger := e.Path == triggers && !slices.ContainsFunc(fix.References(e.Value), namesInstance)
-	return isGeneralTrigger || slices.Contains(ofWholeBlock, e.Path)
+	isGeneralTrigger := path == triggers && !slices.ContainsFunc(fix.References(value), namesInstance)
+	return isGeneralTrigger || slices.Contains(ofWholeBlock, path)
 }
 
-// changeList appends to a list or drops from it.
-func (p *placement) changeList(e fix.Edit) error {
-	spot, values := code.SpotOf(e.Address, e.Path), []any{e.Value}
-	if e.Op == fix.Append {
-		values = e.Value.([]any)
+// appendedTo lists all that the finding appends to one list.
+func (p *placement) appendedTo(target fix.Target) (values []any) {
+	for _, e := range p.edits {
+		if other, ok := e.Operation.(fix.Append); ok && other.Target == target {
+			values = append(values, other.Value)
+		}
 	}
-	if fix.IsNested(values[0]) {
-		return p.addNested(e, values)
+	return values
+}
+
+// appendTo adds all of a list's new values at once, since the list itself may have to be written.
+func (p *placement) appendTo(first fix.Append) error {
+	if slices.Contains(p.extended, first.Target) {
+		return nil
+	}
+	p.extended = append(p.extended, first.Target)
+	spot, values := spotOf(first.Target), p.appendedTo(first.Target)
+	if fix.IsNested(first.Value) {
+		return p.addNested(first.Target, values)
 	}
 	c, found, rest, err := p.descend(spot)
 	if err != nil {
 		return err
 	}
-	if twins := p.twins(spot); len(twins) > 1 && !slices.Contains(ofWholeBlock, e.Path) {
-		if values, err = p.forEach(e, values, twins); err != nil {
-			return err
-		}
+	if values, err = p.forAllTwins(first, values); err != nil {
+		return err
 	}
-	if e.Op == fix.Append && e.Path != "lifecycle.ignore_changes" {
-		p.reads(spot, values)
+	if first.Path != ignoreChanges {
+		p.willRead(spot, values)
 	}
-	if found == nil && e.Op == fix.Append {
+	if found == nil {
 		return p.insert(c, rest, values, "")
-	} else if found == nil {
-		return nil
 	}
+	list, err := listAt(first.Target, found)
+	if err != nil {
+		return err
+	}
+	isListed := func(value any) bool { return position(c.file, list, value) >= 0 }
+	p.extend(c.file, list, slices.DeleteFunc(values, isListed))
+	return nil
+}
+
+func (p *placement) drop(drop fix.Drop) error {
+	spot := spotOf(drop.Target)
+	c, found, _, err := p.descend(spot)
+	if err != nil {
+		return err
+	}
+	values, err := p.forAllTwins(drop, []any{drop.Value})
+	if err != nil || found == nil {
+		return err
+	}
+	list, err := listAt(drop.Target, found)
+	if err != nil {
+		return err
+	}
+	switch i := position(c.file, list, values[0]); {
+	case i < 0:
+		return nil
+	case len(list.Exprs) == 1:
+		p.remove(c.file, found.at)
+	default:
+		p.remove(c.file, list.Exprs[i].Range())
+	}
+	p.willNotRead(spot, drop.Value)
+	return nil
+}
+
+func listAt(target fix.Target, found *member) (*hclsyntax.TupleConsExpr, error) {
 	list, isList := unwrapped(found.value, "yamlencode", "jsonencode", "toset").(*hclsyntax.TupleConsExpr)
 	if !isList {
-		return fmt.Errorf("%s of %s is not written as a list", e.Path, e.Address)
+		return nil, fmt.Errorf("%s of %s is not written as a list", target.Path, target.Address)
 	}
-	position := func(value any) int {
-		return slices.IndexFunc(list.Exprs, func(item hclsyntax.Expression) bool {
-			return withoutSpace(string(item.Range().SliceBytes(c.file.Code))) == withoutSpace(fix.Spell(value))
-		})
-	}
-	switch i := position(values[0]); {
-	case e.Op == fix.Append:
-		isListed := func(value any) bool { return position(value) >= 0 }
-		p.extend(c.file, list, slices.DeleteFunc(slices.Clone(values), isListed))
-	case i >= 0 && len(list.Exprs) == 1:
-		p.remove(c.file, found.at)
-		p.forgets(spot, e.Value)
-	case i >= 0:
-		p.remove(c.file, list.Exprs[i].Range())
-		p.forgets(spot, e.Value)
-	}
-	return nil
+	return list, nil
+}
+
+// position returns the index of a value in a list, however it is spaced, or else -1.
+func position(file *fix.File, list *hclsyntax.TupleConsExpr, value any) int {
+	return slices.IndexFunc(list.Exprs, func(item hclsyntax.Expression) bool {
+		return withoutSpace(string(item.Range().SliceBytes(file.Bare))) == withoutSpace(fix.Spell(value))
+	})
 }
 
 func (p *placement) extend(file *fix.File, list *hclsyntax.TupleConsExpr, values []any) {
@@ -93,7 +144,7 @@ func (p *placement) extend(file *fix.File, list *hclsyntax.TupleConsExpr, values
 		return
 	}
 	end := file.LineEnd(last.End.Byte)
-	if !strings.HasPrefix(strings.TrimSpace(string(file.Code[last.End.Byte:end])), ",") {
+	if !strings.HasPrefix(strings.TrimSpace(string(file.Bare[last.End.Byte:end])), ",") {
 		p.splice(file, last.End.Byte, last.End.Byte, ",", "")
 	}
 	p.splice(file, end, end, strings.Join(items, ",\n")+",\n", "")
@@ -128,14 +179,19 @@ func (p *placement) relist(file *fix.File, old hcl.Expression, value any) bool {
 	return true
 }
 
-// forEach makes a trigger fit all the instances of a block, where each has its own of what is named.
-func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, error) {
-	own := code.SpotOf(e.Address, "").Key
+// forAllTwins makes values fit all the instances that share a list. Only a trigger can be made to, where each instance
+// has its own of what is named.
+func (p *placement) forAllTwins(amendment fix.Amendment, values []any) ([]any, error) {
+	target := amendment.Where()
+	twins, own := p.twins(spotOf(target)), spotOf(target).Key
+	if len(twins) <= 1 || slices.Contains(ofWholeBlock, target.Path) {
+		return values, nil
+	}
 	var general []any
 	for _, value := range values {
 		references := fix.References(value)
-		if e.Path != triggers || len(references) != 1 {
-			return nil, errShared(e)
+		if target.Path != triggers || len(references) != 1 {
+			return nil, errShared(target)
 		}
 		named := addr.ParseReference(references[0])
 		for _, twin := range twins {
@@ -145,9 +201,9 @@ func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, er
 				key = at.Key
 			}
 			counterpart := strings.TrimPrefix(addr.ModuleAddress(at.Module)+"."+named.Block+key, ".")
-			isForAll := named.Key == own || p.allWant(e, twins) && named.Key == ""
+			isForAll := named.Key == own || p.allWant(amendment, twins) && named.Key == ""
 			if !isForAll || !slices.Contains(p.addresses, counterpart) {
-				return nil, errShared(e)
+				return nil, errShared(target)
 			}
 		}
 		if named.Key != "" {
@@ -158,26 +214,27 @@ func (p *placement) forEach(e fix.Edit, values []any, twins []string) ([]any, er
 	return general, nil
 }
 
-func (p *placement) addNested(e fix.Edit, blocks []any) error {
-	spot := code.SpotOf(e.Address, "")
+func (p *placement) addNested(target fix.Target, blocks []any) error {
+	spot := code.SpotOf(target.Address, "")
 	file, block, err := p.topBlock(spot)
 	if err != nil {
 		return err
 	}
 	c := ofBlock(file, block)
 	if len(p.twins(spot)) > 1 {
-		return errShared(e)
-	} else if block.Body.Attributes[e.Path] != nil || !c.file.StandsAlone(c.close, c.close+1) {
-		return fmt.Errorf("%s of %s is not written as blocks", e.Path, e.Address)
+		return errShared(target)
+	}
+	if block.Body.Attributes[target.Path] != nil || !c.file.StandsAlone(c.end, c.end+1) {
+		return fmt.Errorf("%s of %s is not written as blocks", target.Path, target.Address)
 	}
 	for _, nested := range blocks {
-		text, _, err := fix.Member(e.Path, nested, false)
+		text, _, err := fix.Member(target.Path, nested, false)
 		if err != nil {
 			return err
 		}
-		p.reads(spot, nested)
-		if !strings.Contains(withoutSpace(string(block.Range().SliceBytes(file.Code))), withoutSpace(text)) {
-			p.splice(file, c.file.LineStart(c.close), c.file.LineStart(c.close), "\n"+text, "")
+		p.willRead(spot, nested)
+		if !strings.Contains(withoutSpace(string(block.Range().SliceBytes(file.Bare))), withoutSpace(text)) {
+			p.splice(file, c.file.LineStart(c.end), c.file.LineStart(c.end), "\n"+text, "")
 		}
 	}
 	return nil

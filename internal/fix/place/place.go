@@ -40,94 +40,94 @@ type placement struct {
 	near    string
 	edits   []fix.Edit
 	splices []fix.Splice
+	// extended lists the lists that have had all their new values.
+	extended []fix.Target
 	// carried lists the expressions that have moved to another argument.
 	carried []hcl.Expression
 	graph
 }
 
-var errMade = errors.New("the source is as the edit would leave it already. If it has changed, plan again")
+var (
+	errMade     = errors.New("the source is as the edit would leave it already. If it has changed, plan again")
+	errDecision = errors.New("it takes a decision that is the author's")
+	errNotOwn   = errors.New("it belongs in a downloaded or generated module")
+)
 
 // Place turns all the edits of a finding into splices, or none of them. Its fallback is tried if the others cannot be
 // made, or are there already and without effect.
 func (s *Source) Place(edits []fix.Edit, near string) ([]fix.Splice, error) {
 	first := slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return e.Fallback })
+	fallback := slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return !e.Fallback })
 	splices, err := s.placeAll(first, near)
 	isOutdated := errors.Is(err, errMade) || errors.Is(err, errChanged)
-	if err == nil || len(first) == len(edits) || isOutdated && !slices.ContainsFunc(first, s.mayBeIgnored) {
+	if err == nil || len(fallback) == 0 || isOutdated && !slices.ContainsFunc(first, s.mayBeIgnored) {
 		return splices, err
 	}
-	if splices, fallbackErr := s.placeAll(slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return !e.Fallback }), near); fallbackErr == nil {
+	if splices, fallbackErr := s.placeAll(fallback, near); fallbackErr == nil {
 		return splices, nil
 	}
 	return nil, err
 }
 
 func (s *Source) mayBeIgnored(e fix.Edit) bool {
-	_, ignored, _, _ := s.descend(code.SpotOf(e.Address, "lifecycle.ignore_changes"))
+	amendment, ok := e.Operation.(fix.Amendment)
+	if !ok || !s.shows(amendment.Where().Address) {
+		return false
+	}
+	_, ignored, _, _ := s.descend(code.SpotOf(amendment.Where().Address, ignoreChanges))
 	return ignored != nil
 }
 
+func (s *Source) shows(address string) bool { return s.Block(code.SpotOf(address, "")) != nil }
+
+func spotOf(target fix.Target) code.Spot { return code.SpotOf(target.Address, target.Path) }
+
 func (s *Source) placeAll(edits []fix.Edit, near string) ([]fix.Splice, error) {
 	p := &placement{Source: s, near: near, edits: edits}
-	for _, e := range merged(edits) {
+	for _, e := range edits {
 		made := len(p.splices)
 		if err := p.place(e); err != nil {
 			return nil, err
 		}
 		for i := made; i < len(p.splices); i++ {
-			p.splices[i].FitsAll = fitsAll(e)
+			p.splices[i].FitsAll = p.fitsAll(e.Operation)
 		}
 	}
 	if len(p.splices) == 0 {
 		return nil, errMade
 	}
-	if err := p.check(); err != nil {
+	if err := p.checkReferences(); err != nil {
 		return nil, err
 	}
 	return p.splices, nil
 }
 
-// merged makes one edit of those that append to one list. Its value is the list of theirs.
-func merged(edits []fix.Edit) []fix.Edit {
-	var all []fix.Edit
-	for _, e := range edits {
-		i := slices.IndexFunc(all, func(other fix.Edit) bool {
-			return other.Op == fix.Append && other.Address == e.Address && other.Path == e.Path
-		})
-		switch {
-		case e.Op != fix.Append:
-			all = append(all, e)
-		case i >= 0:
-			all[i].Value = append(all[i].Value.([]any), e.Value)
-		default:
-			e.Value = []any{e.Value}
-			all = append(all, e)
-		}
-	}
-	return all
-}
-
 func (p *placement) place(e fix.Edit) error {
-	if e.Advice || e.Op == "" {
-		return errors.New("it takes a decision that is the author's")
+	_, isManual := e.Operation.(fix.Manual)
+	if e.Advice || isManual {
+		return errDecision
 	}
-	switch err := p.checkPlanned(e); {
-	case err != nil:
+	if err := p.checkPlanned(e.Operation); err != nil {
 		return err
-	case e.AddsBlocks():
-		return p.addBlocks(e)
-	case p.Block(code.SpotOf(e.Address, "")) == nil:
-		return fmt.Errorf("the source does not show %s", e.Address)
 	}
-	switch e.Op {
+	if amendment, ok := e.Operation.(fix.Amendment); ok && !p.shows(amendment.Where().Address) {
+		return fmt.Errorf("the source does not show %s", amendment.Where().Address)
+	}
+	switch operation := e.Operation.(type) {
 	case fix.Set:
-		return p.set(e)
+		return p.set(operation)
 	case fix.Unset:
-		return p.unset(e)
+		return p.unset(operation)
+	case fix.Append:
+		return p.appendTo(operation)
+	case fix.Drop:
+		return p.drop(operation)
 	case fix.Replace:
-		return p.replace(e)
+		return p.replace(operation)
+	case fix.Addition:
+		return p.addBlocks(operation)
 	}
-	return p.changeList(e)
+	return errDecision
 }
 
 // splice puts a text in place of some bytes. The comments among those move to lines of their own, just above.
@@ -137,25 +137,26 @@ func (p *placement) splice(file *fix.File, start, end int, text, claim string) {
 	}
 	isKept := func(comment string) bool { return strings.Contains(text, comment) }
 	lost := slices.DeleteFunc(file.Comments(start, end), isKept)
-	if above := file.LineStart(start); len(lost) > 0 {
+	if len(lost) > 0 {
+		above := file.LineStart(start)
 		lines := strings.ReplaceAll(strings.Join(lost, "\n"), "\r\n", "\n") + "\n"
 		p.splices = append(p.splices, fix.Splice{File: file, Start: above, End: above, Text: lines})
 	}
 	p.splices = append(p.splices, fix.Splice{File: file, Start: start, End: end, Text: text, Claim: claim})
 }
 
-// open refuses a file that is not the user's own plain HCL, that lies outside the boundary or behind a link, or that
-// is no longer what was planned.
-func (s *Source) open(m *code.Module, path string) (*fix.File, error) {
+// editable refuses a file that is not the user's own plain HCL, that lies outside the boundary or behind a link, or
+// that is no longer what was planned.
+func (s *Source) editable(m *code.Module, path string) (*fix.File, error) {
 	switch name := filepath.Base(path); {
 	case !m.IsOwn() || s.Cache != "" && filepath.Dir(path) == s.Cache:
-		return nil, errors.New("it belongs in a downloaded or generated module")
+		return nil, errNotOwn
 	case !strings.HasSuffix(name, ".tf") && !strings.HasSuffix(name, ".tofu"):
 		return nil, fmt.Errorf("%s is not in Terraform's own syntax", name)
-	case !s.holds(path):
+	case !s.isInBounds(path):
 		return nil, fmt.Errorf("%s is outside the source, or behind a link", path)
 	}
-	key, _ := filepath.Abs(path) // holds has done the same
+	key, _ := filepath.Abs(path) // isInBounds has done the same
 	if s.Files[key] == nil {
 		onDisk, err := os.ReadFile(path)
 		if err != nil || !bytes.Equal(bytes.TrimPrefix(onDisk, []byte("\ufeff")), m.File(path)) {
@@ -166,13 +167,16 @@ func (s *Source) open(m *code.Module, path string) (*fix.File, error) {
 	return s.Files[key], nil
 }
 
-func (s *Source) holds(path string) bool {
+func (s *Source) isInBounds(path string) bool {
 	boundary, boundaryErr := filepath.Abs(s.Boundary)
 	absolute, err := filepath.Abs(path)
 	relative, relErr := filepath.Rel(boundary, absolute)
 	realBoundary, linkErr := filepath.EvalSymlinks(boundary)
 	realPath, pathErr := filepath.EvalSymlinks(absolute)
-	return errors.Join(boundaryErr, err, relErr, linkErr, pathErr) == nil && filepath.IsLocal(relative) && realPath == filepath.Join(realBoundary, relative)
+	if errors.Join(boundaryErr, err, relErr, linkErr, pathErr) != nil {
+		return false
+	}
+	return filepath.IsLocal(relative) && realPath == filepath.Join(realBoundary, relative)
 }
 
 // twins lists the instances that come from the same text as a spot: those of its block, in every use of its module.
@@ -187,16 +191,40 @@ func (s *Source) twins(spot code.Spot) []string {
 	})
 }
 
-// allWant reports whether each of some instances is to get the same edit.
-func (s *Source) allWant(e fix.Edit, instances []string) bool {
-	return !slices.ContainsFunc(instances, func(address string) bool {
-		return address != e.Address && !slices.ContainsFunc(s.Wanted, func(other fix.Edit) bool {
-			sameValue := e.Op == fix.Append || fix.Spell(other.Value) == fix.Spell(e.Value) && other.Old == e.Old
-			return other.Address == address && other.Op == e.Op && other.Path == e.Path && !other.Advice && sameValue
+// allWant reports whether each of some instances is to get the same amendment.
+func (s *Source) allWant(amendment fix.Amendment, instances []string) bool {
+	wants := func(address string) bool {
+		return address == amendment.Where().Address || slices.ContainsFunc(s.Wanted, func(e fix.Edit) bool {
+			other, ok := e.Operation.(fix.Amendment)
+			target := fix.Target{Address: address, Path: amendment.Where().Path}
+			return ok && !e.Advice && other.Where() == target && doAlike(amendment, other)
 		})
-	})
+	}
+	return !slices.ContainsFunc(instances, func(address string) bool { return !wants(address) })
 }
 
-func errShared(e fix.Edit) error {
-	return fmt.Errorf("%s of %s is shared with instances that must not change", e.Path, addr.WithoutKeys(e.Address))
+// doAlike reports whether two amendments do the same, each to its own target. Two that append need not agree.
+func doAlike(a, b fix.Amendment) bool {
+	switch a := a.(type) {
+	case fix.Set:
+		b, ok := b.(fix.Set)
+		return ok && fix.Spell(a.Value) == fix.Spell(b.Value)
+	case fix.Unset:
+		_, ok := b.(fix.Unset)
+		return ok
+	case fix.Append:
+		_, ok := b.(fix.Append)
+		return ok
+	case fix.Drop:
+		b, ok := b.(fix.Drop)
+		return ok && fix.Spell(a.Value) == fix.Spell(b.Value)
+	case fix.Replace:
+		b, ok := b.(fix.Replace)
+		return ok && a.Old == b.Old && fix.Spell(a.Value) == fix.Spell(b.Value)
+	}
+	return false
+}
+
+func errShared(t fix.Target) error {
+	return fmt.Errorf("%s of %s is shared with instances that must not change", t.Path, addr.WithoutKeys(t.Address))
 }

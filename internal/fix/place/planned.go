@@ -59,37 +59,51 @@ func (variablesOnly) Workspace() val.Value                                   { r
 var errChanged = errors.New("is not what was planned. Plan again")
 
 // checkPlanned refuses an edit that was worked out from a value which the source no longer gives.
-func (s *Source) checkPlanned(e fix.Edit) error {
-	switch {
-	case e.Op == fix.GiveAccess && e.Grant != nil && e.Grant.Entry != "":
-		e.Address, e.Path = addr.Join(e.Module, e.Grant.Entry), "principal_arn"
-	case e.Op != fix.Set && e.Op != fix.Unset || fix.IsNested(e.Value):
+func (s *Source) checkPlanned(operation fix.Operation) error {
+	target, ok := basisOf(operation)
+	if !ok {
 		return nil
 	}
 	if s.evaluator == nil {
 		s.evaluator = eval.New(s.Tree, s.variables)
 	}
-	written := s.evaluator.Evaluate(code.SpotOf(e.Address, e.Path))
-	if written.Known() && !s.fitsPlan(e, written.Data) {
-		return fmt.Errorf("%s of %s %w", e.Path, e.Address, errChanged)
+	written := s.evaluator.Evaluate(spotOf(target))
+	if written.Known() && !s.fitsPlan(target, written.Data) {
+		return fmt.Errorf("%s of %s %w", target.Path, target.Address, errChanged)
 	}
 	return nil
 }
 
-func (s *Source) planned(address, path string) val.Value {
-	return s.values[address].Get(code.SpotOf(address, path).Path...)
+// basisOf returns the argument whose planned value an operation was worked out from, if there is one.
+func basisOf(operation fix.Operation) (basis fix.Target, ok bool) {
+	switch o := operation.(type) {
+	case fix.Set:
+		return o.Target, !fix.IsNested(o.Value)
+	case fix.Unset:
+		return o.Target, true
+	case fix.GiveAccess:
+		return fix.Target{Address: addr.Join(o.Module, o.Grant.Entry), Path: "principal_arn"}, o.Grant.Entry != ""
+	}
+	return basis, false
 }
 
-// fitsPlan reports whether a value could be the one that the plan has at an edit's path. The provider fills in a null.
-func (s *Source) fitsPlan(e fix.Edit, written any) bool {
-	planned := s.planned(e.Address, e.Path)
-	return written == nil || planned.Data == nil || !planned.Known() || slices.Equal(words(written), words(planned.Data))
+func (s *Source) plannedAt(target fix.Target) val.Value {
+	return s.values[target.Address].Get(spotOf(target).Path...)
+}
+
+// fitsPlan reports whether a value could be the one that the plan has at a target. The provider fills in a null.
+func (s *Source) fitsPlan(target fix.Target, written any) bool {
+	planned := s.plannedAt(target)
+	if written == nil || planned.Data == nil || !planned.Known() {
+		return true
+	}
+	return slices.Equal(words(written), words(planned.Data))
 }
 
 // mayBePlanned is false for a constant that the plan does not have, such as a default that was not taken.
-func (s *Source) mayBePlanned(e fix.Edit, expr hcl.Expression) bool {
+func (s *Source) mayBePlanned(target fix.Target, expr hcl.Expression) bool {
 	constant, _ := code.Constant(expr)
-	return s.fitsPlan(e, constant)
+	return s.fitsPlan(target, constant)
 }
 
 // words lists what a value holds, whatever its order and type: a provider makes a set of a list, and 1 of "1".

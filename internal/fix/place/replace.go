@@ -25,23 +25,25 @@ type passage struct {
 }
 
 // replace looks for the one place where a text is written, in an argument and in what only that argument reads.
-func (p *placement) replace(e fix.Edit) error {
-	spot := code.SpotOf(e.Address, e.Path)
-	replacement, _ := e.Value.(string)
-	if !plainText.MatchString(replacement) || !plainText.MatchString(e.Old) {
-		return fmt.Errorf("%s is no plain text", e.Name)
+func (p *placement) replace(r fix.Replace) error {
+	spot := spotOf(r.Target)
+	replacement, _ := r.Value.(string)
+	if !plainText.MatchString(replacement) || !plainText.MatchString(r.Old) {
+		return fmt.Errorf("%s is no plain text", r.Name)
 	}
-	if !p.allWant(e, p.twins(spot)) {
-		return errShared(e)
+	if !p.allWant(r, p.twins(spot)) {
+		return errShared(r.Target)
 	}
 	var found, rewritten []fix.Splice
 	for _, one := range p.passages(spot) {
-		found, rewritten = append(found, one.occurrences(e, replacement)...), append(rewritten, one.rewritten(e)...)
+		found = append(found, one.occurrences(r, replacement)...)
+		rewritten = append(rewritten, one.rewritten(r)...)
 	}
+	found = slices.Compact(found)
 	if len(found) == 0 && len(rewritten) > 0 {
 		found = rewritten
-	} else if found = slices.Compact(found); len(found) != 1 {
-		return fmt.Errorf("what has to change in %s of %s is not written in exactly one place", e.Path, e.Address)
+	} else if len(found) != 1 {
+		return fmt.Errorf("what has to change in %s of %s is not written in exactly one place", r.Path, r.Address)
 	}
 	for _, s := range found {
 		p.splice(s.File, s.Start, s.End, s.Text, "")
@@ -74,19 +76,21 @@ func (p *placement) passages(spot code.Spot) []passage {
 
 func (p *placement) writtenOut(spot code.Spot) []passage {
 	sites := p.Origins(spot)
-	if len(sites) == 0 || !p.hasOneReader(sites) || slices.ContainsFunc(sites, func(s code.Written) bool { return s.Forks }) {
+	forks := slices.ContainsFunc(sites, func(s code.Written) bool { return s.Forks })
+	if len(sites) == 0 || forks || !p.hasOneReader(sites) {
 		return nil
 	}
 	site := sites[len(sites)-1]
-	file, err := p.open(site.In, site.Expr.Range().Filename)
-	if node, isNative := site.Expr.(hclsyntax.Node); err == nil && isNative {
+	file, err := p.editable(site.In, site.Expr.Range().Filename)
+	node, isNative := site.Expr.(hclsyntax.Node)
+	if err == nil && isNative {
 		return []passage{{file, node, site.Spot.Module}}
 	}
 	return nil
 }
 
 func visit(node hclsyntax.Node, see func(hclsyntax.Node)) {
-	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics { // it reports only what the function returns
+	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics { // it reports only what this returns
 		see(node)
 		return nil
 	})
@@ -102,20 +106,21 @@ func referencesIn(node hclsyntax.Node) (references []string) {
 }
 
 // occurrences finds the old text as a whole word of a string, or as a bare key.
-func (one passage) occurrences(e fix.Edit, replacement string) (found []fix.Splice) {
-	word := regexp.MustCompile(`(?:^|[^\w:/@.+=*-])(` + regexp.QuoteMeta(e.Old) + `)(?:$|[^\w:/@.+=*$-]|:\s)`)
+func (one passage) occurrences(r fix.Replace, replacement string) (found []fix.Splice) {
+	word := regexp.MustCompile(`(?:^|[^\w:/@.+=*-])(` + regexp.QuoteMeta(r.Old) + `)(?:$|[^\w:/@.+=*$-]|:\s)`)
 	visit(one.node, func(node hclsyntax.Node) {
 		switch at := node.Range(); node := node.(type) {
 		case *hclsyntax.TemplateExpr:
 			for _, match := range word.FindAllSubmatchIndex(at.SliceBytes(one.file.Text), -1) {
-				s := fix.Splice{File: one.file, Start: at.Start.Byte + match[2], End: at.Start.Byte + match[3], Text: replacement}
-				if s, ok := listed(s, e); ok {
+				start, end := at.Start.Byte+match[2], at.Start.Byte+match[3]
+				s := fix.Splice{File: one.file, Start: start, End: end, Text: replacement}
+				if s, ok := listed(s, r); ok {
 					found = append(found, s)
 				}
 			}
 		case *hclsyntax.ObjectConsKeyExpr:
-			if hcl.ExprAsKeyword(node) == e.Old && hclsyntax.ValidIdentifier(replacement) && !e.Keeps {
-				found = append(found, fix.Splice{File: one.file, Start: at.Start.Byte, End: at.End.Byte, Text: replacement})
+			if hcl.ExprAsKeyword(node) == r.Old && hclsyntax.ValidIdentifier(replacement) && !r.Keeps {
+				found = append(found, one.over(at, replacement))
 			}
 		}
 	})
@@ -126,15 +131,16 @@ func (one passage) occurrences(e fix.Edit, replacement string) (found []fix.Spli
 var takesList = regexp.MustCompile(`(Action|:sub|/kubernetes-namespace|/kubernetes-service-account)"?\s*[=:]$`)
 
 // listed keeps the old text beside the new one, if the edit asks for that. A list is spelled alike in HCL and in JSON.
-func listed(s fix.Splice, e fix.Edit) (fix.Splice, bool) {
-	if !e.Keeps {
+func listed(s fix.Splice, r fix.Replace) (fix.Splice, bool) {
+	if !r.Keeps {
 		return s, true
 	}
-	before, isQuoted := strings.CutSuffix(string(s.File.Code[:s.Start]), `"`)
-	if before = strings.TrimSpace(before); !isQuoted || s.File.Text[s.End] != '"' {
+	before, isQuoted := strings.CutSuffix(string(s.File.Bare[:s.Start]), `"`)
+	before = strings.TrimSpace(before)
+	if !isQuoted || s.File.Text[s.End] != '"' {
 		return s, false
 	}
-	both := fmt.Sprintf("%q, %q", e.Old, s.Text)
+	both := fmt.Sprintf("%q, %q", r.Old, s.Text)
 	s.Start, s.End = s.Start-1, s.End+1
 	switch last := before[len(before)-1]; {
 	case strings.HasPrefix(string(s.File.Text[s.Start:]), both):
@@ -150,24 +156,31 @@ func listed(s fix.Splice, e fix.Edit) (fix.Splice, bool) {
 }
 
 // rewritten puts a call of replace around each expression that has the edit's key.
-func (one passage) rewritten(e fix.Edit) (found []fix.Splice) {
-	if len(e.Rewrite) != 2 {
+func (one passage) rewritten(r fix.Replace) (found []fix.Splice) {
+	if r.Rewrite == nil {
 		return nil
 	}
-	arguments := ", " + fix.Spell(e.Rewrite[0]) + ", " + fix.Spell(e.Rewrite[1]) + ")"
+	arguments := ", " + fix.Spell(r.Rewrite.Pattern) + ", " + fix.Spell(r.Rewrite.Replacement) + ")"
 	visit(one.node, func(node hclsyntax.Node) {
 		object, isObject := node.(*hclsyntax.ObjectConsExpr)
 		if !isObject {
 			return
 		}
 		for _, m := range ofObject(one.file, object).members {
-			if at, text := m.value.Range(), string(m.value.Range().SliceBytes(one.file.Text)); m.name == e.Name && len(m.value.Variables()) > 0 {
-				if !strings.HasSuffix(text, arguments) {
-					text = "replace(" + text + arguments
-				}
-				found = append(found, fix.Splice{File: one.file, Start: at.Start.Byte, End: at.End.Byte, Text: text})
+			if m.name != r.Name || len(m.value.Variables()) == 0 {
+				continue
 			}
+			text := string(m.value.Range().SliceBytes(one.file.Text))
+			if !strings.HasSuffix(text, arguments) {
+				text = "replace(" + text + arguments
+			}
+			found = append(found, one.over(m.value.Range(), text))
 		}
 	})
 	return found
+}
+
+// over returns the splice that puts a text in place of a part of the passage.
+func (one passage) over(at hcl.Range, text string) fix.Splice {
+	return fix.Splice{File: one.file, Start: at.Start.Byte, End: at.End.Byte, Text: text}
 }
