@@ -78,6 +78,7 @@ func TestSetOnSharedText(t *testing.T) {
 		"another value":     edit("set", "x", `"value": "newer"`, second),
 		"another path":      edit("set", "y", toNew, second),
 		"another operation": edit("drop", "x", toNew, second),
+		"it for a third":    edit("set", "x", toNew, `"address": "a_b.c[2]"`),
 		"it as advice":      edit("set", "x", toNew, second, `"advice": true`),
 	} {
 		c := trial{source: source, instances: counted, edits: set, others: others, refusal: shared}
