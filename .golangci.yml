@@ -6,6 +6,7 @@ linters:
     - containedctx
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -13,7 +14,14 @@ linters:
     - unconvert
     - unparam
     - usetesting
+  settings:
+    lll:
+      line-length: 120
+      tab-width: 4
   exclusions:
+    rules:
+      - path: _test\.go
+        linters: [lll]
     presets:
       - std-error-handling
 formatters:

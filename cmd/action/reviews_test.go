@@ -82,7 +82,8 @@ func (s *standIn) listSuggestions(w http.ResponseWriter, _ *http.Request) {
 
 func (s *standIn) changeSuggestion(w http.ResponseWriter, r *http.Request) {
 	c := &s.suggestions[number(r.PathValue("id"), 0)-1]
-	if c.deleted = r.Method == http.MethodDelete; !c.deleted {
+	c.deleted = r.Method == http.MethodDelete
+	if !c.deleted {
 		_ = json.NewDecoder(r.Body).Decode(c) // a test sees the body that is left
 	}
 	reply(w, object{})

@@ -55,7 +55,8 @@ func TestAnEditInsideTheDiffIsSuggestedOnce(t *testing.T) {
 
 	j.github.suggestions[0].outdated = true
 	j.run(1, nil)
-	if j.suggested(2); !j.github.suggestions[0].deleted {
+	j.suggested(2)
+	if !j.github.suggestions[0].deleted {
 		t.Error("an outdated suggestion stands, which cannot be committed")
 	}
 }

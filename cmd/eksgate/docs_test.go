@@ -17,7 +17,8 @@ func pages(t *testing.T) []string {
 	var paths []string
 	for _, pattern := range []string{"*.md", "docs/*.md", "policies/*/*/README.md", "testdata/plans/README.md", "lab/README.md"} {
 		found, _ := filepath.Glob(pattern)
-		if paths = append(paths, found...); len(found) == 0 {
+		paths = append(paths, found...)
+		if len(found) == 0 {
 			t.Fatalf("no page matches %s", pattern)
 		}
 	}

@@ -25,7 +25,8 @@ func (c choice) String() string { return *c.value }
 func (c choice) Type() string { return strings.Join(c.choices, "|") }
 
 func (c choice) Set(word string) error {
-	if word = strings.ToLower(word); !slices.Contains(c.choices, word) {
+	word = strings.ToLower(word)
+	if !slices.Contains(c.choices, word) {
 		return fmt.Errorf("the choices are %s", strings.Join(c.choices, ", "))
 	}
 	*c.value = word

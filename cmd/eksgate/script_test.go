@@ -38,7 +38,8 @@ func TestScripts(t *testing.T) {
 			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 				status, err = exit.ExitCode(), nil
 			}
-			if ts.Check(err); strconv.Itoa(status) != args[0] {
+			ts.Check(err)
+			if strconv.Itoa(status) != args[0] {
 				ts.Fatalf("exit status %d, want %s", status, args[0])
 			}
 		}},

@@ -39,7 +39,8 @@ is broken, or if a PATH holds no test.`,
 				} else if result.Failure != "" {
 					outcome = "FAIL"
 				}
-				if counts[outcome]++; outcome != "PASS" || result.Output != "" {
+				counts[outcome]++
+				if outcome != "PASS" || result.Output != "" {
 					fmt.Fprintf(&out, "%s %s\n", outcome, inert.Text(result.Name))
 				}
 				if result.Failure != "" {

@@ -56,7 +56,8 @@ func newRegistry(t testing.TB) *registry {
 		if _, password, _ := request.BasicAuth(); password != r.password {
 			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
 			w.WriteHeader(http.StatusUnauthorized)
-		} else if w.Header().Set("Content-Type", "application/vnd.oci.image.manifest.v1+json"); isThere {
+		} else if isThere {
+			w.Header().Set("Content-Type", "application/vnd.oci.image.manifest.v1+json")
 			w.Header().Set("Content-Length", fmt.Sprint(len(blob)))
 			_, _ = w.Write(blob) // the client may have gone
 		} else {

@@ -42,7 +42,8 @@ func Parse(path string, text []byte) (*Config, error) {
 }
 
 func (c *Config) beside(path string) string {
-	if path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")); filepath.IsAbs(path) {
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(c.path), path)
@@ -79,7 +80,8 @@ func (c *Config) checkKeys(node *yaml.Node, shape reflect.Type) error {
 		}
 	case node.Kind == yaml.MappingNode && shape.Kind() == reflect.Map:
 		for pair := range slices.Chunk(node.Content, 2) {
-			if c.mentions = append(c.mentions, pair[0]); pair[1].Tag == "!!null" {
+			c.mentions = append(c.mentions, pair[0])
+			if pair[1].Tag == "!!null" {
 				return fmt.Errorf("line %d: %s has no level. Use one of: %s", pair[0].Line, pair[0].Value, strings.Join(levels, ", "))
 			}
 		}

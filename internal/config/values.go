@@ -35,7 +35,8 @@ func (l *Level) UnmarshalYAML(node *yaml.Node) error {
 func (r *Role) UnmarshalYAML(node *yaml.Node) error { return choose(node, "role", roles, (*string)(r)) }
 
 func choose(node *yaml.Node, noun string, choices []string, into *string) error {
-	if *into = strings.ToLower(strings.TrimSpace(node.Value)); slices.Contains(choices, *into) {
+	*into = strings.ToLower(strings.TrimSpace(node.Value))
+	if slices.Contains(choices, *into) {
 		return nil
 	}
 	return fmt.Errorf("line %d: unknown %s %q. Did you mean %q? The choices are %s",

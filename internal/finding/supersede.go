@@ -61,7 +61,8 @@ func lastOwner(owners []int, i int) (last int, ok bool) {
 		if owners[last] < 0 {
 			break
 		}
-		if last = owners[last]; last == i {
+		last = owners[last]
+		if last == i {
 			return i, false
 		}
 	}

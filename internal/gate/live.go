@@ -57,8 +57,10 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 		CABundle: r.CABundle, Timeout: r.Timeout,
 		Progress: func(done, total int) { r.Progress("reading AWS", done, total) },
 	}
-	if configured := r.settings.config.Live; len(r.Inputs) == 0 {
-		if request.Accounts, request.Regions = configured.Accounts, r.Regions; len(r.Regions) == 0 {
+	configured := r.settings.config.Live
+	if len(r.Inputs) == 0 {
+		request.Accounts, request.Regions = configured.Accounts, r.Regions
+		if len(r.Regions) == 0 {
 			request.Regions = configured.Regions
 		}
 	}

@@ -23,7 +23,8 @@ var migrationParts = []eks.LivePart{eks.LiveAWSAuth, eks.LiveEntries, eks.LiveIA
 func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[string]migrate.Root, Remarks) {
 	options.asks = &question{"the migration", migrationParts}
 	picked := options.Clusters
-	if options.surveyRoots = true; !options.Live {
+	options.surveyRoots = true
+	if !options.Live {
 		options.Clusters = nil
 	}
 	r := gathered(ctx, options)

@@ -51,7 +51,8 @@ func Run(ctx context.Context, runner Runner) int {
 
 func (a *action) check(ctx context.Context) *report.Report {
 	var problems []string
-	if a.inputs, problems = readInputs(a.Runner); len(problems) > 0 {
+	a.inputs, problems = readInputs(a.Runner)
+	if len(problems) > 0 {
 		return unchecked(problems...)
 	}
 	var err error

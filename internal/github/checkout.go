@@ -32,7 +32,8 @@ func findCheckout(ctx context.Context, runner Runner, token string) checkout {
 		name:   runner.Getenv("GITHUB_REPOSITORY"),
 	}
 	var credentials []gitSetting
-	if key := "http." + c.server + "/.extraheader"; token != "" {
+	key := "http." + c.server + "/.extraheader"
+	if token != "" {
 		// The empty value drops the header that actions/checkout may have left: GitHub refuses two.
 		credentials = []gitSetting{{key, ""}, {key, "Authorization: Basic " + basicAuth(token)}}
 	}

@@ -66,7 +66,8 @@ func (r *inputReader) reject(name, wanted string) {
 
 func (r *inputReader) lines(name string) (lines []string) {
 	for line := range strings.Lines(r.input(name)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -60,7 +60,8 @@ func (a *action) annotateAll(result *report.Report) {
 		if result.Prominent(f) {
 			level = string(f.Severity)
 		}
-		if written[level]++; written[level] > maxAnnotations {
+		written[level]++
+		if written[level] > maxAnnotations {
 			continue
 		}
 		note := annotation{level: level, title: "eksgate: " + inert.Text(f.Rule), message: strings.TrimSpace(inert.Text(f.Message) + "\n" + report.Details(f))}

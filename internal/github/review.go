@@ -45,7 +45,8 @@ func (a *action) suggest(ctx context.Context, result *report.Report) (rest []fin
 		}
 	}
 	standing, err := a.api.withdraw(ctx, posted, wanted, len(result.Problems) == 0)
-	if wanted = slices.DeleteFunc(wanted, func(draft *github.DraftReviewComment) bool { return standing[markOf(draft.GetBody())] }); len(wanted) > 0 {
+	wanted = slices.DeleteFunc(wanted, func(draft *github.DraftReviewComment) bool { return standing[markOf(draft.GetBody())] })
+	if len(wanted) > 0 {
 		// It is not tried again: a post that failed may have arrived, and the next run looks first.
 		review := &github.PullRequestReviewRequest{CommitID: &a.event.commit, Event: new("COMMENT"), Body: new("eksgate suggests these fixes."), Comments: wanted}
 		if _, _, err := a.api.PullRequests.CreateReview(ctx, a.api.owner, a.api.repo, number, review); err != nil {

@@ -145,9 +145,12 @@ func (r *reader) collect(files []candidate, results []fileResult) (logs []*Unit)
 func (r *reader) list() (inputs []candidate, byArgument map[string][]int) {
 	found := map[string][]candidate{}
 	for _, argument := range r.Paths {
-		if files, err := discover(argument); errors.Is(err, errNothing) {
+		switch files, err := discover(argument); {
+		case errors.Is(err, errNothing):
 			r.missing(err)
-		} else if r.fail(err); err == nil {
+		case err != nil:
+			r.fail(err)
+		default:
 			found[argument], inputs = files, append(inputs, files...)
 		}
 	}

@@ -68,13 +68,15 @@ func signIn(ctx context.Context, request Request, calls *tally) (*account, error
 func loadConfig(ctx context.Context, request Request) (aws.Config, error) {
 	fallback := ""
 	for _, target := range request.Clusters {
-		if fallback = target.Region; !regionName.MatchString(fallback) {
+		fallback = target.Region
+		if !regionName.MatchString(fallback) {
 			fallback = ""
 			break
 		}
 	}
 	for _, region := range request.Regions {
-		if fallback = region; !regionName.MatchString(region) {
+		fallback = region
+		if !regionName.MatchString(region) {
 			return aws.Config{}, fmt.Errorf("%q is not an AWS region. Write it as in us-east-1", region)
 		}
 	}

@@ -123,7 +123,8 @@ func large(entries int, latency time.Duration) *livetest.Cloud {
 	for i := range entries {
 		arn := role(fmt.Sprint("team-", i))
 		cloud.Clusters[0].Entries = append(cloud.Clusters[0].Entries, livetest.Entry{Principal: arn, Policies: []string{"AmazonEKSEditPolicy"}})
-		if cloud.Add(arn); i%100 == 0 {
+		cloud.Add(arn)
+		if i%100 == 0 {
 			cloud.Created[arn] = livetest.EntriesMade.Add(time.Hour)
 		}
 	}

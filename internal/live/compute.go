@@ -72,7 +72,8 @@ func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
 
 	var offerErr error
 	for _, read := range inParallel(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) (compute.Offer, error) { return s.offer(ctx, name) }) {
-		if offerErr = cmp.Or(offerErr, read.err); read.err == nil {
+		offerErr = cmp.Or(offerErr, read.err)
+		if read.err == nil {
 			fact.Add(found, read.value)
 		}
 	}

@@ -49,7 +49,8 @@ type misses struct {
 }
 
 func (m *misses) add(arn string, err error) {
-	if m.names = append(m.names, iamarn.Short(arn)); m.first == nil {
+	m.names = append(m.names, iamarn.Short(arn))
+	if m.first == nil {
 		m.first = err
 	}
 }

@@ -134,7 +134,8 @@ func (f *fleet) readAccount(ctx context.Context, id string, regions []string, ta
 	snapshot := &Snapshot{}
 	if f.EveryCluster {
 		for _, listed := range inParallel(regions, func(region string) ([]Target, error) { return a.listClusters(ctx, region) }) {
-			if targets = append(targets, listed.value...); listed.err != nil {
+			targets = append(targets, listed.value...)
+			if listed.err != nil {
 				snapshot.Problems = append(snapshot.Problems, listed.err)
 			}
 		}

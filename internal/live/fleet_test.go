@@ -116,7 +116,8 @@ func TestTheReadingRoleIsNeverTheRunner(t *testing.T) {
 	threeAccounts(t, nil)
 	for pattern, want := range map[string]int{readerPattern: 1, "arn:aws:iam::*:role/" + livetest.Caller: 0} {
 		callers := fact.All[iam.Caller](&read(t, live.Request{Caller: true, Role: pattern, Accounts: []string{accountID(0)}}).Inventory)
-		if equal(t, "callers", len(callers), want); want == 1 {
+		equal(t, "callers", len(callers), want)
+		if want == 1 {
 			equal(t, "caller", callers[0].ARN, role(livetest.Caller))
 		}
 	}

@@ -92,7 +92,8 @@ func (s *surveyor) listObjects(ctx context.Context, collection string) ([]map[st
 		case page.status != http.StatusOK || !strings.HasSuffix(page.Kind, "List"):
 			return nil, fmt.Errorf("%s answered with status %d, and no list of %s", s.endpoint, page.status, path.Base(collection))
 		}
-		if objects = append(objects, page.Items...); page.Metadata.Continue == "" {
+		objects = append(objects, page.Items...)
+		if page.Metadata.Continue == "" {
 			return objects, nil
 		}
 		query.Set("continue", page.Metadata.Continue)

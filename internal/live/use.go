@@ -14,7 +14,8 @@ import (
 )
 
 func (s *surveyor) addUse(found *fact.Inventory, use access.Use) {
-	if use.ClusterRef = s.ref; use.Role != "" {
+	use.ClusterRef = s.ref
+	if use.Role != "" {
 		fact.Add(found, seen(use))
 	}
 }

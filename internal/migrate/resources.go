@@ -29,7 +29,8 @@ func (w writer) resources() error {
 		}
 		for _, p := range g.policies {
 			association := fix.Policy{AccessPolicy: p.AccessPolicy}
-			if association.Label = w.label(name, association.ShortName()); p.exists {
+			association.Label = w.label(name, association.ShortName())
+			if p.exists {
 				association.ImportID = w.associationID(g, p)
 			}
 			code.Policies = append(code.Policies, association)

@@ -41,7 +41,8 @@ func Write(migrations []*Migration, roots map[string]Root, forModule bool) (code
 		if len(roots) > 1 {
 			w.AppendUnstructuredTokens(fix.Comments("This cluster's code belongs in the root module of " + m.Plan + "."))
 		}
-		if written++; !forModule {
+		written++
+		if !forModule {
 			err = w.resources()
 		} else if written > 1 {
 			err = ErrSeveralClusters

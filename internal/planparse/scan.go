@@ -208,7 +208,8 @@ func (s *scanner) readDocument() error {
 		s.file.HasOtherJSON = true
 	}
 	if !doc.isPlan() {
-		if s.others++; s.others > maxOthers {
+		s.others++
+		if s.others > maxOthers {
 			return fmt.Errorf("it holds more than the limit of %d JSON documents that are not a plan", maxOthers)
 		}
 	}

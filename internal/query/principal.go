@@ -59,7 +59,8 @@ func (s standing) chain() []Link {
 	if s.isAfter && len(s.Trust.LostAll) > 0 {
 		chain = append(chain, link(s.Resource, "assume_role_policy", "its trust policy stops trusting "+suggest.Abridged(s.Trust.LostAll)).broken("trust them again"))
 	}
-	if chain = append(chain, s.grants()...); s.access.Via == eks.NoRoute || s.access.Via == eks.ViaCreator {
+	chain = append(chain, s.grants()...)
+	if s.access.Via == eks.NoRoute || s.access.Via == eks.ViaCreator {
 		return chain
 	}
 	if s.access.Level == eks.Node {
@@ -173,7 +174,8 @@ func rightLink(right eks.Right) Link {
 
 // isNamed takes an ARN with or without its path, a session's ARN, role/NAME or a bare name, in any letter case.
 func isNamed(p eks.Principal, given string) bool {
-	if parsed := iamarn.Parse(given); strings.HasPrefix(given, "arn:") {
+	parsed := iamarn.Parse(given)
+	if strings.HasPrefix(given, "arn:") {
 		own := iamarn.Parse(p.ARN)
 		isOfKind := own.Kind == parsed.Kind || own.Kind == iamarn.Role && parsed.Kind == iamarn.Session
 		return isOfKind && strings.EqualFold(own.Name, parsed.Name) && (own.Account == parsed.Account || own.Account == iamarn.AnyAccount)

@@ -82,7 +82,8 @@ func bothSides(before, after []Link) []Link {
 	var chain []Link
 	add := func(side string, links ...Link) {
 		for _, l := range links {
-			if l.Side = side; side == "before" {
+			l.Side = side
+			if side == "before" {
 				l.Fix = ""
 			}
 			chain = append(chain, l)

@@ -32,7 +32,8 @@ func ParseQuestion(verb, target, namespace string) (Question, error) {
 	}
 	switch kind, isBuiltin := rbac.KindNamed(resource); {
 	case isBuiltin && (!hasGroup || group == kind.Group):
-		if resource, group = kind.Resource, kind.Group; kind.ClusterWide && namespace != "" {
+		resource, group = kind.Resource, kind.Group
+		if kind.ClusterWide && namespace != "" {
 			q.notes = append(q.notes, resource+" are in no namespace, so a real request is judged as if -n were left out")
 		}
 	case resource == "*" && !hasGroup:

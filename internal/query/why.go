@@ -17,7 +17,8 @@ func Why(s Subject, name string, findings []finding.Finding) (*Result, error) {
 	for _, c := range s.clusters() {
 		answered := len(result.Answers)
 		for _, p := range c.Principals {
-			if names = append(names, p.Name); isNamed(p, name) {
+			names = append(names, p.Name)
+			if isNamed(p, name) {
 				result.Answers = append(result.Answers, s.explainPrincipal(c, p))
 			}
 		}
@@ -27,7 +28,8 @@ func Why(s Subject, name string, findings []finding.Finding) (*Result, error) {
 			result.Answers = append(result.Answers, s.explainPrincipal(c, eks.Principal{ARN: name, Name: iamarn.Short(name), Before: outside, After: outside}))
 		}
 		for _, w := range c.Workloads {
-			if names = append(names, w.Namespace+"/"+w.ServiceAccount); strings.EqualFold(names[len(names)-1], name) {
+			names = append(names, w.Namespace+"/"+w.ServiceAccount)
+			if strings.EqualFold(names[len(names)-1], name) {
 				result.Answers = append(result.Answers, explainWorkload(c, w, findings))
 			}
 		}

@@ -66,7 +66,8 @@ func (s Side) traceBehindLocal(lineage resolve.Lineage, wanted Wanted, path []st
 				continue
 			}
 			if origin, ok := lineage.Candidate(r); ok && origin.Unknown {
-				if found = append(found, origin); len(found) == maxCandidates {
+				found = append(found, origin)
+				if len(found) == maxCandidates {
 					break
 				}
 			}

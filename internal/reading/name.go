@@ -28,7 +28,8 @@ func (rd *Reader) nameGenerated() {
 			prefix = ""
 		}
 		rd.generated[r] = prefix + "(new)"
-		if taken[r.Type+prefix]++; taken[r.Type+prefix] > 1 {
+		taken[r.Type+prefix]++
+		if taken[r.Type+prefix] > 1 {
 			rd.generated[r] = fmt.Sprintf("%s(new-%d)", prefix, taken[r.Type+prefix])
 		}
 	}

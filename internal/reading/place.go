@@ -126,7 +126,8 @@ func (rd *Reader) providersOf(blocks []string) []string {
 			providers = append(providers, provider)
 		}
 	}
-	if providers = slices.Compact(providers); len(providers) > 1 {
+	providers = slices.Compact(providers)
+	if len(providers) > 1 {
 		return nil
 	}
 	return providers

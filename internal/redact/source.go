@@ -12,7 +12,8 @@ import (
 // Line returns a line of source as it may be shown, or "" if it may not.
 func (r *Redactor) Line(line string) string {
 	const longest = 200
-	if line = withoutComment(line); len(line) > longest || r.Text(line) != line || mayHoldSecret(line) {
+	line = withoutComment(line)
+	if len(line) > longest || r.Text(line) != line || mayHoldSecret(line) {
 		return ""
 	}
 	return line

@@ -109,7 +109,8 @@ func spellings(secret string) []string {
 		all = append(all, literal[1:len(literal)-1])
 	}
 	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); len(line) >= 16 {
+		line = strings.TrimSpace(line)
+		if len(line) >= 16 {
 			all = append(all, line)
 		}
 	}

@@ -82,7 +82,8 @@ func (a *answerWriter) table() {
 		rows = append(rows, slices.Concat([]string{a.label(answer.Cluster, answer.ClusterARN), a.subject(answer)},
 			a.sides(answer.Before, answer.After, answer.After), []string{strings.Join(reasons, "; ")}))
 	}
-	if table := markdownTable(rows); a.isMarkdown {
+	table := markdownTable(rows)
+	if a.isMarkdown {
 		a.WriteString(table.open + strings.Join(table.items, ""))
 	} else {
 		a.WriteString(aligned(rows))
@@ -102,12 +103,14 @@ func (a *answerWriter) chain(answer query.Reply) {
 		if l.Broken {
 			text = a.strong("BROKEN") + " " + text
 		}
-		if place := l.Address; l.Location != nil {
+		place := l.Address
+		if l.Location != nil {
 			text += bracketed(a.name(l.Location.String()))
 		} else if place != "" {
 			text += bracketed(a.name(place))
 		}
-		if a.WriteString("- " + text + "\n"); l.Fix != "" {
+		a.WriteString("- " + text + "\n")
+		if l.Fix != "" {
 			a.WriteString("  - fix: " + a.sentence(l.Fix) + "\n")
 		}
 	}

@@ -39,7 +39,10 @@ func prose(text string) string {
 		if plainWord.MatchString(word) && !strings.HasPrefix(word, "::") {
 			flush()
 			out = append(out, word)
-		} else if span = append(span, word); strings.HasSuffix(word, ",") {
+			continue
+		}
+		span = append(span, word)
+		if strings.HasSuffix(word, ",") {
 			flush()
 		}
 	}

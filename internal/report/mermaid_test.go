@@ -41,7 +41,8 @@ func TestFlowchartMarksBrokenRoutes(t *testing.T) {
   route3{{"aws-auth"}} ==> eks
   box3["<b>shadowed by an entry (1)</b><br/>role/old"]:::overridden -.- route3
 `
-	if got, _, _ = strings.Cut(got, "  classDef"); got != want {
+	got, _, _ = strings.Cut(got, "  classDef")
+	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }

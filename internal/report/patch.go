@@ -44,7 +44,8 @@ func (r *Report) diff(findings []finding.Finding, name func(string) string) (pat
 		if r.Withholds(diff) {
 			diff = revision.Diff(name(revision.Path), 1)
 		}
-		if patch += diff; r.Withholds(diff) {
+		patch += diff
+		if r.Withholds(diff) {
 			return "", false
 		}
 	}

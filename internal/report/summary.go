@@ -55,7 +55,8 @@ func (r *Report) scope() string {
 		for _, f := range r.Findings {
 			flagged[f.Plan] = flagged[f.Plan] || f.Severity != finding.Note
 		}
-		if clean := len(filter(r.Plans, func(plan string) bool { return !flagged[plan] })); len(r.Plans) > 1 {
+		clean := len(filter(r.Plans, func(plan string) bool { return !flagged[plan] }))
+		if len(r.Plans) > 1 {
 			plans += fmt.Sprintf(" (%d clean)", clean)
 		}
 		parts = append([]string{plans}, parts...)

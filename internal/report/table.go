@@ -105,7 +105,8 @@ func (t table) abridged() (shown, rest []line) {
 	alike := map[line][]line{}
 	for _, l := range t.lines {
 		change := l
-		if change.subject = ""; alike[change] == nil {
+		change.subject = ""
+		if alike[change] == nil {
 			order = append(order, change)
 		}
 		alike[change] = append(alike[change], l)

@@ -19,7 +19,8 @@ func (r *Report) workloadLines(s speech) []line {
 		if row.After == "none" {
 			l.after, l.gravity = s.strong(l.after), losing
 		}
-		if l.isBroken = row.Obstacle != ""; l.isBroken {
+		l.isBroken = row.Obstacle != ""
+		if l.isBroken {
 			l.after += bracketed(s.sentence(row.Obstacle))
 		}
 		lines = append(lines, l)

@@ -175,7 +175,8 @@ func TestScenariosWithSource(t *testing.T) {
 
 func TestScenariosFromThePlanAlone(t *testing.T) {
 	eachScenario(t, "expect.json", func(t *testing.T, s scenario) {
-		if result := check(t, gate.Options{}, s.input()); !s.NeedsSource {
+		result := check(t, gate.Options{}, s.input())
+		if !s.NeedsSource {
 			s.verify(t, result)
 		} else if !s.Blocks && result.Verdict == report.Block {
 			t.Errorf("blocked on a guess: %v", rulesOf(result.Findings, finding.Error))

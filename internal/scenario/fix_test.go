@@ -88,7 +88,8 @@ func TestEveryEditIsTidyAndTheSameInEachForm(t *testing.T) {
 				t.Errorf("%s is no longer formatted:\n%s", path, text)
 			}
 		}
-		if c.write(c.fix()); !maps.Equal(c.files(), written) {
+		c.write(c.fix())
+		if !maps.Equal(c.files(), written) {
 			t.Errorf("a second run changes more: %s", cmp.Diff(written, c.files()))
 		}
 		revert := exec.CommandContext(t.Context(), "git", "apply", "--reverse")
@@ -96,7 +97,8 @@ func TestEveryEditIsTidyAndTheSameInEachForm(t *testing.T) {
 		if out, err := revert.CombinedOutput(); err != nil || !maps.Equal(c.files(), original) {
 			t.Errorf("the patch is not what was written: %s\n%s", out, patch)
 		}
-		if edited := result.Findings[0]; len(result.Findings) == 1 || len(result.Findings[1].Edits) == 0 && len(result.Findings) == 2 {
+		edited := result.Findings[0]
+		if len(result.Findings) == 1 || len(result.Findings[1].Edits) == 0 && len(result.Findings) == 2 {
 			for _, e := range slices.Backward(edited.Edits) {
 				original[e.File] = strings.Join(slices.Replace(slices.Collect(strings.Lines(original[e.File])), e.StartLine-1, e.EndLine, e.Text), "")
 			}

@@ -92,7 +92,8 @@ func (s scenario) verifyRights(t *testing.T, rows []eks.AccessRow) {
 		Before reviews `json:"rights_before"`
 		After  reviews `json:"rights_after"`
 	}
-	if readJSON(t, s.path("outcome.json"), &outcome); outcome.Apply != "ok" {
+	readJSON(t, s.path("outcome.json"), &outcome)
+	if outcome.Apply != "ok" {
 		return
 	}
 	for _, row := range rows {

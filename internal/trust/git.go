@@ -179,7 +179,8 @@ func (r *Revision) Changes(ctx context.Context) ([]string, error) {
 func outermost(paths map[string]bool) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(paths)), func(name string) bool {
 		for name != "." {
-			if name = path.Dir(name); paths[name] {
+			name = path.Dir(name)
+			if paths[name] {
 				return true
 			}
 		}

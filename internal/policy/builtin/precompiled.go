@@ -52,7 +52,8 @@ var precompiled = sync.OnceValues(func() (rules []policy.Rule, modules [][]byte)
 		if sum, err := digest(policies.FS, path); err != nil || json.Unmarshal(first, &stored) != nil || stored.Digest != sum {
 			return nil, nil
 		}
-		if modules = append(modules, module); stored.Rule != nil {
+		modules = append(modules, module)
+		if stored.Rule != nil {
 			rules = append(rules, *stored.Rule)
 		}
 	}
@@ -69,7 +70,8 @@ var builtinCompiler = sync.OnceValues(func() (*ast.Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	if compiler.Compile(modules); compiler.Failed() {
+	compiler.Compile(modules)
+	if compiler.Failed() {
 		return nil, compiler.Errors
 	}
 	return compiler, nil

@@ -34,7 +34,8 @@ func compiledForms(t *testing.T, files fs.FS) map[string][]byte {
 		visible := maps.Clone(modules)
 		maps.DeleteFunc(visible, func(other string, _ *ast.Module) bool { return other != path && !strings.HasPrefix(other, "lib/") })
 		compiler := ast.NewCompiler().WithCapabilities(policy.Capabilities())
-		if compiler.Compile(visible); compiler.Failed() {
+		compiler.Compile(visible)
+		if compiler.Failed() {
 			t.Fatal(compiler.Errors)
 		}
 		encoded := must(compiled.Encode(path, compiler.Modules[path]))
@@ -60,7 +61,8 @@ func ruleText(rule *ast.Rule) string {
 	for ; rule != nil; rule = rule.Else {
 		parts = append(parts, strconv.FormatBool(rule.Default), rule.Head.Ref().String(), rule.Head.Args.String(), rule.Body.String())
 		for _, term := range []*ast.Term{rule.Head.Key, rule.Head.Value} {
-			if parts = append(parts, ";"); term != nil {
+			parts = append(parts, ";")
+			if term != nil {
 				parts = append(parts, term.String())
 			}
 		}

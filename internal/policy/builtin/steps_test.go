@@ -24,7 +24,8 @@ func TestShardsHaveTheStepsJustWhenARuleReadsThem(t *testing.T) {
 			"rule.rego": ast.MustParseModule("package rule\nimport data.eksgate.lib\ndeny if { " + body + " }"),
 		}
 		compiler := ast.NewCompiler().WithCapabilities(policy.Capabilities())
-		if compiler.Compile(modules); compiler.Failed() {
+		compiler.Compile(modules)
+		if compiler.Failed() {
 			t.Fatal(compiler.Errors)
 		}
 		facts := &eks.Model{

@@ -78,7 +78,8 @@ func compile(modules map[string]*ast.Module) (*ast.Compiler, error) {
 	if err != nil {
 		return nil, err
 	}
-	if compiler.Compile(modules); compiler.Failed() {
+	compiler.Compile(modules)
+	if compiler.Failed() {
 		return nil, explain(compiler.Errors)
 	}
 	return compiler, nil

@@ -24,7 +24,8 @@ func TestBuiltinRulesFitTheSchema(t *testing.T) {
 		return strings.HasSuffix(path, "_test.rego") || strings.HasSuffix(path, "testing.rego")
 	})
 	compiler := must(newCompiler(modules)).WithStrict(true)
-	if compiler.Compile(modules); compiler.Failed() {
+	compiler.Compile(modules)
+	if compiler.Failed() {
 		t.Fatal(compiler.Errors)
 	}
 	var rules []*ast.Rule

@@ -49,7 +49,8 @@ func (s Sources) each(roots []string, limit int64, extensions []string, use func
 			}
 			seen[absolute] = true
 			text, err := s.Files.Read(path, limit)
-			if total += len(text); total > maxTotalSize {
+			total += len(text)
+			if total > maxTotalSize {
 				err = fmt.Errorf("the files under %s are larger than the limit of %d MiB in all", root, maxTotalSize>>20)
 			}
 			if err == nil {

@@ -81,7 +81,8 @@ func readEntry(s reading.Side, principal string) *Entry {
 	}
 	entry.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("created_at").Text()) // absent for a new entry
 	entry.Dependency = s.Dependency("principal_arn")
-	if entry.Principal = principal; !s.IsAfter {
+	entry.Principal = principal
+	if !s.IsAfter {
 		entry.Principal = s.Text("principal_arn")
 		return entry
 	}

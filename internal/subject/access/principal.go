@@ -36,13 +36,15 @@ func entryPrincipals(rd *reading.Reader) principals {
 	}
 	entries := slices.DeleteFunc(rd.Managed(entryTypes...), func(r *planparse.Resource) bool { return !r.Remains() })
 	for _, r := range entries {
-		if found.of[r], candidates[r] = iam.PrincipalAt(rd.After(r), wantedFor(rd.After(r)), "principal_arn"); len(candidates[r]) > 0 && rd.After(r).Argument("principal_arn").Opaque() {
+		found.of[r], candidates[r] = iam.PrincipalAt(rd.After(r), wantedFor(rd.After(r)), "principal_arn")
+		if len(candidates[r]) > 0 && rd.After(r).Argument("principal_arn").Opaque() {
 			claims[claim(r)]++
 		}
 	}
 	for _, r := range entries {
 		// One candidate is no answer when it would be that of two entries.
-		if s := rd.After(r); found.of[r] == "" || claims[claim(r)] > 1 {
+		s := rd.After(r)
+		if found.of[r] == "" || claims[claim(r)] > 1 {
 			found.of[r] = unknownPrincipal + r.Address + ")"
 			s.NoteUnknown(cluster.RefAt(s, "cluster_name"), candidates[r], "principal_arn")
 		}

@@ -163,7 +163,8 @@ func (r *roster) enrolRunners() {
 		add(r.creator)
 	}
 	for _, pattern := range r.Runners {
-		if pattern = r.inOwnAccount(pattern); !strings.Contains(pattern, "*") {
+		pattern = r.inOwnAccount(pattern)
+		if !strings.Contains(pattern, "*") {
 			if parsed := iamarn.Parse(pattern); r.cluster.Account == "" || parsed.Account == r.cluster.Account || r.spellings[iamarn.Identity(pattern)] != nil {
 				add(iam.Caller{ARN: parsed.String(), Source: "configured"})
 			}
@@ -224,7 +225,8 @@ func (r *roster) describeUses(changes []fact.Change[Use], arn string) []eks.Use 
 	// A role whose path changes is two principals. A use that gives only a name means the one that exists.
 	var other eks.Presence
 	for _, spelling := range r.iam.Spellings[iamarn.Identity(arn)] {
-		if exists := r.iam.Exists(spelling); spelling != arn {
+		exists := r.iam.Exists(spelling)
+		if spelling != arn {
 			other = eks.Presence{Before: other.Before || exists.Before, After: other.After || exists.After}
 		}
 	}

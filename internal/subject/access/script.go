@@ -51,7 +51,8 @@ func readScript(s reading.Side) *Writer {
 	if verb != nil && slices.Contains([]string{"patch", "edit", "replace"}, verb[1]) {
 		w.Method = "patch"
 	}
-	if w.ClusterRef, w.Order = cluster.Behind(s.Reader, s.Resource), orderOf(s.Reader, s.Resource); w.InCluster {
+	w.ClusterRef, w.Order = cluster.Behind(s.Reader, s.Resource), orderOf(s.Reader, s.Resource)
+	if w.InCluster {
 		w.ClusterRef = provider.Of(s.Reader, s.Resource).Reaches
 	}
 	return w

@@ -50,7 +50,8 @@ func readWriter(s reading.Side) *Writer {
 		} else if object.Get("kind").Text() == "ConfigMap" {
 			metadata, data = object.Get("metadata"), object.Get("data")
 		}
-		if attribute = "manifest"; s.Type == "kubectl_manifest" {
+		attribute = "manifest"
+		if s.Type == "kubectl_manifest" {
 			attribute, w.Method = "yaml_body", "apply"
 		}
 	} else {

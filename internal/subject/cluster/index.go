@@ -135,7 +135,8 @@ func (index *Index) Find(ref fact.ClusterRef, from eks.Resource) *Joined {
 		return index.all[0]
 	}
 	found := slices.DeleteFunc(slices.Clone(index.byName[nameOf(ref, from)]), func(c *Joined) bool { return !mayMean(ref, from, c) })
-	if found = fact.Prefer(found, isOwn); len(found) == 0 {
+	found = fact.Prefer(found, isOwn)
+	if len(found) == 0 {
 		return nil
 	}
 	if isAmbiguous := len(found) > 1 && !isOwn(found[0]); isAmbiguous && found[0].ref != ref {
@@ -165,7 +166,8 @@ func (index *Index) bringIntoSight(ref fact.ClusterRef, from eks.Resource) {
 	}
 	isNamed := ref.Name != ""
 	ref.Name = nameOf(ref, from)
-	if c := index.add(ref, "", from); !isNamed {
+	c := index.add(ref, "", from)
+	if !isNamed {
 		c.MayBe = index.byPlan[from.Plan]
 	}
 }

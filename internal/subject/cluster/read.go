@@ -65,7 +65,8 @@ func readState(s reading.Side) *State {
 	}
 	c.Subnets, c.SecurityGroups = s.IDs(subnetTypes, "vpc_config", "subnet_ids"), s.IDs(GroupTypes, "vpc_config", "security_group_ids")
 	c.OwnGroup, c.SubnetCount = s.Text("vpc_config", "cluster_security_group_id"), len(s.Value("vpc_config", "subnet_ids").Items())
-	if c.IPv6 = s.Raw("kubernetes_network_config", "ip_family").Text() == "ipv6"; !s.IsAfter {
+	c.IPv6 = s.Raw("kubernetes_network_config", "ip_family").Text() == "ipv6"
+	if !s.IsAfter {
 		return c
 	}
 	if s.Action == op.Update {
@@ -73,7 +74,8 @@ func readState(s reading.Side) *State {
 		c.Changed = s.Changed()
 		// EKS never changes the key of a cluster that has one, whatever the plan shows.
 		c.KMSKey, c.CreatorAdmin = cmp.Or(was.KMSKey, c.KMSKey), was.CreatorAdmin
-		if c.Version = cmp.Or(c.Version, was.Version); !s.Value("compute_config", "enabled").Known() {
+		c.Version = cmp.Or(c.Version, was.Version)
+		if !s.Value("compute_config", "enabled").Known() {
 			c.AutoMode = was.AutoMode
 		}
 		if !s.Value("compute_config", "node_pools").Known() {

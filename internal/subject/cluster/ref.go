@@ -33,7 +33,8 @@ func RefAt(s reading.Side, attribute string) fact.ClusterRef {
 	if bothAreLookups := found != nil && found.IsData() && s.IsData(); found != nil && !bothAreLookups {
 		return OwnRef(s.Like(found))
 	}
-	if ref.Name = s.Reader.Before(s.Resource).Text(attribute); ref.Name == "" {
+	ref.Name = s.Reader.Before(s.Resource).Text(attribute)
+	if ref.Name == "" {
 		ref.Presumed = true
 		if !s.IsData() {
 			s.NoteUnknown(ref, link.Candidates, attribute)

@@ -72,7 +72,8 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 	attachments := d.attachments[iamarn.Identity(arn)]
 	if open := iamarn.Parse(arn); open.Account != iamarn.AnyAccount {
 		// A state of attachments alone names no account. One that makes its own role of that name means that one.
-		if open.Account = iamarn.AnyAccount; d.Spellings[iamarn.Identity(open.String())] == nil {
+		open.Account = iamarn.AnyAccount
+		if d.Spellings[iamarn.Identity(open.String())] == nil {
 			attachments = slices.Concat(attachments, d.attachments[iamarn.Identity(open.String())])
 		}
 	}

@@ -89,7 +89,8 @@ func readPrincipal(s reading.Side) *Principal {
 
 // SetTrust gives a role the text of its trust policy.
 func (p *Principal) SetTrust(policy val.Value) {
-	if p.TrustPolicy = policy; strings.Contains(policy.Outline(), "oidc-provider/") {
+	p.TrustPolicy = policy
+	if strings.Contains(policy.Outline(), "oidc-provider/") {
 		p.Trusts = trusted(policy)
 	}
 }

@@ -65,7 +65,8 @@ func (v view) toAWS(n *nodes, subnet string, services []string, privateAccess bo
 	private, missing := passage{open: fact.Yes}, []string{}
 	for _, name := range services {
 		one := v.toEndpoint(n, subnet, w, name)
-		if private = both(private, one); one.open == fact.No {
+		private = both(private, one)
+		if one.open == fact.No {
 			missing = append(missing, name)
 		}
 	}
@@ -207,7 +208,8 @@ func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint)
 	strays, _ := v.attached.at("", v.when)
 	attached, losses := fact.IDs{Partial: !complete || len(strays) > 0}, passage{open: fact.Yes}
 	for _, e := range entries {
-		if attached.List = append(attached.List, string(e.item)); !endpoint.IsGateway || string(e.item) == w.table {
+		attached.List = append(attached.List, string(e.item))
+		if !endpoint.IsGateway || string(e.item) == w.table {
 			losses = losses.losing(e.revoker(), eks.Gateway, "")
 		}
 	}

@@ -53,7 +53,8 @@ func RulesOf(group string, direction eks.Part) string { return string(direction)
 // NewPermission spells a protocol in one way, and drops the ports where they do not count.
 func NewPermission(protocol string, from, to int, peer string) Permission {
 	protocol = strings.ToLower(protocol)
-	if protocol = cmp.Or(map[string]string{"-1": anyProtocol, "6": "tcp", "17": "udp", "1": "icmp"}[protocol], protocol); protocol == anyProtocol {
+	protocol = cmp.Or(map[string]string{"-1": anyProtocol, "6": "tcp", "17": "udp", "1": "icmp"}[protocol], protocol)
+	if protocol == anyProtocol {
 		from, to = 0, 65535
 	}
 	return Permission{protocol, from, to, peer}
@@ -100,7 +101,8 @@ func inline(s reading.Side, attribute string) (blocks val.Value, written bool) {
 	if !s.IsAfter {
 		return s.Raw(attribute), s.Remains() && len(s.Raw(attribute).Items()) > 0 && s.Argument(attribute).Written
 	}
-	if blocks = s.Value(attribute); blocks.Unknown == true && s.IsUnset(attribute) {
+	blocks = s.Value(attribute)
+	if blocks.Unknown == true && s.IsUnset(attribute) {
 		return val.Value{}, false
 	}
 	return blocks, len(blocks.Items()) > 0 && (s.Action.Adds() || s.Updates(attribute) || s.Argument(attribute).Written)

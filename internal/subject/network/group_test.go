@@ -53,7 +53,8 @@ func TestAnExclusiveListRevokesWhatItOmits(t *testing.T) {
 		if c.stranger {
 			ids = append(ids, "sgr-1")
 		}
-		if v.find(rule + "dns").Action = op.None; !c.keepsResource {
+		v.find(rule + "dns").Action = op.None
+		if !c.keepsResource {
 			v.drop(rule + "dns")
 		}
 		v.add(list, c.action, object{

@@ -114,14 +114,16 @@ func (l *ledger[T]) record(change fact.Change[Listing[T]]) {
 			had[item] = isInPlace
 		}
 		for _, item := range distinct(is.Items) {
-			if kept[item] = had[item]; !kept[item] {
+			kept[item] = had[item]
+			if !kept[item] {
 				own.entry(item).adders = append(own.entry(item).adders, by)
 			}
 		}
 		if is.Whole && change.Address != "" {
 			own.resource = change.Resource
 		}
-		if own.inSight, own.partial = own.inSight || is.Whole, own.partial || is.Partial; is.Written {
+		own.inSight, own.partial = own.inSight || is.Whole, own.partial || is.Partial
+		if is.Written {
 			own.inline = &change.Resource
 		}
 	}
@@ -130,7 +132,8 @@ func (l *ledger[T]) record(change fact.Change[Listing[T]]) {
 		own.inSight = own.inSight || was.Whole
 		for _, item := range distinct(was.Items) {
 			e := own.entry(item)
-			if e.holders = append(e.holders, by); !kept[item] {
+			e.holders = append(e.holders, by)
+			if !kept[item] {
 				e.revokers = append(e.revokers, by)
 			}
 		}

@@ -61,7 +61,8 @@ func (v *variant) update(address string, fields object) {
 
 func (v *variant) add(address string, action op.Action, fields object) {
 	r := &planparse.Resource{Address: address, Mode: v.find("aws_vpc.").Mode, Action: action, Planned: true}
-	if r.Type, r.Name, _ = strings.Cut(address, "."); r.Existed() {
+	r.Type, r.Name, _ = strings.Cut(address, ".")
+	if r.Existed() {
 		r.Before = val.Value{Data: fields}
 	}
 	if r.Remains() {

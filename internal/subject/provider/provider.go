@@ -147,7 +147,8 @@ func orphanProvider(rd *reading.Reader, r *planparse.Resource, providerType stri
 			return slices.ContainsFunc(setting.Sources, func(source eks.Source) bool { return slices.Contains(r.DependsOn, addr.WithoutKeys(source.Address)) })
 		})
 	})
-	if keys = fact.Prefer(keys, func(key string) bool { return key == providerType }); len(keys) == 1 {
+	keys = fact.Prefer(keys, func(key string) bool { return key == providerType })
+	if len(keys) == 1 {
 		return keys[0]
 	}
 	return providerType

@@ -119,7 +119,8 @@ func readSetting(rd *reading.Reader, name string, answer resolve.Lineage) eks.Se
 		suspects := slices.DeleteFunc(slices.Concat(answer.Origins, candidates(rd, answer, sourceTypes...)), func(o resolve.Origin) bool {
 			return !reading.TypeAmong(o.Resource, sourceTypes) || !reading.IsRenewed(o.Resource)
 		})
-		if suspects = fact.Prefer(suspects, func(o resolve.Origin) bool { return o.Resource.Type == "aws_eks_cluster" }); len(suspects) > 0 {
+		suspects = fact.Prefer(suspects, func(o resolve.Origin) bool { return o.Resource.Type == "aws_eks_cluster" })
+		if len(suspects) > 0 {
 			setting.Trace = reading.Steps(rd.Resolver.Cause(suspects[0]))
 		}
 	case name == "exec.api_version":

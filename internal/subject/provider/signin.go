@@ -42,7 +42,8 @@ func readExecOptions(rd *reading.Reader, p *Config, args resolve.Lineage) {
 	role := eks.Setting{Name: "exec.role", State: "known", Value: option(rd, args, "--role-arn", "--role", "-r")}
 	if args.Applied.Data == nil {
 		// A list that holds any reference loses its literals, so a role may be passed unseen.
-		if role.Value = rd.SoleText(args, iamarn.IsRole); role.Value == "" {
+		role.Value = rd.SoleText(args, iamarn.IsRole)
+		if role.Value == "" {
 			role.State = "opaque"
 		}
 	}

@@ -54,7 +54,8 @@ func startAPIServer(t *testing.T) *apiServer {
 		command.Stdout, command.Stderr = &log, &log
 		must(0, command.Start())
 		t.Cleanup(func() {
-			if _ = command.Wait(); t.Failed() { // the end of the test has killed it
+			_ = command.Wait()
+			if t.Failed() { // the end of the test has killed it
 				t.Logf("%s ended with: %s", name, log.Bytes()[max(0, log.Len()-500):])
 			}
 		})

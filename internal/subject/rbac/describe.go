@@ -124,7 +124,8 @@ func describeBindings(members []fact.Change[Object], all *objects) []eks.Binding
 				RoleKind: o.binding.role.kind, SubjectForms: o.binding.forms,
 			})
 		}
-		if add(change.Before, eks.Presence{Before: true, After: change.Before == change.After}); change.After != change.Before {
+		add(change.Before, eks.Presence{Before: true, After: change.Before == change.After})
+		if change.After != change.Before {
 			add(change.After, eks.Presence{After: true})
 		}
 	}

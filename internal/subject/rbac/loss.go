@@ -95,7 +95,8 @@ func (t *transition) unseenRole(right held) *eks.LostRight {
 // culprit returns the first of the objects that a plan changes, or else the last.
 func (t *transition) culprit(keys ...key) (resource eks.Resource) {
 	for _, k := range keys {
-		if resource = t.after.held[k].Holding().Resource; resource.Action != op.None {
+		resource = t.after.held[k].Holding().Resource
+		if resource.Action != op.None {
 			break
 		}
 	}

@@ -48,7 +48,8 @@ func (s *apiServer) awaitAggregation() {
 func (s *apiServer) create(o object) {
 	kind, _ := rbac.KindNamed(fmt.Sprint(o["kind"]))
 	path := rbacAPI
-	if namespace := o["metadata"].(object)["namespace"]; kind.Group == "" {
+	namespace := o["metadata"].(object)["namespace"]
+	if kind.Group == "" {
 		path = "/api/v1/"
 	} else if namespace != nil {
 		path += fmt.Sprint("namespaces/", namespace, "/")
@@ -117,7 +118,8 @@ func TestAnswersAreThoseOfTheAPIServer(t *testing.T) {
 			allowed++
 		}
 	}
-	if t.Logf("%d of %d were allowed", allowed, questions); allowed < questions/10 || allowed > questions*9/10 {
+	t.Logf("%d of %d were allowed", allowed, questions)
+	if allowed < questions/10 || allowed > questions*9/10 {
 		t.Error("the questions are too one-sided to show anything")
 	}
 }

@@ -30,7 +30,8 @@ func readObjects(rd *reading.Reader) {
 			return nil
 		}
 		config := provider.Of(rd, s.Resource)
-		if o.ClusterRef = config.Reaches; patches || o.key.name == unknown || o.key.namespace == unknown {
+		o.ClusterRef = config.Reaches
+		if patches || o.key.name == unknown || o.key.namespace == unknown {
 			o.key.owner = rd.Path() + " " + s.Address
 		}
 		if patches {

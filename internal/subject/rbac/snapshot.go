@@ -115,7 +115,8 @@ func (s *snapshot) resolve(k key) resolvedRole {
 		}
 		for _, part := range s.partsOf(k, map[key]bool{}) {
 			r := s.roleAt(part)
-			if set.Partial, set.Secret = set.Partial || r.partial, set.Secret || r.secret; len(r.selectors) == 0 {
+			set.Partial, set.Secret = set.Partial || r.partial, set.Secret || r.secret
+			if len(r.selectors) == 0 {
 				set.Rules = append(set.Rules, r.rules...)
 			}
 			if holder := s.held[part].Holding(); source.Action == op.None && holder.Action != op.None {

@@ -32,7 +32,8 @@ func writeOf(s reading.Side, config *provider.Config, patches bool) *write {
 	case !s.IsAfter && s.Action == op.Update:
 		return nil
 	case !s.IsAfter:
-		if w.reliedOn = s.DependsOn; !patches {
+		w.reliedOn = s.DependsOn
+		if !patches {
 			w.verbs = []string{"delete"}
 		}
 		return w
@@ -117,7 +118,8 @@ func (t *transition) refusal(p change, o *Object) *eks.RefusedWrite {
 		return late
 	case early != nil:
 		for _, right := range granted {
-			if early.Grant = enabler(p, right); early.Grant == "" || o.write.awaited[addr.WithoutKeys(early.Grant)] {
+			early.Grant = enabler(p, right)
+			if early.Grant == "" || o.write.awaited[addr.WithoutKeys(early.Grant)] {
 				return nil
 			}
 		}
@@ -125,7 +127,8 @@ func (t *transition) refusal(p change, o *Object) *eks.RefusedWrite {
 		return only(early, early.Grant != "")
 	}
 	for _, right := range withdrawn {
-		if late.Grant = right.Address; slices.Contains(o.write.reliedOn, addr.WithoutKeys(late.Grant)) {
+		late.Grant = right.Address
+		if slices.Contains(o.write.reliedOn, addr.WithoutKeys(late.Grant)) {
 			return nil
 		}
 	}

@@ -55,7 +55,8 @@ func readAccount(s reading.Side) *Account {
 	metadata, annotations, argument := s.Value("metadata"), s.Value("metadata", "annotations"), []string{"metadata", "annotations"}
 	switch {
 	case s.Type == "kubernetes_annotations":
-		if annotations, argument = s.Value("annotations"), []string{"annotations"}; s.Text("kind") != "ServiceAccount" {
+		annotations, argument = s.Value("annotations"), []string{"annotations"}
+		if s.Text("kind") != "ServiceAccount" {
 			return nil
 		}
 	case reading.TypeAmong(s.Resource, provider.ManifestTypes):
@@ -100,7 +101,8 @@ func (a *Account) annotate(s reading.Side, annotations val.Value, argument ...st
 		return
 	}
 	link := s.Trace(reading.Wanted{Types: iam.RoleTypes, InSight: true}, argument...)
-	if a.Role = unknown; link.Resource != nil {
+	a.Role = unknown
+	if link.Resource != nil {
 		a.Role = cmp.Or(iam.OwnARN(s.Like(link.Resource)), unknown)
 	}
 }

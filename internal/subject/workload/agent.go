@@ -55,7 +55,8 @@ func (s stage) findAgentAddon() (fact.Answer, eks.Resource) {
 		if s.has(eks.Presence{Before: addon.Before.Exists, After: addon.After.Exists}) {
 			return fact.Yes, addon.Resource
 		}
-		if resource = addon.Resource; addon.Before.Preserve {
+		resource = addon.Resource
+		if addon.Before.Preserve {
 			return fact.Maybe, resource
 		}
 		answer = fact.No

@@ -75,7 +75,8 @@ func readAddons(rd *reading.Reader) {
 			account.Role = configuredRole(s)
 		}
 		if account.ServiceAccount == unknown {
-			if account.owner = s.Address; !account.namesRole() {
+			account.owner = s.Address
+			if !account.namesRole() {
 				return nil, true
 			}
 		}

@@ -180,7 +180,8 @@ func (s stage) byAssociation(a Association) eks.Identity {
 		return c.Identity
 	}
 	s.assume(c, a.Role, s.session(a, "Service", "pods.eks.amazonaws.com"))
-	if parsed := iamarn.Parse(a.Role); a.Target != "" && a.Target != unknown {
+	parsed := iamarn.Parse(a.Role)
+	if a.Target != "" && a.Target != unknown {
 		s.assume(c, a.Target, s.session(a, "AWS", a.Role, parsed.Account, "arn:"+parsed.Partition+":iam::"+parsed.Account+":root"))
 	}
 	return c.Identity

@@ -119,7 +119,8 @@ func describe(k key, account *fact.History[Account], association *fact.History[A
 	w.After = after.identity(annotation(account, true), association.After())
 	removal := account.Find(func(c fact.Change[Account]) bool { return c.Before != nil && c.After == nil && !c.Before.annotatesOnly })
 	isGone := removal != nil && account.Addition() == nil
-	if w.Leaves = isGone || !after.cluster.After.Exists; w.Leaves && association.After() == nil {
+	w.Leaves = isGone || !after.cluster.After.Exists
+	if w.Leaves && association.After() == nil {
 		var leftBehind *Account
 		if isGone && removal.Before.preserved && after.cluster.After.Exists {
 			leftBehind = removal.Before
@@ -196,7 +197,8 @@ func roles(c eks.Core, workloads []eks.Workload, directory *iam.Directory) []eks
 			ARN: arn, Name: iamarn.Short(arn), Holding: held.Holding(), Predecessor: directory.RecreatedFrom(arn),
 			Successor: directory.Successors[arn], FixedName: held == nil || fact.ValueOr(cmp.Or(held.Before(), held.After())).FixedName,
 		}
-		if role.Recreated = role.Predecessor != ""; role.Recreated {
+		role.Recreated = role.Predecessor != ""
+		if role.Recreated {
 			role.LostPolicies = directory.LostPolicies(arn)
 		}
 		described = append(described, role)

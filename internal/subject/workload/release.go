@@ -31,7 +31,8 @@ func readReleases(rd *reading.Reader) {
 		}
 		for path, account := range accountsIn(c.values) {
 			a := &Account{ClusterRef: provider.Of(rd, s.Resource).Reaches, Subject: c.subject(account)}
-			if a.annotate(s, c.annotations(account), argument); a.owner != "" {
+			a.annotate(s, c.annotations(account), argument)
+			if a.owner != "" {
 				a.owner += path
 			}
 			found[path] = a

@@ -68,7 +68,8 @@ func (b *Budget) Descend(compute func() cty.Value) cty.Value {
 	if !b.require(b.depth <= MaxDepth, tooDeep, MaxDepth) || !b.Spend(1) {
 		return cty.DynamicVal
 	}
-	if value := compute(); b.err == nil {
+	value := compute()
+	if b.err == nil {
 		return value
 	}
 	return cty.DynamicVal
@@ -98,7 +99,8 @@ func addSize(size float64, value cty.Value) float64 {
 			if !value.Type().IsSetType() && key.Type() == cty.String {
 				size += float64(len(key.AsString()))
 			}
-			if size = addSize(size, item); size > MaxSize {
+			size = addSize(size, item)
+			if size > MaxSize {
 				break
 			}
 		}

@@ -33,7 +33,8 @@ func CheckNesting(name string, text []byte, lex Lexer) error {
 	tokens, _ := lex(text, name, hcl.InitialPos) // the parser reports what does not lex
 	n := nesting{open: []level{{}}}
 	for i, token := range tokens[:len(tokens)-1] { // the last is the end of the file
-		if n.read(token, tokens[i+1]); n.depth > MaxDepth {
+		n.read(token, tokens[i+1])
+		if n.depth > MaxDepth {
 			return fmt.Errorf("%s:%d "+tooDeep, name, token.Range.Start.Line, MaxDepth)
 		}
 	}

@@ -87,7 +87,8 @@ func openArchive(path string) (*archive, error) {
 	// The zip reader refuses a member that is longer than it claims to be.
 	var expanded uint64
 	for _, file := range files.File {
-		if expanded += min(file.UncompressedSize64, maxArchive+1); expanded > maxArchive {
+		expanded += min(file.UncompressedSize64, maxArchive+1)
+		if expanded > maxArchive {
 			return nil, tooLarge
 		}
 	}

@@ -77,7 +77,8 @@ func (t *Tree) locateIn(m *Module, spot Spot, repetition *Place) (Place, bool) {
 	if b == nil {
 		return Place{}, false
 	}
-	if repetition = cmp.Or(m.repetition(b), repetition); slices.Equal(spot.Path, []string{"for_each"}) && repetition != nil {
+	repetition = cmp.Or(m.repetition(b), repetition)
+	if slices.Equal(spot.Path, []string{"for_each"}) && repetition != nil {
 		return *repetition, true
 	}
 	at := b.Find(spot.Path).at

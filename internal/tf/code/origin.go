@@ -43,7 +43,8 @@ func (t *tracer) from(spot Spot) []Written {
 }
 
 func (t *tracer) through(spot Spot, found Site) []Written {
-	if t.budget--; t.budget < 0 {
+	t.budget--
+	if t.budget < 0 {
 		return nil
 	}
 	found = found.narrowed()

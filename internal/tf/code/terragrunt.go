@@ -57,7 +57,8 @@ func Roots(given Root) []Root {
 	var roots []Root
 	for _, cache := range caches {
 		root := given
-		if root.Dir, root.Cache = module, cache; !isLocal {
+		root.Dir, root.Cache = module, cache
+		if !isLocal {
 			root.Dir = cache
 		}
 		roots = append(roots, root)

@@ -127,7 +127,10 @@ func (t *Tree) load(calls []addr.Call) (*Module, error) {
 		parent := t.Module(calls[:len(calls)-1])
 		if path, local := parent.localPath(calls[len(calls)-1].Name); local {
 			m.Dir, m.downloaded = filepath.Join(parent.Dir, path), parent.downloaded
-		} else if m.Dir, m.downloaded = t.installed[moduleKey(calls)], true; m.Dir == "" {
+		} else {
+			m.Dir, m.downloaded = t.installed[moduleKey(calls)], true
+		}
+		if m.Dir == "" {
 			return nil, fmt.Errorf("%s is not installed under %s", addr.WithoutKeys(addr.ModuleAddress(calls)), t.workDir())
 		}
 	}

@@ -47,7 +47,8 @@ func byPairs(b *budget.Budget, args []cty.Value) bool {
 }
 
 func itemsIn(value cty.Value) float64 {
-	if value, _ = value.Unmark(); isCollection(value) {
+	value, _ = value.Unmark()
+	if isCollection(value) {
 		return float64(value.LengthInt())
 	}
 	return 0

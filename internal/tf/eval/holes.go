@@ -61,7 +61,8 @@ func holeIfUnknown(value cty.Value) cty.Value {
 
 func unknownIfHoley(value cty.Value) cty.Value {
 	for _, part := range cty.DeepValues(value) {
-		if part, _ = part.Unmark(); part.Type() == cty.String && part.IsKnown() && !part.IsNull() && strings.Contains(part.AsString(), val.Hole) {
+		part, _ = part.Unmark()
+		if part.Type() == cty.String && part.IsKnown() && !part.IsNull() && strings.Contains(part.AsString(), val.Hole) {
 			return cty.DynamicVal.WithSameMarks(value)
 		}
 	}

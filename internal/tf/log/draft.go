@@ -31,7 +31,8 @@ func (d *draft) add(line string) {
 	if isRefusedRule := strings.HasPrefix(line, "{APIGroups:"); isRefusedRule { // Kubernetes lists hundreds, before the address
 		return
 	}
-	if d.lines++; d.lines > maxLines {
+	d.lines++
+	if d.lines > maxLines {
 		return
 	}
 	with, on := withLine.FindStringSubmatch(line), onLine.FindStringSubmatch(line)

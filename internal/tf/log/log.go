@@ -42,7 +42,8 @@ var (
 func Parse(text string) Log {
 	p := &parser{open: map[string]*draft{}, prefixes: map[string]*regexp.Regexp{}, progress: progress{}}
 	for line := range strings.Lines(spacing.Replace(text)) {
-		if p.read(line, true); p.errors > maxErrors {
+		p.read(line, true)
+		if p.errors > maxErrors {
 			break
 		}
 	}

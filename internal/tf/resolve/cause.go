@@ -88,7 +88,8 @@ func (r *Resolver) pendingAt(s *scope, target string) *planparse.Resource {
 			resources = append(resources, child.within()...)
 		}
 	}
-	if s.pending[ref.Block] = nil; slices.ContainsFunc(resources, pending) {
+	s.pending[ref.Block] = nil
+	if slices.ContainsFunc(resources, pending) {
 		s.pending[ref.Block] = resources[slices.IndexFunc(resources, pending)]
 	}
 	return s.pending[ref.Block]

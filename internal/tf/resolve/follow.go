@@ -21,7 +21,8 @@ func (r route) via(ref addr.Reference, to spot) route {
 	step := Step{Address: addr.Join(to.scope.address, to.block), Action: op.None}
 	switch ref.Kind {
 	case addr.Variable:
-		if step.Kind, step.Address, step.Attribute = "variable", addr.Join(step.Address, to.key), ref.Name; len(ref.Path) > 0 {
+		step.Kind, step.Address, step.Attribute = "variable", addr.Join(step.Address, to.key), ref.Name
+		if len(ref.Path) > 0 {
 			r.rest = ref.Path[len(ref.Path)-1:]
 		}
 	case addr.Local:

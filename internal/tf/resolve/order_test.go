@@ -35,10 +35,12 @@ func TestTheGraphAgreesWithTheStateOfAnUnchangedPlan(t *testing.T) {
 
 func TestTheTimelineLeavesNoNoteOfAModuleWithoutSource(t *testing.T) {
 	r := load(t, plansDir+"ok-order-mixed-12", "config")
-	if r.Timeline(); len(r.tree.Notes) > 0 {
+	r.Timeline()
+	if len(r.tree.Notes) > 0 {
 		t.Errorf("the notes are %q", r.tree.Notes)
 	}
-	if r.MayWait(r.at(t, "module.g[0].terraform_data.top")); len(r.tree.Notes) != 1 {
+	r.MayWait(r.at(t, "module.g[0].terraform_data.top"))
+	if len(r.tree.Notes) != 1 {
 		t.Errorf("after a question about the removed module, the notes are %q", r.tree.Notes)
 	}
 }

@@ -136,7 +136,8 @@ func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d values agree, and %d stayed unknown", compared, unknown); compared < 1000 || unknown*50 > compared {
+	t.Logf("%d values agree, and %d stayed unknown", compared, unknown)
+	if compared < 1000 || unknown*50 > compared {
 		t.Error("too few values were reproduced")
 	}
 }

@@ -40,7 +40,8 @@ func (r *Resolver) scope(address string) *scope {
 		instances: map[string][]*planparse.Resource{}, byAddress: map[string]*planparse.Resource{}, pending: map[string]*planparse.Resource{},
 	}
 	r.scopes[address] = s
-	if s.calls, _ = addr.CutModule(address); len(s.calls) > 0 {
+	s.calls, _ = addr.CutModule(address)
+	if len(s.calls) > 0 {
 		s.parent, s.config = r.scope(addr.ModuleAddress(s.calls[:len(s.calls)-1])), &tfjson.ConfigModule{}
 		if call := s.parent.config.ModuleCalls[s.last().Name]; call != nil && call.Module != nil {
 			s.call, s.config = call, call.Module

@@ -41,7 +41,8 @@ func (v values) instance(resource *planparse.Resource, attributes []string) val.
 	}
 	members := map[string]val.Value{}
 	for _, name := range attributes {
-		if members[name] = resource.After.Get(name); v.applied {
+		members[name] = resource.After.Get(name)
+		if v.applied {
 			members[name] = v.asSeenInTheApply(resource, name)
 		}
 	}

@@ -30,7 +30,8 @@ func Load(compiler *ast.Compiler, texts ...[]byte) error {
 		return nil
 	}})
 	compiler.WithSkipStages(slices.DeleteFunc(ast.AllStages(), func(stage ast.StageID) bool { return slices.Contains(indexStages, stage) })...)
-	if compiler.Compile(nil); compiler.Failed() {
+	compiler.Compile(nil)
+	if compiler.Failed() {
 		return compiler.Errors
 	}
 	return nil

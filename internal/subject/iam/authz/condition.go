@@ -26,7 +26,8 @@ func conditionsHold(block val.Value, request Request) (all fact.Answer, failed C
 		}
 		for _, key := range block.Get(operator).Keys() {
 			condition := Condition{operator, key, listed(block.Get(operator, key))}
-			if all = min(all, condition.holds(request)); all == fact.No {
+			all = min(all, condition.holds(request))
+			if all == fact.No {
 				return fact.No, condition
 			}
 		}

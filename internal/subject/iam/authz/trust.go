@@ -71,7 +71,8 @@ func Evaluate(document val.Value, request Request) Decision {
 		case effect.Text() == "Deny":
 			denied = max(denied, fit.Answer)
 		case effect.Text() == "Allow":
-			if allowed = max(allowed, fit.Answer); fit.Stage > closest.Stage {
+			allowed = max(allowed, fit.Answer)
+			if fit.Stage > closest.Stage {
 				closest = fit
 			}
 		}
