@@ -65,16 +65,23 @@ func compare(dir string) {
 	}
 	check := func(args ...string) []string { return append([]string{eksgate, "check"}, args...) }
 
-	fmt.Println("| Plan | eksgate | conftest | Faster | Less memory | `json.Valid` | Times the floor |\n|---|---|---|---|---|---|---|")
+	fmt.Println("| Plan | eksgate | conftest | Faster | Less memory | `json.Valid` | Times the floor " +
+		"|\n|---|---|---|---|---|---|---|")
 	for _, row := range []struct {
 		file, note string
 		runs       int
 		flags      []string
-	}{{*plan, "", 5 * *runs, nil}, {*large, "", *runs, nil}, {*large, ", with `--policy`", *runs, []string{"--policy", *policy}}} {
-		costs := measure(row.runs, check(append(row.flags, row.file)...), []string{*conftest, "test", "-p", *policy, row.file}, []string{self, "-validate", row.file})
+	}{
+		{*plan, "", 5 * *runs, nil}, {*large, "", *runs, nil},
+		{*large, ", with `--policy`", *runs, []string{"--policy", *policy}},
+	} {
+		costs := measure(row.runs, check(append(row.flags, row.file)...),
+			[]string{*conftest, "test", "-p", *policy, row.file}, []string{self, "-validate", row.file})
 		ours, theirs, floor := costs[0], costs[1], costs[2]
-		fmt.Printf("| %.1f MB%s | %s | %s | %.1f× | %.1f× | %s | %.1f× |\n", float64(must(os.Stat(row.file)).Size())/1e6, row.note,
-			ours, theirs, theirs.seconds/ours.seconds, theirs.megabytes/ours.megabytes, floor, ours.seconds/floor.seconds)
+		fmt.Printf("| %.1f MB%s | %s | %s | %.1f× | %.1f× | %s | %.1f× |\n",
+			float64(must(os.Stat(row.file)).Size())/1e6, row.note,
+			ours, theirs, theirs.seconds/ours.seconds, theirs.megabytes/ours.megabytes, floor,
+			ours.seconds/floor.seconds)
 	}
 
 	if *unrelated != "" {
@@ -82,7 +89,8 @@ func compare(dir string) {
 		fmt.Printf("\nStarting the process: %s. A plan with nothing of EKS in it: %s.\n", costs[0], costs[1])
 	}
 
-	fmt.Println("\n| Ten times the | To | Costs | CPU time grows | With source | CPU time grows |\n|---|---|---|---|---|---|")
+	fmt.Println(
+		"\n| Ten times the | To | Costs | CPU time grows | With source | CPU time grows |\n|---|---|---|---|---|---|")
 	for _, g := range growths {
 		from, to := g.folder(dir, g.count/10), g.folder(dir, g.count)
 		if notes := reportOf(check("--source", from, from)).Notes; len(notes) > 0 {

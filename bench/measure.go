@@ -18,7 +18,8 @@ type cost struct{ seconds, cpuSeconds, megabytes float64 }
 
 func (c cost) String() string { return fmt.Sprintf("%.0f ms, %.0f MB", 1000*c.seconds, c.megabytes) }
 
-// measure runs the commands in turn, so that they share whatever else the machine is doing, and returns each one's medians.
+// measure runs the commands in turn, so that they share whatever else the machine is doing, and returns each one's
+// medians.
 func measure(runs int, commands ...[]string) []cost {
 	samples := make([][]cost, len(commands))
 	for range runs {
@@ -51,7 +52,9 @@ func run(args []string) cost {
 	if runtime.GOOS == "darwin" { // bytes there, and kilobytes elsewhere
 		peak /= 1 << 10
 	}
-	return cost{elapsed.Seconds(), (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), peak}
+	return cost{
+		elapsed.Seconds(), (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), peak,
+	}
 }
 
 func median(sample []cost, of func(cost) float64) float64 {

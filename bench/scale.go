@@ -34,7 +34,8 @@ type growth struct {
 var growths = []growth{
 	{"copies of a configuration in one plan", 300, func(dir string, count int) {
 		write(filepath.Join(dir, "plan.json"), nested(planOf(entriesCase), count))
-		write(filepath.Join(dir, "main.tf"), fmt.Appendf(nil, "module \"copy\" {\n  source = \"./copy\"\n  count  = %d\n}\n", count))
+		write(filepath.Join(dir, "main.tf"),
+			fmt.Appendf(nil, "module \"copy\" {\n  source = \"./copy\"\n  count  = %d\n}\n", count))
 		must(0, os.CopyFS(filepath.Join(dir, "copy"), sourceOf(entriesCase)))
 	}},
 	{"plans", 1000, func(dir string, count int) {
@@ -126,8 +127,13 @@ func nested(original []byte, copies int) []byte {
 		}
 	}
 	whole := decode(original)
-	call := object{"source": "./copy", "count_expression": object{"constant_value": copies}, "module": dig(whole, "configuration", "root_module")}
-	whole["resource_changes"], whole["planned_values"] = changes, object{"root_module": object{"child_modules": planned}}
+	call := object{
+		"source": "./copy", "count_expression": object{"constant_value": copies},
+		"module": dig(whole, "configuration", "root_module"),
+	}
+	whole["resource_changes"], whole["planned_values"] = changes, object{
+		"root_module": object{"child_modules": planned},
+	}
 	whole["prior_state"] = object{"values": object{"root_module": object{"child_modules": prior}}}
 	dig(whole, "configuration")["root_module"] = object{"module_calls": object{"copy": call}}
 	delete(whole, "resource_drift")
@@ -162,19 +168,24 @@ func crowded(original []byte, count int) []byte {
 	plan := decode(original)
 	changes, models := plan["resource_changes"].([]any), map[string]object{}
 	for _, change := range changes {
-		if kind := change.(object)["type"].(string); strings.HasPrefix(kind, "aws_eks_access_") && dig(change, "change", "before") != nil {
+		if kind := change.(object)["type"].(string); strings.HasPrefix(kind, "aws_eks_access_") &&
+			dig(change, "change", "before") != nil {
 			models[kind] = dig(change, "change", "before")
 		}
 	}
 	for n := range count {
 		for _, kind := range []string{"aws_eks_access_entry", "aws_eks_access_policy_association"} {
 			values := maps.Clone(models[kind])
-			values["principal_arn"] = fmt.Sprintf("arn:aws:iam::%s:role/member-%d", accountInARN.FindSubmatch(original)[1], n)
+			values["principal_arn"] = fmt.Sprintf("arn:aws:iam::%s:role/member-%d",
+				accountInARN.FindSubmatch(original)[1], n)
 			change := object{"actions": []string{"no-op"}, "before": values, "after": values}
 			if n%10 == 0 {
 				change["actions"], change["after"] = []string{"delete"}, nil
 			}
-			changes = append(changes, object{"address": fmt.Sprintf("%s.member[%d]", kind, n), "mode": "managed", "type": kind, "name": "member", "change": change})
+			changes = append(changes, object{
+				"address": fmt.Sprintf("%s.member[%d]", kind, n), "mode": "managed", "type": kind, "name": "member",
+				"change": change,
+			})
 		}
 	}
 	plan["resource_changes"] = changes
@@ -191,7 +202,8 @@ func repeated(word string, vary func(values object, n int)) func([]byte, int) []
 			text := must(json.Marshal(change))
 			for n := 1; n < count && bytes.Contains(text, []byte(word)); n++ {
 				another := decode(bytes.ReplaceAll(text, []byte(word), fmt.Append(nil, word, n)))
-				another["address"], another["index"] = fmt.Sprintf("%s.%s[%d]", another["type"], change.(object)["name"], n), n
+				another["address"], another["index"] = fmt.Sprintf("%s.%s[%d]", another["type"],
+					change.(object)["name"], n), n
 				another["name"], changes = change.(object)["name"], append(changes, another)
 				if vary != nil {
 					vary(dig(another, "change", "before"), n)

@@ -20,10 +20,11 @@ import (
 var update = flag.Bool("update", false, "rewrite the schemas from the Go types")
 
 var enums = map[reflect.Type]string{
-	reflect.TypeFor[op.Action]():          "none create read update replace delete forget unknown",
-	reflect.TypeFor[eks.Kind]():           "role user root session other unknown",
-	reflect.TypeFor[eks.Origin]():         "plan eks live",
-	reflect.TypeFor[eks.UseKind]():        "cluster node-group self-managed karpenter fargate auto-mode node-class cni capability",
+	reflect.TypeFor[op.Action]():  "none create read update replace delete forget unknown",
+	reflect.TypeFor[eks.Kind]():   "role user root session other unknown",
+	reflect.TypeFor[eks.Origin](): "plan eks live",
+	reflect.TypeFor[eks.UseKind](): "cluster node-group self-managed karpenter fargate auto-mode node-class " +
+		"cni capability",
 	reflect.TypeFor[eks.Level]():          "admin node limited none unknown",
 	reflect.TypeFor[eks.Route]():          "entry aws-auth creator none",
 	reflect.TypeFor[eks.Status]():         "active stale shadowed ignored absent unknown",
@@ -40,16 +41,18 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[eks.Via]():            "irsa pod-identity none",
 	reflect.TypeFor[eks.ChainState]():     "works broken unknown absent",
 	reflect.TypeFor[eks.Link]():           "none role trust oidc-provider agent node-permission fargate association",
-	reflect.TypeFor[eks.Ability]():        "everything bind escalate impersonate act-as-service-accounts read-secrets write-secrets run-workloads exec write-aws-auth write-rbac",
-	reflect.TypeFor[eks.LossCause]():      "grant-renamed subject-renamed unbound role-missing role-unseen empty-scope weaker-policy",
-	reflect.TypeFor[eks.MentionKind]():    "object access-scope association fargate-profile",
-	reflect.TypeFor[eks.FlowKind]():       "nodes-to-api api-to-kubelet api-to-webhook dns nodes-to-aws outside-to-api",
-	reflect.TypeFor[eks.FlowState]():      "open closed unknown absent",
-	reflect.TypeFor[eks.Part]():           "none ingress egress route gateway public-address",
-	reflect.TypeFor[eks.ConflictKind]():   "duplicate race erased mixed",
-	reflect.TypeFor[config.Level]():       "error warning note off",
-	reflect.TypeFor[config.Part]():        "kubernetes " + strings.Trim(fmt.Sprint(eks.LiveParts), "[]"),
-	reflect.TypeFor[config.Role]():        "write maintain admin nobody",
+	reflect.TypeFor[eks.Ability](): "everything bind escalate impersonate act-as-service-accounts " +
+		"read-secrets write-secrets run-workloads exec write-aws-auth write-rbac",
+	reflect.TypeFor[eks.LossCause](): "grant-renamed subject-renamed unbound role-missing role-unseen " +
+		"empty-scope weaker-policy",
+	reflect.TypeFor[eks.MentionKind]():  "object access-scope association fargate-profile",
+	reflect.TypeFor[eks.FlowKind]():     "nodes-to-api api-to-kubelet api-to-webhook dns nodes-to-aws outside-to-api",
+	reflect.TypeFor[eks.FlowState]():    "open closed unknown absent",
+	reflect.TypeFor[eks.Part]():         "none ingress egress route gateway public-address",
+	reflect.TypeFor[eks.ConflictKind](): "duplicate race erased mixed",
+	reflect.TypeFor[config.Level]():     "error warning note off",
+	reflect.TypeFor[config.Part]():      "kubernetes " + strings.Trim(fmt.Sprint(eks.LiveParts), "[]"),
+	reflect.TypeFor[config.Role]():      "write maintain admin nobody",
 }
 
 func mapType(t reflect.Type) *jsonschema.Schema {
@@ -75,12 +78,15 @@ func TestSchemasMatchTheTypes(t *testing.T) {
 		reflector *jsonschema.Reflector
 		value     any
 	}{
-		"eks.json":    {&jsonschema.Reflector{}, &eks.Model{}},
-		"config.json": {&jsonschema.Reflector{FieldNameTag: "yaml", RequiredFromJSONSchemaTags: true}, &config.Config{}},
+		"eks.json": {&jsonschema.Reflector{}, &eks.Model{}},
+		"config.json": {
+			&jsonschema.Reflector{FieldNameTag: "yaml", RequiredFromJSONSchemaTags: true}, &config.Config{},
+		},
 	} {
 		reflector := subject.reflector
 		reflector.ExpandedStruct, reflector.Anonymous, reflector.Mapper = true, true, mapType
-		if err := reflector.AddGoComments("github.com/eksgate/eksgate", "internal", jsonschema.WithFullComment()); err != nil {
+		if err := reflector.AddGoComments("github.com/eksgate/eksgate", "internal",
+			jsonschema.WithFullComment()); err != nil {
 			t.Fatal(err)
 		}
 		for name, comment := range reflector.CommentMap {

@@ -38,11 +38,14 @@ func TestWhoMayAccept(t *testing.T) {
 		{"role: nobody", "admin", 1, "blocked"},
 	} {
 		t.Run(test.terms+" "+test.login, func(t *testing.T) {
-			j := newJob(t, files{".eksgate.yaml": "accept: {" + test.terms + "}"}, files{".eksgate.yaml": "accept: {role: write, author: true}"})
+			j := newJob(t, files{".eksgate.yaml": "accept: {" + test.terms + "}"}, files{
+				".eksgate.yaml": "accept: {role: write, author: true}",
+			})
 			j.github.comments = []comment{acceptance(thisPull, test.login)}
 			s := j.run(test.status, nil)
 			s.logs(test.log)
-			if hinted := strings.Contains(s.summary, "/eksgate accept"); hinted != (test.status == 1 && test.terms != "role: nobody") {
+			if hinted := strings.Contains(s.summary,
+				"/eksgate accept"); hinted != (test.status == 1 && test.terms != "role: nobody") {
 				t.Errorf("the hint is wrong in:\n%s", s.summary)
 			}
 		})
@@ -75,7 +78,8 @@ func TestTheMergeQueueReadsItsPullRequestAndThoseAhead(t *testing.T) {
 		j.github.origin.Git("branch", branch, j.github.origin.Commit(nil))
 		j.github.queue = append(j.github.queue, "refs/heads/"+branch)
 	}
-	j.event, j.payload = "merge_group", object{"merge_group": object{"head_ref": j.github.queue[1], "base_ref": "refs/heads/main"}}
+	j.event = "merge_group"
+	j.payload = object{"merge_group": object{"head_ref": j.github.queue[1], "base_ref": "refs/heads/main"}}
 	j.env = []string{"GITHUB_SHA=" + j.github.origin.Git("rev-parse", j.github.queue[1])}
 	for pull, status := range map[int]int{ahead: 0, thisPull: 0, behind: 1} {
 		j.github.comments = []comment{acceptance(pull, "write")}
@@ -120,15 +124,20 @@ func TestOtherEventsNeedThePullRequestNamed(t *testing.T) {
 
 func TestTheCommentExplainsAcceptancesWithoutEffect(t *testing.T) {
 	j := newJob(t, nil, nil)
-	j.github.comments = []comment{acceptance(thisPull, "triage"), {pull: thisPull, login: "write", body: "/eksgate accept 0123456789ab mistyped"}}
+	j.github.comments = []comment{
+		acceptance(thisPull, "triage"), {pull: thisPull, login: "write", body: "/eksgate accept 0123456789ab mistyped"},
+	}
 	j.run(1, nil)
-	contains(t, j.written(1)[0], "by triage does not count: it takes the write role", "0123456789ab by write matches no finding")
+	contains(t, j.written(1)[0], "by triage does not count: it takes the write role",
+		"0123456789ab by write matches no finding")
 }
 
 func TestAQuotedAcceptanceDoesNotCount(t *testing.T) {
 	j := newJob(t, nil, nil)
 	command := acceptance(thisPull, "write").body
-	for _, body := range []string{"> they said\n" + command, "- ```\n  " + command + "\n  ```", "1. Try this:\n\n   " + command} {
+	for _, body := range []string{
+		"> they said\n" + command, "- ```\n  " + command + "\n  ```", "1. Try this:\n\n   " + command,
+	} {
 		j.github.comments = append(j.github.comments, comment{pull: thisPull, login: "write", body: body})
 	}
 	j.run(1, nil)

@@ -65,7 +65,8 @@ func newActJob(t *testing.T) actJob {
 		"setup-go/action.yml": "runs: {using: composite, steps: [{shell: bash, run: exit 1}]}",
 	})
 	// act copies the whole action, so it gets only what a build reads.
-	command := exec.CommandContext(t.Context(), "cp", "-R", "action.yml", "go.mod", "go.sum", "cmd", "internal", "policies", "schema", j.action)
+	command := exec.CommandContext(t.Context(), "cp", "-R", "action.yml", "go.mod", "go.sum", "cmd", "internal",
+		"policies", "schema", j.action)
 	command.Dir = "../.."
 	if out, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -79,14 +80,19 @@ func (j actJob) act(ref, inputs string, wantSuccess bool) string {
 	t.Helper()
 	j.checkout.Write(files{".github/workflows/plan.yml": fmt.Sprintf(workflow, ref, inputs)})
 	args := []string{
-		"pull_request", "--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-", "--no-cache-server", "--action-offline-mode",
-		"--action-cache-path=" + t.TempDir(), "--eventpath=" + j.eventFile(), "--secret=GITHUB_TOKEN=" + token, "--env=CACHE=" + j.cache,
-		"--env=GITHUB_SERVER_URL=" + j.github.URL, "--env=GITHUB_API_URL=" + j.github.URL + "/api/v3", "--env=GITHUB_REPOSITORY=" + repository,
+		"pull_request", "--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-", "--no-cache-server",
+		"--action-offline-mode",
+		"--action-cache-path=" + t.TempDir(), "--eventpath=" + j.eventFile(), "--secret=GITHUB_TOKEN=" + token,
+		"--env=CACHE=" + j.cache,
+		"--env=GITHUB_SERVER_URL=" + j.github.URL, "--env=GITHUB_API_URL=" + j.github.URL + "/api/v3",
+		"--env=GITHUB_REPOSITORY=" + repository,
 		"--env=AWS_EC2_METADATA_DISABLED=true", "--env=AWS_ENDPOINT_URL=" + j.github.URL + "/aws", "--env=GOPROXY=off",
 		"--local-repository=eksgate/eksgate@" + ref + "=" + j.action,
 	}
-	for _, use := range regexp.MustCompile(`uses: actions/([\w-]+)\S*@([0-9a-f]{40})`).FindAllStringSubmatch(read(t, "../../action.yml"), -1) {
-		args = append(args, fmt.Sprintf("--local-repository=actions/%s@%s=%s", use[1], use[2], filepath.Join(j.stubs.Dir, use[1])))
+	for _, use := range regexp.MustCompile(`uses: actions/([\w-]+)\S*@([0-9a-f]{40})`).FindAllStringSubmatch(read(t,
+		"../../action.yml"), -1) {
+		args = append(args,
+			fmt.Sprintf("--local-repository=actions/%s@%s=%s", use[1], use[2], filepath.Join(j.stubs.Dir, use[1])))
 	}
 	command := exec.CommandContext(t.Context(), "act", args...)
 	command.Dir, command.Env = j.workspace, append(os.Environ(), "ACT_DISABLE_VERSION_CHECK=1")

@@ -26,7 +26,8 @@ func TestOneCommentIsKeptAmongMany(t *testing.T) {
 
 	j.plan(cleanPlan)
 	j.run(0, nil)
-	if _, shown, _ := strings.Cut(j.written(1)[0], "-->\n"); shown != "### eksgate: passed <sub>commit "+j.github.head[:7]+"</sub>\n" {
+	if _, shown, _ := strings.Cut(j.written(1)[0], "-->\n"); shown != "### eksgate: passed <sub>commit "+
+		j.github.head[:7]+"</sub>\n" {
 		t.Errorf("once clean, the comment shows %q", shown)
 	}
 
@@ -53,7 +54,10 @@ func TestAPastedMarkerCapturesNothing(t *testing.T) {
 		t.Run(login, func(t *testing.T) {
 			j := newJob(t, nil, nil)
 			const pasted = "<!-- eksgate:prod -->\nAll is well."
-			others := []comment{{thisPull, "author", pasted, false, false}, {thisPull, "helper[bot]", pasted, false, false}, {thisPull, login, "> " + pasted, false, false}}
+			others := []comment{
+				{thisPull, "author", pasted, false, false}, {thisPull, "helper[bot]", pasted, false, false},
+				{thisPull, login, "> " + pasted, false, false},
+			}
 			j.github.login, j.github.comments = login, slices.Clone(others)
 			j.run(1, with{"comment-key": "prod"})
 			j.run(0, with{"comment-key": "prod", "fail-on": "never"})
@@ -106,13 +110,15 @@ func TestFaultsOfGitHubChangeNoVerdict(t *testing.T) {
 		posts, comments int
 		log             string
 	}{
-		"a read-only token":       {posts, always(status(403)), 1, 0, "takes pull-requests: write"},
-		"404":                     {posts, always(status(404)), 1, 0, refused},
-		"422":                     {posts, always(status(422)), 1, 0, refused},
-		"a short 429":             {posts, []fault{status(429, "Retry-After", "0")}, 2, 1, ""},
-		"a short limit as 403":    {posts, []fault{status(403, "Retry-After", "0")}, 2, 1, ""},
-		"a long 429":              {posts, always(status(429, "Retry-After", "3600")), 1, 0, unwritten},
-		"the hourly limit":        {posts, always(status(403, "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", inAnHour)), 1, 0, unwritten},
+		"a read-only token":    {posts, always(status(403)), 1, 0, "takes pull-requests: write"},
+		"404":                  {posts, always(status(404)), 1, 0, refused},
+		"422":                  {posts, always(status(422)), 1, 0, refused},
+		"a short 429":          {posts, []fault{status(429, "Retry-After", "0")}, 2, 1, ""},
+		"a short limit as 403": {posts, []fault{status(403, "Retry-After", "0")}, 2, 1, ""},
+		"a long 429":           {posts, always(status(429, "Retry-After", "3600")), 1, 0, unwritten},
+		"the hourly limit": {
+			posts, always(status(403, "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", inAnHour)), 1, 0, unwritten,
+		},
 		"one 500":                 {posts, []fault{status(500)}, 2, 1, ""},
 		"503 for good":            {posts, always(status(503)), 3, 0, unwritten},
 		"502 after the post":      {posts, []fault{arrivesAnyway}, 1, 1, ""},

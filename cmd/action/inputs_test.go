@@ -12,9 +12,11 @@ import (
 func TestABlockReachesTheLogTheDiffAndTheSummary(t *testing.T) {
 	j := newJob(t, nil, nil)
 	s := j.run(1, nil)
-	s.logs("error[stale-access-entry]: role/ops will be locked out", "\n::error file=infra/main.tf,line=66,title=eksgate%3A stale-access-entry::role/ops")
+	s.logs("error[stale-access-entry]: role/ops will be locked out",
+		"\n::error file=infra/main.tf,line=66,title=eksgate%3A stale-access-entry::role/ops")
 	for _, markdown := range []string{s.summary, j.written(1)[0]} {
-		contains(t, markdown, "blocked by 1 error", j.github.URL+"/"+repository+"/blob/"+j.github.head+"/infra/main.tf#L66)",
+		contains(t, markdown, "blocked by 1 error",
+			j.github.URL+"/"+repository+"/blob/"+j.github.head+"/infra/main.tf#L66)",
 			"/eksgate accept "+s.report.Findings[0].Fingerprint, "commit "+j.github.head[:7], "Rules from main")
 	}
 }
@@ -25,9 +27,12 @@ func TestInputs(t *testing.T) {
 		status int
 		log    string
 	}{
-		"fail-on":          {with{"fail-on": "Never"}, 0, "passed with 1 error"},
-		"plans":            {with{"plan": "infra/plan.json\r\n\n  other/*.json\n", "expect": "2"}, 1, "2 plans"},
-		"a plan too few":   {with{"expect": "2", "fail-on": "never"}, 2, "::error title=eksgate could not check::expected 2 plans and found 1"},
+		"fail-on": {with{"fail-on": "Never"}, 0, "passed with 1 error"},
+		"plans":   {with{"plan": "infra/plan.json\r\n\n  other/*.json\n", "expect": "2"}, 1, "2 plans"},
+		"a plan too few": {
+			with{"expect": "2", "fail-on": "never"}, 2,
+			"::error title=eksgate could not check::expected 2 plans and found 1",
+		},
 		"no plan expected": {with{"plan": "none/*.json", "expect": "0"}, 0, "0 plans"},
 		"a missing plan":   {with{"plan": "none.json"}, 2, "none.json"},
 		"standard input":   {with{"plan": "-"}, 2, "stdin"},
@@ -47,8 +52,12 @@ func TestInputs(t *testing.T) {
 
 func TestEveryBadInputIsNamed(t *testing.T) {
 	j := newJob(t, nil, nil)
-	j.run(2, with{"plan": " ", "expect": "-1", "fail-on": "fatal", "live": "yes", "comment": "no\n::add-mask::x", "pull-request": "#7"}).logs(
-		"plan is empty", `expect is "-1"`, `fail-on is "fatal". It takes error or warning or never`, `live is "yes"`, `comment is "no\n::add-mask::x"`, `pull-request is "#7"`)
+	j.run(2, with{
+		"plan": " ", "expect": "-1", "fail-on": "fatal", "live": "yes", "comment": "no\n::add-mask::x",
+		"pull-request": "#7",
+	}).logs(
+		"plan is empty", `expect is "-1"`, `fail-on is "fatal". It takes error or warning or never`, `live is "yes"`,
+		`comment is "no\n::add-mask::x"`, `pull-request is "#7"`)
 	j.written(0)
 }
 
@@ -79,11 +88,13 @@ func TestActionYAMLPassesEveryInputThroughTheEnvironment(t *testing.T) {
 			t.Errorf("an expression is spliced into a script: %s", step.Run)
 		}
 	}
-	names := strings.Fields("plan expect source config policy runner fail-on live cluster trust comment suggest comment-key pull-request token binary")
+	names := strings.Fields("plan expect source config policy runner fail-on live cluster trust comment suggest " +
+		"comment-key pull-request token binary")
 	env, manual := action.Runs.Steps[len(action.Runs.Steps)-1].Env, read(t, "../../docs/action.md")
 	for name := range action.Inputs {
 		contains(t, manual, "| `"+name+"` |")
-		if !slices.Contains(names, name) || name != "binary" && env["INPUT_"+strings.ToUpper(name)] != "${{ inputs."+name+" }}" {
+		if !slices.Contains(names, name) ||
+			name != "binary" && env["INPUT_"+strings.ToUpper(name)] != "${{ inputs."+name+" }}" {
 			t.Errorf("the input %s does not reach the program", name)
 		}
 	}

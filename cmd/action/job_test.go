@@ -24,7 +24,8 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	program = filepath.Join(dir, "action")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, ".").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o",
+		program, ".").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
 	m.Run()
@@ -113,9 +114,11 @@ func (j *job) run(wantStatus int, inputs with) step {
 	command.Dir = j.workspace
 	command.Env = append([]string{
 		"PATH=" + os.Getenv("PATH"), "RUNNER_TEMP=" + temp, "GITHUB_WORKSPACE=" + j.workspace,
-		"GITHUB_SERVER_URL=" + j.github.URL, "GITHUB_API_URL=" + j.github.URL + "/api/v3", "GITHUB_REPOSITORY=" + repository,
+		"GITHUB_SERVER_URL=" + j.github.URL, "GITHUB_API_URL=" + j.github.URL + "/api/v3",
+		"GITHUB_REPOSITORY=" + repository,
 		"GITHUB_EVENT_NAME=" + j.event, "GITHUB_EVENT_PATH=" + j.eventFile(), "GITHUB_SHA=" + strings.Repeat("e", 40),
-		"GITHUB_WORKFLOW=Plan", "GITHUB_JOB=plan", "GITHUB_OUTPUT=" + temp + "/output", "GITHUB_STEP_SUMMARY=" + temp + "/summary",
+		"GITHUB_WORKFLOW=Plan", "GITHUB_JOB=plan", "GITHUB_OUTPUT=" + temp + "/output",
+		"GITHUB_STEP_SUMMARY=" + temp + "/summary",
 		"AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=" + j.github.URL + "/aws",
 		"INPUT_PLAN=infra/plan.json", "INPUT_TOKEN=" + token,
 	}, append(j.env, gittest.Env...)...)
@@ -142,7 +145,8 @@ func (j *job) run(wantStatus int, inputs with) step {
 		t.Errorf("the verdict is %q, want %q", outputs[2], want)
 	}
 	contains(t, s.summary, "### eksgate: ")
-	if all := fmt.Sprint(s.log, s.summary, s.report, j.github.comments); strings.Contains(all, token) || strings.Contains(all, gitCredentials) {
+	if all := fmt.Sprint(s.log, s.summary, s.report, j.github.comments); strings.Contains(all, token) ||
+		strings.Contains(all, gitCredentials) {
 		t.Errorf("the token was given away:\n%s", all)
 	}
 	return s

@@ -55,7 +55,8 @@ func (s *standIn) createReview(w http.ResponseWriter, r *http.Request) {
 		return inHunk && c.Side == "RIGHT" && (!isRange || first < c.Line && c.StartSide == "RIGHT")
 	}
 	err := json.NewDecoder(r.Body).Decode(&review)
-	if err != nil || review.Commit != s.head || review.Event != "COMMENT" || slices.ContainsFunc(review.Comments, func(c suggestion) bool { return !isValid(c) }) {
+	if err != nil || review.Commit != s.head || review.Event != "COMMENT" ||
+		slices.ContainsFunc(review.Comments, func(c suggestion) bool { return !isValid(c) }) {
 		status(http.StatusUnprocessableEntity)(w, r, nil)
 		return
 	}

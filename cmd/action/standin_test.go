@@ -89,7 +89,10 @@ func newStandIn(t *testing.T, origin gittest.Repository) *standIn {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &standIn{mux: http.NewServeMux(), origin: origin, login: actionsBot, faults: map[string][]fault{}, requests: map[string]int{}}
+	s := &standIn{
+		mux: http.NewServeMux(), origin: origin, login: actionsBot, faults: map[string][]fault{},
+		requests: map[string]int{},
+	}
 	backend := &cgi.Handler{Path: git, Args: []string{"http-backend"}, Root: "/" + repository,
 		Env: append([]string{"GIT_PROJECT_ROOT=" + origin.Dir + "/.git", "GIT_HTTP_EXPORT_ALL=1"}, gittest.Env...)}
 	s.handle("/"+repository+"/", "Basic "+gitCredentials, backend.ServeHTTP)
@@ -158,7 +161,9 @@ func (s *standIn) listComments(w http.ResponseWriter, r *http.Request) {
 			updated = created.Add(time.Minute)
 		}
 		if !c.deleted && c.pull == number(r.PathValue("number"), 0) {
-			all = append(all, object{"id": id, "user": account(c.login), "body": c.body, "created_at": created, "updated_at": updated})
+			all = append(all, object{
+				"id": id, "user": account(c.login), "body": c.body, "created_at": created, "updated_at": updated,
+			})
 		}
 	}
 	size, page := min(number(r.FormValue("per_page"), 30), 100), number(r.FormValue("page"), 1)
@@ -189,7 +194,10 @@ func (s *standIn) deleteComment(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *standIn) pullRequest(number int) object {
-	return object{"number": number, "user": account(cmp.Or(s.authors[number], "author")), "head": object{"sha": s.head}, "base": object{"ref": "main"}}
+	return object{
+		"number": number, "user": account(cmp.Or(s.authors[number], "author")), "head": object{"sha": s.head},
+		"base": object{"ref": "main"},
+	}
 }
 
 func (s *standIn) pull(w http.ResponseWriter, r *http.Request) {

@@ -25,7 +25,8 @@ func (j *job) hasPatch(want bool) {
 	}
 }
 
-// twoParts is a job whose fix changes the lines 45 and 55. The target branch has its code with one text replaced, if any.
+// twoParts is a job whose fix changes the lines 45 and 55. The target branch has its code with one text replaced, if
+// any.
 func twoParts(t *testing.T, replaced ...string) *job {
 	t.Helper()
 	const scenario = "tainted-role-under-ignored-principal"
@@ -90,7 +91,9 @@ func TestAnEditOutsideTheDiffIsAPatch(t *testing.T) {
 
 func TestLinesThatTheMergeHasMovedAreNotSuggested(t *testing.T) {
 	j := newJob(t, nil, nil)
-	j.checkout.Write(files{"infra/main.tf": "# from the target branch\n" + sample(t, "stale-entry-literal-arn/config/main.tf")})
+	j.checkout.Write(files{
+		"infra/main.tf": "# from the target branch\n" + sample(t, "stale-entry-literal-arn/config/main.tf"),
+	})
 	j.run(1, nil)
 	j.suggested(0)
 	j.hasPatch(true)

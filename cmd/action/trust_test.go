@@ -23,14 +23,31 @@ func TestAPullRequestCannotChangeItsOwnCheck(t *testing.T) {
 		status         int
 		note           string
 	}{
-		"a new waiver":        {nil, files{".eksgate.yaml": waiver}, nil, blockingPlan, 1, ".eksgate.yaml is added here"},
-		"a new named config":  {nil, files{"ci.yaml": waiver}, with{"config": "ci.yaml"}, blockingPlan, 1, "ci.yaml is added here"},
-		"an edited policy":    {guarded, files{"policy/a.rego": laxPolicy}, nil, cleanPlan, 1, "policy/a.rego is changed here"},
-		"a deleted config":    {guarded, files{".eksgate.yaml": gittest.Deleted}, nil, cleanPlan, 1, ".eksgate.yaml is deleted here"},
-		"a link for a folder": {guarded, files{"policy": gittest.Link + "lax", "lax/a.rego": laxPolicy}, nil, cleanPlan, 1, "policy/a.rego is deleted here"},
-		"a new policy":        {nil, files{"policy/a.rego": strictPolicy}, with{"policy": "policy"}, cleanPlan, 0, "policy/a.rego is added here"},
+		"a new waiver": {
+			nil, files{".eksgate.yaml": waiver}, nil, blockingPlan, 1, ".eksgate.yaml is added here",
+		},
+		"a new named config": {
+			nil, files{"ci.yaml": waiver}, with{"config": "ci.yaml"}, blockingPlan, 1, "ci.yaml is added here",
+		},
+		"an edited policy": {
+			guarded, files{"policy/a.rego": laxPolicy}, nil, cleanPlan, 1, "policy/a.rego is changed here",
+		},
+		"a deleted config": {
+			guarded, files{".eksgate.yaml": gittest.Deleted}, nil, cleanPlan, 1, ".eksgate.yaml is deleted here",
+		},
+		"a link for a folder": {
+			guarded, files{"policy": gittest.Link + "lax", "lax/a.rego": laxPolicy}, nil, cleanPlan, 1,
+			"policy/a.rego is deleted here",
+		},
+		"a new policy": {
+			nil, files{"policy/a.rego": strictPolicy}, with{"policy": "policy"}, cleanPlan, 0,
+			"policy/a.rego is added here",
+		},
 		"edited data": {
-			files{".eksgate.yaml": "policy: {paths: [a.rego], data: [a.yaml]}", "a.rego": "package main\ndeny contains `frozen` if data.frozen", "a.yaml": "frozen: true"},
+			files{
+				".eksgate.yaml": "policy: {paths: [a.rego], data: [a.yaml]}",
+				"a.rego":        "package main\ndeny contains `frozen` if data.frozen", "a.yaml": "frozen: true",
+			},
 			files{"a.yaml": "frozen: false"}, nil, cleanPlan, 1, "a.yaml is changed here",
 		},
 	} {
@@ -46,7 +63,9 @@ func TestAPullRequestCannotChangeItsOwnCheck(t *testing.T) {
 
 func TestTheTrustInputChoosesTheRules(t *testing.T) {
 	j := newJob(t, nil, files{".eksgate.yaml": waiver})
-	for trust, status := range map[string]int{"workspace": 0, "change": 0, "HEAD": 0, "origin/main": 1, j.github.origin.Git("rev-parse", "main"): 1} {
+	for trust, status := range map[string]int{
+		"workspace": 0, "change": 0, "HEAD": 0, "origin/main": 1, j.github.origin.Git("rev-parse", "main"): 1,
+	} {
 		j.run(status, with{"trust": trust})
 	}
 }
@@ -91,11 +110,19 @@ func TestEveryEventAboutAPullRequestTakesTheTargetsRules(t *testing.T) {
 		event   string
 		payload object
 	}{
-		"a re-run":      {"pull_request", object{"pull_request": named}},
-		"a comment":     {"issue_comment", object{"issue": object{"number": thisPull, "pull_request": object{}}}},
-		"a run":         {"workflow_run", object{"workflow_run": object{"event": "pull_request", "pull_requests": []object{named}}}},
-		"a fork's run":  {"workflow_run", object{"workflow_run": object{"event": "pull_request"}, "repository": home}},
-		"a run for two": {"workflow_run", object{"workflow_run": object{"event": "pull_request", "pull_requests": []object{named, named}}, "repository": home}},
+		"a re-run":  {"pull_request", object{"pull_request": named}},
+		"a comment": {"issue_comment", object{"issue": object{"number": thisPull, "pull_request": object{}}}},
+		"a run": {
+			"workflow_run", object{"workflow_run": object{"event": "pull_request", "pull_requests": []object{named}}},
+		},
+		"a fork's run": {"workflow_run", object{"workflow_run": object{"event": "pull_request"}, "repository": home}},
+		"a run for two": {
+			"workflow_run",
+			object{
+				"workflow_run": object{"event": "pull_request", "pull_requests": []object{named, named}},
+				"repository":   home,
+			},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			j := newJob(t, nil, files{".eksgate.yaml": waiver})

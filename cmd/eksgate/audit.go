@@ -24,7 +24,8 @@ It exits with 0 if the check passes, 1 if it blocks, and 2 if something could no
   AWS_REGION=eu-west-1 eksgate audit --format markdown`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return fmt.Errorf("audit takes no argument, and was given %q. Name a cluster with --cluster, or check a plan with check --live", args[0])
+				return fmt.Errorf("audit takes no argument, and was given %q. Name a cluster with --cluster, or "+
+					"check a plan with check --live", args[0])
 			}
 			return nil
 		},
@@ -34,7 +35,8 @@ It exits with 0 if the check passes, 1 if it blocks, and 2 if something could no
 		},
 	}
 	addAccountFlags(command, &options)
-	command.Flags().StringArrayVar(&options.Regions, "region", nil, "read this `region`, in place of those of the config or the credentials (repeatable)")
+	command.Flags().StringArrayVar(&options.Regions, "region", nil,
+		"read this `region`, in place of those of the config or the credentials (repeatable)")
 	addConfigFlag(command, &options)
 	verdict.add(command, &options)
 	return command

@@ -14,14 +14,18 @@ import (
 
 func TestBuiltBinaryReadsAnAccount(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "eksgate.exe")
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary, ".").CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o",
+		binary, ".").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	ops, dev := livetest.Role("ops"), livetest.Role("dev")
 	cloud := livetest.Cloud{
 		Created: map[string]time.Time{ops: livetest.EntriesMade.Add(time.Hour), dev: livetest.EntriesMade},
 		Clusters: []livetest.Cluster{
-			{Name: "prod", Mode: "API", Entries: []livetest.Entry{{Principal: ops, Policies: []string{"AmazonEKSClusterAdminPolicy"}}}},
+			{
+				Name: "prod", Mode: "API",
+				Entries: []livetest.Entry{{Principal: ops, Policies: []string{"AmazonEKSClusterAdminPolicy"}}},
+			},
 			{Name: "staging", Mode: "API", Entries: []livetest.Entry{{Principal: dev, Groups: []string{"developers"}}}},
 		},
 	}
@@ -52,7 +56,8 @@ func TestBuiltBinaryReadsAnAccount(t *testing.T) {
 		refuses.Store(strings.Contains(test.args, "--live"))
 		command := exec.CommandContext(t.Context(), binary, strings.Fields(test.args)...)
 		out, _ := command.CombinedOutput() // the status is checked below
-		if status := command.ProcessState.ExitCode(); status != test.status || !strings.Contains(string(out), test.want) {
+		if status := command.ProcessState.ExitCode(); status != test.status ||
+			!strings.Contains(string(out), test.want) {
 			t.Errorf("eksgate %s: got status %d, want %d and %q:\n%s", test.args, status, test.status, test.want, out)
 		}
 	}

@@ -15,7 +15,9 @@ func pages(t *testing.T) []string {
 	t.Helper()
 	t.Chdir("../..")
 	var paths []string
-	for _, pattern := range []string{"*.md", "docs/*.md", "policies/*/*/README.md", "testdata/plans/README.md", "lab/README.md"} {
+	for _, pattern := range []string{
+		"*.md", "docs/*.md", "policies/*/*/README.md", "testdata/plans/README.md", "lab/README.md",
+	} {
 		found, _ := filepath.Glob(pattern)
 		paths = append(paths, found...)
 		if len(found) == 0 {
@@ -105,7 +107,8 @@ func TestRuleIndexIsCurrent(t *testing.T) {
 	index, _, _ := strings.Cut(read(t, "docs/rules.md"), header)
 	index += header
 	for _, rule := range rules {
-		index += fmt.Sprintf("| [`%s`](../policies/%[2]s/%[1]s/README.md) | %[2]s | %s | %s |\n", rule.ID, rule.Family, rule.Level, rule.Title)
+		index += fmt.Sprintf("| [`%s`](../policies/%[2]s/%[1]s/README.md) | %[2]s | %s | %s |\n", rule.ID, rule.Family,
+			rule.Level, rule.Title)
 	}
 	expect(t, "docs/rules.md", index)
 }

@@ -28,7 +28,8 @@ func newExplain() *cobra.Command {
 			}
 			id := strings.ReplaceAll(strings.ToLower(args[0]), "_", "-")
 			if !slices.Contains(ids, id) {
-				return fmt.Errorf("unknown rule %q. Did you mean %q? eksgate rules lists them all", args[0], suggest.Nearest(id, ids))
+				return fmt.Errorf("unknown rule %q. Did you mean %q? eksgate rules lists them all", args[0],
+					suggest.Nearest(id, ids))
 			}
 			page, err := builtin.Page(id)
 			if err == nil {

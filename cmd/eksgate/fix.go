@@ -49,7 +49,8 @@ plan could not be checked.`,
 	addModelFlags(command, &options)
 	addLiveFlags(command, &options)
 	flags := command.Flags()
-	flags.Lookup("source").Usage = "the `path` of the Terraform code, or the binary plan (default: the working directory)"
+	flags.Lookup(
+		"source").Usage = "the `path` of the Terraform code, or the binary plan (default: the working directory)"
 	flags.BoolVar(&write, "write", false, "edit the files, in place of printing a diff")
 	flags.StringArrayVar(&rules, "rule", nil, "fix only the findings of the rule with this `ID` (repeatable)")
 	addPolicyFlag(command, &options)

@@ -37,23 +37,27 @@ func (c choice) Set(word string) error {
 func addChoice(command *cobra.Command, value *string, name, usage string, choices ...string) {
 	*value = choices[0]
 	command.Flags().Var(choice{value, choices}, name, usage)
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag is new
+	_ = command.RegisterFlagCompletionFunc(name,
+		cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // the flag is new
 }
 
 // addModelFlags adds the flags that shape the model of plans.
 func addModelFlags(command *cobra.Command, options *gate.Options) {
 	flags := command.Flags()
-	flags.StringVar(&options.Source, "source", "", "the `path` of the Terraform code or the binary plan, which lets eksgate follow locals and point at lines")
+	flags.StringVar(&options.Source, "source", "",
+		"the `path` of the Terraform code or the binary plan, which lets eksgate follow locals and point at lines")
 	flags.StringArrayVar(&options.Runners, "runner", nil, "the `ARN` of an identity that runs Terraform (repeatable)")
 	addConfigFlag(command, options)
 }
 
 func addConfigFlag(command *cobra.Command, options *gate.Options) {
-	command.Flags().StringVar(&options.Config, "config", "", "the config `file` (default "+config.DefaultPath+", if present)")
+	command.Flags().StringVar(&options.Config, "config", "",
+		"the config `file` (default "+config.DefaultPath+", if present)")
 }
 
 func addPolicyFlag(command *cobra.Command, options *gate.Options) {
-	command.Flags().StringArrayVar(&options.Policies, "policy", nil, "also run the Rego rules in the file or folder at this `path` (repeatable)")
+	command.Flags().StringArrayVar(&options.Policies, "policy", nil,
+		"also run the Rego rules in the file or folder at this `path` (repeatable)")
 }
 
 // withInputs completes the options of a command that takes plans as its arguments.
@@ -64,7 +68,8 @@ func withInputs(command *cobra.Command, options gate.Options, args []string) gat
 
 func needsPlans(command *cobra.Command, args []string) error {
 	if len(args) == 0 {
-		return fmt.Errorf("name a plan, a folder, a glob, or - for standard input. See %s --help", command.CommandPath())
+		return fmt.Errorf("name a plan, a folder, a glob, or - for standard input. See %s --help",
+			command.CommandPath())
 	}
 	return nil
 }
@@ -81,7 +86,8 @@ func (v *verdictFlags) add(command *cobra.Command, options *gate.Options) {
 		formats = append(formats, format.Name)
 	}
 	addChoice(command, &v.format, "format", "how to write the report", formats...)
-	addChoice(command, (*string)(&options.FailOn), "fail-on", "block on findings of this level or worse", string(finding.Error), string(finding.Warning), string(finding.Never))
+	addChoice(command, (*string)(&options.FailOn), "fail-on", "block on findings of this level or worse",
+		string(finding.Error), string(finding.Warning), string(finding.Never))
 	flags := command.Flags()
 	flags.StringVar(&v.reportDir, "report-dir", "", "also write every format into this `folder`")
 	addPolicyFlag(command, options)
@@ -89,7 +95,9 @@ func (v *verdictFlags) add(command *cobra.Command, options *gate.Options) {
 	flags.BoolVar(&options.NoWaivers, "no-waivers", false, "ignore waivers and acceptances")
 	options.Accept = func(context.Context, config.Accept) (acceptances []finding.Acceptance) {
 		for _, fingerprint := range strings.Fields(strings.ReplaceAll(strings.Join(v.accepted, " "), ",", " ")) {
-			acceptances = append(acceptances, finding.Acceptance{Fingerprint: fingerprint, Reason: "accepted with --accept"})
+			acceptances = append(acceptances, finding.Acceptance{
+				Fingerprint: fingerprint, Reason: "accepted with --accept",
+			})
 		}
 		return acceptances
 	}
@@ -108,7 +116,8 @@ func (v *verdictFlags) finish(command *cobra.Command, result *report.Report) err
 	if v.format == "text" {
 		err = report.WriteText(stdout, result, wantsColour(stdout))
 	} else {
-		err = report.Formats[slices.IndexFunc(report.Formats, func(f report.Format) bool { return f.Name == v.format })].Write(stdout, result)
+		err = report.Formats[slices.IndexFunc(report.Formats,
+			func(f report.Format) bool { return f.Name == v.format })].Write(stdout, result)
 	}
 	printProblems(command.ErrOrStderr(), result.Problems...)
 	if err != nil {

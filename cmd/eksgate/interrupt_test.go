@@ -33,7 +33,9 @@ func TestInterruptIsNeverAPass(t *testing.T) {
 	if err := command.Wait(); command.ProcessState.ExitCode() != 2 {
 		t.Errorf("the run ended with %v", err)
 	}
-	if report := read(t, filepath.Join(dir, "eksgate.json")); !strings.Contains(report, `"verdict": "block"`) || !strings.HasSuffix(report, "}\n") || !strings.Contains(report, "interrupted") || strings.Contains(report, "bug") {
+	if report := read(t, filepath.Join(dir, "eksgate.json")); !strings.Contains(report, `"verdict": "block"`) ||
+		!strings.HasSuffix(report, "}\n") || !strings.Contains(report, "interrupted") ||
+		strings.Contains(report, "bug") {
 		t.Errorf("the report is %s", report)
 	}
 }
@@ -41,14 +43,17 @@ func TestInterruptIsNeverAPass(t *testing.T) {
 func TestFullDiskIsNeverAPass(t *testing.T) {
 	dir := t.TempDir()
 	// With no room for any file, each write fails as on a full disk.
-	command := exec.CommandContext(t.Context(), "sh", "-c", `trap "" XFSZ; ulimit -f 0; exec eksgate check --report-dir "$0" "$1"`, dir, harmlessPlan)
-	if out, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 2 || !strings.Contains(string(out), "cannot write") {
+	command := exec.CommandContext(t.Context(), "sh", "-c",
+		`trap "" XFSZ; ulimit -f 0; exec eksgate check --report-dir "$0" "$1"`, dir, harmlessPlan)
+	if out, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 2 ||
+		!strings.Contains(string(out), "cannot write") {
 		t.Errorf("exit status %d:\n%s", command.ProcessState.ExitCode(), out)
 	}
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
-	command = exec.CommandContext(t.Context(), "sh", "-c", `trap "" XFSZ; ulimit -f 0; exec eksgate check "$1" > "$0/out"`, dir, harmlessPlan)
+	command = exec.CommandContext(t.Context(), "sh", "-c",
+		`trap "" XFSZ; ulimit -f 0; exec eksgate check "$1" > "$0/out"`, dir, harmlessPlan)
 	if out, _ := command.CombinedOutput(); command.ProcessState.ExitCode() != 2 {
 		t.Errorf("with standard output on a full disk, exit status %d:\n%s", command.ProcessState.ExitCode(), out)
 	}

@@ -9,15 +9,18 @@ import (
 
 // addLiveFlags lets a command that takes plans read the account too.
 func addLiveFlags(command *cobra.Command, options *gate.Options) {
-	command.Flags().BoolVar(&options.Live, "live", false, "also read the clusters, what is in them, and IAM, with the default AWS credentials")
+	command.Flags().BoolVar(&options.Live, "live", false,
+		"also read the clusters, what is in them, and IAM, with the default AWS credentials")
 	addAccountFlags(command, options)
 }
 
 // addAccountFlags adds the flags that shape a live read.
 func addAccountFlags(command *cobra.Command, options *gate.Options) {
 	flags := command.Flags()
-	flags.StringArrayVar(&options.Clusters, "cluster", nil, "read the live cluster with this `name` or ARN (repeatable)")
-	flags.StringVar(&options.CABundle, "ca-bundle", "", "a PEM `file` to trust for the clusters' endpoints, behind a proxy")
+	flags.StringArrayVar(&options.Clusters, "cluster", nil,
+		"read the live cluster with this `name` or ARN (repeatable)")
+	flags.StringVar(&options.CABundle, "ca-bundle", "",
+		"a PEM `file` to trust for the clusters' endpoints, behind a proxy")
 	flags.DurationVar(&options.Timeout, "timeout", live.DefaultTimeout, "how long the whole live read may take")
 }
 

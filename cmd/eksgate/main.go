@@ -49,8 +49,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "eksgate",
-		Short: "Says before the merge what a Terraform plan will break on an EKS cluster, and whether the apply will finish",
+		Use: "eksgate",
+		Short: "Says before the merge what a Terraform plan will break on an EKS cluster, and whether the apply will " +
+			"finish",
 		Example: `  terraform plan -out=tfplan && terraform show -json tfplan > plan.json
   eksgate check --source . plan.json`,
 		Version: version.String(), SilenceUsage: true, SilenceErrors: true,

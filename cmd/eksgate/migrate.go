@@ -52,6 +52,7 @@ input could not be read.`,
 	addModelFlags(command, &options)
 	addLiveFlags(command, &options)
 	command.Flags().Lookup("cluster").Usage = "migrate only the cluster with this `name` or ARN (repeatable)"
-	command.Flags().BoolVar(&forModule, "module", false, "write the access_entries argument of terraform-aws-modules/eks")
+	command.Flags().BoolVar(&forModule, "module", false,
+		"write the access_entries argument of terraform-aws-modules/eks")
 	return command
 }

@@ -22,8 +22,10 @@ import (
 func TestPublicSurfaceOnlyGrows(t *testing.T) {
 	const list = "cmd/eksgate/testdata/surface.txt"
 	t.Chdir("../..")
-	current := slices.Concat(commandSurface(), actionSurface(t), fingerprints(t), fields("report", "json", reflect.TypeFor[report.Report]()),
-		fields("input.eks", "json", reflect.TypeFor[eks.Model]()), fields("config", "yaml", reflect.TypeFor[config.Config]()))
+	current := slices.Concat(commandSurface(), actionSurface(t), fingerprints(t),
+		fields("report", "json", reflect.TypeFor[report.Report]()),
+		fields("input.eks", "json", reflect.TypeFor[eks.Model]()), fields("config", "yaml",
+			reflect.TypeFor[config.Config]()))
 	ids, err := ruleIDs()
 	if err != nil {
 		t.Fatal(err)
@@ -68,7 +70,9 @@ func commandSurface() []string {
 	var lines []string
 	for _, command := range newRoot().Commands() {
 		lines = append(lines, "command "+command.Name())
-		command.Flags().VisitAll(func(flag *pflag.Flag) { lines = append(lines, "flag "+command.Name()+" --"+flag.Name) })
+		command.Flags().VisitAll(func(flag *pflag.Flag) {
+			lines = append(lines, "flag "+command.Name()+" --"+flag.Name)
+		})
 	}
 	for _, format := range report.Formats {
 		lines = append(lines, "format "+format.Name+" eksgate."+format.Extension)
@@ -93,8 +97,13 @@ func actionSurface(t *testing.T) []string {
 
 func fingerprints(t *testing.T) []string {
 	var lines []string
-	for _, name := range []string{"stale-entry-literal-arn", "cluster-dropped-from-for-each", "aws-auth-data-resource-deleted", "plan-fails-on-missing-parameter"} {
-		for _, f := range gate.Check(t.Context(), gate.Options{Inputs: []string{"testdata/plans/" + name + "/plan.json"}}).Findings {
+	for _, name := range []string{
+		"stale-entry-literal-arn", "cluster-dropped-from-for-each", "aws-auth-data-resource-deleted",
+		"plan-fails-on-missing-parameter",
+	} {
+		for _, f := range gate.Check(t.Context(), gate.Options{
+			Inputs: []string{"testdata/plans/" + name + "/plan.json"},
+		}).Findings {
 			if f.Severity == finding.Error {
 				lines = append(lines, "fingerprint "+name+" "+f.Rule+" "+f.Fingerprint)
 			}

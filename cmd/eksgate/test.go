@@ -50,7 +50,8 @@ is broken, or if a PATH holds no test.`,
 					fmt.Fprintf(&out, "  print: %s\n", inert.Text(strings.TrimSuffix(line, "\n")))
 				}
 			}
-			if _, err := fmt.Fprintf(command.OutOrStdout(), "%s%d passed, %d failed, %d skipped\n", &out, counts["PASS"], counts["FAIL"], counts["SKIP"]); err != nil {
+			if _, err := fmt.Fprintf(command.OutOrStdout(), "%s%d passed, %d failed, %d skipped\n", &out,
+				counts["PASS"], counts["FAIL"], counts["SKIP"]); err != nil {
 				return err
 			}
 			return exitStatus(min(1, counts["FAIL"]))

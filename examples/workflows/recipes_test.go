@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(bin)
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", bin, "../../cmd/eksgate").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", bin,
+		"../../cmd/eksgate").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, out))
 	}
 	server := httptest.NewServer(http.NotFoundHandler())
@@ -113,7 +114,8 @@ func TestAtlantisGetsItsVerdictAsText(t *testing.T) {
 	for plan, want := range map[string]string{
 		clean: "passed\n", blocking: "FAIL: 1 failure\nerror[stale-access-entry]", "missing": "FAIL: 1 failure\n",
 	} {
-		if out := shell(t, dir, strings.ReplaceAll(script, "/etc/eksgate", "server"), 0, "SHOWFILE="+sample(plan+"/plan.json")); !strings.HasPrefix(out, want) {
+		if out := shell(t, dir, strings.ReplaceAll(script, "/etc/eksgate", "server"), 0,
+			"SHOWFILE="+sample(plan+"/plan.json")); !strings.HasPrefix(out, want) {
 			t.Errorf("%s: got %q, want it to begin with %q", plan, out, want)
 		}
 	}
@@ -154,7 +156,8 @@ func TestAFailedPlanReachesEksgate(t *testing.T) {
 	}{clean: {0, "passed (1 plan"}, failed: {1, "error[plan-failed]"}} {
 		dir := t.TempDir()
 		shell(t, dir, terraform+"mkdir infra; cd infra\n"+script, want.status, "CASE="+sample(name))
-		if out := shell(t, dir, `eksgate check "$PLAN"`, want.status, "PLAN="+input); !strings.Contains(out, want.text) {
+		if out := shell(t, dir, `eksgate check "$PLAN"`, want.status,
+			"PLAN="+input); !strings.Contains(out, want.text) {
 			t.Errorf("%s: %q is missing from:\n%s", name, want.text, out)
 		}
 	}

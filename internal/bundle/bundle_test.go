@@ -75,7 +75,10 @@ func (r *registry) store(blob []byte) string {
 }
 
 func (r *registry) layer(name, text string) object {
-	return object{"digest": r.store([]byte(text)), "size": len(text), "annotations": object{"org.opencontainers.image.title": name}}
+	return object{
+		"digest": r.store([]byte(text)), "size": len(text),
+		"annotations": object{"org.opencontainers.image.title": name},
+	}
 }
 
 func (r *registry) reference(manifest []byte) string {
@@ -93,7 +96,9 @@ func outcome(t *testing.T, reference string) string {
 	if err := os.WriteFile(config, fmt.Appendf(nil, "policy:\n  bundles: [%q]\n", reference), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	result := gate.Check(t.Context(), gate.Options{Config: config, Inputs: []string{"../../testdata/plans/ok-no-changes/plan.json"}})
+	result := gate.Check(t.Context(), gate.Options{
+		Config: config, Inputs: []string{"../../testdata/plans/ok-no-changes/plan.json"},
+	})
 	if len(result.Problems) > 0 || len(result.Findings) == 0 {
 		return fmt.Sprint(result.ExitCode(), result.Problems, result.Notes)
 	}
@@ -116,7 +121,8 @@ func TestABundleIsFetchedOnceWithDockersCredentials(t *testing.T) {
 	reference := r.push(r.layer("policy/main.rego", rule), r.layer("policy/data.json", `{"word": "shared"}`))
 	gives(t, reference, "2 [", "docker login")
 
-	logins := fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`, strings.TrimPrefix(r.URL, "http://"), base64.StdEncoding.EncodeToString([]byte("ci:sesame")))
+	logins := fmt.Sprintf(`{"auths": {%q: {"auth": %q}}}`, strings.TrimPrefix(r.URL, "http://"),
+		base64.StdEncoding.EncodeToString([]byte("ci:sesame")))
 	if err := os.WriteFile(filepath.Join(home, "config.json"), []byte(logins), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +136,8 @@ func TestABundleIsFetchedOnceWithDockersCredentials(t *testing.T) {
 
 	cache, _ := os.UserCacheDir() // isolate has set it
 	cached, _ := filepath.Glob(filepath.Join(cache, "eksgate/bundles/*"))
-	if text, err := os.ReadFile(cached[0]); len(cached) != 1 || err != nil || os.WriteFile(cached[0], []byte(strings.Replace(string(text), "main.rego", "mine.rego", 1)), 0o600) != nil {
+	if text, err := os.ReadFile(cached[0]); len(cached) != 1 || err != nil ||
+		os.WriteFile(cached[0], []byte(strings.Replace(string(text), "main.rego", "mine.rego", 1)), 0o600) != nil {
 		t.Fatal(cached, err)
 	}
 	gives(t, reference, "2 [cannot use the bundle")
@@ -161,7 +168,9 @@ func TestWhatIsNotAsPinnedIsRefused(t *testing.T) {
 
 func TestAFolderInGit(t *testing.T) {
 	isolate(t)
-	repository := gittest.Init(t, t.TempDir(), gittest.Files{"eks/main.rego": rule, "eks/data.yaml": "word: pinned", "other/broken.rego": "{"})
+	repository := gittest.Init(t, t.TempDir(), gittest.Files{
+		"eks/main.rego": rule, "eks/data.yaml": "word: pinned", "other/broken.rego": "{",
+	})
 	pinned := repository.Git("rev-parse", "HEAD")
 	repository.Commit(gittest.Files{"eks/data.yaml": "word: later"})
 	url := "git::file://" + filepath.ToSlash(repository.Dir)
@@ -290,7 +299,9 @@ func TestACopyInTheFirstCacheFormatOpensAndIsRenewed(t *testing.T) {
 	isolate(t)
 	r := newRegistry(t)
 	reference := r.push(r.layer("policy/main.rego", rule), r.layer("policy/data.yaml", "word: fetched"))
-	cacheAsFirstReleased(t, reference, map[string][]byte{"main.rego": []byte(rule), "data.yaml": []byte("word: cached")})
+	cacheAsFirstReleased(t, reference, map[string][]byte{
+		"main.rego": []byte(rule), "data.yaml": []byte("word: cached"),
+	})
 	r.password = "refused"
 	gives(t, reference, "1 ", "is cached", "an older eksgate")
 	r.password = ""

@@ -21,7 +21,8 @@ var commitID = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
 func parseGit(text string) (source, error) {
 	if strings.ContainsAny(userOf(text), "/?#") {
-		return nil, errors.New("its address has a /, ? or # before an @. In a password, write those as %2F, %3F and %23")
+		return nil,
+			errors.New("its address has a /, ? or # before an @. In a password, write those as %2F, %3F and %23")
 	}
 	place, query, _ := strings.Cut(text, "?")
 	options, _ := url.ParseQuery(query) // what does not parse has no ref
@@ -56,7 +57,8 @@ func (f folder) fetch(ctx context.Context) (contents, error) {
 	}
 	if _, err := git.Run(ctx, "fetch", "--quiet", "--depth=1", "--", f.remote, f.commit); err != nil {
 		// Some servers hand out only what a branch or tag names.
-		if _, err := git.Run(ctx, "fetch", "--quiet", "--tags", "--", f.remote, "+refs/heads/*:refs/heads/*"); err != nil {
+		if _, err := git.Run(ctx, "fetch", "--quiet", "--tags", "--", f.remote,
+			"+refs/heads/*:refs/heads/*"); err != nil {
 			return contents{}, unreachableError{fmt.Errorf("%w. Check the URL, and Git's credentials for it", err)}
 		}
 	}

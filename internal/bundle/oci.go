@@ -25,8 +25,10 @@ func parseOCI(text string) (source, error) {
 		return nil, fmt.Errorf("%w. Write it as oci://HOST/NAME@sha256:DIGEST", err)
 	}
 	if _, err := reference.Digest(); err != nil {
-		return nil, fmt.Errorf("it is not pinned. Write it as oci://%s/%s@sha256:DIGEST. conftest push prints the digest, and so does oras resolve %s",
-			reference.Registry, reference.Repository, reference)
+		return nil,
+			fmt.Errorf("it is not pinned. Write it as oci://%s/%s@sha256:DIGEST. conftest push prints the digest, "+
+				"and so does oras resolve %s",
+				reference.Registry, reference.Repository, reference)
 	}
 	return image{reference}, nil
 }
@@ -39,7 +41,9 @@ func (i image) fetch(ctx context.Context) (contents, error) {
 	}
 	repository := &remote.Repository{
 		Reference: i.Reference, PlainHTTP: isLoopback(i.Registry),
-		Client: &auth.Client{Client: retry.DefaultClient, Cache: auth.NewCache(), Credential: credentials.Credential(logins)},
+		Client: &auth.Client{
+			Client: retry.DefaultClient, Cache: auth.NewCache(), Credential: credentials.Credential(logins),
+		},
 	}
 	_, text, err := oras.FetchBytes(ctx, repository, i.Reference.Reference, oras.DefaultFetchBytesOptions)
 	if err != nil {

@@ -10,7 +10,8 @@ const waiver = "waivers:\n  - rule: cluster-deleted\n    reason: Rebuilt weekly\
 
 func TestSpellingsOfOneDate(t *testing.T) {
 	for _, date := range []string{
-		"2027-06-30", `"2027-06-30"`, "2027/6/30", "20270630", "30.06.2027", "06/30/2027", "30 June 2027", "Jun 30th, 2027", "30-JUN-2027", "2027-06-30T00:00:00Z",
+		"2027-06-30", `"2027-06-30"`, "2027/6/30", "20270630", "30.06.2027", "06/30/2027", "30 June 2027",
+		"Jun 30th, 2027", "30-JUN-2027", "2027-06-30T00:00:00Z",
 	} {
 		c, err := Parse("c.yaml", []byte("\ufeff"+strings.ReplaceAll(waiver+date+"\n", "\n", "\r\n")))
 		if err != nil || c.Waivers[0].Expires.String() != "2027-06-30" {
@@ -25,9 +26,11 @@ func TestSpellingsOfOneDate(t *testing.T) {
 
 func TestMistakesNameTheirLineAndTheWayOut(t *testing.T) {
 	for text, want := range map[string]string{
-		"rules: {}\nwaiver: []":                              `c.yaml:2: unknown key "waiver". Did you mean "waivers"?`,
-		waiver + "2027-06-30\n    clustre: prod":             `c.yaml:5: unknown key "clustre". Did you mean "cluster"?`,
-		waiver + "03/04/2027":                                `c.yaml:4: "03/04/2027" could be 2027-04-03 or 2027-03-04. Write it as YYYY-MM-DD`,
+		"rules: {}\nwaiver: []": `c.yaml:2: unknown key "waiver". Did you mean "waivers"?`,
+		waiver +
+			"2027-06-30\n    clustre: prod": `c.yaml:5: unknown key "clustre". Did you mean "cluster"?`,
+		waiver +
+			"03/04/2027": `c.yaml:4: "03/04/2027" could be 2027-04-03 or 2027-03-04. Write it as YYYY-MM-DD`,
 		waiver + "soon":                                      `c.yaml:4: "soon" is not a date. Write it as YYYY-MM-DD`,
 		waiver:                                               `c.yaml:2: this entry needs "expires"`,
 		waiver + "2027-06-30\n    cluster:":                  `c.yaml:5: "cluster" is empty`,
@@ -69,7 +72,10 @@ func TestMatchesPrincipal(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{waiver + "2027-06-30", "rules: {a: OFF}", "a: &a [*a]", "waivers: [{<<: {rule: a}}]", "policy: {paths: [a]}\n---\n", "", "-"} {
+	for _, seed := range []string{
+		waiver + "2027-06-30", "rules: {a: OFF}", "a: &a [*a]", "waivers: [{<<: {rule: a}}]",
+		"policy: {paths: [a]}\n---\n", "", "-",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {

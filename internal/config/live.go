@@ -57,8 +57,10 @@ func checkLive(node *yaml.Node) error {
 		return err
 	}
 	live.tidy()
-	if role := iamarn.Parse(live.Role); live.Role != "" && (role.Kind != iamarn.Role || strings.Contains(role.Path+role.Name, "*")) {
-		return fmt.Errorf("line %d: %q is not the ARN of one role. Write it as arn:aws:iam::*:role/NAME", node.Line, live.Role)
+	if role := iamarn.Parse(live.Role); live.Role != "" &&
+		(role.Kind != iamarn.Role || strings.Contains(role.Path+role.Name, "*")) {
+		return fmt.Errorf("line %d: %q is not the ARN of one role. Write it as arn:aws:iam::*:role/NAME",
+			node.Line, live.Role)
 	}
 	for _, account := range live.Accounts {
 		if !accountID.MatchString(account) {

@@ -24,14 +24,16 @@ func (c *Config) LevelOf(rule string) (level Level, ok bool) {
 // Protects reports whether a principal must keep its access to a cluster.
 func (c *Config) Protects(principal, clusterName, clusterARN string) bool {
 	return slices.ContainsFunc(c.Protected, func(p Protected) bool {
-		return p.Principal != "" && MatchesPrincipal(p.Principal, principal) && MatchesCluster(p.Cluster, clusterName, clusterARN)
+		return p.Principal != "" && MatchesPrincipal(p.Principal, principal) &&
+			MatchesCluster(p.Cluster, clusterName, clusterARN)
 	})
 }
 
 // ProtectsWorkload reports whether a NAMESPACE/SERVICE-ACCOUNT must keep its role on a cluster.
 func (c *Config) ProtectsWorkload(workload, clusterName, clusterARN string) bool {
 	return slices.ContainsFunc(c.Protected, func(p Protected) bool {
-		return p.Workload != "" && wildcard.Match(p.Workload, workload) && MatchesCluster(p.Cluster, clusterName, clusterARN)
+		return p.Workload != "" && wildcard.Match(p.Workload, workload) &&
+			MatchesCluster(p.Cluster, clusterName, clusterARN)
 	})
 }
 
@@ -54,5 +56,6 @@ func MatchesPrincipal(pattern, arn string) bool {
 	if iamarn.Parse(arn).Path == "/" && iamarn.Parse(pattern).Kind == iamarn.Role && !strings.HasSuffix(pattern, "*") {
 		pattern = iamarn.Identity(pattern) // the plans show this principal only without its path
 	}
-	return wildcard.Match(pattern, arn) || wildcard.Match(pattern, iamarn.Identity(arn)) || wildcard.Match(pattern, iamarn.Short(arn))
+	return wildcard.Match(pattern, arn) || wildcard.Match(pattern, iamarn.Identity(arn)) ||
+		wildcard.Match(pattern, iamarn.Short(arn))
 }

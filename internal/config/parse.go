@@ -21,7 +21,8 @@ func Parse(path string, text []byte) (*Config, error) {
 	c := Default()
 	c.path = path
 	if err := c.decode(text); err != nil {
-		message := strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "", "\n  ", "; ", "!!", "", "config.", "").Replace(err.Error())
+		message := strings.NewReplacer("yaml: unmarshal errors:\n  ", "", "yaml: ", "", "\n  ", "; ", "!!", "",
+			"config.", "").Replace(err.Error())
 		if rest, ok := strings.CutPrefix(message, "line "); ok {
 			return nil, fmt.Errorf("%s:%s", path, rest)
 		}
@@ -55,10 +56,12 @@ func (c *Config) decode(text []byte) error {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return fmt.Errorf("%w. This is not valid YAML: indent with plain spaces, not tabs, and quote a value that begins with *", err)
+		return fmt.Errorf(
+			"%w. This is not valid YAML: indent with plain spaces, not tabs, and quote a value that begins with *", err)
 	}
 	if err := decoder.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || second.Content[0].Tag != "!!null") {
-		return fmt.Errorf("line %d: the file holds a second YAML document. Remove the \"---\" before it", max(1, second.Line))
+		return fmt.Errorf("line %d: the file holds a second YAML document. Remove the \"---\" before it",
+			max(1, second.Line))
 	}
 	// Decoding comes first because it refuses an alias bomb, which the walk below would follow.
 	if err := document.Decode(c); err != nil {
@@ -82,7 +85,8 @@ func (c *Config) checkKeys(node *yaml.Node, shape reflect.Type) error {
 		for pair := range slices.Chunk(node.Content, 2) {
 			c.mentions = append(c.mentions, pair[0])
 			if pair[1].Tag == "!!null" {
-				return fmt.Errorf("line %d: %s has no level. Use one of: %s", pair[0].Line, pair[0].Value, strings.Join(levels, ", "))
+				return fmt.Errorf("line %d: %s has no level. Use one of: %s", pair[0].Line, pair[0].Value,
+					strings.Join(levels, ", "))
 			}
 		}
 	case node.Kind == yaml.MappingNode && shape.Kind() == reflect.Struct:
@@ -104,7 +108,8 @@ func (c *Config) checkFields(node *yaml.Node, shape reflect.Type) error {
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
 		if key := pair[0]; key.Tag != "!!merge" && !slices.Contains(names, key.Value) {
-			return fmt.Errorf("line %d: unknown key %q. Did you mean %q?", key.Line, key.Value, suggest.Nearest(key.Value, names))
+			return fmt.Errorf("line %d: unknown key %q. Did you mean %q?", key.Line, key.Value,
+				suggest.Nearest(key.Value, names))
 		}
 	}
 	for i, name := range names {
@@ -115,7 +120,8 @@ func (c *Config) checkFields(node *yaml.Node, shape reflect.Type) error {
 		case empty && shape.Field(i).Tag.Get("jsonschema") == "required":
 			return fmt.Errorf("line %d: this entry needs %q", node.Line, name)
 		case ok && empty && shape == reflect.TypeFor[Waiver]():
-			return fmt.Errorf("line %d: %q is empty, which would waive more than was meant. Give a value or remove it", value.Line, name)
+			return fmt.Errorf("line %d: %q is empty, which would waive more than was meant. Give a value or remove it",
+				value.Line, name)
 		case name == "rule":
 			c.mentions = append(c.mentions, &value)
 		}
@@ -141,7 +147,8 @@ func checkProtected(node *yaml.Node) error {
 	case principal == "" && workload == "":
 		return fmt.Errorf(`line %d: this entry needs "principal" or "workload"`, node.Line)
 	case principal != "" && workload != "":
-		return fmt.Errorf(`line %d: this entry has both "principal" and "workload". Give each an entry of its own`, node.Line)
+		return fmt.Errorf(`line %d: this entry has both "principal" and "workload". Give each an entry of its own`,
+			node.Line)
 	case workload != "" && workload != "*" && !strings.Contains(workload, "/"):
 		return fmt.Errorf("line %d: write the workload %q as NAMESPACE/SERVICE-ACCOUNT", node.Line, workload)
 	}
@@ -155,7 +162,8 @@ func (c *Config) CheckRules(ids []string) error {
 			mention = mention.Alias
 		}
 		if !slices.ContainsFunc(ids, func(id string) bool { return wildcard.Match(mention.Value, id) }) {
-			return fmt.Errorf("%s:%d: unknown rule %q. Did you mean %q?", c.path, mention.Line, mention.Value, suggest.Nearest(mention.Value, ids))
+			return fmt.Errorf("%s:%d: unknown rule %q. Did you mean %q?", c.path, mention.Line, mention.Value,
+				suggest.Nearest(mention.Value, ids))
 		}
 	}
 	return nil

@@ -56,7 +56,10 @@ var (
 	ordinal    = regexp.MustCompile(`(\d)(st|nd|rd|th)\b`)
 	separators = regexp.MustCompile(`[\s,./-]+`)
 	// dateLayouts apply once the separators are single spaces.
-	dateLayouts = []string{"2006 1 2", "20060102", "2 1 2006", "1 2 2006", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2006 Jan 2"}
+	dateLayouts = []string{
+		"2006 1 2", "20060102", "2 1 2006", "1 2 2006", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006",
+		"2006 Jan 2",
+	}
 )
 
 // UnmarshalYAML reads any spelling of a date that can mean only one day.
@@ -76,5 +79,6 @@ func (d *Date) UnmarshalYAML(node *yaml.Node) error {
 		d.day = days[0]
 		return nil
 	}
-	return fmt.Errorf("line %d: %q could be %s or %s. Write it as YYYY-MM-DD", node.Line, node.Value, Date{days[0]}, Date{days[1]})
+	return fmt.Errorf("line %d: %q could be %s or %s. Write it as YYYY-MM-DD", node.Line, node.Value, Date{days[0]},
+		Date{days[1]})
 }

@@ -36,7 +36,8 @@ type Writer struct {
 	Resource
 	// Writes says what it owns: the whole ConfigMap, some keys of its data, or nothing, as a script.
 	Writes Writes `json:"writes"`
-	// Method is how it makes its first write: create fails if the ConfigMap is there, patch if it is not, and apply never.
+	// Method is how it makes its first write: create fails if the ConfigMap is there, patch if it is not, and apply
+	// never.
 	Method Method `json:"method"`
 	// InCluster is true for a script that runs in a pod.
 	InCluster bool    `json:"in_cluster"`

@@ -25,11 +25,13 @@ type NodeGroupState struct {
 	Exists bool `json:"exists"`
 	// Version is that of its kubelets, or empty if that is not known, as with a custom image.
 	Version string `json:"version"`
-	// Release is the release of its image, and ReleaseVersion the Kubernetes version that this belongs to, if it names one.
+	// Release is the release of its image, and ReleaseVersion the Kubernetes version that this belongs to, if it names
+	// one.
 	Release        string `json:"release"`
 	ReleaseVersion string `json:"release_version"`
 	AMIType        string `json:"ami_type"`
-	// LastVersion is the last Kubernetes version that AWS builds its type of image for, or empty if there is no end yet.
+	// LastVersion is the last Kubernetes version that AWS builds its type of image for, or empty if there is no end
+	// yet.
 	LastVersion string `json:"last_version"`
 	// Min, Desired and Max are its sizes, each -1 if unknown.
 	Min     int `json:"min"`

@@ -93,7 +93,8 @@ type GroupRef struct {
 // RuleConflict is a security group rule that collides with another, on a group that the cluster or its nodes use.
 type RuleConflict struct {
 	Kind ConflictKind `json:"kind"`
-	// Resource brings the conflict, and Other holds the rule too. Other has no address when EKS or someone else made it.
+	// Resource brings the conflict, and Other holds the rule too. Other has no address when EKS or someone else made
+	// it.
 	Resource
 	Other     Resource `json:"other"`
 	Direction Part     `json:"direction"`

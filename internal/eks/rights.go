@@ -17,7 +17,8 @@ type Right struct {
 	Can []Ability `json:"can"`
 	// Known is false when its rules are out of sight, or it is not certain that the principal holds it.
 	Known bool `json:"known"`
-	// Gains and Loses say how the plans change the rules of a role that is held on both sides, as in "get, list secrets".
+	// Gains and Loses say how the plans change the rules of a role that is held on both sides, as in "get, list
+	// secrets".
 	Gains []string `json:"gains"`
 	Loses []string `json:"loses"`
 	// Plan and Address give the policy association or the binding, and RolePlan and RoleAddress what defines the role.
@@ -43,7 +44,8 @@ type Grounds struct {
 // RuleSet is what a role allows.
 type RuleSet struct {
 	Rules []rbacv1.PolicyRule
-	// Partial is true when it may allow more, Missing when there is no such role, and Secret when the rules may not be shown.
+	// Partial is true when it may allow more, Missing when there is no such role, and Secret when the rules may not be
+	// shown.
 	Partial, Missing, Secret bool
 	Can                      []Ability
 }
@@ -58,7 +60,8 @@ const ViaPolicy = "access-policy"
 type LostRight struct {
 	Right Right     `json:"right"`
 	Cause LossCause `json:"cause"`
-	// Culprit is the half that changes. Name is the group, username, role, namespace or policy that it has after the apply.
+	// Culprit is the half that changes. Name is the group, username, role, namespace or policy that it has after the
+	// apply.
 	Culprit Resource `json:"culprit"`
 	Name    string   `json:"name"`
 	// Examples words some of what an access policy does not allow in the role's place.
@@ -105,7 +108,8 @@ type MentionKind string
 // RefusedWrite is a change to a Kubernetes object that whoever runs Terraform may not make.
 type RefusedWrite struct {
 	Resource
-	// Verb and Target are what is refused, such as create and deployments.apps. Namespace is empty for the whole cluster.
+	// Verb and Target are what is refused, such as create and deployments.apps. Namespace is empty for the whole
+	// cluster.
 	Verb      string `json:"verb"`
 	Target    string `json:"target"`
 	Namespace string `json:"namespace"`

@@ -102,7 +102,8 @@ func (h *History[T]) Holding() eks.Holding {
 		return holding
 	}
 	holding.Resource = slices.MaxFunc(h.Changes, func(a, b Change[T]) int {
-		return cmp.Or(slices.Index(weight, a.Action)-slices.Index(weight, b.Action), min(1, len(a.Address))-min(1, len(b.Address)))
+		return cmp.Or(slices.Index(weight, a.Action)-slices.Index(weight, b.Action),
+			min(1, len(a.Address))-min(1, len(b.Address)))
 	}).Resource
 	for _, change := range h.Changes {
 		holding.Resources = append(holding.Resources, change.Resource)

@@ -26,7 +26,9 @@ func Waive(findings []Finding, waivers []config.Waiver, now time.Time) (standing
 			continue
 		}
 		failure := f.bareFailure()
-		isRepeat := slices.ContainsFunc(failures, func(other Finding) bool { return other.Fingerprint == failure.Fingerprint })
+		isRepeat := slices.ContainsFunc(failures, func(other Finding) bool {
+			return other.Fingerprint == failure.Fingerprint
+		})
 		if !isRepeat && !failure.waive(waivers, now) {
 			failures = append(failures, failure)
 		}

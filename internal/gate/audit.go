@@ -47,10 +47,12 @@ func standingOf(c eks.Cluster) []string {
 		}
 	}
 	if len(dependents) > 0 {
-		notes = append(notes, fmt.Sprintf("cluster %s still depends on aws-auth for %s", c.Name, suggest.Abridged(dependents)))
+		notes = append(notes,
+			fmt.Sprintf("cluster %s still depends on aws-auth for %s", c.Name, suggest.Abridged(dependents)))
 	}
 	if len(c.Live.Health) > 0 {
-		notes = append(notes, fmt.Sprintf("cluster %s has health issues: %s", c.Name, strings.Join(c.Live.Health, ", ")))
+		notes = append(notes,
+			fmt.Sprintf("cluster %s has health issues: %s", c.Name, strings.Join(c.Live.Health, ", ")))
 	}
 	return notes
 }
@@ -60,7 +62,8 @@ func statusOf(p cluster.IdentityProvider, now time.Time) string {
 	if p.Since.IsZero() {
 		return note + ", and no update record says since when"
 	}
-	note += fmt.Sprintf(", and has been for %s, since %s", roughly(now.Sub(p.Since)), p.Since.UTC().Format(time.RFC3339))
+	note += fmt.Sprintf(", and has been for %s, since %s", roughly(now.Sub(p.Since)),
+		p.Since.UTC().Format(time.RFC3339))
 	if p.Failure != "" {
 		note += ". Its update has failed: " + p.Failure
 	}

@@ -60,7 +60,8 @@ func (r *run) dropContested() {
 				plans := users[realPath(s.File.Path)]
 				i := slices.IndexFunc(plans, func(plan string) bool { return !slices.Contains(needed[plan], s) })
 				if i >= 0 && !s.FitsAll {
-					f.NoEdit = input.DisplayPath(s.File.Path) + " is shared with " + plans[i] + ", which must not change"
+					f.NoEdit = input.DisplayPath(s.File.Path) + " is shared with " + plans[i] +
+						", which must not change"
 				}
 			}
 		}

@@ -150,6 +150,8 @@ func (r *run) describe(facts *eks.Model) {
 		r.report.Plans = append(r.report.Plans, plan.Path)
 	}
 	for _, cluster := range facts.Clusters {
-		r.report.Clusters = append(r.report.Clusters, report.Cluster{Name: cluster.Name, ARN: cluster.ARN, Mode: string(cluster.After.Mode)})
+		r.report.Clusters = append(r.report.Clusters, report.Cluster{
+			Name: cluster.Name, ARN: cluster.ARN, Mode: string(cluster.After.Mode),
+		})
 	}
 }

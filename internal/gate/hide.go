@@ -74,7 +74,8 @@ type likeness struct {
 func (v views) likenessOf(f finding.Finding) likeness {
 	return likeness{
 		rule: f.Rule, plan: f.Plan, address: f.Address, severity: f.Severity, existing: f.Existing,
-		cluster: v.aliases.Name(f.ClusterARN), principal: v.aliases.Name(f.Principal), message: v.aliases.Text(f.Message),
+		cluster: v.aliases.Name(f.ClusterARN), principal: v.aliases.Name(f.Principal),
+		message: v.aliases.Text(f.Message),
 	}
 }
 

@@ -88,7 +88,10 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 }
 
 func targetOf(c eks.Cluster) live.Target {
-	target := live.Target{ClusterRef: fact.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint}, AWSAuth: len(c.AWSAuth) > 0}
+	target := live.Target{
+		ClusterRef: fact.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint},
+		AWSAuth:    len(c.AWSAuth) > 0,
+	}
 	if c.Action == op.Update && c.After.Version != c.Before.Version {
 		target.NewVersion = c.After.Version
 	}
@@ -103,10 +106,13 @@ func targetOf(c eks.Cluster) live.Target {
 func parseCluster(given string) (fact.ClusterRef, error) {
 	ref := fact.ClusterRef{Name: given}
 	if parsed, err := arn.Parse(given); err == nil && parsed.Service == "eks" {
-		ref = fact.ClusterRef{Name: strings.TrimPrefix(parsed.Resource, "cluster/"), Account: parsed.AccountID, Region: parsed.Region}
+		ref = fact.ClusterRef{
+			Name: strings.TrimPrefix(parsed.Resource, "cluster/"), Account: parsed.AccountID, Region: parsed.Region,
+		}
 	}
 	if !clusterName.MatchString(ref.Name) {
-		return ref, fmt.Errorf("%q is not the name or the ARN of a cluster. aws eks list-clusters shows the names", given)
+		return ref, fmt.Errorf("%q is not the name or the ARN of a cluster. aws eks list-clusters shows the names",
+			given)
 	}
 	return ref, nil
 }
@@ -133,18 +139,25 @@ func limitsOf(request live.Request, snapshot *live.Snapshot, planned *eks.Model)
 	var notes []string
 	clusters := fact.Objects[cluster.State](&snapshot.Inventory)
 	if request.EveryCluster && len(clusters)+len(snapshot.Problems) == 0 {
-		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", strings.Join(snapshot.Accounts, ", "), strings.Join(snapshot.Regions, ", ")))
+		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", strings.Join(snapshot.Accounts, ", "),
+			strings.Join(snapshot.Regions, ", ")))
 	} else if !request.EveryCluster && len(request.Clusters)+len(planned.Clusters) == 0 {
 		notes = append(notes, "no plan names a cluster, so none was read live. Name one with --cluster")
 	}
 	for _, read := range clusters {
 		c := read.Before.Ref
-		if slices.ContainsFunc(planned.Clusters, func(p eks.Cluster) bool { return p.Name == c.Name && p.Before.Exists && p.ARN == "" }) {
-			notes = append(notes, fmt.Sprintf("no plan says where cluster %s is, so it was read in account %s, region %s", c.Name, c.Account, c.Region))
+		if slices.ContainsFunc(planned.Clusters, func(p eks.Cluster) bool {
+			return p.Name == c.Name && p.Before.Exists && p.ARN == ""
+		}) {
+			notes = append(notes,
+				fmt.Sprintf("no plan says where cluster %s is, so it was read in account %s, region %s", c.Name,
+					c.Account, c.Region))
 		}
 	}
 	if len(snapshot.Foreign) > 0 {
-		notes = append(notes, "principals of other accounts were not looked up, so a stale or dangling grant of theirs would not show: "+suggest.Abridged(snapshot.Foreign))
+		notes = append(notes,
+			"principals of other accounts were not looked up, so a stale or dangling grant of theirs would not show: "+
+				suggest.Abridged(snapshot.Foreign))
 	}
 	return notes
 }

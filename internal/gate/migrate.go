@@ -40,12 +40,16 @@ func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[st
 	var names []string
 	for _, cluster := range r.model(r.inventories).shown.Clusters {
 		names = append(names, cluster.Name)
-		if len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool { return config.MatchesCluster(name, cluster.Name, cluster.ARN) }) {
+		if len(picked) == 0 || slices.ContainsFunc(picked, func(name string) bool {
+			return config.MatchesCluster(name, cluster.Name, cluster.ARN)
+		}) {
 			migrations = append(migrations, migrate.Of(cluster))
 		}
 	}
 	for _, name := range picked {
-		if !slices.ContainsFunc(migrations, func(m *migrate.Migration) bool { return config.MatchesCluster(name, m.Cluster.Name, m.Cluster.ARN) }) {
+		if !slices.ContainsFunc(migrations, func(m *migrate.Migration) bool {
+			return config.MatchesCluster(name, m.Cluster.Name, m.Cluster.ARN)
+		}) {
 			r.ok(fmt.Errorf("no plan has the cluster %s. They have: %s", name, strings.Join(names, ", ")))
 		}
 	}

@@ -79,7 +79,8 @@ func ask(ctx context.Context, options Options, parts []eks.LivePart, answer answ
 	}
 	for _, unknown := range subject.Unknowns {
 		if unknown.Error != "" && unknown.Part == "" {
-			result.Notes = append(result.Notes, fmt.Sprintf("%s could not be read (%s)", unknown.Attribute, unknown.Error))
+			result.Notes = append(result.Notes,
+				fmt.Sprintf("%s could not be read (%s)", unknown.Attribute, unknown.Error))
 		}
 	}
 	result.Notes = slices.Concat(r.report.Notes, result.Notes)
@@ -89,7 +90,8 @@ func ask(ctx context.Context, options Options, parts []eks.LivePart, answer answ
 func isAnswerable(subject query.Subject) error {
 	for _, plan := range subject.Plans {
 		if plan.Errored {
-			return fmt.Errorf("%s is of a run that failed, so it does not show everything. eksgate check explains the failure", plan.Path)
+			return fmt.Errorf("%s is of a run that failed, so it does not show everything. eksgate check explains "+
+				"the failure", plan.Path)
 		}
 	}
 	if !slices.ContainsFunc(subject.Clusters, subject.Picks) {

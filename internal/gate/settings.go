@@ -57,7 +57,8 @@ func (r *run) loadSettings(ctx context.Context) {
 	}
 	for _, runner := range r.Runners {
 		if iamarn.Parse(runner).Kind == iamarn.Other && !strings.Contains(runner, "*") {
-			r.ok(fmt.Errorf("the runner %q is not the ARN of a role or user. Write it as arn:aws:iam::*:role/NAME", runner))
+			r.ok(fmt.Errorf("the runner %q is not the ARN of a role or user. Write it as arn:aws:iam::*:role/NAME",
+				runner))
 		}
 	}
 }
@@ -83,9 +84,14 @@ func (r *run) loadConfig() (*config.Config, error) {
 
 func (r *run) policySources() custom.Sources {
 	configured := r.settings.config.Policy
-	sources := custom.Sources{Files: r.Files, Paths: r.merged(slices.Concat(configured.Paths, r.Policies)), Data: r.merged(configured.Data), Namespaces: configured.Namespaces}
+	sources := custom.Sources{
+		Files: r.Files, Paths: r.merged(slices.Concat(configured.Paths, r.Policies)), Data: r.merged(configured.Data),
+		Namespaces: configured.Namespaces,
+	}
 	for _, one := range r.settings.bundles {
-		sources.Files, sources.Paths, sources.Data = bundle.Mounted{Files: sources.Files, Bundle: one}, append(sources.Paths, one.Root), append(sources.Data, one.Root)
+		sources.Files = bundle.Mounted{Files: sources.Files, Bundle: one}
+		sources.Paths = append(sources.Paths, one.Root)
+		sources.Data = append(sources.Data, one.Root)
 	}
 	return sources
 }
@@ -127,7 +133,8 @@ func (r *run) listRules() {
 	for id, rule := range rules {
 		r.report.Rules[id] = report.Rule{Title: rule.Title, Description: rule.Description}
 	}
-	if policiesFailed := r.settings.custom == nil && len(r.policySources().Paths) > 0; !policiesFailed && !r.settings.lacksBundle {
+	if policiesFailed := r.settings.custom == nil && len(r.policySources().Paths) > 0; !policiesFailed &&
+		!r.settings.lacksBundle {
 		known := slices.Sorted(maps.Keys(rules))
 		r.ok(r.settings.config.CheckRules(known))
 		r.checkFixedRules(known)

@@ -67,7 +67,9 @@ type vetting struct {
 
 func (v vetting) read(ctx context.Context, number int) (acceptances []finding.Acceptance, err error) {
 	comments, err := retry(ctx, func() ([]*github.IssueComment, error) { return v.api.comments(ctx, number) })
-	comments = slices.DeleteFunc(comments, func(comment *github.IssueComment) bool { return len(parseCommands(comment.GetBody())) == 0 })
+	comments = slices.DeleteFunc(comments, func(comment *github.IssueComment) bool {
+		return len(parseCommands(comment.GetBody())) == 0
+	})
 	if len(comments) == 0 {
 		return nil, err
 	}
@@ -77,14 +79,18 @@ func (v vetting) read(ctx context.Context, number int) (acceptances []finding.Ac
 	}
 	for _, comment := range comments {
 		login := comment.GetUser().GetLogin()
-		commands := slices.DeleteFunc(parseCommands(comment.GetBody()), func(command acceptCommand) bool { return !command.isComplete() })
+		commands := slices.DeleteFunc(parseCommands(comment.GetBody()), func(command acceptCommand) bool {
+			return !command.isComplete()
+		})
 		if err := v.vet(ctx, pull, comment, commands); err != nil {
 			acceptances = append(acceptances, finding.Acceptance{By: login, Refusal: v.redact(err.Error())})
 			continue
 		}
 		for _, command := range commands {
 			for _, fingerprint := range command.fingerprints {
-				acceptances = append(acceptances, finding.Acceptance{Fingerprint: fingerprint, By: login, Reason: command.reason})
+				acceptances = append(acceptances, finding.Acceptance{
+					Fingerprint: fingerprint, By: login, Reason: command.reason,
+				})
 			}
 		}
 	}
@@ -92,7 +98,9 @@ func (v vetting) read(ctx context.Context, number int) (acceptances []finding.Ac
 }
 
 // vet says why a comment's commands do not count, if they do not.
-func (v vetting) vet(ctx context.Context, pull *github.PullRequest, comment *github.IssueComment, commands []acceptCommand) error {
+func (v vetting) vet(
+	ctx context.Context, pull *github.PullRequest, comment *github.IssueComment, commands []acceptCommand,
+) error {
 	user := comment.GetUser()
 	isUser := func(login string) bool { return strings.EqualFold(login, user.GetLogin()) }
 	switch {
@@ -100,12 +108,14 @@ func (v vetting) vet(ctx context.Context, pull *github.PullRequest, comment *git
 		return errors.New("write it as /eksgate accept FINGERPRINT REASON on one line, with a reason of your own")
 	case user.GetType() == "Bot" || strings.HasSuffix(user.GetLogin(), botSuffix):
 		return errors.New("a bot cannot accept a finding")
-	case comment.GetUpdatedAt().Sub(comment.GetCreatedAt().Time) > stampSlack: // anyone who can write can edit another's comment
+	case comment.GetUpdatedAt().Sub(
+		comment.GetCreatedAt().Time) > stampSlack: // anyone who can write can edit another's comment
 		return errors.New("the comment was edited. Write a new one")
 	case !v.terms.Author && isUser(pull.GetUser().GetLogin()):
 		return errors.New("the author of a pull request cannot accept its findings. Ask a reviewer")
 	case !v.terms.Author && slices.ContainsFunc(v.queued, isUser):
-		return errors.New("they wrote another pull request of this merge group. Ask a third person, or queue the two apart")
+		return errors.New(
+			"they wrote another pull request of this merge group. Ask a third person, or queue the two apart")
 	}
 	role, err := v.roleOf(ctx, user.GetLogin())
 	if err != nil {

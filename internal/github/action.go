@@ -1,4 +1,5 @@
-// Package github runs the gate as a step of a workflow: inputs and event in; annotations, summary, outputs and comment out.
+// Package github runs the gate as a step of a workflow: inputs and event in; annotations, summary, outputs and comment
+// out.
 package github
 
 import (
@@ -56,7 +57,8 @@ func (a *action) check(ctx context.Context) *report.Report {
 		return unchecked(problems...)
 	}
 	var err error
-	if a.api, err = newAPI(cmp.Or(a.Getenv("GITHUB_API_URL"), "https://api.github.com"), a.Getenv("GITHUB_REPOSITORY"), a.inputs.token); err != nil {
+	if a.api, err = newAPI(cmp.Or(a.Getenv("GITHUB_API_URL"), "https://api.github.com"), a.Getenv("GITHUB_REPOSITORY"),
+		a.inputs.token); err != nil {
 		return unchecked(err.Error())
 	}
 	if a.event, err = a.readEvent(ctx); err != nil {
@@ -103,7 +105,9 @@ func (u unavailable) List(string) ([]string, error) { return nil, u.err }
 
 // notice tells of something that does not bear on the verdict.
 func (a *action) notice(format string, args ...any) {
-	a.annotate(annotation{level: "notice", title: "eksgate", message: inert.Text(a.redact(fmt.Sprintf(format, args...)))})
+	a.annotate(annotation{
+		level: "notice", title: "eksgate", message: inert.Text(a.redact(fmt.Sprintf(format, args...))),
+	})
 }
 
 // redact takes the token out of what a server said: a proxy's error page may quote the request.

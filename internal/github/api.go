@@ -132,7 +132,8 @@ func (c *api) login(ctx context.Context) (string, error) {
 		return "", err
 	}
 	// This is /graphql on github.com, and /api/graphql beside Enterprise Server's /api/v3.
-	request, err := c.NewRequest(ctx, http.MethodPost, base.JoinPath("../graphql").String(), map[string]string{"query": "{viewer{login}}"})
+	request, err := c.NewRequest(ctx, http.MethodPost, base.JoinPath("../graphql").String(),
+		map[string]string{"query": "{viewer{login}}"})
 	if err != nil {
 		return "", err
 	}

@@ -24,7 +24,8 @@ type checkout struct {
 	server, name string
 }
 
-// findCheckout looks in the workspace and two levels below it, where the path input of actions/checkout may have put it.
+// findCheckout looks in the workspace and two levels below it, where the path input of actions/checkout may have put
+// it.
 func findCheckout(ctx context.Context, runner Runner, token string) checkout {
 	workspace, _ := filepath.Abs(runner.Getenv("GITHUB_WORKSPACE")) // fails only without a working directory
 	c := checkout{
@@ -39,7 +40,9 @@ func findCheckout(ctx context.Context, runner Runner, token string) checkout {
 	}
 	at := func(dir string) trust.Repository {
 		// In a container job the runner's user owns the checkout, and Git would refuse it.
-		return trust.Repository{Dir: dir, Env: gitConfig(runner, append(credentials, gitSetting{"safe.directory", filepath.ToSlash(dir)}))}
+		return trust.Repository{
+			Dir: dir, Env: gitConfig(runner, append(credentials, gitSetting{"safe.directory", filepath.ToSlash(dir)})),
+		}
 	}
 	c.Repository = at(workspace)
 	isOurs := regexp.MustCompile(`(?i)[/:]` + regexp.QuoteMeta(c.name) + `(\.git)?/?$`)
@@ -48,7 +51,8 @@ func findCheckout(ctx context.Context, runner Runner, token string) checkout {
 		for _, match := range matches {
 			candidate := at(filepath.Join(workspace, filepath.Dir(match)))
 			// A submodule's .git is a file, and its origin is the pull request's to choose.
-			if info, err := os.Stat(filepath.Join(workspace, match)); err == nil && info.IsDir() && isOurs.MatchString(candidate.Origin(ctx)) {
+			if info, err := os.Stat(filepath.Join(workspace, match)); err == nil && info.IsDir() &&
+				isOurs.MatchString(candidate.Origin(ctx)) {
 				c.Repository = candidate
 				return c
 			}
@@ -67,7 +71,8 @@ type gitSetting struct{ key, value string }
 func gitConfig(runner Runner, settings []gitSetting) (env []string) {
 	count, _ := strconv.Atoi(runner.Getenv("GIT_CONFIG_COUNT")) // unset is none
 	for i, s := range settings {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, s.value))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count+i, s.key),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count+i, s.value))
 	}
 	return append(env, fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+len(settings)))
 }
@@ -79,7 +84,9 @@ var localRevision = regexp.MustCompile(`^HEAD$|[~^:]|@\{`)
 func (c checkout) open(ctx context.Context, revision string) (*trust.Revision, error) {
 	name := strings.TrimPrefix(revision, branchPrefix)
 	if !localRevision.MatchString(revision) {
-		commit, err := retry(ctx, func() (string, error) { return c.Fetch(ctx, c.remote(ctx), strings.TrimPrefix(revision, "origin/")) })
+		commit, err := retry(ctx, func() (string, error) {
+			return c.Fetch(ctx, c.remote(ctx), strings.TrimPrefix(revision, "origin/"))
+		})
 		if err != nil {
 			return nil, fmt.Errorf("cannot fetch %s, whose config and policies apply: %w. "+
 				"Run actions/checkout first and grant contents: read, or set the input trust", name, err)
@@ -92,7 +99,8 @@ func (c checkout) open(ctx context.Context, revision string) (*trust.Revision, e
 // remote is the workflow's own repository, because an origin on GitHub may be a fork. An origin elsewhere is a mirror.
 func (c checkout) remote(ctx context.Context) string {
 	server, err := url.Parse(c.server)
-	if origin := c.Origin(ctx); err == nil && origin != "" && !strings.Contains(strings.ToLower(origin), server.Hostname()) {
+	if origin := c.Origin(ctx); err == nil && origin != "" &&
+		!strings.Contains(strings.ToLower(origin), server.Hostname()) {
 		return "origin"
 	}
 	return c.server + "/" + c.name
@@ -114,5 +122,6 @@ func (c checkout) link(commit string, at finding.Location) string {
 	if path == "" || commit == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s/%s/blob/%s/%s#L%d", c.server, c.name, commit, strings.ReplaceAll(url.PathEscape(path), "%2F", "/"), at.Line)
+	return fmt.Sprintf("%s/%s/blob/%s/%s#L%d", c.server, c.name, commit,
+		strings.ReplaceAll(url.PathEscape(path), "%2F", "/"), at.Line)
 }

@@ -36,7 +36,8 @@ func parseCommands(body string) (commands []acceptCommand) {
 		var command acceptCommand
 		words := strings.Fields(line[len(start):])
 		for ; len(words) > 0 && fingerprint.MatchString(words[0]); words = words[1:] {
-			command.fingerprints = append(command.fingerprints, strings.ToLower(fingerprint.FindStringSubmatch(words[0])[1]))
+			command.fingerprints = append(command.fingerprints,
+				strings.ToLower(fingerprint.FindStringSubmatch(words[0])[1]))
 		}
 		command.reason = strings.Join(words, " ")
 		commands = append(commands, command)
@@ -52,7 +53,8 @@ func (c acceptCommand) isComplete() bool {
 // ownLines returns the lines that a comment says in its own voice: not those in a quotation, a list or a code block.
 func ownLines(body string) (lines []string) {
 	source := []byte(body)
-	for block := goldmark.DefaultParser().Parse(text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
+	for block := goldmark.DefaultParser().Parse(
+		text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
 		if block.Kind() == ast.KindParagraph {
 			lines = slices.AppendSeq(lines, strings.Lines(string(block.Lines().Value(source))))
 		}

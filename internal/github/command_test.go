@@ -60,7 +60,9 @@ func FuzzParseCommands(f *testing.F) {
 				t.Errorf("%q reads back as %q", command, again)
 			}
 		}
-		for _, mention := range []string{"> " + strings.ReplaceAll(body, "\n", "\n> "), "```\n" + body, marker("key") + "\n" + body} {
+		for _, mention := range []string{
+			"> " + strings.ReplaceAll(body, "\n", "\n> "), "```\n" + body, marker("key") + "\n" + body,
+		} {
 			if commands := parseCommands(mention); len(commands) > 0 {
 				t.Errorf("%q gave %q", mention, commands)
 			}

@@ -36,7 +36,8 @@ func (a *action) comment(ctx context.Context, result *report.Report) error {
 		return err
 	}
 	if head := pull.GetHead().GetSHA(); head != a.event.commit {
-		a.notice("the comment is left alone: this run checked %.7s, and the pull request is at %.7s", a.event.commit, head)
+		a.notice("the comment is left alone: this run checked %.7s, and the pull request is at %.7s",
+			a.event.commit, head)
 		return nil
 	}
 	unsuggested := result.Findings
@@ -59,7 +60,9 @@ func (a *action) comment(ctx context.Context, result *report.Report) error {
 }
 
 // keepOne leaves one comment with the marker. Two jobs that race both post, look again, and agree on the older comment.
-func (c *api) keepOne(ctx context.Context, number int, mark string, request github.IssueCommentRequest, mayStart bool) error {
+func (c *api) keepOne(
+	ctx context.Context, number int, mark string, request github.IssueCommentRequest, mayStart bool,
+) error {
 	own, err := c.ownComments(ctx, number, mark)
 	if err == nil && len(own) == 0 && mayStart {
 		if err = c.post(ctx, number, request); err == nil {
@@ -73,7 +76,8 @@ func (c *api) keepOne(ctx context.Context, number int, mark string, request gith
 		_, _, err = c.Issues.UpdateComment(ctx, c.owner, c.repo, own[0].GetID(), request)
 	}
 	for _, repeat := range own[1:] {
-		if _, deleteErr := c.Issues.DeleteComment(ctx, c.owner, c.repo, repeat.GetID()); !isRefusal(deleteErr) { // the other job may have been first
+		if _, deleteErr := c.Issues.DeleteComment(ctx, c.owner, c.repo,
+			repeat.GetID()); !isRefusal(deleteErr) { // the other job may have been first
 			err = errors.Join(err, deleteErr)
 		}
 	}
@@ -88,10 +92,13 @@ func (c *api) post(ctx context.Context, number int, request github.IssueCommentR
 	return err
 }
 
-// ownComments returns the comments that begin with the marker and that the token's owner wrote. Anyone can paste a marker.
+// ownComments returns the comments that begin with the marker and that the token's owner wrote. Anyone can paste a
+// marker.
 func (c *api) ownComments(ctx context.Context, number int, mark string) ([]*github.IssueComment, error) {
 	comments, err := c.comments(ctx, number)
-	comments = slices.DeleteFunc(comments, func(comment *github.IssueComment) bool { return !strings.HasPrefix(comment.GetBody(), mark) })
+	comments = slices.DeleteFunc(comments, func(comment *github.IssueComment) bool {
+		return !strings.HasPrefix(comment.GetBody(), mark)
+	})
 	if len(comments) == 0 {
 		return nil, err
 	}

@@ -20,7 +20,8 @@ type hunk struct {
 // diffs returns the hunks of each file. GitHub gives none for a very large one.
 func (c *api) diffs(ctx context.Context, number int) (map[string][]hunk, error) {
 	files, err := retry(ctx, func() ([]*github.CommitFile, error) {
-		return collect(c.PullRequests.ListFilesIter(ctx, c.owner, c.repo, number, &github.ListOptions{PerPage: pageSize}))
+		return collect(c.PullRequests.ListFilesIter(ctx, c.owner, c.repo, number,
+			&github.ListOptions{PerPage: pageSize}))
 	})
 	diffs := map[string][]hunk{}
 	for _, file := range files {

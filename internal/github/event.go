@@ -113,7 +113,9 @@ func (a *action) currentPull(ctx context.Context, number int, given *github.Pull
 	isDescribed := given.GetNumber() == number && given.GetBase() != nil
 	switch {
 	case !isDescribed && err != nil:
-		return nil, fmt.Errorf("cannot learn the target branch of pull request %d: %w. Check the number, or set the input trust", number, err)
+		return nil,
+			fmt.Errorf("cannot learn the target branch of pull request %d: %w. Check the number, or set the input "+
+				"trust", number, err)
 	case !isDescribed:
 		return current, nil
 	case err != nil: // a token with contents: read alone cannot ask

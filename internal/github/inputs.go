@@ -35,8 +35,9 @@ func readInputs(runner Runner) (inputs, []string) {
 			Policies:          read.lines("policy"),
 			Clusters:          read.lines("cluster"),
 			Runners:           read.lines("runner"),
-			FailOn:            finding.Severity(read.choice("fail-on", string(finding.Error), string(finding.Warning), string(finding.Never))),
-			Live:              read.choice("live", "false", "true") == "true",
+			FailOn: finding.Severity(read.choice("fail-on", string(finding.Error), string(finding.Warning),
+				string(finding.Never))),
+			Live: read.choice("live", "false", "true") == "true",
 		},
 		trust:   read.input("trust"),
 		token:   read.input("token"),
@@ -44,7 +45,8 @@ func readInputs(runner Runner) (inputs, []string) {
 		suggest: read.choice("suggest", "true", "false") == "true",
 	}
 	in.commentKey = cmp.Or(read.input("comment-key"),
-		strings.Join(append([]string{runner.Getenv("GITHUB_WORKFLOW"), runner.Getenv("GITHUB_JOB")}, in.options.Inputs...), "\n"))
+		strings.Join(append([]string{runner.Getenv("GITHUB_WORKFLOW"), runner.Getenv("GITHUB_JOB")},
+			in.options.Inputs...), "\n"))
 	if number := read.number("pull-request", 1); number != nil {
 		in.pullRequest = *number
 	}

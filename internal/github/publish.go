@@ -64,7 +64,10 @@ func (a *action) annotateAll(result *report.Report) {
 		if written[level] > maxAnnotations {
 			continue
 		}
-		note := annotation{level: level, title: "eksgate: " + inert.Text(f.Rule), message: strings.TrimSpace(inert.Text(f.Message) + "\n" + report.Details(f))}
+		note := annotation{
+			level: level, title: "eksgate: " + inert.Text(f.Rule),
+			message: strings.TrimSpace(inert.Text(f.Message) + "\n" + report.Details(f)),
+		}
 		if f.Location != nil {
 			note.file, note.line = inert.Text(a.checkout.pathOf(*f.Location)), f.Location.Line
 		}
@@ -76,7 +79,9 @@ func (a *action) annotateAll(result *report.Report) {
 func (a *action) markdown(result *report.Report, patched []finding.Finding, limit int) string {
 	var patch string
 	if a.inputs.suggest {
-		patch, _ = result.Patch(patched, func(path string) string { return a.checkout.pathOf(finding.Location{File: path}) }) // what is withheld has its advice
+		patch, _ = result.Patch(patched, func(path string) string {
+			return a.checkout.pathOf(finding.Location{File: path})
+		}) // what is withheld has its advice
 	}
 	return report.Markdown(result, report.MarkdownOptions{
 		Diff:       patch,

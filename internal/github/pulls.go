@@ -13,7 +13,8 @@ import (
 // maxPushedCommits bounds the requests for one push.
 const maxPushedCommits = 100
 
-// pullRequestsOf returns the pull requests whose acceptances count in a run. With an error, they are those found so far.
+// pullRequestsOf returns the pull requests whose acceptances count in a run. With an error, they are those found so
+// far.
 func (c *api) pullRequestsOf(ctx context.Context, e event) ([]int, error) {
 	switch {
 	case e.pullRequest != 0:
@@ -58,7 +59,8 @@ func (c *api) queued(ctx context.Context, e event) ([]int, error) {
 			continue
 		}
 		comparison, err := retry(ctx, func() (*github.CommitsComparison, error) {
-			comparison, _, err := c.Repositories.CompareCommits(ctx, c.owner, c.repo, branch.GetObject().GetSHA(), e.commit, &github.ListOptions{PerPage: 1})
+			comparison, _, err := c.Repositories.CompareCommits(ctx, c.owner, c.repo, branch.GetObject().GetSHA(),
+				e.commit, &github.ListOptions{PerPage: 1})
 			return comparison, err
 		})
 		if err != nil {
@@ -75,13 +77,15 @@ func (c *api) queued(ctx context.Context, e event) ([]int, error) {
 func (c *api) merged(ctx context.Context, p push) (numbers []int, err error) {
 	for _, commit := range p.commits[:min(len(p.commits), maxPushedCommits)] {
 		pulls, err := retry(ctx, func() ([]*github.PullRequest, error) {
-			return collect(c.PullRequests.ListPullRequestsWithCommitIter(ctx, c.owner, c.repo, commit, &github.ListOptions{PerPage: pageSize}))
+			return collect(c.PullRequests.ListPullRequestsWithCommitIter(ctx, c.owner, c.repo, commit,
+				&github.ListOptions{PerPage: pageSize}))
 		})
 		if err != nil {
 			return numbers, err
 		}
 		for _, pull := range pulls {
-			if pull.MergedAt != nil && pull.GetBase().GetRef() == p.branch && !slices.Contains(numbers, pull.GetNumber()) {
+			if pull.MergedAt != nil && pull.GetBase().GetRef() == p.branch &&
+				!slices.Contains(numbers, pull.GetNumber()) {
 				numbers = append(numbers, pull.GetNumber())
 			}
 		}

@@ -38,17 +38,23 @@ func (a *action) suggest(ctx context.Context, result *report.Report) (rest []fin
 		drafts = slices.DeleteFunc(drafts, func(draft *github.DraftReviewComment) bool {
 			return slices.ContainsFunc(wanted, hasMark(draft.GetBody()))
 		})
-		if len(f.Edits) == 0 || drafts == nil || len(wanted)+len(drafts) > maxSuggestions || slices.ContainsFunc(drafts, sharesLines(wanted)) {
+		if len(f.Edits) == 0 || drafts == nil || len(wanted)+len(drafts) > maxSuggestions ||
+			slices.ContainsFunc(drafts, sharesLines(wanted)) {
 			rest = append(rest, f)
 		} else {
 			wanted = append(wanted, drafts...)
 		}
 	}
 	standing, err := a.api.withdraw(ctx, posted, wanted, len(result.Problems) == 0)
-	wanted = slices.DeleteFunc(wanted, func(draft *github.DraftReviewComment) bool { return standing[markOf(draft.GetBody())] })
+	wanted = slices.DeleteFunc(wanted, func(draft *github.DraftReviewComment) bool {
+		return standing[markOf(draft.GetBody())]
+	})
 	if len(wanted) > 0 {
 		// It is not tried again: a post that failed may have arrived, and the next run looks first.
-		review := &github.PullRequestReviewRequest{CommitID: &a.event.commit, Event: new("COMMENT"), Body: new("eksgate suggests these fixes."), Comments: wanted}
+		review := &github.PullRequestReviewRequest{
+			CommitID: &a.event.commit, Event: new("COMMENT"), Body: new("eksgate suggests these fixes."),
+			Comments: wanted,
+		}
 		if _, _, err := a.api.PullRequests.CreateReview(ctx, a.api.owner, a.api.repo, number, review); err != nil {
 			return result.Findings, err
 		}
@@ -64,8 +70,11 @@ func (a *action) drafts(f finding.Finding, diffs map[string][]hunk, prefix strin
 		if !slices.ContainsFunc(diffs[path], func(h hunk) bool { return h.holds(e) }) {
 			return nil
 		}
-		mark := fmt.Sprintf("%s%.8x -->\n", prefix, sha256.Sum256(fmt.Appendf(nil, "%q", []string{path, e.Old, e.Text, f.Fingerprint})))
-		draft := &github.DraftReviewComment{Path: &path, Body: new(mark + report.Suggestion(f, i)), Line: &e.EndLine, Side: new("RIGHT")}
+		mark := fmt.Sprintf("%s%.8x -->\n", prefix,
+			sha256.Sum256(fmt.Appendf(nil, "%q", []string{path, e.Old, e.Text, f.Fingerprint})))
+		draft := &github.DraftReviewComment{
+			Path: &path, Body: new(mark + report.Suggestion(f, i)), Line: &e.EndLine, Side: new("RIGHT"),
+		}
 		if e.StartLine < e.EndLine {
 			draft.StartLine, draft.StartSide = &e.StartLine, draft.Side
 		}
@@ -88,7 +97,8 @@ func sharesLines(others []*github.DraftReviewComment) func(*github.DraftReviewCo
 	first := func(draft *github.DraftReviewComment) int { return cmp.Or(draft.GetStartLine(), draft.GetLine()) }
 	return func(draft *github.DraftReviewComment) bool {
 		return slices.ContainsFunc(others, func(other *github.DraftReviewComment) bool {
-			return other.GetPath() == draft.GetPath() && first(other) <= draft.GetLine() && first(draft) <= other.GetLine()
+			return other.GetPath() == draft.GetPath() && first(other) <= draft.GetLine() &&
+				first(draft) <= other.GetLine()
 		})
 	}
 }
@@ -107,19 +117,28 @@ func (c *api) ownSuggestions(ctx context.Context, number int, prefix string) ([]
 	var marked []suggestion
 	for _, comment := range all {
 		if strings.HasPrefix(comment.GetBody(), prefix) {
-			marked = append(marked, suggestion{comment, slices.ContainsFunc(all, func(reply *github.PullRequestComment) bool { return reply.GetInReplyTo() == comment.GetID() })})
+			marked = append(marked, suggestion{
+				comment,
+				slices.ContainsFunc(all, func(reply *github.PullRequestComment) bool {
+					return reply.GetInReplyTo() == comment.GetID()
+				}),
+			})
 		}
 	}
 	if len(marked) == 0 {
 		return nil, err
 	}
 	login, err := c.login(ctx)
-	return slices.DeleteFunc(marked, func(s suggestion) bool { return !strings.EqualFold(s.GetUser().GetLogin(), login) }), err
+	return slices.DeleteFunc(marked, func(s suggestion) bool {
+		return !strings.EqualFold(s.GetUser().GetLogin(), login)
+	}), err
 }
 
 // withdraw deletes the suggestions that are not wanted, are outdated or repeat another. One that has replies keeps its
 // thread, and loses its change. It returns the marks of those that stand.
-func (c *api) withdraw(ctx context.Context, posted []suggestion, wanted []*github.DraftReviewComment, sawAll bool) (standing map[string]bool, err error) {
+func (c *api) withdraw(
+	ctx context.Context, posted []suggestion, wanted []*github.DraftReviewComment, sawAll bool,
+) (standing map[string]bool, err error) {
 	standing = map[string]bool{}
 	for _, s := range posted {
 		var failure error
@@ -127,7 +146,8 @@ func (c *api) withdraw(ctx context.Context, posted []suggestion, wanted []*githu
 		case !sawAll || slices.ContainsFunc(wanted, hasMark(mark)) && !standing[mark] && s.Line != nil:
 			standing[mark] = true
 		case s.hasReplies:
-			_, _, failure = c.PullRequests.UpdateComment(ctx, c.owner, c.repo, s.GetID(), github.UpdatePullRequestCommentRequest{Body: "This suggestion no longer applies."})
+			_, _, failure = c.PullRequests.UpdateComment(ctx, c.owner, c.repo, s.GetID(),
+				github.UpdatePullRequestCommentRequest{Body: "This suggestion no longer applies."})
 		default:
 			_, failure = c.PullRequests.DeleteComment(ctx, c.owner, c.repo, s.GetID())
 		}

@@ -34,7 +34,9 @@ func (r *reader) readBinaryPlan(ctx context.Context, in candidate, given code.Ro
 
 // showBinaryPlan has terraform or tofu turn a saved plan into JSON. Only the engine that wrote it can,
 // and only in the folder that it was initialised in.
-func showBinaryPlan(ctx context.Context, in candidate, sourceDir string, options planparse.Options) (planparse.File, error) {
+func showBinaryPlan(
+	ctx context.Context, in candidate, sourceDir string, options planparse.Options,
+) (planparse.File, error) {
 	failure := errors.New("this is a binary saved plan, and neither terraform nor tofu is on the PATH")
 	path, err := filepath.Abs(in.path)
 	if err != nil {
@@ -51,7 +53,9 @@ func showBinaryPlan(ctx context.Context, in candidate, sourceDir string, options
 				return file, nil
 			}
 			if !tried {
-				tried, failure = true, fmt.Errorf("this is a binary saved plan, and %s could not show it in %s: %w", engine, DisplayPath(dir), err)
+				tried = true
+				failure = fmt.Errorf("this is a binary saved plan, and %s could not show it in %s: %w", engine,
+					DisplayPath(dir), err)
 			}
 		}
 	}

@@ -101,9 +101,13 @@ func searchFolder(base, folder string) ([]candidate, error) {
 			return fs.SkipDir
 		case entry.IsDir():
 		case !entry.Type().IsRegular() && isFolder(path):
-			inputs = append(inputs, candidate{path: path, found: true, skipped: "a link to a folder, which is not followed"})
+			inputs = append(inputs, candidate{
+				path: path, found: true, skipped: "a link to a folder, which is not followed",
+			})
 		case strings.EqualFold(filepath.Ext(name), ".json"):
-			inputs = append(inputs, candidate{path: path, unit: unitOf(base, path), found: true, skipped: irregular(path)})
+			inputs = append(inputs, candidate{
+				path: path, unit: unitOf(base, path), found: true, skipped: irregular(path),
+			})
 		}
 		return nil
 	})

@@ -112,7 +112,8 @@ func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, sourc
 	if read.Tree != nil {
 		u.Root, f.notes = new(read.Tree.Root), append(f.notes, read.Tree.Notes...)
 		if err := read.Tree.Budget.Err(); err != nil {
-			f.overBudget = append(f.overBudget, fmt.Errorf("%s is not wholly checked: %w. %s", name, err, howToSimplify))
+			f.overBudget = append(f.overBudget,
+				fmt.Errorf("%s is not wholly checked: %w. %s", name, err, howToSimplify))
 		}
 	}
 	f.plans = append(f.plans, u)
@@ -122,7 +123,8 @@ func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, sourc
 // addText looks for a failed run in the text around the plans. With neither, it says what the file is instead.
 func (r *reader) addText(f *fileResult, in candidate, file planparse.File, source code.Root) error {
 	log := tflog.Parse(file.Text)
-	if mayBeOtherOutput := len(file.Plans) == 0 && !in.found && !strings.HasPrefix(filepath.Ext(in.path), ".t"); mayBeOtherOutput {
+	if mayBeOtherOutput := len(file.Plans) == 0 && !in.found &&
+		!strings.HasPrefix(filepath.Ext(in.path), ".t"); mayBeOtherOutput {
 		if err := r.addOtherFailure(&log, file.Text); err != nil {
 			return err
 		}

@@ -26,7 +26,8 @@ type Options struct {
 	Stdin io.Reader
 	// Expect is the exact number of plans, or nil for one or more.
 	Expect *int
-	// Source is the folder of the Terraform code, or a binary plan. Without it, SourceBesidePlans tries each plan's own folder.
+	// Source is the folder of the Terraform code, or a binary plan. Without it, SourceBesidePlans tries each plan's own
+	// folder.
 	Source            string
 	SourceBesidePlans bool
 
@@ -88,13 +89,16 @@ func Read(ctx context.Context, options Options) Result {
 	results := r.readAll(ctx, files)
 	logs := r.collect(files, results)
 	for _, argument := range r.Paths {
-		if indices, ok := byArgument[argument]; ok && !slices.ContainsFunc(indices, func(i int) bool { return results[i].passedOver == "" }) {
+		if indices, ok := byArgument[argument]; ok &&
+			!slices.ContainsFunc(indices, func(i int) bool { return results[i].passedOver == "" }) {
 			r.missing(noPlanIn(argument))
 		}
 	}
 	r.pair(logs)
 	if r.Expect != nil && *r.Expect != len(r.Units) {
-		r.fail(fmt.Errorf("expected %d plans and found %d. A unit that fails to plan writes no JSON: check the plan step", *r.Expect, len(r.Units)))
+		r.fail(
+			fmt.Errorf("expected %d plans and found %d. A unit that fails to plan writes no JSON: check the plan step",
+				*r.Expect, len(r.Units)))
 	}
 	return r.Result
 }
@@ -162,7 +166,9 @@ func (r *reader) list() (inputs []candidate, byArgument map[string][]int) {
 	byArgument = map[string][]int{}
 	for argument, files := range found {
 		for _, file := range files {
-			i, _ := slices.BinarySearchFunc(inputs, nameOf(file.path), func(in candidate, name string) int { return strings.Compare(in.name, name) })
+			i, _ := slices.BinarySearchFunc(inputs, nameOf(file.path), func(in candidate, name string) int {
+				return strings.Compare(in.name, name)
+			})
 			byArgument[argument] = append(byArgument[argument], i)
 		}
 	}

@@ -28,7 +28,8 @@ func (r *reader) pair(logs []*Unit) {
 			func(u *Unit) bool { return stem(u.Name) == stem(log.Name) },
 			func(u *Unit) bool { return u.Plan.Omits(log.Errors[0].Address) },
 		} {
-			if narrowed := slices.DeleteFunc(slices.Clone(candidates), func(u *Unit) bool { return !fits(u) }); len(narrowed) > 0 {
+			if narrowed := slices.DeleteFunc(slices.Clone(candidates),
+				func(u *Unit) bool { return !fits(u) }); len(narrowed) > 0 {
 				candidates = narrowed
 			}
 		}

@@ -19,7 +19,8 @@ func (r *reader) checkSource() {
 	case errors.Is(err, fs.ErrNotExist):
 		r.fail(fmt.Errorf("the source folder %s does not exist. Give the folder that was planned", r.Source))
 	case err != nil:
-		r.fail(fmt.Errorf("the source %w. Give the folder that was planned, or the file that terraform plan -out wrote", err))
+		r.fail(fmt.Errorf("the source %w. Give the folder that was planned, or the file that terraform plan -out wrote",
+			err))
 	default:
 		r.archive = r.Source
 	}

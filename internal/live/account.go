@@ -49,18 +49,22 @@ func signIn(ctx context.Context, request Request, calls *tally) (*account, error
 		return nil, err
 	}
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
-		return nil, fmt.Errorf("found no AWS credentials. Set AWS_PROFILE, run aws sso login, or in CI assume a role first (%w)", err)
+		return nil, fmt.Errorf(
+			"found no AWS credentials. Set AWS_PROFILE, run aws sso login, or in CI assume a role first (%w)", err)
 	}
 	identity, err := call(ctx, calls.pacer(), sts.NewFromConfig(cfg).GetCallerIdentity, &sts.GetCallerIdentityInput{})
 	if err != nil {
-		return nil, fmt.Errorf("cannot sign in to AWS. Renew the credentials, or check the route to STS (%s)", reason(err))
+		return nil, fmt.Errorf("cannot sign in to AWS. Renew the credentials, or check the route to STS (%s)",
+			reason(err))
 	}
 	parsed, err := arn.Parse(aws.ToString(identity.Arn))
 	if err != nil {
-		return nil, fmt.Errorf("STS did not say whose the credentials are. Check AWS_ENDPOINT_URL and any proxy (%w)", err)
+		return nil, fmt.Errorf("STS did not say whose the credentials are. Check AWS_ENDPOINT_URL and any proxy (%w)",
+			err)
 	}
 	caller := iamarn.Parse(parsed.String())
-	caller.Partition, caller.Account = parsed.Partition, parsed.AccountID // a federated user is no principal, yet has an account
+	caller.Partition = parsed.Partition
+	caller.Account = parsed.AccountID // a federated user is no principal, yet has an account
 	return &account{config: cfg, caller: caller, tally: calls, bundle: bundle, skipped: request.Skip}, nil
 }
 
@@ -83,7 +87,8 @@ func loadConfig(ctx context.Context, request Request) (aws.Config, error) {
 	cfg, err := config.LoadDefaultConfig(ctx, config.WithDefaultRegion(fallback), config.WithLogger(logging.Nop{}),
 		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(attemptTimeout)))
 	if err != nil {
-		return cfg, fmt.Errorf("cannot load the AWS configuration. Check AWS_PROFILE and the files that it names (%w)", err)
+		return cfg, fmt.Errorf("cannot load the AWS configuration. Check AWS_PROFILE and the files that it names (%w)",
+			err)
 	}
 	if cfg.Region == "" {
 		return cfg, errNoRegion
@@ -116,13 +121,19 @@ func (a *account) distinct(targets []Target) []Target {
 
 func (a *account) listClusters(ctx context.Context, region string) ([]Target, error) {
 	pages := awseks.NewListClustersPaginator(awseks.NewFromConfig(a.in(region)), &awseks.ListClustersInput{})
-	names, err := listNames(ctx, a.pacerIn(region), pages, func(page *awseks.ListClustersOutput) []string { return page.Clusters })
+	names, err := listNames(ctx, a.pacerIn(region), pages, func(page *awseks.ListClustersOutput) []string {
+		return page.Clusters
+	})
 	if err != nil {
-		return nil, fmt.Errorf("cannot list the clusters in %s of account %s. Allow eks:ListClusters, or name one with --cluster (%s)", region, a.caller.Account, reason(err))
+		return nil,
+			fmt.Errorf("cannot list the clusters in %s of account %s. Allow eks:ListClusters, or name one with "+
+				"--cluster (%s)", region, a.caller.Account, reason(err))
 	}
 	targets := make([]Target, len(names))
 	for i, name := range names {
-		targets[i] = Target{ClusterRef: fact.ClusterRef{Name: name, Account: a.caller.Account, Region: region}, mayBeAbsent: true}
+		targets[i] = Target{
+			ClusterRef: fact.ClusterRef{Name: name, Account: a.caller.Account, Region: region}, mayBeAbsent: true,
+		}
 	}
 	return targets, nil
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 )
 
-// readActivity reads updates and identity providers together: only an update says when a provider changed, or that it failed to.
+// readActivity reads updates and identity providers together: only an update says when a provider changed, or that it
+// failed to.
 func (s *surveyor) readActivity(ctx context.Context, found *fact.Inventory) {
 	updates, updatesErr := s.updates(ctx)
 	for _, update := range updates {
@@ -28,7 +29,8 @@ func (s *surveyor) readActivity(ctx context.Context, found *fact.Inventory) {
 	configs, err := s.identityProviders(ctx)
 	for _, config := range configs {
 		provider := cluster.IdentityProvider{
-			ClusterRef: s.ref, Name: aws.ToString(config.IdentityProviderConfigName), Issuer: aws.ToString(config.IssuerUrl), Status: string(config.Status),
+			ClusterRef: s.ref, Name: aws.ToString(config.IdentityProviderConfigName),
+			Issuer: aws.ToString(config.IssuerUrl), Status: string(config.Status),
 		}
 		if update := updateBehind(config.Status, updates); update != nil {
 			provider.Since, provider.Failure = aws.ToTime(update.CreatedAt), failureOf(update)
@@ -45,16 +47,20 @@ func (s *surveyor) updates(ctx context.Context) ([]*types.Update, error) {
 		awseks.NewListUpdatesPaginator(s.eks, &awseks.ListUpdatesInput{Name: &s.ref.Name}),
 		func(page *awseks.ListUpdatesOutput) []string { return page.UpdateIds },
 		func(id string) (*types.Update, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeUpdate, &awseks.DescribeUpdateInput{Name: &s.ref.Name, UpdateId: &id})
+			out, err := call(ctx, s.calls, s.eks.DescribeUpdate,
+				&awseks.DescribeUpdateInput{Name: &s.ref.Name, UpdateId: &id})
 			return valueOf(out).Update, err
 		})
-	slices.SortStableFunc(updates, func(a, b *types.Update) int { return aws.ToTime(b.CreatedAt).Compare(aws.ToTime(a.CreatedAt)) })
+	slices.SortStableFunc(updates, func(a, b *types.Update) int {
+		return aws.ToTime(b.CreatedAt).Compare(aws.ToTime(a.CreatedAt))
+	})
 	return updates, err
 }
 
 func (s *surveyor) identityProviders(ctx context.Context) ([]*types.OidcIdentityProviderConfig, error) {
 	return describeAll(ctx, s.calls,
-		awseks.NewListIdentityProviderConfigsPaginator(s.eks, &awseks.ListIdentityProviderConfigsInput{ClusterName: &s.ref.Name}),
+		awseks.NewListIdentityProviderConfigsPaginator(s.eks,
+			&awseks.ListIdentityProviderConfigsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListIdentityProviderConfigsOutput) (names []string) {
 			if page.IdentityProviderConfigs != nil {
 				names = []string{}
@@ -65,9 +71,11 @@ func (s *surveyor) identityProviders(ctx context.Context) ([]*types.OidcIdentity
 			return names
 		},
 		func(name string) (*types.OidcIdentityProviderConfig, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeIdentityProviderConfig, &awseks.DescribeIdentityProviderConfigInput{
-				ClusterName: &s.ref.Name, IdentityProviderConfig: &types.IdentityProviderConfig{Name: &name, Type: aws.String("oidc")},
-			})
+			out, err := call(ctx, s.calls,
+				s.eks.DescribeIdentityProviderConfig, &awseks.DescribeIdentityProviderConfigInput{
+					ClusterName:            &s.ref.Name,
+					IdentityProviderConfig: &types.IdentityProviderConfig{Name: &name, Type: aws.String("oidc")},
+				})
 			return valueOf(valueOf(out).IdentityProviderConfig).Oidc, err
 		})
 }

@@ -20,7 +20,8 @@ func verdicts(r *report.Report) []string {
 	lines := slices.Clone(r.Problems)
 	for _, f := range r.Findings {
 		if f.Severity != finding.Note {
-			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s", f.Severity, f.Rule, iamarn.Short(f.Principal))))
+			lines = append(lines,
+				strings.TrimSpace(fmt.Sprintf("%s %s %s", f.Severity, f.Rule, iamarn.Short(f.Principal))))
 		}
 	}
 	return lines
@@ -31,7 +32,8 @@ func TestAuditPassesAHealthyCluster(t *testing.T) {
 	r := gate.Audit(t.Context(), gate.Options{})
 	equal(t, "verdicts", verdicts(r), nil)
 	contains(t, strings.Join(r.Notes, "\n"),
-		"cluster prod still depends on aws-auth for role/oncall\n", "identity provider sso of cluster prod is ACTIVE", " days, since 2025-03-01T12:00:00Z")
+		"cluster prod still depends on aws-auth for role/oncall\n", "identity provider sso of cluster prod is ACTIVE",
+		" days, since 2025-03-01T12:00:00Z")
 }
 
 func TestAuditFindsWhatIsBrokenToday(t *testing.T) {
@@ -47,17 +49,25 @@ func TestAuditFindsWhatIsBrokenToday(t *testing.T) {
 		damage func(*livetest.Cloud, *livetest.Cluster)
 		want   string
 	}{
-		"a recreated user":                   {recreate(livetest.User("auditor")), "error stale-access-entry user/auditor"},
-		"a recreated node role":              {recreate(role("node")), "error stale-access-entry role/node"},
-		"a recreated role that has a row":    {recreate(role("teams/ops")), "warning stale-access-entry role/teams/ops"},
-		"an entry whose user is deleted":     {remove(livetest.User("auditor")), "warning role-in-use-deleted user/auditor"},
+		"a recreated user": {
+			recreate(livetest.User("auditor")), "error stale-access-entry user/auditor",
+		},
+		"a recreated node role": {recreate(role("node")), "error stale-access-entry role/node"},
+		"a recreated role that has a row": {
+			recreate(role("teams/ops")), "warning stale-access-entry role/teams/ops",
+		},
+		"an entry whose user is deleted": {
+			remove(livetest.User("auditor")), "warning role-in-use-deleted user/auditor",
+		},
 		"a row whose role is deleted":        {remove(role("oncall")), "warning role-in-use-deleted role/oncall"},
 		"a node group whose role is deleted": {remove(role("node")), "error role-in-use-deleted role/node"},
 		"a bare entry over an admin's row": {func(_ *livetest.Cloud, c *livetest.Cluster) {
 			c.Entries = append(c.Entries, livetest.Entry{Principal: role("oncall")})
 		}, "error access-entry-shadows-aws-auth role/oncall"},
 		"a weaker entry over an admin's row": {func(_ *livetest.Cloud, c *livetest.Cluster) {
-			c.Entries = append(c.Entries, livetest.Entry{Principal: role("oncall"), Policies: []string{"AmazonEKSViewPolicy"}})
+			c.Entries = append(c.Entries, livetest.Entry{
+				Principal: role("oncall"), Policies: []string{"AmazonEKSViewPolicy"},
+			})
 		}, "warning access-entry-shadows-aws-auth role/oncall"},
 		"a row with a path": {func(cloud *livetest.Cloud, c *livetest.Cluster) {
 			cloud.Add(role("sso/dev"))
@@ -83,7 +93,9 @@ func TestAuditFindsWhatIsBrokenToday(t *testing.T) {
 			r := gate.Audit(t.Context(), gate.Options{})
 			equal(t, "verdicts", verdicts(r), []string{test.want})
 			equal(t, "blocked", r.ExitCode() == 1, strings.HasPrefix(test.want, "error"))
-			equal(t, "marked as read live", slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return !f.Live }), false)
+			equal(t, "marked as read live", slices.ContainsFunc(r.Findings, func(f finding.Finding) bool {
+				return !f.Live
+			}), false)
 		})
 	}
 }
@@ -93,7 +105,8 @@ func TestAuditTellsOfAFailedIdentityProvider(t *testing.T) {
 	prod := &cloud.Clusters[0]
 	prod.IdentityProviders["sso"] = "CREATING"
 	prod.Updates = append(prod.Updates, livetest.Update{
-		Type: "AssociateIdentityProviderConfig", Status: "Failed", Error: "the issuer is unreachable", Started: livetest.EntriesMade.Add(time.Hour),
+		Type: "AssociateIdentityProviderConfig", Status: "Failed", Error: "the issuer is unreachable",
+		Started: livetest.EntriesMade.Add(time.Hour),
 	})
 	cloud.Start(t)
 	contains(t, strings.Join(gate.Audit(t.Context(), gate.Options{}).Notes, "\n"),
@@ -103,7 +116,9 @@ func TestAuditTellsOfAFailedIdentityProvider(t *testing.T) {
 func TestAuditGoesOnPastAClusterThatCannotBeRead(t *testing.T) {
 	cloud := healthy()
 	cloud.Start(t)
-	r := gate.Audit(t.Context(), gate.Options{Clusters: []string{"gone", "prod", "arn:aws:eks:us-east-1:123456789012:cluster/prod", "no name"}})
+	r := gate.Audit(t.Context(), gate.Options{
+		Clusters: []string{"gone", "prod", "arn:aws:eks:us-east-1:123456789012:cluster/prod", "no name"},
+	})
 	equal(t, "exit status", r.ExitCode(), 2)
 	contains(t, strings.Join(r.Problems, "\n"), "cannot read cluster gone", `"no name" is not the name`)
 	equal(t, "clusters", len(r.Clusters), 1)
@@ -113,7 +128,9 @@ func TestAuditGoesOnPastAClusterThatCannotBeRead(t *testing.T) {
 
 func TestAuditSaysWhereItFoundNothing(t *testing.T) {
 	new(livetest.Cloud).Start(t)
-	equal(t, "notes", gate.Audit(t.Context(), gate.Options{}).Notes, []string{"account 123456789012 has no cluster in us-east-1"})
+	equal(t, "notes", gate.Audit(t.Context(), gate.Options{}).Notes, []string{
+		"account 123456789012 has no cluster in us-east-1",
+	})
 }
 
 // large is a cluster with many entries, of which every hundredth is stale.
@@ -122,7 +139,9 @@ func large(entries int, latency time.Duration) *livetest.Cloud {
 	cloud.PageSize, cloud.Latency = 100, latency
 	for i := range entries {
 		arn := role(fmt.Sprint("team-", i))
-		cloud.Clusters[0].Entries = append(cloud.Clusters[0].Entries, livetest.Entry{Principal: arn, Policies: []string{"AmazonEKSEditPolicy"}})
+		cloud.Clusters[0].Entries = append(cloud.Clusters[0].Entries, livetest.Entry{
+			Principal: arn, Policies: []string{"AmazonEKSEditPolicy"},
+		})
 		cloud.Add(arn)
 		if i%100 == 0 {
 			cloud.Created[arn] = livetest.EntriesMade.Add(time.Hour)

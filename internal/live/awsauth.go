@@ -19,7 +19,9 @@ func (s *surveyor) readAWSAuth(ctx context.Context, found *fact.Inventory) {
 	if configMap == nil {
 		return
 	}
-	writer := access.Writer{ClusterRef: s.ref, Writes: eks.WritesObject, Method: "create", Sections: map[string]access.Section{}}
+	writer := access.Writer{
+		ClusterRef: s.ref, Writes: eks.WritesObject, Method: "create", Sections: map[string]access.Section{},
+	}
 	for _, key := range access.AuthKeys {
 		writer.Sections[key] = access.ParseSection(key, configMap.Data[key])
 	}

@@ -59,7 +59,9 @@ func paced[Out any](ctx context.Context, p *pacer, do func(context.Context) (Out
 }
 
 // call is paced for an operation of the SDK.
-func call[In, Out, Option any](ctx context.Context, p *pacer, operation func(context.Context, In, ...Option) (Out, error), input In) (Out, error) {
+func call[In, Out, Option any](
+	ctx context.Context, p *pacer, operation func(context.Context, In, ...Option) (Out, error), input In,
+) (Out, error) {
 	return paced(ctx, p, func(ctx context.Context) (Out, error) { return operation(ctx, input) })
 }
 
@@ -69,7 +71,9 @@ type paginator[Page, Options any] interface {
 }
 
 // list returns the items of every page. With an error, it returns those of the pages before it.
-func list[Page, Options, Item any](ctx context.Context, p *pacer, pages paginator[Page, Options], itemsOf func(Page) []Item) ([]Item, error) {
+func list[Page, Options, Item any](
+	ctx context.Context, p *pacer, pages paginator[Page, Options], itemsOf func(Page) []Item,
+) ([]Item, error) {
 	var items []Item
 	for pages.HasMorePages() {
 		page, err := paced(ctx, p, func(ctx context.Context) (Page, error) { return pages.NextPage(ctx) })
@@ -86,7 +90,9 @@ func list[Page, Options, Item any](ctx context.Context, p *pacer, pages paginato
 }
 
 // listNames is list in a fixed order, which EKS does not promise.
-func listNames[Page, Options any](ctx context.Context, p *pacer, pages paginator[Page, Options], namesOf func(Page) []string) ([]string, error) {
+func listNames[Page, Options any](
+	ctx context.Context, p *pacer, pages paginator[Page, Options], namesOf func(Page) []string,
+) ([]string, error) {
 	names, err := list(ctx, p, pages, namesOf)
 	slices.Sort(names)
 	return slices.Compact(names), err
@@ -110,7 +116,10 @@ func inParallel[Item, Out any](items []Item, read func(Item) (Out, error)) []res
 
 // describeAll lists names and describes each. It leaves out one that was deleted in between, and returns
 // what it could read with the first failure.
-func describeAll[Page, Options, Out any](ctx context.Context, p *pacer, pages paginator[Page, Options], namesOf func(Page) []string, describe func(name string) (*Out, error)) ([]*Out, error) {
+func describeAll[Page, Options, Out any](
+	ctx context.Context, p *pacer, pages paginator[Page, Options], namesOf func(Page) []string,
+	describe func(name string) (*Out, error),
+) ([]*Out, error) {
 	names, err := listNames(ctx, p, pages, namesOf)
 	var described []*Out
 	for _, r := range inParallel(names, describe) {

@@ -22,7 +22,9 @@ func accountOf(t *testing.T, prod livetest.Cluster, faults map[string]livetest.F
 	t.Helper()
 	prod.Name, prod.Role = "prod", role("prod-cluster")
 	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{prod}, Faults: faults}
-	for _, name := range strings.Fields("prod-cluster prod-node platform-admin developers ops oncall break-glass team-payments team-web ci prod-node-20261225081910089400000001") {
+	for _, name := range strings.Fields(
+		"prod-cluster prod-node platform-admin developers ops oncall break-glass team-payments team-web ci " +
+			"prod-node-20261225081910089400000001") {
 		cloud.Add(role(name))
 	}
 	cloud.Start(t)
@@ -36,7 +38,9 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 		}
 		return entries
 	}
-	handAdded := livetest.Cluster{Mode: eks.MixedMode, AWSAuth: map[string]string{"mapRoles": row(role("oncall"), "system:masters")}}
+	handAdded := livetest.Cluster{
+		Mode: eks.MixedMode, AWSAuth: map[string]string{"mapRoles": row(role("oncall"), "system:masters")},
+	}
 	for name, test := range map[string]struct {
 		scenario string
 		prod     livetest.Cluster
@@ -46,41 +50,58 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 	}{
 		"API mode strands a hand-added row": {
 			scenario: "auth-mode-api-strands-hand-added-row", prod: handAdded,
-			want: []string{"error auth-mode-switch role/oncall"}, liveFact: "it has no working access entry (read live)",
+			want:     []string{"error auth-mode-switch role/oncall"},
+			liveFact: "it has no working access entry (read live)",
 		},
 		"unread entries may cover that row": {
 			scenario: "auth-mode-api-strands-hand-added-row", prod: handAdded, skipped: "access-entries",
 			want: []string{"warning auth-mode-switch"},
 		},
 		"a live admin remains": {
-			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin", "break-glass")},
+			scenario: "last-visible-admin-removed",
+			prod:     livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin", "break-glass")},
 		},
 		"unread entries clear nothing": {
-			scenario: "last-visible-admin-removed", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin", "break-glass")},
-			skipped: "access-entries", want: []string{"error last-admin-removed role/platform-admin"},
+			scenario: "last-visible-admin-removed",
+			prod:     livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin", "break-glass")},
+			skipped:  "access-entries", want: []string{"error last-admin-removed role/platform-admin"},
 		},
 		"the creator turns out to be gone": {
-			scenario: "last-admin-removed-creator-may-remain", prod: livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin")},
-			want: []string{"error last-admin-removed role/platform-admin"}, liveFact: "no other entry or row makes an admin (read live)",
+			scenario: "last-admin-removed-creator-may-remain",
+			prod:     livetest.Cluster{Mode: eks.APIMode, Entries: admins("platform-admin")},
+			want:     []string{"error last-admin-removed role/platform-admin"},
+			liveFact: "no other entry or row makes an admin (read live)",
 		},
 		"EKS has made the entry already": {
 			scenario: "entry-collides-with-node-group-elsewhere",
-			prod:     livetest.Cluster{Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node"), Type: "EC2_LINUX", Groups: []string{"system:nodes"}}}},
-			want:     []string{"error access-entry-conflict role/prod-node"}, liveFact: "has an entry for it already (read live)",
+			prod: livetest.Cluster{
+				Mode: eks.APIMode,
+				Entries: []livetest.Entry{
+					{Principal: role("prod-node"), Type: "EC2_LINUX", Groups: []string{"system:nodes"}},
+				},
+			},
+			want:     []string{"error access-entry-conflict role/prod-node"},
+			liveFact: "has an entry for it already (read live)",
 		},
 		"an update is running": {
 			scenario: "upgrade-while-identity-provider-creating",
-			prod:     livetest.Cluster{Mode: eks.APIMode, Updates: []livetest.Update{{Type: "LoggingUpdate", Status: "InProgress"}}},
-			want:     []string{"error cluster-busy"}, liveFact: "LoggingUpdate is in progress (read live)",
+			prod: livetest.Cluster{
+				Mode: eks.APIMode, Updates: []livetest.Update{{Type: "LoggingUpdate", Status: "InProgress"}},
+			},
+			want: []string{"error cluster-busy"}, liveFact: "LoggingUpdate is in progress (read live)",
 		},
 		"the entry that EKS made is left behind": {
 			scenario: "ok-node-role-name-prefix",
-			prod:     livetest.Cluster{Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("prod-node-20261225081910089400000001"), Type: "EC2_LINUX"}}},
-			want:     []string{"warning node-capacity-lost"},
+			prod: livetest.Cluster{
+				Mode:    eks.APIMode,
+				Entries: []livetest.Entry{{Principal: role("prod-node-20261225081910089400000001"), Type: "EC2_LINUX"}},
+			},
+			want: []string{"warning node-capacity-lost"},
 		},
 		"a node group goes with its role, though it is still there": {
 			scenario: "ok-node-row-leaves-with-its-group",
-			prod: livetest.Cluster{Mode: eks.ConfigMapMode, NodeGroups: map[string]string{"batch": role("prod-batch")}, AWSAuth: map[string]string{
+			prod: livetest.Cluster{Mode: eks.ConfigMapMode, NodeGroups: map[string]string{"batch": role(
+				"prod-batch")}, AWSAuth: map[string]string{
 				"mapRoles": row(role("prod-batch"), "system:bootstrappers", "system:nodes"),
 			}},
 		},
@@ -99,7 +120,8 @@ func TestLiveFactsSettleAPlan(t *testing.T) {
 func TestWhatIsThereTodayHidesNoChange(t *testing.T) {
 	nodes := row(role("shop-workers"), "system:bootstrappers", "system:nodes")
 	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{{
-		Name: "shop", Mode: eks.ConfigMapMode, Role: role("shop-cluster"), AWSAuth: map[string]string{"mapRoles": nodes},
+		Name: "shop", Mode: eks.ConfigMapMode, Role: role("shop-cluster"),
+		AWSAuth: map[string]string{"mapRoles": nodes},
 	}}}
 	cloud.Add(role("shop-cluster"), role("shop-workers"))
 	cloud.Start(t)
@@ -110,21 +132,30 @@ func TestWhatIsThereTodayHidesNoChange(t *testing.T) {
 func TestAFaultThatThePlanShowsIsNotReportedTwice(t *testing.T) {
 	accountOf(t, livetest.Cluster{Mode: eks.ConfigMapMode, AWSAuth: map[string]string{"mapRoles": "- rolearn: ["}}, nil)
 	found := verdicts(check(t, "aws-auth-heredoc-misindented", gate.Options{Live: true}))
-	equal(t, "findings", len(slices.DeleteFunc(found, func(line string) bool { return !strings.Contains(line, "aws-auth-invalid") })), 1)
+	equal(t, "findings",
+		len(slices.DeleteFunc(found, func(line string) bool { return !strings.Contains(line, "aws-auth-invalid") })), 1)
 }
 
 func TestAPlanForIAMAloneIsHeldAgainstANamedCluster(t *testing.T) {
-	accountOf(t, livetest.Cluster{Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("ops"), Policies: admin}}}, nil)
-	options := gate.Options{Live: true, Inputs: []string{"../../testdata/plans/units-role-replaced-in-another-state/plans/iam"}}
+	accountOf(t, livetest.Cluster{
+		Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("ops"), Policies: admin}},
+	}, nil)
+	options := gate.Options{
+		Live: true, Inputs: []string{"../../testdata/plans/units-role-replaced-in-another-state/plans/iam"},
+	}
 	contains(t, strings.Join(gate.Check(t.Context(), options).Notes, "\n"), "Name one with --cluster")
 	options.Clusters = []string{"prod"}
 	equal(t, "verdicts", verdicts(gate.Check(t.Context(), options)), []string{"error stale-access-entry role/ops"})
 }
 
 func TestKeepsThePlansSecrets(t *testing.T) {
-	for name, denied := range map[string]string{"a principal that is read": "", "a principal that is not": "iam:GetRole"} {
+	for name, denied := range map[string]string{
+		"a principal that is read": "", "a principal that is not": "iam:GetRole",
+	} {
 		t.Run(name, func(t *testing.T) {
-			rows := map[string]string{"mapRoles": row(role("partner"), "partners") + row(role("break-glass"), "system:masters")}
+			rows := map[string]string{
+				"mapRoles": row(role("partner"), "partners") + row(role("break-glass"), "system:masters"),
+			}
 			cloud := &livetest.Cloud{
 				Clusters: []livetest.Cluster{{Name: "quince", Mode: eks.ConfigMapMode, AWSAuth: rows}},
 				Faults:   map[string]livetest.Fault{denied: livetest.Deny},
@@ -135,7 +166,8 @@ func TestKeepsThePlansSecrets(t *testing.T) {
 			equal(t, "has a problem", len(r.Problems) > 0, denied != "")
 			var out strings.Builder
 			equal(t, "error", report.WriteJSON(&out, r), nil)
-			if text := out.String(); !strings.Contains(text, "(sensitive") || strings.Contains(text, "/partner") || strings.Contains(text, "/break-glass") {
+			if text := out.String(); !strings.Contains(text, "(sensitive") || strings.Contains(text, "/partner") ||
+				strings.Contains(text, "/break-glass") {
 				t.Errorf("a sensitive role is named:\n%s", text)
 			}
 		})
@@ -145,7 +177,9 @@ func TestKeepsThePlansSecrets(t *testing.T) {
 func TestMakesNoCallUnlessAsked(t *testing.T) {
 	cloud := accountOf(t, livetest.Cluster{Mode: eks.APIMode}, nil)
 	equal(t, "exit status", check(t, "ok-version-bump", gate.Options{}).ExitCode(), 0)
-	equal(t, "problems", check(t, "ok-version-bump", gate.Options{Clusters: []string{"prod"}}).Problems, []string{"--cluster names a cluster to read live. Add --live"})
+	equal(t, "problems", check(t, "ok-version-bump", gate.Options{Clusters: []string{"prod"}}).Problems, []string{
+		"--cluster names a cluster to read live. Add --live",
+	})
 	equal(t, "calls", cloud.Calls(""), nil)
 }
 

@@ -100,35 +100,49 @@ func (a *account) findCluster(ctx context.Context, ref fact.ClusterRef) (*survey
 	out, err := call(ctx, a.pacerIn(region), client.DescribeCluster, &awseks.DescribeClusterInput{Name: &ref.Name})
 	switch {
 	case isNotFound(err):
-		return nil, fmt.Errorf("%w in account %s, region %s. Check its name, the credentials and AWS_REGION", errNoCluster, a.caller.Account, region)
+		return nil, fmt.Errorf("%w in account %s, region %s. Check its name, the credentials and AWS_REGION",
+			errNoCluster, a.caller.Account, region)
 	case err != nil:
-		return nil, fmt.Errorf("%s. Allow eks:DescribeCluster on it in account %s, and check the route to EKS", strings.TrimSuffix(reason(err), "."), a.caller.Account)
+		return nil, fmt.Errorf("%s. Allow eks:DescribeCluster on it in account %s, and check the route to EKS",
+			strings.TrimSuffix(reason(err), "."), a.caller.Account)
 	case out.Cluster == nil:
 		return nil, fmt.Errorf("%w. Check AWS_ENDPOINT_URL and any proxy", errEmptyAnswer)
 	}
-	found, endpoint := fact.ClusterRef{Name: ref.Name, Account: a.caller.Account, Region: region}, aws.ToString(out.Cluster.Endpoint)
-	if arn := aws.ToString(out.Cluster.Arn); !strings.HasSuffix(arn, ":"+region+":"+found.Account+":cluster/"+ref.Name) {
-		return nil, fmt.Errorf("EKS answered with %q, which is not in account %s, region %s. Check AWS_ENDPOINT_URL", arn, found.Account, region)
+	found := fact.ClusterRef{Name: ref.Name, Account: a.caller.Account, Region: region}
+	endpoint := aws.ToString(out.Cluster.Endpoint)
+	if arn := aws.ToString(out.Cluster.Arn); !strings.HasSuffix(arn,
+		":"+region+":"+found.Account+":cluster/"+ref.Name) {
+		return nil, fmt.Errorf("EKS answered with %q, which is not in account %s, region %s. Check AWS_ENDPOINT_URL",
+			arn, found.Account, region)
 	}
-	if isGuess := ref.Account == "" || ref.Region == ""; isGuess && ref.Endpoint != "" && !strings.EqualFold(ref.Endpoint, endpoint) {
-		return nil, fmt.Errorf("the one in account %s, region %s has another endpoint than the plan's. Check the credentials and AWS_REGION", found.Account, region)
+	if isGuess := ref.Account == "" ||
+		ref.Region == ""; isGuess && ref.Endpoint != "" && !strings.EqualFold(ref.Endpoint, endpoint) {
+		return nil,
+			fmt.Errorf("the one in account %s, region %s has another endpoint than the plan's. Check the credentials "+
+				"and AWS_REGION", found.Account, region)
 	}
 	return &surveyor{
-		account: a, eks: client, kubernetes: kubernetesClient(out.Cluster, a.bundle), calls: a.pacerIn(region), requests: a.tally.pacer(),
-		ref: found, endpoint: endpoint, cluster: out.Cluster, survey: eks.Survey{Status: string(out.Cluster.Status), Health: healthCodes(out.Cluster)},
+		account: a, eks: client, kubernetes: kubernetesClient(out.Cluster, a.bundle), calls: a.pacerIn(region),
+		requests: a.tally.pacer(),
+		ref:      found, endpoint: endpoint, cluster: out.Cluster,
+		survey: eks.Survey{Status: string(out.Cluster.Status), Health: healthCodes(out.Cluster)},
 	}, nil
 }
 
 func (s *surveyor) state() cluster.State {
 	c, access, network := s.cluster, valueOf(s.cluster.AccessConfig), valueOf(s.cluster.ResourcesVpcConfig)
-	state := cluster.State{Ref: s.ref, Partition: s.caller.Partition, VPC: aws.ToString(network.VpcId), Survey: &s.survey}
+	state := cluster.State{
+		Ref: s.ref, Partition: s.caller.Partition, VPC: aws.ToString(network.VpcId), Survey: &s.survey,
+	}
 	state.Subnets, state.SecurityGroups = fact.IDs{List: network.SubnetIds}, fact.IDs{List: network.SecurityGroupIds}
-	state.OwnGroup, state.IPv6 = aws.ToString(network.ClusterSecurityGroupId), valueOf(c.KubernetesNetworkConfig).IpFamily == types.IpFamilyIpv6
+	state.OwnGroup = aws.ToString(network.ClusterSecurityGroupId)
+	state.IPv6 = valueOf(c.KubernetesNetworkConfig).IpFamily == types.IpFamilyIpv6
 	state.ClusterSettings = eks.ClusterSettings{
 		Mode:    cmp.Or(eks.Mode(access.AuthenticationMode), eks.ConfigMapMode),
 		Version: aws.ToString(c.Version),
 		// EKS seldom returns the flag, and its default is true.
-		CreatorAdmin:       access.BootstrapClusterCreatorAdminPermissions == nil || *access.BootstrapClusterCreatorAdminPermissions,
+		CreatorAdmin: access.BootstrapClusterCreatorAdminPermissions == nil ||
+			*access.BootstrapClusterCreatorAdminPermissions,
 		Role:               aws.ToString(c.RoleArn),
 		Issuer:             aws.ToString(valueOf(valueOf(c.Identity).Oidc).Issuer),
 		PublicAccess:       network.EndpointPublicAccess,

@@ -25,7 +25,8 @@ func (s *surveyor) nodeGroup(group *types.Nodegroup) compute.Group {
 	}
 	scaling := valueOf(group.ScalingConfig)
 	g := compute.Group{
-		ClusterRef: s.ref, Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),
+		ClusterRef: s.ref, Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName),
+		Role:    aws.ToString(group.NodeRole),
 		Subnets: fact.IDs{List: group.Subnets}, SecurityGroups: fact.IDs{Partial: group.LaunchTemplate != nil},
 	}
 	g.AMIType, g.Release = string(group.AmiType), aws.ToString(group.ReleaseVersion)
@@ -40,9 +41,13 @@ func (s *surveyor) nodeGroup(group *types.Nodegroup) compute.Group {
 }
 
 func (s *surveyor) fargateProfile(profile *types.FargateProfile) compute.Profile {
-	p := compute.Profile{ClusterRef: s.ref, Name: aws.ToString(profile.FargateProfileName), Subnets: fact.IDs{List: profile.Subnets}}
+	p := compute.Profile{
+		ClusterRef: s.ref, Name: aws.ToString(profile.FargateProfileName), Subnets: fact.IDs{List: profile.Subnets},
+	}
 	for _, selector := range profile.Selectors {
-		p.Selectors = append(p.Selectors, eks.Selector{Namespace: aws.ToString(selector.Namespace), Labelled: len(selector.Labels) > 0})
+		p.Selectors = append(p.Selectors, eks.Selector{
+			Namespace: aws.ToString(selector.Namespace), Labelled: len(selector.Labels) > 0,
+		})
 	}
 	return p
 }
@@ -53,13 +58,18 @@ func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
 		awseks.NewListAddonsPaginator(s.eks, &awseks.ListAddonsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListAddonsOutput) []string { return page.Addons },
 		func(name string) (*types.Addon, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeAddon, &awseks.DescribeAddonInput{ClusterName: &s.ref.Name, AddonName: &name})
+			out, err := call(ctx, s.calls, s.eks.DescribeAddon, &awseks.DescribeAddonInput{
+				ClusterName: &s.ref.Name, AddonName: &name,
+			})
 			return valueOf(out).Addon, err
 		})
 	names := slices.Clone(s.target.NewAddons)
 	for _, addon := range addons {
 		name := aws.ToString(addon.AddonName)
-		fact.Add(found, seen(compute.Addon{ClusterRef: s.ref, Kind: eks.ManagedAddon, Name: name, AddonState: eks.AddonState{Version: aws.ToString(addon.AddonVersion)}}))
+		fact.Add(found, seen(compute.Addon{
+			ClusterRef: s.ref, Kind: eks.ManagedAddon, Name: name,
+			AddonState: eks.AddonState{Version: aws.ToString(addon.AddonVersion)},
+		}))
 		if account, isKnown := workload.OfAddon(s.ref, name, aws.ToString(addon.ServiceAccountRoleArn)); isKnown {
 			fact.Add(found, seen(account))
 		}
@@ -71,7 +81,8 @@ func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
 	recordUnread(found, s.ref, eks.LiveAddons, "the add-ons", err)
 
 	var offerErr error
-	for _, read := range inParallel(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) (compute.Offer, error) { return s.offer(ctx, name) }) {
+	for _, read := range inParallel(slices.Compact(slices.Sorted(slices.Values(names))),
+		func(name string) (compute.Offer, error) { return s.offer(ctx, name) }) {
 		offerErr = cmp.Or(offerErr, read.err)
 		if read.err == nil {
 			fact.Add(found, read.value)
@@ -82,8 +93,12 @@ func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
 
 func (s *surveyor) offer(ctx context.Context, addon string) (compute.Offer, error) {
 	offer := compute.Offer{Addon: addon, ClusterVersion: cmp.Or(s.target.NewVersion, aws.ToString(s.cluster.Version))}
-	pages := awseks.NewDescribeAddonVersionsPaginator(s.eks, &awseks.DescribeAddonVersionsInput{AddonName: &addon, KubernetesVersion: &offer.ClusterVersion})
-	infos, err := list(ctx, s.calls, pages, func(page *awseks.DescribeAddonVersionsOutput) []types.AddonInfo { return page.Addons })
+	pages := awseks.NewDescribeAddonVersionsPaginator(s.eks, &awseks.DescribeAddonVersionsInput{
+		AddonName: &addon, KubernetesVersion: &offer.ClusterVersion,
+	})
+	infos, err := list(ctx, s.calls, pages, func(page *awseks.DescribeAddonVersionsOutput) []types.AddonInfo {
+		return page.Addons
+	})
 	for _, info := range infos {
 		for _, version := range info.AddonVersions {
 			offer.Versions = append(offer.Versions, aws.ToString(version.AddonVersion))
@@ -94,7 +109,9 @@ func (s *surveyor) offer(ctx context.Context, addon string) (compute.Offer, erro
 
 func (s *surveyor) readInsights(ctx context.Context, found *fact.Inventory) {
 	pages := awseks.NewListInsightsPaginator(s.eks, &awseks.ListInsightsInput{ClusterName: &s.ref.Name})
-	insights, err := list(ctx, s.calls, pages, func(page *awseks.ListInsightsOutput) []types.InsightSummary { return page.Insights })
+	insights, err := list(ctx, s.calls, pages, func(page *awseks.ListInsightsOutput) []types.InsightSummary {
+		return page.Insights
+	})
 	for _, insight := range insights {
 		if status := valueOf(insight.InsightStatus); status.Status != types.InsightStatusValuePassing {
 			s.survey.Insights = append(s.survey.Insights, eks.Insight{

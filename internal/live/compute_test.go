@@ -27,7 +27,8 @@ func upgrading() livetest.Cluster {
 		GroupFields: map[string]fields{"by-hand": {"version": "1.28"}},
 		Addons:      map[string]fields{"kube-proxy": {"addonVersion": "v1.28.0"}},
 		Insights: []fields{{
-			"name": "Deprecated APIs", "category": "UPGRADE_READINESS", "insightStatus": fields{"status": "ERROR", "reason": "flowschemas are in use"},
+			"name": "Deprecated APIs", "category": "UPGRADE_READINESS",
+			"insightStatus": fields{"status": "ERROR", "reason": "flowschemas are in use"},
 		}},
 	}
 }
@@ -43,9 +44,12 @@ func TestAnUpgradeIsHeldAgainstTheAccount(t *testing.T) {
 func TestTheRealDesiredSizeSettlesAResize(t *testing.T) {
 	accountOf(t, livetest.Cluster{
 		Mode: eks.APIMode, NodeGroups: map[string]string{"web": role("prod-node")},
-		GroupFields: map[string]fields{"web": {"version": "1.33", "scalingConfig": fields{"minSize": 1, "desiredSize": 2, "maxSize": 8}}},
+		GroupFields: map[string]fields{
+			"web": {"version": "1.33", "scalingConfig": fields{"minSize": 1, "desiredSize": 2, "maxSize": 8}},
+		},
 	}, nil)
-	if got := said(check(t, "maximum-lowered-below-ignored-size", gate.Options{Live: true})); strings.Contains(got, "will refuse node group") {
+	if got := said(check(t, "maximum-lowered-below-ignored-size", gate.Options{Live: true})); strings.Contains(got,
+		"will refuse node group") {
 		t.Error(got)
 	}
 }

@@ -23,16 +23,22 @@ type entryWithPolicies struct {
 
 func (s *surveyor) readEntries(ctx context.Context, found *fact.Inventory) {
 	pages := awseks.NewListAccessEntriesPaginator(s.eks, &awseks.ListAccessEntriesInput{ClusterName: &s.ref.Name})
-	principals, err := listNames(ctx, s.calls, pages, func(page *awseks.ListAccessEntriesOutput) []string { return page.AccessEntries })
+	principals, err := listNames(ctx, s.calls, pages, func(page *awseks.ListAccessEntriesOutput) []string {
+		return page.AccessEntries
+	})
 	var undescribed, withoutPolicies misses
-	for i, read := range inParallel(principals, func(arn string) (entryWithPolicies, error) { return s.readEntry(ctx, arn) }) {
+	for i, read := range inParallel(principals, func(arn string) (entryWithPolicies, error) {
+		return s.readEntry(ctx, arn)
+	}) {
 		arn, entry := principals[i], read.value
 		switch {
 		case isNotFound(read.err) || isNotFound(entry.policiesErr):
 			continue // deleted since it was listed
 		case read.err != nil:
 			undescribed.add(arn, read.err)
-			entry.Entry = access.Entry{ClusterRef: s.ref, Principal: arn, Type: eks.StandardEntry, GroupsUnknown: true, PoliciesUnknown: true}
+			entry.Entry = access.Entry{
+				ClusterRef: s.ref, Principal: arn, Type: eks.StandardEntry, GroupsUnknown: true, PoliciesUnknown: true,
+			}
 		case entry.policiesErr != nil:
 			withoutPolicies.add(arn, entry.policiesErr)
 			entry.PoliciesUnknown = true
@@ -42,7 +48,8 @@ func (s *surveyor) readEntries(ctx context.Context, found *fact.Inventory) {
 			scope := valueOf(policy.AccessScope)
 			fact.Add(found, seen(access.Association{
 				ClusterRef: s.ref, Principal: arn,
-				Policy: access.NewAccessPolicy(aws.ToString(policy.PolicyArn), string(scope.Type), slices.Sorted(slices.Values(scope.Namespaces))),
+				Policy: access.NewAccessPolicy(aws.ToString(policy.PolicyArn), string(scope.Type),
+					slices.Sorted(slices.Values(scope.Namespaces))),
 			}))
 		}
 	}
@@ -53,7 +60,9 @@ func (s *surveyor) readEntries(ctx context.Context, found *fact.Inventory) {
 }
 
 func (s *surveyor) readEntry(ctx context.Context, arn string) (entry entryWithPolicies, err error) {
-	out, err := call(ctx, s.calls, s.eks.DescribeAccessEntry, &awseks.DescribeAccessEntryInput{ClusterName: &s.ref.Name, PrincipalArn: &arn})
+	out, err := call(ctx, s.calls, s.eks.DescribeAccessEntry, &awseks.DescribeAccessEntryInput{
+		ClusterName: &s.ref.Name, PrincipalArn: &arn,
+	})
 	if err != nil {
 		return entry, err
 	}
@@ -67,10 +76,13 @@ func (s *surveyor) readEntry(ctx context.Context, arn string) (entry entryWithPo
 		CreatedAt: aws.ToTime(described.CreatedAt),
 	}
 	if takesPolicies := entry.Type == eks.StandardEntry || entry.Type == "EC2"; takesPolicies {
-		pages := awseks.NewListAssociatedAccessPoliciesPaginator(s.eks, &awseks.ListAssociatedAccessPoliciesInput{ClusterName: &s.ref.Name, PrincipalArn: &arn})
-		entry.policies, entry.policiesErr = list(ctx, s.calls, pages, func(page *awseks.ListAssociatedAccessPoliciesOutput) []types.AssociatedAccessPolicy {
-			return page.AssociatedAccessPolicies
+		pages := awseks.NewListAssociatedAccessPoliciesPaginator(s.eks, &awseks.ListAssociatedAccessPoliciesInput{
+			ClusterName: &s.ref.Name, PrincipalArn: &arn,
 		})
+		entry.policies, entry.policiesErr = list(ctx, s.calls,
+			pages, func(page *awseks.ListAssociatedAccessPoliciesOutput) []types.AssociatedAccessPolicy {
+				return page.AssociatedAccessPolicies
+			})
 	}
 	return entry, nil
 }

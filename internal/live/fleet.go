@@ -34,7 +34,9 @@ func (f *fleet) account(ctx context.Context, id string) (*account, error) {
 	case role.Account != id && id == f.home.caller.Account:
 		return f.home, nil
 	case role.Account != id:
-		return nil, fmt.Errorf("it is in account %s, and the credentials are for account %s. Set live.role in the config, or use credentials of its own account", id, f.home.caller.Account)
+		return nil,
+			fmt.Errorf("it is in account %s, and the credentials are for account %s. Set live.role in the config, or "+
+				"use credentials of its own account", id, f.home.caller.Account)
 	}
 	return f.accounts.get(id, func() (*account, error) {
 		if iamarn.Identity(role.String()) == iamarn.Identity(f.home.caller.String()) {
@@ -43,10 +45,12 @@ func (f *fleet) account(ctx context.Context, id string) (*account, error) {
 		assumed := &account{
 			config: f.home.config.Copy(), caller: role, tally: f.home.tally, bundle: f.home.bundle, skipped: f.Skip,
 		}
-		assumed.config.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(sts.NewFromConfig(f.home.config), role.String(),
+		assumed.config.Credentials = aws.NewCredentialsCache(stscreds.NewAssumeRoleProvider(
+			sts.NewFromConfig(f.home.config), role.String(),
 			func(options *stscreds.AssumeRoleOptions) { options.RoleSessionName = "eksgate" }))
 		if _, err := paced(ctx, f.home.pacerIn(global), assumed.config.Credentials.Retrieve); err != nil {
-			return nil, fmt.Errorf("%s cannot assume %s. Allow it sts:AssumeRole, and have that role trust it (%s)", f.home.caller, role, reason(err))
+			return nil, fmt.Errorf("%s cannot assume %s. Allow it sts:AssumeRole, and have that role trust it (%s)",
+				f.home.caller, role, reason(err))
 		}
 		return assumed, nil
 	})
@@ -91,7 +95,9 @@ func (f *fleet) placed(accounts, regions []string) []Target {
 }
 
 func (f *fleet) readClusters(ctx context.Context) *Snapshot {
-	snapshot := &Snapshot{Accounts: orElse(f.Accounts, f.home.caller.Account), Regions: orElse(f.Regions, f.home.config.Region)}
+	snapshot := &Snapshot{
+		Accounts: orElse(f.Accounts, f.home.caller.Account), Regions: orElse(f.Regions, f.home.config.Region),
+	}
 	targets := map[string][]Target{}
 	for _, target := range f.placed(snapshot.Accounts, snapshot.Regions) {
 		id := cmp.Or(target.Account, f.home.caller.Account)
@@ -108,7 +114,8 @@ func (f *fleet) readClusters(ctx context.Context) *Snapshot {
 		if read.err == nil {
 			snapshot.merge(read.value)
 		} else {
-			snapshot.Problems = append(snapshot.Problems, fmt.Errorf("cannot read %s: %w", subjectOf(ids[i], targets[ids[i]], f.Role != ""), read.err))
+			snapshot.Problems = append(snapshot.Problems,
+				fmt.Errorf("cannot read %s: %w", subjectOf(ids[i], targets[ids[i]], f.Role != ""), read.err))
 		}
 	}
 	snapshot.Problems = append(snapshot.Problems, f.foundNowhere(snapshot)...)
@@ -133,14 +140,18 @@ func (f *fleet) readAccount(ctx context.Context, id string, regions []string, ta
 	}
 	snapshot := &Snapshot{}
 	if f.EveryCluster {
-		for _, listed := range inParallel(regions, func(region string) ([]Target, error) { return a.listClusters(ctx, region) }) {
+		for _, listed := range inParallel(regions, func(region string) ([]Target, error) {
+			return a.listClusters(ctx, region)
+		}) {
 			targets = append(targets, listed.value...)
 			if listed.err != nil {
 				snapshot.Problems = append(snapshot.Problems, listed.err)
 			}
 		}
 	}
-	for i, read := range inParallel(targets, func(target Target) (*fact.Inventory, error) { return a.readCluster(ctx, target) }) {
+	for i, read := range inParallel(targets, func(target Target) (*fact.Inventory, error) {
+		return a.readCluster(ctx, target)
+	}) {
 		if read.err == nil {
 			snapshot.Merge(read.value)
 		} else if !targets[i].mayBeAbsent || !errors.Is(read.err, errNoCluster) {
@@ -155,8 +166,10 @@ func (f *fleet) foundNowhere(snapshot *Snapshot) (problems []error) {
 	for _, target := range f.Clusters {
 		isIt := func(read fact.Change[cluster.State]) bool { return read.Before.Ref.Name == target.Name }
 		if len(snapshot.Problems) == 0 && !slices.ContainsFunc(fact.Objects[cluster.State](&snapshot.Inventory), isIt) {
-			problems = append(problems, fmt.Errorf("cannot read cluster %s: %w in account %s, region %s. Check its name",
-				target.Name, errNoCluster, strings.Join(snapshot.Accounts, " or "), strings.Join(snapshot.Regions, " or ")))
+			problems = append(problems,
+				fmt.Errorf("cannot read cluster %s: %w in account %s, region %s. Check its name",
+					target.Name, errNoCluster, strings.Join(snapshot.Accounts, " or "),
+					strings.Join(snapshot.Regions, " or ")))
 		}
 	}
 	return problems

@@ -25,7 +25,10 @@ func placed(account int, region string, clusters int) *livetest.Cloud {
 	cloud, model := healthy(), healthy().Clusters[0]
 	move := strings.NewReplacer(livetest.Account, accountID(account)).Replace
 	cloud.Account, cloud.Region, cloud.Clusters, cloud.PageSize = accountID(account), region, nil, 100
-	for _, arn := range []string{role("prod-cluster"), role("teams/ops"), role("oncall"), role("node"), role("pods"), role("auto"), livetest.User("auditor")} {
+	for _, arn := range []string{
+		role("prod-cluster"), role("teams/ops"), role("oncall"), role("node"), role("pods"), role("auto"),
+		livetest.User("auditor"),
+	} {
 		cloud.Add(move(arn))
 	}
 	for i := range model.Entries {
@@ -36,7 +39,9 @@ func placed(account int, region string, clusters int) *livetest.Cloud {
 			roles[name] = move(arn)
 		}
 	}
-	model.Role, model.PodIdentities[0]["roleArn"], model.Fields["computeConfig"].(fields)["nodeRoleArn"] = move(model.Role), move(role("pods")), move(role("auto"))
+	model.Role = move(model.Role)
+	model.PodIdentities[0]["roleArn"] = move(role("pods"))
+	model.Fields["computeConfig"].(fields)["nodeRoleArn"] = move(role("auto"))
 	for n := range clusters {
 		model.Name = strings.TrimSuffix(fmt.Sprint("prod-", n), "-0")
 		cloud.Clusters = append(cloud.Clusters, model)
@@ -51,7 +56,8 @@ func fleetConfig(t testing.TB, accounts int, regions string) string {
 		ids = append(ids, accountID(n))
 	}
 	path := filepath.Join(t.TempDir(), "config.yaml")
-	if err := os.WriteFile(path, fmt.Appendf(nil, "live:\n  role: %s\n  accounts: [%s]\n  regions: [%s]\n", readerPattern, strings.Join(ids, ", "), regions), 0o644); err != nil {
+	if err := os.WriteFile(path, fmt.Appendf(nil, "live:\n  role: %s\n  accounts: [%s]\n  regions: [%s]\n",
+		readerPattern, strings.Join(ids, ", "), regions), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -76,7 +82,8 @@ func TestOneAccountThatRefusesHidesNothingOfTheOthers(t *testing.T) {
 		t.Run(lacks, func(t *testing.T) {
 			clouds := threeAccounts(t, faults)
 			result := gate.Audit(t.Context(), gate.Options{Config: fleetConfig(t, 3, "us-east-1, EU-west-1")})
-			equal(t, "exit, clusters and assumptions", []int{result.ExitCode(), len(result.Clusters), len(clouds[0].Calls("sts:AssumeRole"))}, []int{2, 4, 1})
+			equal(t, "exit, clusters and assumptions",
+				[]int{result.ExitCode(), len(result.Clusters), len(clouds[0].Calls("sts:AssumeRole"))}, []int{2, 4, 1})
 			contains(t, result.Problems[0], "account "+accountID(2), lacks)
 			lines := strings.Split(report.Markdown(result, report.MarkdownOptions{}), "\n")
 			contains(t, lines[4], "| prod | "+accountID(1)+" | `eu-west-1` | 1 warning |")
@@ -95,7 +102,9 @@ func TestASlowAccountIsNamed(t *testing.T) {
 
 func TestANameIsLookedForEverywhere(t *testing.T) {
 	threeAccounts(t, nil)
-	options := gate.Options{Config: fleetConfig(t, 3, "us-east-1"), Regions: []string{"eu-west-1"}, Clusters: []string{"prod"}}
+	options := gate.Options{
+		Config: fleetConfig(t, 3, "us-east-1"), Regions: []string{"eu-west-1"}, Clusters: []string{"prod"},
+	}
 	result := gate.Audit(t.Context(), options)
 	equal(t, "clusters", len(result.Clusters), 3)
 	contains(t, result.Clusters[0].ARN, "eu-west-1")
@@ -106,7 +115,8 @@ func TestANameIsLookedForEverywhere(t *testing.T) {
 func TestAPrincipalIsCheckedInItsOwnAccount(t *testing.T) {
 	clouds := threeAccounts(t, map[string]livetest.Fault{"sts:AssumeRole": livetest.Deny})
 	gone, hidden := "arn:aws:iam::"+accountID(1)+":role/gone", "arn:aws:iam::"+accountID(2)+":role/hidden"
-	clouds[0].Clusters[0].Entries = append(clouds[0].Clusters[0].Entries, livetest.Entry{Principal: gone, Policies: admin}, livetest.Entry{Principal: hidden, Policies: admin})
+	clouds[0].Clusters[0].Entries = append(clouds[0].Clusters[0].Entries,
+		livetest.Entry{Principal: gone, Policies: admin}, livetest.Entry{Principal: hidden, Policies: admin})
 	result := gate.Audit(t.Context(), gate.Options{Config: fleetConfig(t, 1, "us-east-1")})
 	equal(t, "problems", result.Problems, nil)
 	contains(t, said(result), "role/gone", "would not show: "+hidden)
@@ -115,7 +125,9 @@ func TestAPrincipalIsCheckedInItsOwnAccount(t *testing.T) {
 func TestTheReadingRoleIsNeverTheRunner(t *testing.T) {
 	threeAccounts(t, nil)
 	for pattern, want := range map[string]int{readerPattern: 1, "arn:aws:iam::*:role/" + livetest.Caller: 0} {
-		callers := fact.All[iam.Caller](&read(t, live.Request{Caller: true, Role: pattern, Accounts: []string{accountID(0)}}).Inventory)
+		callers := fact.All[iam.Caller](&read(t, live.Request{
+			Caller: true, Role: pattern, Accounts: []string{accountID(0)},
+		}).Inventory)
 		equal(t, "callers", len(callers), want)
 		if want == 1 {
 			equal(t, "caller", callers[0].ARN, role(livetest.Caller))
@@ -127,8 +139,10 @@ func TestALargeFleetShowsOnlyWhatIsWrong(t *testing.T) {
 	sound, broken := placed(0, "us-east-1", 20), placed(1, "us-east-1", 1)
 	broken.Created["arn:aws:iam::"+accountID(1)+":role/teams/ops"] = livetest.EntriesMade.Add(time.Hour)
 	livetest.StartFleet(t, sound, broken)
-	visible, _, _ := strings.Cut(report.Markdown(gate.Audit(t.Context(), gate.Options{Config: fleetConfig(t, 2, "us-east-1")}), report.MarkdownOptions{}), "<details")
-	equal(t, "lines that pass, graphs and rows", []int{strings.Count(visible, "| passed |"), strings.Count(visible, "```mermaid"), strings.Count(visible, "user/auditor` |")}, []int{20, 1, 0})
+	visible, _, _ := strings.Cut(report.Markdown(gate.Audit(t.Context(),
+		gate.Options{Config: fleetConfig(t, 2, "us-east-1")}), report.MarkdownOptions{}), "<details")
+	equal(t, "lines that pass, graphs and rows", []int{strings.Count(visible, "| passed |"), strings.Count(visible,
+		"```mermaid"), strings.Count(visible, "user/auditor` |")}, []int{20, 1, 0})
 }
 
 func BenchmarkFleet(b *testing.B) {
@@ -142,7 +156,8 @@ func BenchmarkFleet(b *testing.B) {
 			livetest.StartFleet(b, clouds...)
 			options := gate.Options{Config: fleetConfig(b, size.accounts, "us-east-1")}
 			for b.Loop() {
-				if result := gate.Audit(b.Context(), options); result.Verdict != report.Pass || len(result.Clusters) != size.accounts*size.clusters {
+				if result := gate.Audit(b.Context(), options); result.Verdict != report.Pass ||
+					len(result.Clusters) != size.accounts*size.clusters {
 					b.Fatal(said(result))
 				}
 			}

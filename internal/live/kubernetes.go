@@ -24,7 +24,8 @@ import (
 // maxAnswer leaves room for the largest ConfigMap, and for a page of large roles.
 const maxAnswer = 32 << 20
 
-// kubernetesAnswer is a ConfigMap, a page of a list, or the Status that stands in for either. It is empty if it was not JSON.
+// kubernetesAnswer is a ConfigMap, a page of a list, or the Status that stands in for either. It is empty if it was not
+// JSON.
 type kubernetesAnswer struct {
 	Kind     string            `json:"kind"`
 	Reason   string            `json:"reason"`
@@ -45,7 +46,8 @@ func (s *surveyor) get(ctx context.Context, target string) (*kubernetesAnswer, e
 		}
 		defer response.Body.Close()
 		if response.StatusCode == http.StatusUnauthorized {
-			return nil, fmt.Errorf("the cluster does not admit %s (401). Give it an access entry or a row in aws-auth", s.caller)
+			return nil, fmt.Errorf("the cluster does not admit %s (401). Give it an access entry or a row in aws-auth",
+				s.caller)
 		}
 		var answer kubernetesAnswer
 		if json.NewDecoder(io.LimitReader(response.Body, maxAnswer)).Decode(&answer) != nil {
@@ -72,9 +74,12 @@ func (s *surveyor) send(ctx context.Context, target string) (*http.Response, err
 	request.Header.Set("Accept", "application/json")
 	response, err := s.kubernetes.Do(request)
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
-		return nil, errors.New("the endpoint's certificate does not verify against the cluster's CA. Behind a proxy, give the proxy's CA with --ca-bundle")
+		return nil,
+			errors.New("the endpoint's certificate does not verify against the cluster's CA. Behind a proxy, give " +
+				"the proxy's CA with --ca-bundle")
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot reach %s: %s. A private endpoint needs a runner in its VPC", s.endpoint, reason(err))
+		return nil, fmt.Errorf("cannot reach %s: %s. A private endpoint needs a runner in its VPC", s.endpoint,
+			reason(err))
 	}
 	return response, nil
 }
@@ -88,9 +93,12 @@ func (s *surveyor) listObjects(ctx context.Context, collection string) ([]map[st
 		case err != nil:
 			return nil, err
 		case page.status == http.StatusForbidden:
-			return nil, fmt.Errorf("RBAC does not let %s list %s (403). examples/live/rbac.yaml has a ClusterRole that does", s.caller, path.Base(collection))
+			return nil,
+				fmt.Errorf("RBAC does not let %s list %s (403). examples/live/rbac.yaml has a ClusterRole that does",
+					s.caller, path.Base(collection))
 		case page.status != http.StatusOK || !strings.HasSuffix(page.Kind, "List"):
-			return nil, fmt.Errorf("%s answered with status %d, and no list of %s", s.endpoint, page.status, path.Base(collection))
+			return nil, fmt.Errorf("%s answered with status %d, and no list of %s", s.endpoint, page.status,
+				path.Base(collection))
 		}
 		objects = append(objects, page.Items...)
 		if page.Metadata.Continue == "" {
@@ -113,15 +121,19 @@ func (s *surveyor) token(ctx context.Context) (string, error) {
 	return "k8s-aws-v1." + base64.RawURLEncoding.EncodeToString([]byte(presigned.URL)), nil
 }
 
-// kubernetesClient trusts the cluster's CA and the user's bundle only, and follows no redirect, so the token goes nowhere else.
+// kubernetesClient trusts the cluster's CA and the user's bundle only, and follows no redirect, so the token goes
+// nowhere else.
 func kubernetesClient(cluster *types.Cluster, bundle []byte) *http.Client {
 	roots := x509.NewCertPool()
-	ca, _ := base64.StdEncoding.DecodeString(aws.ToString(valueOf(cluster.CertificateAuthority).Data)) // a bad one fails the handshake
+	ca, _ := base64.StdEncoding.DecodeString(
+		aws.ToString(valueOf(cluster.CertificateAuthority).Data)) // a bad one fails the handshake
 	roots.AppendCertsFromPEM(ca)
 	roots.AppendCertsFromPEM(bundle)
 	return &http.Client{
-		Timeout:       attemptTimeout,
-		Transport:     &http.Transport{Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true},
+		Timeout: attemptTimeout,
+		Transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true,
+		},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }

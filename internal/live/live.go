@@ -45,7 +45,8 @@ type Target struct {
 	fact.ClusterRef
 	// AWSAuth asks for the ConfigMap even in API mode, where it grants nothing.
 	AWSAuth bool
-	// NewVersion is the version that a plan moves it to, if any does. NewAddons lists the add-ons that a plan sends a version for.
+	// NewVersion is the version that a plan moves it to, if any does. NewAddons lists the add-ons that a plan sends a
+	// version for.
 	NewVersion string
 	NewAddons  []string
 	// mayBeAbsent is true when it was listed a moment ago, or is looked for in several places.
@@ -101,5 +102,7 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 
 // seen describes an object that is there, and that no plan has changed yet.
 func seen[T any](object T) fact.Change[T] {
-	return fact.Change[T]{Resource: eks.Resource{Action: op.None, Origin: eks.FromLive}, Before: &object, After: &object}
+	return fact.Change[T]{
+		Resource: eks.Resource{Action: op.None, Origin: eks.FromLive}, Before: &object, After: &object,
+	}
 }

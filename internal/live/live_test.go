@@ -35,28 +35,38 @@ func healthy() *livetest.Cloud {
 	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{{
 		Name: "prod", Mode: eks.MixedMode, Role: role("prod-cluster"),
 		Entries: []livetest.Entry{
-			{Principal: role("teams/ops"), Policies: []string{"AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy"}},
+			{
+				Principal: role("teams/ops"),
+				Policies:  []string{"AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy"},
+			},
 			{Principal: livetest.User("auditor"), Groups: []string{"readers"}},
 			{Principal: role("node"), Type: "EC2_LINUX"},
 			{Principal: role("pods"), Type: "FARGATE_LINUX"},
 			{Principal: role("auto"), Type: "EC2", Policies: []string{"AmazonEKSAutoNodePolicy"}},
 		},
-		AWSAuth:           map[string]string{"mapRoles": row(role("oncall"), "system:masters") + row(role("ops"), "system:masters")},
+		AWSAuth: map[string]string{
+			"mapRoles": row(role("oncall"), "system:masters") + row(role("ops"), "system:masters"),
+		},
 		NodeGroups:        map[string]string{"a": role("node"), "b": role("node"), "c": role("node")},
 		GroupFields:       map[string]fields{"a": {"launchTemplate": fields{"id": "lt-1", "version": "1"}}},
 		FargateProfiles:   map[string]string{"jobs": role("pods")},
 		IdentityProviders: map[string]string{"sso": "ACTIVE"},
-		Updates:           []livetest.Update{{Type: "AssociateIdentityProviderConfig", Status: "Successful", Started: livetest.EntriesMade}},
-		Addons:            map[string]map[string]any{"coredns": {"addonVersion": "v1"}, "eks-pod-identity-agent": {"addonVersion": "v1"}},
-		PodIdentities:     []fields{{"namespace": "media", "serviceAccount": "uploader", "roleArn": role("pods")}},
-		Objects:           map[string][]fields{"clusterrolebindings": {bindingOf("", "view", "readers")}},
+		Updates: []livetest.Update{
+			{Type: "AssociateIdentityProviderConfig", Status: "Successful", Started: livetest.EntriesMade},
+		},
+		Addons: map[string]map[string]any{
+			"coredns": {"addonVersion": "v1"}, "eks-pod-identity-agent": {"addonVersion": "v1"},
+		},
+		PodIdentities: []fields{{"namespace": "media", "serviceAccount": "uploader", "roleArn": role("pods")}},
+		Objects:       map[string][]fields{"clusterrolebindings": {bindingOf("", "view", "readers")}},
 		Fields: fields{
 			"computeConfig":      fields{"enabled": true, "nodeRoleArn": role("auto")},
 			"resourcesVpcConfig": fields{"endpointPublicAccess": true, "vpcId": "vpc-1"},
 			"identity":           fields{"oidc": fields{"issuer": "https://" + issuer}},
 		},
 	}}, EC2: map[string]string{"DescribeLaunchTemplateVersions": "<item/>"}}
-	cloud.Add(role("prod-cluster"), role("teams/ops"), role("oncall"), role("node"), role("pods"), role("auto"), role(livetest.Caller), livetest.User("auditor"))
+	cloud.Add(role("prod-cluster"), role("teams/ops"), role("oncall"), role("node"), role("pods"), role("auto"),
+		role(livetest.Caller), livetest.User("auditor"))
 	return cloud
 }
 
@@ -97,28 +107,45 @@ func contains(t *testing.T, text string, parts ...string) {
 func TestReadsEveryPageOfEverything(t *testing.T) {
 	healthy().Start(t)
 	got := read(t, live.Request{Caller: true})
-	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE"})
-	equal(t, "entries", facts(fact.Objects[access.Entry](&got.Inventory), func(e *access.Entry) string { return e.Principal }),
+	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{
+		Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE",
+	})
+	equal(t, "entries", facts(fact.Objects[access.Entry](&got.Inventory), func(e *access.Entry) string {
+		return e.Principal
+	}),
 		[]string{role("auto"), role("node"), role("pods"), role("teams/ops"), livetest.User("auditor")})
-	equal(t, "policies", facts(fact.Objects[access.Association](&got.Inventory), func(a *access.Association) string { return a.Policy.Name }),
-		[]string{"AmazonEKSAutoNodePolicy", "AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy"})
-	equal(t, "uses", facts(fact.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return string(u.Kind) + " " + u.Name }),
+	equal(t, "policies", facts(fact.Objects[access.Association](&got.Inventory), func(a *access.Association) string {
+		return a.Policy.Name
+	}),
+		[]string{
+			"AmazonEKSAutoNodePolicy", "AmazonEKSViewPolicy", "AmazonEKSEditPolicy", "AmazonEKSClusterAdminPolicy",
+		})
+	equal(t, "uses", facts(fact.Objects[access.Use](&got.Inventory), func(u *access.Use) string {
+		return string(u.Kind) + " " + u.Name
+	}),
 		[]string{"cluster prod", "auto-mode prod", "node-group a", "node-group b", "node-group c", "fargate jobs"})
 	equal(t, "rows", len(fact.Objects[access.Writer](&got.Inventory)[0].Before.Sections[eks.MapRoles].Rows), 2)
 	equal(t, "since", fact.Objects[cluster.IdentityProvider](&got.Inventory)[0].Before.Since, livetest.EntriesMade)
-	equal(t, "callers", fact.All[iam.Caller](&got.Inventory), []iam.Caller{{ARN: role(livetest.Caller), Source: "live"}})
+	equal(t, "callers", fact.All[iam.Caller](&got.Inventory), []iam.Caller{
+		{ARN: role(livetest.Caller), Source: "live"},
+	})
 	equal(t, "unknowns", fact.All[fact.Unknown](&got.Inventory), nil)
 }
 
 func TestEmptyListsAreAnswers(t *testing.T) {
 	(&livetest.Cloud{Clusters: []livetest.Cluster{{Name: "bare", Mode: eks.MixedMode}}}).Start(t)
 	got := read(t, live.Request{})
-	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE"})
-	equal(t, "facts", len(fact.Objects[access.Entry](&got.Inventory))+len(fact.Objects[access.Use](&got.Inventory))+len(fact.Objects[access.Writer](&got.Inventory))+len(fact.All[fact.Unknown](&got.Inventory)), 0)
+	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{
+		Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE",
+	})
+	equal(t, "facts", len(fact.Objects[access.Entry](&got.Inventory))+len(fact.Objects[access.Use](&got.Inventory))+
+		len(fact.Objects[access.Writer](&got.Inventory))+len(fact.All[fact.Unknown](&got.Inventory)), 0)
 }
 
 func TestSkipsWhatTheModeIgnores(t *testing.T) {
-	for mode, skipped := range map[eks.Mode]string{eks.ConfigMapMode: "eks:ListAccessEntries", eks.APIMode: livetest.GetAWSAuth} {
+	for mode, skipped := range map[eks.Mode]string{
+		eks.ConfigMapMode: "eks:ListAccessEntries", eks.APIMode: livetest.GetAWSAuth,
+	} {
 		t.Run(string(mode), func(t *testing.T) {
 			cloud := healthy()
 			cloud.Clusters[0].Mode = mode
@@ -134,7 +161,8 @@ func TestFetchesEachPrincipalOnceAndOnlyInItsOwnAccount(t *testing.T) {
 	const foreign = "arn:aws:iam::210987654321:role/vendor"
 	cloud := healthy()
 	second := cloud.Clusters[0]
-	second.Name, second.Entries = "staging", []livetest.Entry{{Principal: role("teams/ops")}, {Principal: foreign}, {Principal: role("gone")}}
+	second.Name = "staging"
+	second.Entries = []livetest.Entry{{Principal: role("teams/ops")}, {Principal: foreign}, {Principal: role("gone")}}
 	cloud.Clusters = append(cloud.Clusters, second)
 	cloud.Start(t)
 	got := read(t, live.Request{Principals: []string{role("OPS"), role("node-(new)")}})
@@ -142,7 +170,9 @@ func TestFetchesEachPrincipalOnceAndOnlyInItsOwnAccount(t *testing.T) {
 	for _, call := range cloud.Calls("iam:GetRole") {
 		asked = append(asked, strings.ToLower(strings.TrimPrefix(call.Resource, role(""))))
 	}
-	equal(t, "roles asked for", slices.Sorted(slices.Values(asked)), []string{"auto", "gone", "node", "oncall", "ops", "pods", "prod-cluster"})
+	equal(t, "roles asked for", slices.Sorted(slices.Values(asked)), []string{
+		"auto", "gone", "node", "oncall", "ops", "pods", "prod-cluster",
+	})
 	equal(t, "foreign", got.Foreign, []string{foreign})
 	missing := map[string]bool{}
 	for _, principal := range fact.Objects[iam.Principal](&got.Inventory) {
@@ -165,11 +195,15 @@ func TestRetriesWhenThrottled(t *testing.T) {
 
 func TestLeavesOutWhatIsDeletedMeanwhile(t *testing.T) {
 	cloud := healthy()
-	cloud.Faults = map[string]livetest.Fault{"eks:DescribeAccessEntry": livetest.Vanish, "eks:DescribeNodegroup": livetest.Vanish}
+	cloud.Faults = map[string]livetest.Fault{
+		"eks:DescribeAccessEntry": livetest.Vanish, "eks:DescribeNodegroup": livetest.Vanish,
+	}
 	cloud.Start(t)
 	got := read(t, live.Request{})
-	equal(t, "entries and unknowns", len(fact.Objects[access.Entry](&got.Inventory))+len(fact.All[fact.Unknown](&got.Inventory)), 0)
-	equal(t, "uses", facts(fact.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return u.Name }), []string{"prod", "prod", "jobs"})
+	equal(t, "entries and unknowns",
+		len(fact.Objects[access.Entry](&got.Inventory))+len(fact.All[fact.Unknown](&got.Inventory)), 0)
+	equal(t, "uses", facts(fact.Objects[access.Use](&got.Inventory), func(u *access.Use) string { return u.Name }),
+		[]string{"prod", "prod", "jobs"})
 }
 
 func TestGivesUpOnAHang(t *testing.T) {
@@ -217,18 +251,29 @@ func TestNeverTakesANamesake(t *testing.T) {
 		want      string
 		askedOfIn []string
 	}{
-		"another account":     {fact.ClusterRef{Name: "prod", Account: "210987654321"}, "it is in account 210987654321", nil},
-		"another region":      {fact.ClusterRef{Name: "prod", Region: "eu-west-1"}, "not in account 123456789012, region eu-west-1", []string{"eu-west-1"}},
+		"another account": {
+			fact.ClusterRef{Name: "prod", Account: "210987654321"}, "it is in account 210987654321", nil,
+		},
+		"another region": {
+			fact.ClusterRef{Name: "prod", Region: "eu-west-1"}, "not in account 123456789012, region eu-west-1",
+			[]string{"eu-west-1"},
+		},
 		"a host for a region": {fact.ClusterRef{Name: "prod", Region: "localhost/"}, "not an AWS region", nil},
-		"another endpoint":    {fact.ClusterRef{Name: "prod", Endpoint: "https://localhost"}, "another endpoint", []string{livetest.Region}},
-		"no such cluster":     {fact.ClusterRef{Name: "gone"}, "no such cluster in account 123456789012, region us-east-1", []string{livetest.Region}},
+		"another endpoint": {
+			fact.ClusterRef{Name: "prod", Endpoint: "https://localhost"}, "another endpoint", []string{livetest.Region},
+		},
+		"no such cluster": {
+			fact.ClusterRef{Name: "gone"}, "no such cluster in account 123456789012, region us-east-1",
+			[]string{livetest.Region},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			cloud := healthy()
 			cloud.Start(t)
 			got := read(t, live.Request{Clusters: []live.Target{{ClusterRef: test.ref}}})
 			if len(got.Problems) != 1 || len(fact.Objects[cluster.State](&got.Inventory)) > 0 {
-				t.Fatalf("got problems %v and %d clusters, want one problem only", got.Problems, len(fact.Objects[cluster.State](&got.Inventory)))
+				t.Fatalf("got problems %v and %d clusters, want one problem only", got.Problems,
+					len(fact.Objects[cluster.State](&got.Inventory)))
 			}
 			contains(t, got.Problems[0].Error(), test.want)
 			var regions []string
@@ -304,7 +349,8 @@ func TestBoundsCallsAndReportsProgress(t *testing.T) {
 		}
 	}})
 	if peak := cloud.Peak(); peak < 2 || peak > 60 {
-		t.Errorf("%d calls were in flight at once, want 2 to 60: 20 each to the region, to IAM and to the cluster", peak)
+		t.Errorf("%d calls were in flight at once, want 2 to 60: 20 each to the region, to IAM and to the cluster",
+			peak)
 	}
 	equal(t, "times that progress was complete", endings, []int{len(cloud.Calls("")) + 1})
 }

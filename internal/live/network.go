@@ -21,17 +21,23 @@ func (s *surveyor) readNetwork(ctx context.Context, found *fact.Inventory) {
 	if vpc == "" {
 		return
 	}
-	client, inVPC := ec2.NewFromConfig(s.in(s.ref.Region)), []types.Filter{{Name: aws.String("vpc-id"), Values: []string{vpc}}}
+	client := ec2.NewFromConfig(s.in(s.ref.Region))
+	inVPC := []types.Filter{{Name: aws.String("vpc-id"), Values: []string{vpc}}}
 	parts := inParallel([]func() (*fact.Inventory, error){
-		listInto(ctx, s.calls, addGroup, ec2.NewDescribeSecurityGroupsPaginator(client, &ec2.DescribeSecurityGroupsInput{Filters: inVPC}),
+		listInto(ctx, s.calls, addGroup,
+			ec2.NewDescribeSecurityGroupsPaginator(client, &ec2.DescribeSecurityGroupsInput{Filters: inVPC}),
 			func(page *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return page.SecurityGroups }),
-		listInto(ctx, s.calls, addSubnet, ec2.NewDescribeSubnetsPaginator(client, &ec2.DescribeSubnetsInput{Filters: inVPC}),
+		listInto(ctx, s.calls, addSubnet,
+			ec2.NewDescribeSubnetsPaginator(client, &ec2.DescribeSubnetsInput{Filters: inVPC}),
 			func(page *ec2.DescribeSubnetsOutput) []types.Subnet { return page.Subnets }),
-		listInto(ctx, s.calls, addTable, ec2.NewDescribeRouteTablesPaginator(client, &ec2.DescribeRouteTablesInput{Filters: inVPC}),
+		listInto(ctx, s.calls, addTable,
+			ec2.NewDescribeRouteTablesPaginator(client, &ec2.DescribeRouteTablesInput{Filters: inVPC}),
 			func(page *ec2.DescribeRouteTablesOutput) []types.RouteTable { return page.RouteTables }),
-		listInto(ctx, s.calls, addNAT, ec2.NewDescribeNatGatewaysPaginator(client, &ec2.DescribeNatGatewaysInput{Filter: inVPC}),
+		listInto(ctx, s.calls, addNAT,
+			ec2.NewDescribeNatGatewaysPaginator(client, &ec2.DescribeNatGatewaysInput{Filter: inVPC}),
 			func(page *ec2.DescribeNatGatewaysOutput) []types.NatGateway { return page.NatGateways }),
-		listInto(ctx, s.calls, addEndpoint, ec2.NewDescribeVpcEndpointsPaginator(client, &ec2.DescribeVpcEndpointsInput{Filters: inVPC}),
+		listInto(ctx, s.calls, addEndpoint,
+			ec2.NewDescribeVpcEndpointsPaginator(client, &ec2.DescribeVpcEndpointsInput{Filters: inVPC}),
 			func(page *ec2.DescribeVpcEndpointsOutput) []types.VpcEndpoint { return page.VpcEndpoints }),
 	}, func(read func() (*fact.Inventory, error)) (*fact.Inventory, error) { return read() })
 	if i := slices.IndexFunc(parts, func(part result[*fact.Inventory]) bool { return part.err != nil }); i >= 0 {
@@ -43,7 +49,10 @@ func (s *surveyor) readNetwork(ctx context.Context, found *fact.Inventory) {
 	}
 }
 
-func listInto[Page, Item any](ctx context.Context, p *pacer, add func(*fact.Inventory, Item), pages paginator[Page, ec2.Options], itemsOf func(Page) []Item) func() (*fact.Inventory, error) {
+func listInto[Page, Item any](
+	ctx context.Context, p *pacer, add func(*fact.Inventory, Item), pages paginator[Page, ec2.Options],
+	itemsOf func(Page) []Item,
+) func() (*fact.Inventory, error) {
 	return func() (*fact.Inventory, error) {
 		items, err := list(ctx, p, pages, itemsOf)
 		found := &fact.Inventory{}
@@ -61,11 +70,14 @@ func addGroup(found *fact.Inventory, group types.SecurityGroup) {
 	}
 	id := aws.ToString(group.GroupId)
 	fact.Add(found, seen(network.Group{ID: id, Clusters: network.ClustersTagged(tags)}))
-	for direction, rules := range map[eks.Part][]types.IpPermission{eks.Ingress: group.IpPermissions, eks.Egress: group.IpPermissionsEgress} {
+	for direction, rules := range map[eks.Part][]types.IpPermission{
+		eks.Ingress: group.IpPermissions, eks.Egress: group.IpPermissionsEgress,
+	} {
 		listing := network.Listing[network.Permission]{Owner: network.RulesOf(id, direction), Whole: true}
 		for _, rule := range rules {
 			for _, peer := range peersOf(rule) {
-				listing.Items = append(listing.Items, network.NewPermission(aws.ToString(rule.IpProtocol), int(aws.ToInt32(rule.FromPort)), int(aws.ToInt32(rule.ToPort)), aws.ToString(peer)))
+				listing.Items = append(listing.Items, network.NewPermission(aws.ToString(rule.IpProtocol),
+					int(aws.ToInt32(rule.FromPort)), int(aws.ToInt32(rule.ToPort)), aws.ToString(peer)))
 			}
 		}
 		fact.Add(found, seen(listing))
@@ -90,8 +102,10 @@ func peersOf(rule types.IpPermission) (peers []*string) {
 
 func addSubnet(found *fact.Inventory, subnet types.Subnet) {
 	object := network.Subnet{
-		ID: aws.ToString(subnet.SubnetId), Zone: aws.ToString(subnet.AvailabilityZone), ZoneID: aws.ToString(subnet.AvailabilityZoneId),
-		VPC: aws.ToString(subnet.VpcId), IPv4: network.RangeOf(aws.ToString(subnet.CidrBlock)), PublicIPs: aws.ToBool(subnet.MapPublicIpOnLaunch),
+		ID: aws.ToString(subnet.SubnetId), Zone: aws.ToString(subnet.AvailabilityZone),
+		ZoneID: aws.ToString(subnet.AvailabilityZoneId),
+		VPC:    aws.ToString(subnet.VpcId), IPv4: network.RangeOf(aws.ToString(subnet.CidrBlock)),
+		PublicIPs: aws.ToBool(subnet.MapPublicIpOnLaunch),
 	}
 	for _, block := range subnet.Ipv6CidrBlockAssociationSet {
 		object.IPv6 = network.RangeOf(aws.ToString(block.Ipv6CidrBlock))
@@ -102,7 +116,11 @@ func addSubnet(found *fact.Inventory, subnet types.Subnet) {
 func addTable(found *fact.Inventory, table types.RouteTable) {
 	listing := network.Listing[network.Route]{Owner: aws.ToString(table.RouteTableId), Whole: true}
 	for _, route := range table.Routes {
-		gateway, object := aws.ToString(route.GatewayId), network.Route{Destination: aws.ToString(cmp.Or(route.DestinationCidrBlock, route.DestinationIpv6CidrBlock, route.DestinationPrefixListId))}
+		gateway := aws.ToString(route.GatewayId)
+		object := network.Route{
+			Destination: aws.ToString(cmp.Or(route.DestinationCidrBlock, route.DestinationIpv6CidrBlock,
+				route.DestinationPrefixListId)),
+		}
 		switch toGatewayEndpoint := route.DestinationPrefixListId != nil && strings.HasPrefix(gateway, "vpce-"); {
 		case gateway == "local" || toGatewayEndpoint || route.State == types.RouteStateBlackhole:
 			continue
@@ -129,7 +147,10 @@ func addTable(found *fact.Inventory, table types.RouteTable) {
 }
 
 func addNAT(found *fact.Inventory, gateway types.NatGateway) {
-	object := network.NAT{ID: aws.ToString(gateway.NatGatewayId), Subnet: aws.ToString(gateway.SubnetId), IsPrivate: gateway.ConnectivityType == types.ConnectivityTypePrivate}
+	object := network.NAT{
+		ID: aws.ToString(gateway.NatGatewayId), Subnet: aws.ToString(gateway.SubnetId),
+		IsPrivate: gateway.ConnectivityType == types.ConnectivityTypePrivate,
+	}
 	for _, address := range gateway.NatGatewayAddresses {
 		if address.PublicIp != nil {
 			object.PublicIPs = append(object.PublicIPs, *address.PublicIp)
@@ -151,14 +172,18 @@ func addEndpoint(found *fact.Inventory, endpoint types.VpcEndpoint) {
 	}
 	fact.Add(found, seen(listing))
 	fact.Add(found, seen(network.Endpoint{
-		ID: listing.Owner, VPC: aws.ToString(endpoint.VpcId), Service: network.ServiceOf(aws.ToString(endpoint.ServiceName)),
-		IsGateway: endpoint.VpcEndpointType != types.VpcEndpointTypeInterface, PrivateDNS: aws.ToBool(endpoint.PrivateDnsEnabled),
+		ID: listing.Owner, VPC: aws.ToString(endpoint.VpcId),
+		Service:    network.ServiceOf(aws.ToString(endpoint.ServiceName)),
+		IsGateway:  endpoint.VpcEndpointType != types.VpcEndpointTypeInterface,
+		PrivateDNS: aws.ToBool(endpoint.PrivateDnsEnabled),
 	}))
 }
 
 // templateGroups returns the security groups that one version of a launch template names.
 func (s *surveyor) templateGroups(ctx context.Context, id, version *string) (fact.IDs, error) {
-	input := &ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: id, Versions: []string{cmp.Or(aws.ToString(version), "$Default")}}
+	input := &ec2.DescribeLaunchTemplateVersionsInput{
+		LaunchTemplateId: id, Versions: []string{cmp.Or(aws.ToString(version), "$Default")},
+	}
 	out, err := call(ctx, s.calls, ec2.NewFromConfig(s.in(s.ref.Region)).DescribeLaunchTemplateVersions, input)
 	if err != nil || len(out.LaunchTemplateVersions) != 1 {
 		return fact.IDs{Partial: true}, cmp.Or(err, errEmptyAnswer)

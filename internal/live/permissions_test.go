@@ -40,7 +40,9 @@ func TestDocumentedPolicyAllowsExactlyTheCallsMade(t *testing.T) {
 	for _, call := range cloud.Calls("") {
 		needsNoRight := call.Action == "sts:GetCallerIdentity" || strings.HasPrefix(call.Action, "kubernetes:")
 		allowed := slices.ContainsFunc(policy.Statement, func(s statement) bool {
-			return slices.Contains(s.Action, call.Action) && slices.ContainsFunc(s.Resource, func(pattern string) bool { return wildcard.Match(pattern, call.Resource) })
+			return slices.Contains(s.Action, call.Action) && slices.ContainsFunc(s.Resource, func(pattern string) bool {
+				return wildcard.Match(pattern, call.Resource)
+			})
 		})
 		if !isRead.MatchString(call.Action) || !allowed && !needsNoRight {
 			t.Errorf("%s on %s is not a read that the policy allows", call.Action, call.Resource)
@@ -77,10 +79,13 @@ func TestDocumentedRolesAllowExactlyTheRequestsMade(t *testing.T) {
 	var allowed, made []string
 	for _, m := range manifests {
 		for _, rule := range m.Rules {
-			root := map[bool]string{true: "/api/v1/", false: "/apis/" + rule["apiGroups"][0] + "/v1/"}[rule["apiGroups"][0] == ""]
+			root := map[bool]string{
+				true: "/api/v1/", false: "/apis/" + rule["apiGroups"][0] + "/v1/",
+			}[rule["apiGroups"][0] == ""]
 			for _, resource := range rule["resources"] {
 				if m.Metadata.Namespace != "" {
-					resource = "namespaces/" + m.Metadata.Namespace + "/" + resource + "/" + strings.Join(rule["resourceNames"], ",")
+					resource = "namespaces/" + m.Metadata.Namespace + "/" + resource + "/" +
+						strings.Join(rule["resourceNames"], ",")
 				}
 				allowed = append(allowed, strings.Join(rule["verbs"], ",")+" "+root+resource)
 			}

@@ -58,7 +58,8 @@ func byAccount(arns []string) map[string][]string {
 	sorted := map[string][]string{}
 	for _, arn := range slices.Compact(slices.Sorted(slices.Values(arns))) {
 		parsed := iamarn.Parse(arn)
-		if slices.Contains([]iamarn.Kind{iamarn.Role, iamarn.User}, parsed.Kind) && parsed.Account != iamarn.AnyAccount && principalName.MatchString(parsed.Name) {
+		if slices.Contains([]iamarn.Kind{iamarn.Role, iamarn.User}, parsed.Kind) &&
+			parsed.Account != iamarn.AnyAccount && principalName.MatchString(parsed.Name) {
 			sorted[parsed.Account] = append(sorted[parsed.Account], arn)
 		}
 	}
@@ -102,8 +103,10 @@ func (a *account) readPrincipal(ctx context.Context, client *awsiam.Client, arn 
 		if err != nil {
 			return principal, err
 		}
-		principal.ARN, principal.CreatedAt = aws.ToString(valueOf(out.Role).Arn), aws.ToTime(valueOf(out.Role).CreateDate)
-		if policy, err := url.PathUnescape(aws.ToString(valueOf(out.Role).AssumeRolePolicyDocument)); err == nil && policy != "" {
+		principal.ARN = aws.ToString(valueOf(out.Role).Arn)
+		principal.CreatedAt = aws.ToTime(valueOf(out.Role).CreateDate)
+		if policy, err := url.PathUnescape(aws.ToString(valueOf(out.Role).AssumeRolePolicyDocument)); err == nil &&
+			policy != "" {
 			principal.SetTrust(val.Value{Data: policy})
 		}
 	} else {
@@ -111,7 +114,8 @@ func (a *account) readPrincipal(ctx context.Context, client *awsiam.Client, arn 
 		if err != nil {
 			return principal, err
 		}
-		principal.ARN, principal.CreatedAt = aws.ToString(valueOf(out.User).Arn), aws.ToTime(valueOf(out.User).CreateDate)
+		principal.ARN = aws.ToString(valueOf(out.User).Arn)
+		principal.CreatedAt = aws.ToTime(valueOf(out.User).CreateDate)
 	}
 	if principal.ARN == "" {
 		return principal, errEmptyAnswer

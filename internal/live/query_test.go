@@ -16,13 +16,18 @@ const issuer = "oidc.eks.us-east-1.amazonaws.com/id/PROD"
 
 func bindingOf(namespace, clusterRole, group string) fields {
 	return fields{
-		"metadata": fields{"name": group, "namespace": namespace}, "roleRef": fields{"kind": "ClusterRole", "name": clusterRole},
+		"metadata": fields{"name": group, "namespace": namespace},
+		"roleRef":  fields{"kind": "ClusterRole", "name": clusterRole},
 		"subjects": []fields{{"kind": "Group", "name": group}},
 	}
 }
 
 func annotated(name, roleName string) fields {
-	return fields{"metadata": fields{"name": name, "namespace": "web", "annotations": fields{"eks.amazonaws.com/role-arn": role(roleName)}}}
+	return fields{
+		"metadata": fields{
+			"name": name, "namespace": "web", "annotations": fields{"eks.amazonaws.com/role-arn": role(roleName)},
+		},
+	}
 }
 
 // troubled has a stale entry, a misspelt group, a scope on no namespace, and pods of which only one gets its role.
@@ -30,16 +35,25 @@ func troubled() *livetest.Cloud {
 	cloud := healthy()
 	prod := &cloud.Clusters[0]
 	prod.Entries = append(prod.Entries,
-		livetest.Entry{Principal: role("stale"), Policies: admin}, livetest.Entry{Principal: role("typo"), Groups: []string{"webb"}},
+		livetest.Entry{Principal: role("stale"), Policies: admin}, livetest.Entry{
+			Principal: role("typo"), Groups: []string{"webb"},
+		},
 		livetest.Entry{Principal: role("web"), Groups: []string{"web"}},
-		livetest.Entry{Principal: role("scoped"), Policies: []string{"AmazonEKSEditPolicy"}, Namespaces: []string{"gone"}})
+		livetest.Entry{
+			Principal: role("scoped"), Policies: []string{"AmazonEKSEditPolicy"}, Namespaces: []string{"gone"},
+		})
 	prod.Objects["namespaces"] = []fields{{"metadata": fields{"name": "web"}}}
-	prod.Objects["rolebindings"] = []fields{bindingOf("web", "view", "a"), bindingOf("web", "view", "b"), bindingOf("web", "edit", "web")}
-	prod.Objects["serviceaccounts"] = []fields{annotated("api", "api"), annotated("worker", "api"), annotated("cron", "deleted")}
+	prod.Objects["rolebindings"] = []fields{
+		bindingOf("web", "view", "a"), bindingOf("web", "view", "b"), bindingOf("web", "edit", "web"),
+	}
+	prod.Objects["serviceaccounts"] = []fields{
+		annotated("api", "api"), annotated("worker", "api"), annotated("cron", "deleted"),
+	}
 	cloud.Add(role("stale"), role("typo"), role("web"), role("scoped"), role("api"))
 	cloud.Created[role("stale")] = livetest.EntriesMade.Add(time.Hour)
 	cloud.Audiences = map[string][]string{issuer: {"sts.amazonaws.com"}}
-	cloud.Trust = map[string]string{role("api"): fmt.Sprintf(`{"Statement": {"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
+	cloud.Trust = map[string]string{role(
+		"api"): fmt.Sprintf(`{"Statement": {"Effect": "Allow", "Action": "sts:AssumeRoleWithWebIdentity",
 		"Principal": {"Federated": "arn:aws:iam::%s:oidc-provider/%s"}, "Condition": {"StringEquals": {"%[2]s:sub": "system:serviceaccount:web:api"}}}}`, livetest.Account, issuer)}
 	return cloud
 }
@@ -70,12 +84,16 @@ func whoReadsSecrets(t *testing.T, options gate.Options) (map[string]string, []s
 
 func TestWhyMarksTheBrokenLink(t *testing.T) {
 	troubled().Start(t)
-	contains(t, why(t, "arn:aws:sts::"+livetest.Account+":assumed-role/stale/me"), "prod: no", "BROKEN its access entry is stale")
-	contains(t, why(t, "TYPO"), "prod: no", "BROKEN no binding in sight names its group webb", "nearest bound group is web")
-	contains(t, why(t, "role/scoped"), "prod: no", "BROKEN it has AmazonEKSEditPolicy on namespace gone, but there is no such namespace")
+	contains(t, why(t, "arn:aws:sts::"+livetest.Account+":assumed-role/stale/me"), "prod: no",
+		"BROKEN its access entry is stale")
+	contains(t, why(t, "TYPO"), "prod: no", "BROKEN no binding in sight names its group webb",
+		"nearest bound group is web")
+	contains(t, why(t, "role/scoped"), "prod: no",
+		"BROKEN it has AmazonEKSEditPolicy on namespace gone, but there is no such namespace")
 	contains(t, why(t, role("stranger")), "prod: no", "BROKEN no access entry or row")
 	contains(t, why(t, "web"), "prod: yes", "group web has edit on namespace web")
-	contains(t, why(t, "web/worker"), "prod: no", "BROKEN the role trusts system:serviceaccount:web:api", "fix: have the role trust")
+	contains(t, why(t, "web/worker"), "prod: no", "BROKEN the role trusts system:serviceaccount:web:api",
+		"fix: have the role trust")
 }
 
 func TestWhoCanReadsEveryPageOfBindings(t *testing.T) {
@@ -88,7 +106,8 @@ func TestWithRBACSkippedTheAnswerIsUnknown(t *testing.T) {
 	troubled().Start(t)
 	options := skipping(t, "rbac")
 	answers, notes := whoReadsSecrets(t, options)
-	equal(t, "answers", []string{answers[role("web")], answers[role("oncall")], answers[role("stale")]}, []string{"unknown", "yes", ""})
+	equal(t, "answers", []string{answers[role("web")], answers[role("oncall")], answers[role("stale")]},
+		[]string{"unknown", "yes", ""})
 	contains(t, strings.Join(notes, "\n"), "live.skip leaves out the roles, bindings and namespaces on cluster prod")
 	result, _ := gate.Why(t.Context(), options, "typo")
 	equal(t, "why", result.Answers[0].After, "unknown")
@@ -100,8 +119,11 @@ func TestAnAuditFindsThePodsThatHaveNoRole(t *testing.T) {
 	for _, row := range result.Workloads {
 		roles[row.ServiceAccount] = row.After
 	}
-	equal(t, "roles", roles, map[string]string{"api": role("api"), "worker": "none", "cron": "none", "uploader": role("pods")})
-	contains(t, said(result), "error: pods of web/cron cannot get role/deleted", "error: pods of web/worker cannot get role/api")
+	equal(t, "roles", roles, map[string]string{
+		"api": role("api"), "worker": "none", "cron": "none", "uploader": role("pods"),
+	})
+	contains(t, said(result), "error: pods of web/cron cannot get role/deleted",
+		"error: pods of web/worker cannot get role/api")
 }
 
 func TestAnIssuerWithoutItsProviderGivesNoRole(t *testing.T) {

@@ -29,7 +29,8 @@ func newRetryer(maxAttempts int) aws.Retryer {
 
 // RetryDelay gives up on any other failure as soon as the SDK would.
 func (r retryer) RetryDelay(attempt int, err error) (time.Duration, error) {
-	if attempt >= retry.DefaultMaxAttempts && !retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err).Bool() {
+	if attempt >= retry.DefaultMaxAttempts &&
+		!retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err).Bool() {
 		return 0, err
 	}
 	return r.Standard.RetryDelay(attempt, err)

@@ -17,7 +17,9 @@ import (
 // skipping returns the options of a live run whose config skips some parts.
 func skipping(t *testing.T, parts ...string) gate.Options {
 	t.Helper()
-	return gate.Options{Live: true, Config: writeFile(t, "config.yaml", "live: {skip: ["+strings.Join(parts, ", ")+"]}")}
+	return gate.Options{
+		Live: true, Config: writeFile(t, "config.yaml", "live: {skip: ["+strings.Join(parts, ", ")+"]}"),
+	}
 }
 
 // refusing turns one action away. Kubernetes does so as it does a stranger.
@@ -76,8 +78,9 @@ func TestSkippingEveryPartReadsTheClusterAlone(t *testing.T) {
 
 func TestARefusedReadEndsTheRunOnlyIfAChangeDependsOnIt(t *testing.T) {
 	actions := map[eks.LivePart]string{
-		eks.LiveEntries: "eks:ListAccessEntries", eks.LiveAddons: "eks:ListAddons", eks.LiveAWSAuth: livetest.GetAWSAuth,
-		eks.LiveIAM: "iam:GetRole", eks.LiveInsights: "eks:ListInsights", eks.LiveNetwork: "ec2:DescribeSubnets",
+		eks.LiveEntries: "eks:ListAccessEntries", eks.LiveAddons: "eks:ListAddons",
+		eks.LiveAWSAuth: livetest.GetAWSAuth,
+		eks.LiveIAM:     "iam:GetRole", eks.LiveInsights: "eks:ListInsights", eks.LiveNetwork: "ec2:DescribeSubnets",
 		eks.LiveNodes: "eks:ListNodegroups", eks.LivePodIdentities: "eks:ListPodIdentityAssociations",
 		eks.LiveRBAC: livetest.ListObjects, eks.LiveServiceAccounts: livetest.ListObjects,
 		eks.LiveUpdates: "eks:ListUpdates",

@@ -32,7 +32,9 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *fact.Inventory) {
 		awseks.NewListNodegroupsPaginator(s.eks, &awseks.ListNodegroupsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListNodegroupsOutput) []string { return page.Nodegroups },
 		func(name string) (*types.Nodegroup, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeNodegroup, &awseks.DescribeNodegroupInput{ClusterName: &s.ref.Name, NodegroupName: &name})
+			out, err := call(ctx, s.calls, s.eks.DescribeNodegroup, &awseks.DescribeNodegroupInput{
+				ClusterName: &s.ref.Name, NodegroupName: &name,
+			})
 			return valueOf(out).Nodegroup, err
 		})
 	var templateErr error
@@ -59,12 +61,17 @@ func (s *surveyor) readFargateProfiles(ctx context.Context, found *fact.Inventor
 		awseks.NewListFargateProfilesPaginator(s.eks, &awseks.ListFargateProfilesInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListFargateProfilesOutput) []string { return page.FargateProfileNames },
 		func(name string) (*types.FargateProfile, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribeFargateProfile, &awseks.DescribeFargateProfileInput{ClusterName: &s.ref.Name, FargateProfileName: &name})
+			out, err := call(ctx, s.calls, s.eks.DescribeFargateProfile, &awseks.DescribeFargateProfileInput{
+				ClusterName: &s.ref.Name, FargateProfileName: &name,
+			})
 			return valueOf(out).FargateProfile, err
 		})
 	for _, profile := range profiles {
 		if profile.Status != types.FargateProfileStatusDeleting {
-			s.addUse(found, access.Use{Kind: eks.UseFargate, Name: aws.ToString(profile.FargateProfileName), Role: aws.ToString(profile.PodExecutionRoleArn)})
+			s.addUse(found, access.Use{
+				Kind: eks.UseFargate, Name: aws.ToString(profile.FargateProfileName),
+				Role: aws.ToString(profile.PodExecutionRoleArn),
+			})
 			fact.Add(found, seen(s.fargateProfile(profile)))
 		}
 	}

@@ -27,7 +27,8 @@ func (s *surveyor) readServiceAccounts(ctx context.Context, found *fact.Inventor
 
 func (s *surveyor) readPodIdentities(ctx context.Context, found *fact.Inventory) {
 	associations, err := describeAll(ctx, s.calls,
-		awseks.NewListPodIdentityAssociationsPaginator(s.eks, &awseks.ListPodIdentityAssociationsInput{ClusterName: &s.ref.Name}),
+		awseks.NewListPodIdentityAssociationsPaginator(s.eks,
+			&awseks.ListPodIdentityAssociationsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListPodIdentityAssociationsOutput) []string {
 			if page.Associations == nil {
 				return nil
@@ -39,13 +40,18 @@ func (s *surveyor) readPodIdentities(ctx context.Context, found *fact.Inventory)
 			return ids
 		},
 		func(id string) (*types.PodIdentityAssociation, error) {
-			out, err := call(ctx, s.calls, s.eks.DescribePodIdentityAssociation, &awseks.DescribePodIdentityAssociationInput{ClusterName: &s.ref.Name, AssociationId: &id})
+			out, err := call(ctx, s.calls, s.eks.DescribePodIdentityAssociation,
+				&awseks.DescribePodIdentityAssociationInput{ClusterName: &s.ref.Name, AssociationId: &id})
 			return valueOf(out).Association, err
 		})
 	for _, a := range associations {
 		fact.Add(found, seen(workload.Association{
-			ClusterRef: s.ref, Subject: workload.Subject{Namespace: aws.ToString(a.Namespace), ServiceAccount: aws.ToString(a.ServiceAccount)},
-			Role: aws.ToString(a.RoleArn), Target: aws.ToString(a.TargetRoleArn), NoTags: aws.ToBool(a.DisableSessionTags), OfAddon: aws.ToString(a.OwnerArn) != "",
+			ClusterRef: s.ref,
+			Subject: workload.Subject{
+				Namespace: aws.ToString(a.Namespace), ServiceAccount: aws.ToString(a.ServiceAccount),
+			},
+			Role: aws.ToString(a.RoleArn), Target: aws.ToString(a.TargetRoleArn),
+			NoTags: aws.ToBool(a.DisableSessionTags), OfAddon: aws.ToString(a.OwnerArn) != "",
 		}))
 	}
 	recordUnread(found, s.ref, eks.LivePodIdentities, "the Pod Identity associations", err)
@@ -58,10 +64,13 @@ func (s *surveyor) readIssuer(ctx context.Context, found *fact.Inventory) {
 		return
 	}
 	arn := "arn:" + s.caller.Partition + ":iam::" + s.ref.Account + ":oidc-provider/" + host
-	out, err := call(ctx, s.pacerIn(global), awsiam.NewFromConfig(s.config).GetOpenIDConnectProvider, &awsiam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: &arn})
+	out, err := call(ctx, s.pacerIn(global), awsiam.NewFromConfig(s.config).GetOpenIDConnectProvider,
+		&awsiam.GetOpenIDConnectProviderInput{OpenIDConnectProviderArn: &arn})
 	if err != nil && !isNotFound(err) {
 		recordUnread(found, s.ref, eks.LiveIAM, "the IAM OIDC provider", err)
 		return
 	}
-	fact.Add(found, seen(workload.Audiences{Issuer: iam.Issuer{Host: host, Account: s.ref.Account}, List: valueOf(out).ClientIDList, Missing: err != nil}))
+	fact.Add(found, seen(workload.Audiences{
+		Issuer: iam.Issuer{Host: host, Account: s.ref.Account}, List: valueOf(out).ClientIDList, Missing: err != nil,
+	}))
 }

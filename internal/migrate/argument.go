@@ -26,20 +26,28 @@ func (w writer) argument() {
 		key, held := w.label(iamarn.Parse(g.principal.ARN).Name), grantOf(g.principal, eks.ViaEntry)
 		// A module's argument cannot read that module's outputs, and the root's names mean nothing further down.
 		calls, _ := addr.CutModule(module)
-		principal, remarks := w.principal(g.principal, len(calls) == 1 && !strings.HasPrefix(g.principal.Address, module+"."))
+		principal, remarks := w.principal(g.principal, len(calls) == 1 &&
+			!strings.HasPrefix(g.principal.Address, module+"."))
 		arguments := fix.Body{{"principal_arn", principal}}
 		if g.entry != nil {
 			arguments = append(arguments, fix.Grant{Rights: *g.entry}.EntryArguments()...)
 		} else {
-			remarks = []string{"Do not add this item: move its policy_associations to where " + cmp.Or(held.Address, "its entry") + " is declared."}
+			remarks = []string{
+				"Do not add this item: move its policy_associations to where " + cmp.Or(held.Address, "its entry") +
+					" is declared.",
+			}
 		}
 		if g.exists {
-			remarks = append(remarks, fmt.Sprintf("Import %s.%s.this[%q] with the ID %s", module, fix.EntryType, key, w.entryID(g)))
+			remarks = append(remarks,
+				fmt.Sprintf("Import %s.%s.this[%q] with the ID %s", module, fix.EntryType, key, w.entryID(g)))
 		}
 		var associations fix.Body
 		for _, p := range g.policies {
 			association := fix.Policy{AccessPolicy: p.AccessPolicy}
-			associations = append(associations, [2]any{fix.Label(association.ShortName()), fix.Body{{"policy_arn", p.ARN}, {"access_scope", association.ScopeArguments()}}})
+			associations = append(associations, [2]any{
+				fix.Label(association.ShortName()),
+				fix.Body{{"policy_arn", p.ARN}, {"access_scope", association.ScopeArguments()}},
+			})
 		}
 		if len(associations) > 0 {
 			arguments = append(arguments, [2]any{"policy_associations", associations})

@@ -45,7 +45,8 @@ type policy struct {
 // Of works out what a cluster needs, from who has access before its plan.
 func Of(cluster eks.Cluster) *Migration {
 	m := &Migration{Cluster: cluster, Plan: cluster.Plan}
-	if i := slices.IndexFunc(cluster.AWSAuth, func(w eks.Writer) bool { return w.Plan != "" }); cluster.Address == "" && i >= 0 {
+	if i := slices.IndexFunc(cluster.AWSAuth, func(w eks.Writer) bool { return w.Plan != "" }); cluster.Address == "" &&
+		i >= 0 {
 		m.Plan = cluster.AWSAuth[i].Plan
 	}
 	if m.isDone() {
@@ -68,12 +69,15 @@ func (m *Migration) checkConfigMap() {
 	for _, writer := range m.Cluster.AWSAuth {
 		seen = seen || writer.Before.Exists
 		for _, unreadable := range writer.Before.Errors {
-			m.obstruct(unreadable.Key, "it "+unreadable.Problem+", so its rows do not work today. Mend it, or give its principals entries yourself")
+			m.obstruct(unreadable.Key, "it "+unreadable.Problem+
+				", so its rows do not work today. Mend it, or give its principals entries yourself")
 		}
 		for _, row := range writer.Before.Rows {
 			switch {
 			case row.Key == eks.MapAccounts:
-				m.obstruct("account "+row.ARN+" in mapAccounts", "an entry names one principal. Add one for each role or user of that account that needs in, then drop the row")
+				m.obstruct("account "+row.ARN+" in mapAccounts",
+					"an entry names one principal. Add one for each role or user of that account that needs in, then "+
+						"drop the row")
 			case row.Kind != iamarn.Role && row.Kind != iamarn.User && row.Kind != iamarn.Root:
 				m.skip(cmp.Or(row.ARN, "a row of "+row.Key), "it names no role or user, and admits nobody today")
 			}
@@ -109,7 +113,8 @@ func (m *Migration) add(p eks.Principal) {
 		return use.After && (use.Kind == eks.UseNodeGroup || use.Kind == eks.UseFargate)
 	})
 	getsRow := row.After.Status == eks.Active || row.After.Status == eks.Ignored
-	mayHaveEntry := m.Cluster.Before.Mode == eks.ConfigMapMode || entry.After.Status != eks.Absent || !m.Cluster.Live.Entries
+	mayHaveEntry := m.Cluster.Before.Mode == eks.ConfigMapMode || entry.After.Status != eks.Absent ||
+		!m.Cluster.Live.Entries
 	switch status := row.Before.Status; {
 	case status == eks.Absent && getsRow && entry.After.Status == eks.Absent && !managed:
 		m.obstruct(p.Name, "the plan adds its row. Apply that first, then run this again")
@@ -123,7 +128,9 @@ func (m *Migration) add(p eks.Principal) {
 	case entry.After.Status == eks.Stale:
 		m.obstruct(p.Name, "its access entry is stale. Delete that entry and create it again, then run this again")
 	case managed && m.Cluster.Before.Mode == eks.ConfigMapMode && len(ownGroups(row.Before.Rights)) > 0:
-		m.obstruct(p.Name, "EKS will make its entry, with a node's rights alone. Move the rights of its other groups to another role, and take them out of the row")
+		m.obstruct(p.Name,
+			"EKS will make its entry, with a node's rights alone. Move the rights of its other groups to another "+
+				"role, and take them out of the row")
 	case managed && mayHaveEntry:
 		m.skip(p.Name, "EKS keeps the entry of a managed node group or Fargate profile itself")
 	case entry.After.Status == eks.Absent:
@@ -136,7 +143,8 @@ func (m *Migration) add(p eks.Principal) {
 // mayBeCreator reports whether an entry is an admin's that only the live cluster has. EKS does not say who created it.
 func mayBeCreator(p eks.Principal, entry eks.Grant) bool {
 	isUnmanaged := entry.Address == "" && entry.Origin == eks.FromLive
-	return isUnmanaged && entry.After.Status == eks.Active && entry.After.Level == eks.Admin && len(p.Uses) == 0 && !isServiceLinked(p)
+	return isUnmanaged && entry.After.Status == eks.Active && entry.After.Level == eks.Admin && len(p.Uses) == 0 &&
+		!isServiceLinked(p)
 }
 
 func isServiceLinked(p eks.Principal) bool {
@@ -147,7 +155,10 @@ func isServiceLinked(p eks.Principal) bool {
 func (m *Migration) adopt(p eks.Principal, entry eks.Grant) {
 	g := grant{
 		principal: p, exists: true, entry: &eks.Rights{Type: entry.After.Type, Groups: entry.After.Groups},
-		remarks: []string{"No plan holds this admin's entry, as when EKS made it for the cluster's creator. Leave it out if another state does."},
+		remarks: []string{
+			"No plan holds this admin's entry, as when EKS made it for the cluster's creator. Leave it out if " +
+				"another state does.",
+		},
 	}
 	for _, association := range p.Associations {
 		if association.Address == "" {
@@ -168,7 +179,8 @@ func (m *Migration) addEntry(p eks.Principal, row eks.Rights) {
 	}
 	if reserved.UsernameFault(g.entry.Username) != "" {
 		g.entry.Username = ""
-		g.remarks = append(g.remarks, fmt.Sprintf("Its username %s is left to EKS, which wants a colon before the session's name.", row.Username))
+		g.remarks = append(g.remarks,
+			fmt.Sprintf("Its username %s is left to EKS, which wants a colon before the session's name.", row.Username))
 	}
 	if row.Level == eks.Admin {
 		g.policies = []policy{{AccessPolicy: m.clusterAdmin()}}
@@ -177,7 +189,9 @@ func (m *Migration) addEntry(p eks.Principal, row eks.Rights) {
 		g.remarks = append(g.remarks, "The plan drops its row. Leave this out if it is meant to lose its access.")
 	}
 	if p.Runner && m.Cluster.Before.HiddenAdmin {
-		g.remarks = append(g.remarks, "If it created the cluster, EKS makes its entry. Run with --live, once the mode allows entries, to import that.")
+		g.remarks = append(g.remarks,
+			"If it created the cluster, EKS makes its entry. Run with --live, once the mode allows entries, to "+
+				"import that.")
 	}
 	m.grants = append(m.grants, g)
 }
@@ -194,7 +208,8 @@ func (m *Migration) complete(p eks.Principal, row eks.Rights, entry eks.Grant) {
 		m.obstruct(p.Name, "the rights of its entry are not known. Apply the plan first, or mend the live read")
 		return
 	case (row.Level == eks.Node) != (has.Level == eks.Node) || lacksWindows:
-		m.obstruct(p.Name, fmt.Sprintf("its entry is of type %s, and its row amounts to %s. Change the entry's type", has.Type, row.Type))
+		m.obstruct(p.Name, fmt.Sprintf("its entry is of type %s, and its row amounts to %s. Change the entry's type",
+			has.Type, row.Type))
 		return
 	case has.Level != eks.Admin && m.refusal(p, row) != "":
 		m.obstruct(p.Name, m.refusal(p, row))
@@ -204,7 +219,8 @@ func (m *Migration) complete(p eks.Principal, row eks.Rights, entry eks.Grant) {
 			row.Username, cmp.Or(entry.Address, "its entry")))
 		return
 	case len(lacking) > 0 && !g.exists:
-		m.obstruct(p.Name, fmt.Sprintf("a principal has only one entry, and %s lacks groups of its row. Add to its kubernetes_groups: %s",
+		m.obstruct(p.Name, fmt.Sprintf(
+			"a principal has only one entry, and %s lacks groups of its row. Add to its kubernetes_groups: %s",
 			cmp.Or(entry.Address, "the one that it has"), strings.Join(lacking, ", ")))
 		return
 	}
@@ -214,7 +230,8 @@ func (m *Migration) complete(p eks.Principal, row eks.Rights, entry eks.Grant) {
 			g.entry.Groups = slices.Concat(has.Groups, lacking)
 		}
 		for _, association := range p.Associations {
-			isWidened := row.Level == eks.Admin && has.Level != eks.Admin && association.Policy.ARN == m.clusterAdmin().ARN
+			isWidened := row.Level == eks.Admin && has.Level != eks.Admin &&
+				association.Policy.ARN == m.clusterAdmin().ARN
 			if association.Address == "" && !isWidened {
 				g.policies = append(g.policies, policy{association.Policy, true})
 			}
@@ -224,11 +241,13 @@ func (m *Migration) complete(p eks.Principal, row eks.Rights, entry eks.Grant) {
 		if i := slices.IndexFunc(p.Associations, func(a eks.Association) bool {
 			return a.After && a.Address != "" && a.Policy.ARN == m.clusterAdmin().ARN
 		}); i >= 0 {
-			m.obstruct(p.Name, "its row makes it an admin, and "+p.Associations[i].Address+" only within namespaces. Give that the scope cluster")
+			m.obstruct(p.Name, "its row makes it an admin, and "+p.Associations[i].Address+
+				" only within namespaces. Give that the scope cluster")
 			return
 		}
 		g.policies = append(g.policies, policy{AccessPolicy: m.clusterAdmin()})
-		g.remarks = append(g.remarks, "Its entry is weaker than its row, which makes it an admin. Leave the admin policy out if that is meant.")
+		g.remarks = append(g.remarks,
+			"Its entry is weaker than its row, which makes it an admin. Leave the admin policy out if that is meant.")
 	}
 	if g.entry == nil && len(g.policies) == 0 {
 		m.pending = m.pending || entry.Before.Status != eks.Active || entry.Before.Level != has.Level
@@ -239,24 +258,32 @@ func (m *Migration) complete(p eks.Principal, row eks.Rights, entry eks.Grant) {
 }
 
 func (m *Migration) binds(username string) bool {
-	return slices.ContainsFunc(m.Cluster.Bindings, func(b eks.Binding) bool { return b.After && slices.Contains(b.Users, username) })
+	return slices.ContainsFunc(m.Cluster.Bindings, func(b eks.Binding) bool {
+		return b.After && slices.Contains(b.Users, username)
+	})
 }
 
 func (m *Migration) clusterAdmin() eks.AccessPolicy {
 	partition := strings.Split(m.Cluster.ID, ":")[1]
-	return access.NewAccessPolicy("arn:"+partition+":eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy", "cluster", nil)
+	return access.NewAccessPolicy("arn:"+partition+":eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy",
+		"cluster", nil)
 }
 
 // convertedGroups are those that an entry gives in another way: by its policy, its type, or to everyone.
 func convertedGroups(row eks.Rights) []string {
 	if row.Level == eks.Node {
-		return []string{"system:authenticated", "system:bootstrappers", "system:nodes", "system:node-proxier", "eks:kube-proxy-windows"}
+		return []string{
+			"system:authenticated", "system:bootstrappers", "system:nodes", "system:node-proxier",
+			"eks:kube-proxy-windows",
+		}
 	}
 	return []string{"system:authenticated", "system:masters"}
 }
 
 func ownGroups(row eks.Rights) []string {
-	return slices.DeleteFunc(slices.Clone(row.Groups), func(group string) bool { return slices.Contains(convertedGroups(row), group) })
+	return slices.DeleteFunc(slices.Clone(row.Groups), func(group string) bool {
+		return slices.Contains(convertedGroups(row), group)
+	})
 }
 
 // refusal says why no entry can give a principal the rights of its row, or returns "".
@@ -271,15 +298,19 @@ func (m *Migration) refusal(p eks.Principal, row eks.Rights) string {
 	case isServiceLinked(p):
 		return "a service-linked role cannot be given an entry. Check that its service makes one, then drop the row"
 	case strings.HasPrefix(p.Name, "role/AWSReservedSSO_"):
-		return "an entry needs the path of an SSO role, which aws-auth omits. Run with --live, or look it up with the aws_iam_roles data source"
+		return "an entry needs the path of an SSO role, which aws-auth omits. Run with --live, or look it up with " +
+			"the aws_iam_roles data source"
 	case refused >= 0:
-		return "an entry cannot have the group " + groups[refused] + ". Bind a group of your own to the same role, and put that in the row"
+		return "an entry cannot have the group " + groups[refused] +
+			". Bind a group of your own to the same role, and put that in the row"
 	case row.Level == eks.Node && len(groups) > 0:
-		return "an entry for nodes takes no groups. Move the rights of " + strings.Join(groups, ", ") + " to another role, and take that out of the row"
+		return "an entry for nodes takes no groups. Move the rights of " + strings.Join(groups, ", ") +
+			" to another role, and take that out of the row"
 	case row.Level == eks.Node && unfitForNodes:
 		return "an entry for nodes takes only a role of the cluster's own account. Run the nodes as one"
 	case row.Level != eks.Node && reserved.Prefix(row.Username) != "":
-		return "an entry cannot have the reserved username " + row.Username + ". Change it in the row, and in any binding that names it"
+		return "an entry cannot have the reserved username " + row.Username +
+			". Change it in the row, and in any binding that names it"
 	}
 	return ""
 }

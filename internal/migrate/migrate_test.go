@@ -20,16 +20,29 @@ func TestEachRowGetsAnEqualEntry(t *testing.T) {
 		row  object
 		want string
 	}{
-		"admin":   {row("role/sre", "sre", "system:masters"), `prod_sre.principal_arn ` + clusterAdmin},
-		"groups":  {row("role/dev", "dev:{{SessionName}}", "a", "b"), `user_name = "dev:{{SessionName}}" kubernetes_groups = ["a", "b"] }`},
-		"linux":   {row("role/n", nodeName, "system:bootstrappers", "system:nodes"), `role/n" type = "EC2_LINUX" }`},
-		"windows": {row("role/n", nodeName, "system:nodes", "eks:kube-proxy-windows"), `role/n" type = "EC2_WINDOWS" }`},
-		"hybrid":  {row("role/n", "system:node:{{SessionName}}", "system:bootstrappers", "system:nodes"), `role/n" type = "HYBRID_LINUX" }`},
+		"admin": {row("role/sre", "sre", "system:masters"), `prod_sre.principal_arn ` + clusterAdmin},
+		"groups": {
+			row("role/dev", "dev:{{SessionName}}", "a", "b"),
+			`user_name = "dev:{{SessionName}}" kubernetes_groups = ["a", "b"] }`,
+		},
+		"linux": {row("role/n", nodeName, "system:bootstrappers", "system:nodes"), `role/n" type = "EC2_LINUX" }`},
+		"windows": {
+			row("role/n", nodeName, "system:nodes", "eks:kube-proxy-windows"), `role/n" type = "EC2_WINDOWS" }`,
+		},
+		"hybrid": {
+			row("role/n", "system:node:{{SessionName}}", "system:bootstrappers", "system:nodes"),
+			`role/n" type = "HYBRID_LINUX" }`,
+		},
 		"user":    {row("user/y", "y", "a"), `user/y" user_name = "y"`},
 		"command": {row("role/x", "x", "a##[error]b"), `["a##\u005berror]b"]`},
-		"fargate": {row("role/n", "system:node:{{SessionName}}", "system:nodes", "system:node-proxier"), `role/n" type = "FARGATE_LINUX" }`},
+		"fargate": {
+			row("role/n", "system:node:{{SessionName}}", "system:nodes", "system:node-proxier"),
+			`role/n" type = "FARGATE_LINUX" }`,
+		},
 
-		"a session name without a colon": {row("role/dev", "dev-{{SessionName}}", "a"), `role/dev" kubernetes_groups = ["a"] }`},
+		"a session name without a colon": {
+			row("role/dev", "dev-{{SessionName}}", "a"), `role/dev" kubernetes_groups = ["a"] }`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := run(t, withRows(t, strandsRows, test.row), false)
@@ -45,10 +58,14 @@ func TestWhatCannotBecomeAnEntry(t *testing.T) {
 		row  object
 		want string
 	}{
-		"service-linked role":     {row("role/AWSServiceRoleForAmazonEMRContainers", "emr", "emr"), "service-linked"},
-		"system group":            {row("role/x", "x", "system:monitoring"), "system:monitoring. Bind a group of your own"},
-		"reserved username":       {row("role/x", "eks:x", "viewers"), "reserved username eks:x. Change it"},
-		"SSO role without a path": {row("role/AWSReservedSSO_Admin_0123456789abcdef", "x", "system:masters"), "Run with --live"},
+		"service-linked role": {row("role/AWSServiceRoleForAmazonEMRContainers", "emr", "emr"), "service-linked"},
+		"system group": {
+			row("role/x", "x", "system:monitoring"), "system:monitoring. Bind a group of your own",
+		},
+		"reserved username": {row("role/x", "eks:x", "viewers"), "reserved username eks:x. Change it"},
+		"SSO role without a path": {
+			row("role/AWSReservedSSO_Admin_0123456789abcdef", "x", "system:masters"), "Run with --live",
+		},
 		"node with other groups":  {row("role/x", nodeName, "system:nodes", "viewers"), "takes no groups"},
 		"node of another account": {foreignNode, "own account"},
 	} {
@@ -66,24 +83,31 @@ func TestWhatElseStopsTheSwitch(t *testing.T) {
 	const configMap = "config-map-cluster-unchanged"
 	addsRow := func(o object) {
 		if after, _ := o["after"].(object); after != nil && after["id"] == "kube-system/aws-auth" {
-			o["actions"], after["data"] = []string{"update"}, object{"mapRoles": encode([]object{row("role/new", "new", "viewers")})}
+			o["actions"] = []string{"update"}
+			after["data"] = object{"mapRoles": encode([]object{row("role/new", "new", "viewers")})}
 		}
 	}
 	for name, test := range map[string]struct {
 		options gate.Options
 		want    string
 	}{
-		"mapAccounts":       {edited(t, strandsRows, setKey("mapAccounts", `["210987654321"]`)), "account 210987654321 in mapAccounts"},
+		"mapAccounts": {
+			edited(t, strandsRows, setKey("mapAccounts", `["210987654321"]`)), "account 210987654321 in mapAccounts",
+		},
 		"unreadable YAML":   {edited(t, strandsRows, setKey("mapUsers", "- [")), "mapUsers: it is not valid YAML"},
 		"no rows in sight":  {recorded("auth-mode-api-strands-hand-added-row"), "run with --live"},
 		"a row to be added": {edited(t, strandsRows, addsRow), "role/new: the plan adds its row"},
 		"a node group's role with more rights": {
-			withRows(t, configMap, row("role/alder-apps", nodeName, "system:nodes", "viewers")), "role/alder-apps: EKS will make its entry",
+			withRows(t, configMap, row("role/alder-apps", nodeName, "system:nodes", "viewers")),
+			"role/alder-apps: EKS will make its entry",
 		},
-		"an entry of the wrong type":  {recorded("windows-nodes-given-linux-entry"), "amounts to EC2_WINDOWS"},
-		"an admin policy's namespace": {recorded("namespaced-entry-overrides-map-users-admin"), "Give that the scope cluster"},
+		"an entry of the wrong type": {recorded("windows-nodes-given-linux-entry"), "amounts to EC2_WINDOWS"},
+		"an admin policy's namespace": {
+			recorded("namespaced-entry-overrides-map-users-admin"), "Give that the scope cluster",
+		},
 		"an entry that lacks a group": {
-			withRows(t, "view-entry-overrides-admin-row", row("role/sre", "sre", "oncall")), "Add to its kubernetes_groups: oncall",
+			withRows(t, "view-entry-overrides-admin-row", row("role/sre", "sre", "oncall")),
+			"Add to its kubernetes_groups: oncall",
 		},
 	} {
 		t.Run(name, func(t *testing.T) { run(t, test.options, false).stops(test.want) })
@@ -95,9 +119,12 @@ func TestABoundUsernameIsNotLost(t *testing.T) {
 	options := edited(t, "view-entry-overrides-admin-row", func(o object) {
 		rows(o)
 		if changes, isPlan := o["resource_changes"].([]any); isPlan {
-			binding := object{"role_ref": []any{object{"name": "edit"}}, "subject": []any{object{"kind": "User", "name": "pager"}}}
+			binding := object{
+				"role_ref": []any{object{"name": "edit"}}, "subject": []any{object{"kind": "User", "name": "pager"}},
+			}
 			o["resource_changes"] = append(changes, object{
-				"address": "kubernetes_cluster_role_binding_v1.pager", "mode": "managed", "type": "kubernetes_cluster_role_binding_v1", "name": "pager",
+				"address": "kubernetes_cluster_role_binding_v1.pager", "mode": "managed",
+				"type": "kubernetes_cluster_role_binding_v1", "name": "pager",
 				"provider_name": "registry.terraform.io/hashicorp/kubernetes",
 				"change":        object{"actions": []string{"no-op"}, "before": binding, "after": binding},
 			})
@@ -129,7 +156,8 @@ func TestAWeakerEntryGetsOnlyWhatItLacks(t *testing.T) {
 	if len(r.body.Blocks) != 1 {
 		t.Errorf("want one association:\n%s", r.code)
 	}
-	run(t, recorded("view-entry-overrides-admin-row"), false).has(`aws_eks_access_entry.viewer["sre"].principal_arn ` + clusterAdmin)
+	run(t, recorded("view-entry-overrides-admin-row"), false).has(`aws_eks_access_entry.viewer["sre"].principal_arn ` +
+		clusterAdmin)
 }
 
 func TestSaysWhereEachClusterStands(t *testing.T) {
@@ -149,17 +177,25 @@ func TestSaysWhereEachClusterStands(t *testing.T) {
 	run(t, withRows(t, strandsRows, ops), false).has("at step 4 of 5", "there is nothing to migrate")
 	// This plan has yet to add the entry.
 	run(t, withRows(t, "auth-mode-api-entry-weaker-than-row", ops), false).has("at step 2 of 5")
-	run(t, recorded("config-map-cluster-unchanged"), false).has("a new pod starts in: jobs", "replace kubernetes_config_map_v1_data.auth by a removed block")
+	run(t, recorded("config-map-cluster-unchanged"), false).has("a new pod starts in: jobs",
+		"replace kubernetes_config_map_v1_data.auth by a removed block")
 }
 
 func TestLiveAddsRowsRestoresPathsAndImports(t *testing.T) {
 	cloud := &livetest.Cloud{Clusters: []livetest.Cluster{{
 		Name: "prod", Mode: eks.MixedMode, Role: livetest.Role("prod-cluster"),
 		Entries: []livetest.Entry{
-			{Principal: livetest.Role("oncall"), Groups: []string{"readers"}, Policies: []string{"AmazonEKSViewPolicy"}},
+			{
+				Principal: livetest.Role("oncall"), Groups: []string{"readers"},
+				Policies: []string{"AmazonEKSViewPolicy"},
+			},
 			{Principal: livetest.Role("creator"), Policies: []string{"AmazonEKSClusterAdminPolicy"}},
 		},
-		AWSAuth: map[string]string{"mapRoles": encode([]object{row("role/oncall", "oncall", "system:masters"), row("role/analysts", "analyst", "analysts")})},
+		AWSAuth: map[string]string{
+			"mapRoles": encode([]object{
+				row("role/oncall", "oncall", "system:masters"), row("role/analysts", "analyst", "analysts"),
+			}),
+		},
 	}}}
 	for _, name := range []string{"prod-cluster", "ops", "oncall", "creator", "teams/analysts"} {
 		cloud.Add(livetest.Role(name))
@@ -170,7 +206,8 @@ func TestLiveAddsRowsRestoresPathsAndImports(t *testing.T) {
 	r := run(t, options, false)
 	r.has(
 		`principal_arn = "`+account+`role/teams/analysts"`,
-		`role/oncall" kubernetes_groups = ["readers"] } import { to = aws_eks_access_entry.prod_oncall id = "prod:`+account+`role/oncall" }`,
+		`role/oncall" kubernetes_groups = ["readers"] } import { to = aws_eks_access_entry.prod_oncall id = "prod:`+
+			account+`role/oncall" }`,
 		`id = "prod#`+account+`role/oncall#arn:aws:eks::aws:cluster-access-policy/AmazonEKSViewPolicy"`,
 		"prod_oncall.principal_arn "+clusterAdmin,
 		`import { to = aws_eks_access_entry.prod_creator id = "prod:`+account+`role/creator" }`,
@@ -179,7 +216,8 @@ func TestLiveAddsRowsRestoresPathsAndImports(t *testing.T) {
 }
 
 func TestStepsPrintOnce(t *testing.T) {
-	if r := run(t, recorded(strandsRows), false); strings.Contains(r.code, "authentication_mode") || !strings.Contains(r.guide, "authentication_mode") {
+	if r := run(t, recorded(strandsRows), false); strings.Contains(r.code, "authentication_mode") ||
+		!strings.Contains(r.guide, "authentication_mode") {
 		t.Errorf("want the steps in the guide alone:\n%s", r.code)
 	}
 }
@@ -193,7 +231,8 @@ func TestPicksOneCluster(t *testing.T) {
 
 	missing := options
 	missing.Clusters = []string{"oak"}
-	if _, _, said := gate.Migrate(t.Context(), missing); len(said.Problems) != 1 || !strings.Contains(said.Problems[0], "They have: juniper, larch") {
+	if _, _, said := gate.Migrate(t.Context(), missing); len(said.Problems) != 1 ||
+		!strings.Contains(said.Problems[0], "They have: juniper, larch") {
 		t.Errorf("got %q", said.Problems)
 	}
 }

@@ -24,7 +24,10 @@ var referable = map[string]string{"aws_iam_role": "arn", "aws_iam_user": "arn", 
 
 // ReadRoot surveys a plan's root module. The tree is nil when there is no source.
 func ReadRoot(plan *planparse.Plan, tree *code.Tree) Root {
-	root := Root{references: map[string]string{}, providers: map[string]string{}, regions: map[string]string{}, labels: map[string]bool{}}
+	root := Root{
+		references: map[string]string{}, providers: map[string]string{}, regions: map[string]string{},
+		labels: map[string]bool{},
+	}
 	resolver := resolve.New(plan, tree, nil)
 	for _, r := range plan.Resources {
 		config := resolver.Config(r)

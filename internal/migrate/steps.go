@@ -19,7 +19,9 @@ type step struct {
 func (m *Migration) Guide() []string {
 	c := m.Cluster
 	if !c.Before.Exists || !c.After.Exists {
-		return []string{inert.Text("Cluster " + c.Name + " is created or destroyed by its plan, so there is nothing to migrate.")}
+		return []string{
+			inert.Text("Cluster " + c.Name + " is created or destroyed by its plan, so there is nothing to migrate."),
+		}
 	}
 	steps := m.steps()
 	heading := fmt.Sprintf("Cluster %s is in %s mode", c.Name, c.Before.Mode)
@@ -68,14 +70,19 @@ func (m *Migration) steps() []step {
 		entries.text += " Rows that were added by hand show only with --live."
 	}
 	steps := []step{
-		{inAPI || mode == eks.MixedMode, `Set authentication_mode = "API_AND_CONFIG_MAP". This is one-way, and aws-auth keeps working.`},
+		{
+			inAPI || mode == eks.MixedMode,
+			`Set authentication_mode = "API_AND_CONFIG_MAP". This is one-way, and aws-auth keeps working.`,
+		},
 		entries,
 		m.fargateStep(inAPI),
 	}
 	if len(m.Obstacles) > 0 {
 		return append(steps, step{false, "Stay in this mode, and keep aws-auth, until nothing is listed below."})
 	}
-	return append(steps, step{inAPI, `Set authentication_mode = "API", in an apply of its own. This is one-way, and turns aws-auth off.`}, m.releaseStep(inAPI))
+	return append(steps, step{
+		inAPI, `Set authentication_mode = "API", in an apply of its own. This is one-way, and turns aws-auth off.`,
+	}, m.releaseStep(inAPI))
 }
 
 func (m *Migration) fargateStep(inAPI bool) step {
@@ -90,7 +97,11 @@ func (m *Migration) fargateStep(inAPI bool) step {
 	if len(profiles) == 0 {
 		return step{true, "Check the Fargate profiles: there are none in sight."}
 	}
-	return step{inAPI, "Check that aws eks list-access-entries has each Fargate role, and that a new pod starts in: " + strings.Join(profiles, ", ") + "."}
+	return step{
+		inAPI,
+		"Check that aws eks list-access-entries has each Fargate role, and that a new pod starts in: " +
+			strings.Join(profiles, ", ") + ".",
+	}
 }
 
 func (m *Migration) releaseStep(inAPI bool) step {
@@ -101,5 +112,9 @@ func (m *Migration) releaseStep(inAPI bool) step {
 	if len(blocks) == 0 {
 		return step{inAPI, "Let go of aws-auth: no resource in sight holds it."}
 	}
-	return step{false, "Let go of aws-auth: replace " + strings.Join(slices.Compact(blocks), " and ") + " by a removed block with destroy = false."}
+	return step{
+		false,
+		"Let go of aws-auth: replace " + strings.Join(slices.Compact(blocks), " and ") +
+			" by a removed block with destroy = false.",
+	}
 }

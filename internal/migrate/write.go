@@ -13,7 +13,8 @@ import (
 )
 
 // ErrSeveralClusters says that one argument cannot serve several module blocks.
-var ErrSeveralClusters = errors.New("access_entries is an argument of one module block. Pick its cluster with --cluster")
+var ErrSeveralClusters = errors.New(
+	"access_entries is an argument of one module block. Pick its cluster with --cluster")
 
 type writer struct {
 	*hclwrite.Body
@@ -39,7 +40,8 @@ func Write(migrations []*Migration, roots map[string]Root, forModule bool) (code
 			continue
 		}
 		if len(roots) > 1 {
-			w.AppendUnstructuredTokens(fix.Comments("This cluster's code belongs in the root module of " + m.Plan + "."))
+			w.AppendUnstructuredTokens(fix.Comments("This cluster's code belongs in the root module of " + m.Plan +
+				"."))
 		}
 		written++
 		if !forModule {
@@ -80,7 +82,10 @@ func (w writer) principal(p eks.Principal, byReference bool) (arn any, caution [
 	if arn, ok := w.referenceTo(p.Resource, ""); ok && byReference {
 		return arn, nil
 	}
-	caution = []string{fmt.Sprintf("This ARN is a literal: if the %s is ever recreated, replace this entry too, or it goes stale.", p.Kind)}
+	caution = []string{
+		fmt.Sprintf("This ARN is a literal: if the %s is ever recreated, replace this entry too, or it goes stale.",
+			p.Kind),
+	}
 	switch {
 	case p.Address != "" && p.Plan == w.Plan && byReference:
 		caution = append(caution, "Better, give the arn of "+p.Address+" an output, and refer to that.")

@@ -16,14 +16,16 @@ func TestRefersToWhatTheRootModuleCanReach(t *testing.T) {
 		"cluster_name = module.larch.name principal_arn = module.larch.deployer_role_arn",
 		"principal_arn = aws_iam_user.backup.arn",
 		// No output gives this role.
-		`principal_arn = "`+account+`role/larch-support"`, "give the arn of module.larch.module.support.aws_iam_role.main an output",
+		`principal_arn = "`+account+
+			`role/larch-support"`, "give the arn of module.larch.module.support.aws_iam_role.main an output",
 	)
 }
 
 func TestNamesStayText(t *testing.T) {
 	const odd = "${file(\"x\")} %{ if true }\"\\\nresource \"a\" \"b\" {}"
 	for _, forModule := range []bool{false, true} {
-		r := run(t, withRows(t, strandsRows, row("role/x", odd, odd), row("role/refused", "x", "system:"+odd)), forModule)
+		r := run(t,
+			withRows(t, strandsRows, row("role/x", odd, odd), row("role/refused", "x", "system:"+odd)), forModule)
 		arguments := map[string]string{}
 		if forModule {
 			entries, diags := r.body.Attributes["access_entries"].Expr.Value(nil)
@@ -49,8 +51,11 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestLabelsNeverCollide(t *testing.T) {
-	rows := setKey("mapRoles", encode([]object{row("role/a-b", "x", "g"), row("role/a.b", "x", "g"), row("role/a_b", "x", "g")}))
-	taken := merged("address", "aws_eks_access_entry.ops", object{"address": "aws_eks_access_entry.prod_a_b", "name": "prod_a_b"})
+	rows := setKey("mapRoles",
+		encode([]object{row("role/a-b", "x", "g"), row("role/a.b", "x", "g"), row("role/a_b", "x", "g")}))
+	taken := merged("address", "aws_eks_access_entry.ops", object{
+		"address": "aws_eks_access_entry.prod_a_b", "name": "prod_a_b",
+	})
 	r := run(t, edited(t, strandsRows, func(o object) { rows(o); taken(o) }), false)
 	r.has(`"prod_a_b_2"`, `"prod_a_b_3"`, `"prod_a_b_4"`)
 	r.lacks(`"prod_a_b"`)
@@ -61,7 +66,9 @@ func TestLabelsNeverCollide(t *testing.T) {
 func TestEntriesFollowTheProviderAndRegionOfTheirCluster(t *testing.T) {
 	r := run(t, edited(t, strandsRows, func(o object) {
 		if providers, isConfig := o["provider_config"].(object); isConfig {
-			providers["aws.east"] = object{"name": "aws", "alias": "east", "full_name": "registry.terraform.io/hashicorp/aws"}
+			providers["aws.east"] = object{
+				"name": "aws", "alias": "east", "full_name": "registry.terraform.io/hashicorp/aws",
+			}
 		}
 		if expressions, isBlock := o["expressions"].(object); isBlock && o["type"] == "aws_eks_cluster" {
 			o["provider_config_key"], expressions["region"] = "aws.east", object{"constant_value": "us-east-1"}
@@ -72,7 +79,9 @@ func TestEntriesFollowTheProviderAndRegionOfTheirCluster(t *testing.T) {
 }
 
 func TestSaysWhichRootModuleTheCodeIsFor(t *testing.T) {
-	r := run(t, gate.Options{Inputs: []string{filepath.Join(plans, "units-api-mode-strands-rows-of-another-state", "plans")}}, false)
+	r := run(t, gate.Options{
+		Inputs: []string{filepath.Join(plans, "units-api-mode-strands-rows-of-another-state", "plans")},
+	}, false)
 	r.has("eks/tfplan.json.", "cluster_name = aws_eks_cluster.main.name")
 }
 

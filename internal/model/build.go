@@ -82,9 +82,11 @@ func accessRows(c eks.Core, rights rbac.Rights) []eks.AccessRow {
 		}
 		row := eks.AccessRow{
 			Cluster: c.Name, ClusterARN: c.ARN, ClusterID: c.ID, Principal: p.ARN, Successor: p.Successor,
-			Before: p.Before.Level, BeforeVia: p.Before.Via, RightsBefore: may.Before, UnlistedBefore: may.UnlistedBefore,
-			After: p.After.Level, AfterVia: p.After.Via, RightsAfter: may.After, UnlistedAfter: may.UnlistedAfter,
-			Gains: may.Gains, Loses: may.Loses,
+			Before: p.Before.Level, BeforeVia: p.Before.Via, RightsBefore: may.Before,
+			UnlistedBefore: may.UnlistedBefore,
+			After:          p.After.Level, AfterVia: p.After.Via, RightsAfter: may.After,
+			UnlistedAfter: may.UnlistedAfter,
+			Gains:         may.Gains, Loses: may.Loses,
 		}
 		if len(may.After) == 0 {
 			row.Obstacle = access.Obstacle(c, p)

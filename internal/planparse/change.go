@@ -23,7 +23,8 @@ type header struct {
 	Type    string              `json:"type"`
 }
 
-// isEphemeral reports whether the resource lives only while the engine runs. OpenTofu lists those, with the action "open".
+// isEphemeral reports whether the resource lives only while the engine runs. OpenTofu lists those, with the action
+// "open".
 func (h header) isEphemeral() bool { return h.Mode == "ephemeral" }
 
 // resourceChange is tfjson.ResourceChange with its values left raw, so that an unwanted type costs a copy.
@@ -130,14 +131,17 @@ func (h header) resource() (*Resource, error) {
 		return nil, errors.New("lacks a matching address, mode and type")
 	}
 	key, _ := addr.CutKey(parts[2:])
-	return &Resource{Address: h.Address, Module: addr.ModuleAddress(calls), Mode: h.Mode, Type: h.Type, Name: parts[1], Key: key}, nil
+	return &Resource{
+		Address: h.Address, Module: addr.ModuleAddress(calls), Mode: h.Mode, Type: h.Type, Name: parts[1], Key: key,
+	}, nil
 }
 
 func actionOf(actions tfjson.Actions) op.Action {
 	switch {
 	case actions.NoOp():
 		return op.None
-	case actions.Create(), len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) && slices.Contains(actions, tfjson.ActionForget):
+	case actions.Create(), len(actions) == 2 && slices.Contains(actions, tfjson.ActionCreate) &&
+		slices.Contains(actions, tfjson.ActionForget):
 		return op.Create
 	case actions.Read():
 		return op.Read

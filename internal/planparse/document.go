@@ -106,7 +106,8 @@ func (d *document) isState() bool {
 // finish lays the changes over the prior state, whichever came first in the stream.
 func (d *document) finish() (*Plan, error) {
 	if err := (&tfjson.Plan{FormatVersion: d.formatVersion}).Validate(); err != nil {
-		return nil, fmt.Errorf("format_version %q is not one that eksgate reads (%s)", d.formatVersion, tfjson.PlanFormatVersionConstraints)
+		return nil, fmt.Errorf("format_version %q is not one that eksgate reads (%s)", d.formatVersion,
+			tfjson.PlanFormatVersionConstraints)
 	}
 	plan := d.plan
 	if plan.Config.RootModule == nil {

@@ -57,7 +57,10 @@ type File struct {
 
 // Scan reads every plan in a stream. On an error it also returns the plans that came before it.
 func Scan(input io.Reader, options Options) (File, error) {
-	s := &scanner{Options: options, source: transform.NewReader(bufio.NewReaderSize(input, maxLine), unicode.BOMOverride(transform.Nop))}
+	s := &scanner{
+		Options: options,
+		source:  transform.NewReader(bufio.NewReaderSize(input, maxLine), unicode.BOMOverride(transform.Nop)),
+	}
 	s.lines = bufio.NewReaderSize(s, maxLine)
 	if magic, _ := s.lines.Peek(4); string(magic) == "PK\x03\x04" {
 		return File{}, ErrBinary
@@ -167,7 +170,8 @@ func documentStart(line []byte) int {
 
 // isOtherJSON settles a whole document on one line, such as a record of a log, without a decoder.
 func isOtherJSON(line []byte) bool {
-	return !slices.ContainsFunc(telltales, func(key string) bool { return bytes.Contains(line, []byte(key)) }) && jsontext.Value(line).IsValid()
+	return !slices.ContainsFunc(telltales, func(key string) bool { return bytes.Contains(line, []byte(key)) }) &&
+		jsontext.Value(line).IsValid()
 }
 
 // telltales are the keys of which a plan or a state has at least one.
@@ -177,7 +181,9 @@ var telltales = []string{
 }
 
 func isLogRecord(line []byte) bool {
-	hasMessage := slices.ContainsFunc([]string{`"@message"`, `"msg"`, `{"level":`}, func(key string) bool { return bytes.Contains(line, []byte(key)) })
+	hasMessage := slices.ContainsFunc([]string{`"@message"`, `"msg"`, `{"level":`}, func(key string) bool {
+		return bytes.Contains(line, []byte(key))
+	})
 	return hasMessage && !bytes.Contains(line, []byte(`"format_version"`))
 }
 

@@ -38,17 +38,21 @@ func TestScanFindsThePlansInAFile(t *testing.T) {
 		plans int
 		err   error
 	}{
-		"clean":              {text: plan, plans: 1},
-		"BOM":                {text: "\ufeff" + plan, plans: 1},
-		"UTF-16":             {text: utf16, plans: 1},
-		"on one line":        {text: plan + plan + " " + plan, plans: 3},
-		"wrapper":            {text: "[command]terraform show\n" + plan + "\n::debug::stdout: " + plan + "\n", plans: 1},
-		"behind a prefix":    {text: "08:04:34.979 STDOUT [eks] terraform: " + plan + "\n", plans: 1},
-		"among JSON records": {text: `{"level":"info","msg":"x"}` + "\n" + plan + "\n{ not JSON\n" + `{"a":1}`, plans: 1},
-		"blank":              {text: " \r\n", err: ErrEmpty},
-		"cut short":          {text: plan + "\n" + plan[:2000], plans: 1, err: ErrTruncated},
-		"zip":                {text: "PK\x03\x04", err: ErrBinary},
-		"too deep":           {text: `{"planned_values":` + strings.Repeat("[", 20_000), err: ErrTooDeep},
+		"clean":       {text: plan, plans: 1},
+		"BOM":         {text: "\ufeff" + plan, plans: 1},
+		"UTF-16":      {text: utf16, plans: 1},
+		"on one line": {text: plan + plan + " " + plan, plans: 3},
+		"wrapper": {
+			text: "[command]terraform show\n" + plan + "\n::debug::stdout: " + plan + "\n", plans: 1,
+		},
+		"behind a prefix": {text: "08:04:34.979 STDOUT [eks] terraform: " + plan + "\n", plans: 1},
+		"among JSON records": {
+			text: `{"level":"info","msg":"x"}` + "\n" + plan + "\n{ not JSON\n" + `{"a":1}`, plans: 1,
+		},
+		"blank":     {text: " \r\n", err: ErrEmpty},
+		"cut short": {text: plan + "\n" + plan[:2000], plans: 1, err: ErrTruncated},
+		"zip":       {text: "PK\x03\x04", err: ErrBinary},
+		"too deep":  {text: `{"planned_values":` + strings.Repeat("[", 20_000), err: ErrTooDeep},
 	} {
 		file, err := Scan(iotest.HalfReader(strings.NewReader(c.text)), keepAll)
 		if len(file.Plans) != c.plans || !errors.Is(err, c.err) {
@@ -58,7 +62,9 @@ func TestScanFindsThePlansInAFile(t *testing.T) {
 }
 
 func TestScanKeepsOnlyWantedTypes(t *testing.T) {
-	file, err := Scan(strings.NewReader(realPlan(t, "identity-provider-client-rotated")), Options{Keep: func(kind string) bool { return kind == "aws_eks_cluster" }})
+	file, err := Scan(strings.NewReader(realPlan(t, "identity-provider-client-rotated")), Options{
+		Keep: func(kind string) bool { return kind == "aws_eks_cluster" },
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,10 +86,13 @@ func TestChangesAreLaidOverThePriorState(t *testing.T) {
 		}
 		return file.Plans[0]
 	}
-	if r := find(scan(realPlan(t, "stale-entry-targeted-replace")), "aws_eks_access_entry.ops"); r.Planned || r.After.Get("cluster_name").Text() != "prod" {
+	if r := find(scan(realPlan(t, "stale-entry-targeted-replace")), "aws_eks_access_entry.ops"); r.Planned ||
+		r.After.Get("cluster_name").Text() != "prod" {
 		t.Errorf("an untargeted resource is %+v", r)
 	}
-	if r := find(scan(realPlan(t, "aws-auth-removed-block")), "kubernetes_config_map_v1.aws_auth"); r.Action != op.Forget || r.After.Get("metadata", "name").Text() != "aws-auth" {
+	if r := find(scan(realPlan(t, "aws-auth-removed-block")),
+		"kubernetes_config_map_v1.aws_auth"); r.Action != op.Forget ||
+		r.After.Get("metadata", "name").Text() != "aws-auth" {
 		t.Errorf("a forgotten resource is %+v", r)
 	}
 	replaced := realPlan(t, "stale-entry-literal-arn")
@@ -98,14 +107,17 @@ func TestChangesAreLaidOverThePriorState(t *testing.T) {
 			t.Errorf("%s gives %v", pair, actions)
 		}
 	}
-	if got := scan(strings.Replace(replaced, `"timestamp"`, `"variables":{"account":{"value":123456789012}},"timestamp"`, 1)).Variables["account"].Data; got == nil || got.(interface{ String() string }).String() != "123456789012" {
+	if got := scan(strings.Replace(replaced, `"timestamp"`,
+		`"variables":{"account":{"value":123456789012}},"timestamp"`, 1)).Variables["account"].Data; got == nil ||
+		got.(interface{ String() string }).String() != "123456789012" {
 		t.Errorf("a number became %v", got)
 	}
 }
 
 func FuzzScan(f *testing.F) {
 	for _, seed := range []string{
-		realPlan(f, "plan-fails-on-missing-parameter"), "{}", "{\n", `{"a`, "x {\"format_version\"", "::debug::{\n", "\xff\xfe{\x00",
+		realPlan(f, "plan-fails-on-missing-parameter"), "{}", "{\n", `{"a`, "x {\"format_version\"", "::debug::{\n",
+		"\xff\xfe{\x00",
 		`{"format_version":"1.2","resource_changes":[{"address":"a.b","mode":"managed","type":"a","change":{"actions":["create"],"after":{}}}]}`,
 		`{"format_version":"0.1","prior_state":{"values":{"root_module":{"child_modules":[{"resources":[{"address":"a.b","mode":"data","type":"a","index":0}],"address":"module.m"}]}}}}`,
 		`{"format_version":"1.0","planned_values":{},"configuration":{"root_module":{"resources":[{"expressions":{"a":[{"b":{"references":["c"]}}],"d":{"e":{}}}}]}}}`,
@@ -116,7 +128,8 @@ func FuzzScan(f *testing.F) {
 		whole, err := Scan(bytes.NewReader(text), keepAll)
 		pieces, pieceErr := Scan(iotest.OneByteReader(bytes.NewReader(text)), keepAll)
 		if len(whole.Plans) != len(pieces.Plans) || (err == nil) != (pieceErr == nil) {
-			t.Errorf("read whole: %d plans, %v. Byte by byte: %d, %v", len(whole.Plans), err, len(pieces.Plans), pieceErr)
+			t.Errorf("read whole: %d plans, %v. Byte by byte: %d, %v", len(whole.Plans), err,
+				len(pieces.Plans), pieceErr)
 		}
 	})
 }

@@ -11,7 +11,8 @@ import (
 // maxSharedText is the length of the longest string that the values of a plan share.
 const maxSharedText = 128
 
-// valueDecoder makes Go values of JSON. They are most of what a plan costs in memory, so none is larger than it need be.
+// valueDecoder makes Go values of JSON. They are most of what a plan costs in memory, so none is larger than it need
+// be.
 type valueDecoder struct {
 	dec    jsontext.Decoder
 	buffer bytes.Buffer

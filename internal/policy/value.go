@@ -20,7 +20,8 @@ func TermOf(value any) (*ast.Term, error) {
 
 // ParseTerm builds OPA's values straight from JSON. OPA's own reader goes through Go maps first, at twice the cost.
 func ParseTerm(text []byte) (*ast.Term, error) {
-	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	dec := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true))
 	return (&termReader{text: text, dec: dec, shared: map[string]*ast.Term{}}).read()
 }
 

@@ -65,7 +65,12 @@ func (s Subject) rows(c eks.Cluster) []eks.AccessRow {
 func (s Subject) isBlind(c eks.Cluster) bool { return s.Live && c.Before.Exists && !c.Live.RBAC }
 
 func link(resource eks.Resource, attribute, text string) Link {
-	return Link{Step: finding.Step{Text: text, Plan: resource.Plan, Address: resource.Address, Attribute: attribute, Live: resource.Origin == eks.FromLive}}
+	return Link{
+		Step: finding.Step{
+			Text: text, Plan: resource.Plan, Address: resource.Address, Attribute: attribute,
+			Live: resource.Origin == eks.FromLive,
+		},
+	}
 }
 
 func (l Link) broken(fix string) Link {

@@ -34,12 +34,14 @@ func ParseQuestion(verb, target, namespace string) (Question, error) {
 	case isBuiltin && (!hasGroup || group == kind.Group):
 		resource, group = kind.Resource, kind.Group
 		if kind.ClusterWide && namespace != "" {
-			q.notes = append(q.notes, resource+" are in no namespace, so a real request is judged as if -n were left out")
+			q.notes = append(q.notes,
+				resource+" are in no namespace, so a real request is judged as if -n were left out")
 		}
 	case resource == "*" && !hasGroup:
 		group = "*"
 	case !hasGroup && resource != "users" && resource != "groups":
-		q.notes = append(q.notes, fmt.Sprintf("%s is not a built-in resource. Write a custom one as PLURAL.GROUP", resource))
+		q.notes = append(q.notes,
+			fmt.Sprintf("%s is not a built-in resource. Write a custom one as PLURAL.GROUP", resource))
 	}
 	q.Group, q.Resource = group, strings.TrimSuffix(resource+"/"+subresource, "/")
 	return q, nil
@@ -53,7 +55,9 @@ func WhoCan(s Subject, q Question) *Result {
 			ask := func(via eks.Route, lists ...[]eks.Right) (string, []Link) {
 				answer, grounds := rbac.Best(q.Request, lists...)
 				if answer == fact.No && via != eks.NoRoute && s.isBlind(c) {
-					return fact.Maybe.String(), []Link{link(eks.Resource{}, "", "the cluster's roles and bindings could not be read")}
+					return fact.Maybe.String(), []Link{
+						link(eks.Resource{}, "", "the cluster's roles and bindings could not be read"),
+					}
 				}
 				var chain []Link
 				for _, right := range grounds {
@@ -65,12 +69,14 @@ func WhoCan(s Subject, q Question) *Result {
 			after, is := ask(row.AfterVia, row.RightsAfter, row.UnlistedAfter)
 			if len(was)+len(is) > 0 {
 				result.Answers = append(result.Answers, Reply{
-					Cluster: c.Name, ClusterARN: c.ARN, Principal: row.Principal, Before: before, After: after, Chain: bothSides(was, is),
+					Cluster: c.Name, ClusterARN: c.ARN, Principal: row.Principal, Before: before, After: after,
+					Chain: bothSides(was, is),
 				})
 			}
 		}
 		if c.After.HiddenAdmin {
-			result.Notes = append(result.Notes, "whoever created cluster "+c.Name+" may be an admin too, which nothing lists")
+			result.Notes = append(result.Notes,
+				"whoever created cluster "+c.Name+" may be an admin too, which nothing lists")
 		}
 	}
 	result.Notes = append(append(result.Notes, q.notes...), s.meaningOfNo())

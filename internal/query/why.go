@@ -23,9 +23,12 @@ func Why(s Subject, name string, findings []finding.Finding) (*Result, error) {
 			}
 		}
 		// Only a full read of the grants shows that there is none.
-		if isARN := strings.HasPrefix(name, "arn:"); len(result.Answers) == answered && isARN && c.Live.Entries && c.Live.AWSAuth {
+		if isARN := strings.HasPrefix(name, "arn:"); len(result.Answers) == answered && isARN && c.Live.Entries &&
+			c.Live.AWSAuth {
 			outside := eks.Access{Exists: true, Via: eks.NoRoute}
-			result.Answers = append(result.Answers, s.explainPrincipal(c, eks.Principal{ARN: name, Name: iamarn.Short(name), Before: outside, After: outside}))
+			result.Answers = append(result.Answers, s.explainPrincipal(c, eks.Principal{
+				ARN: name, Name: iamarn.Short(name), Before: outside, After: outside,
+			}))
 		}
 		for _, w := range c.Workloads {
 			names = append(names, w.Namespace+"/"+w.ServiceAccount)
@@ -45,5 +48,6 @@ func Why(s Subject, name string, findings []finding.Finding) (*Result, error) {
 	if !s.Live {
 		hint += " Add --live to read what no plan holds."
 	}
-	return nil, fmt.Errorf("no grant, and no service account with a role, is in sight for %s.%s", name, strings.TrimSuffix(hint, "."))
+	return nil, fmt.Errorf("no grant, and no service account with a role, is in sight for %s.%s", name,
+		strings.TrimSuffix(hint, "."))
 }

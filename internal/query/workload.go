@@ -9,12 +9,16 @@ import (
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
-var chainAnswers = map[eks.ChainState]string{eks.Works: "yes", eks.Broken: "no", eks.NoChain: "no", eks.UnknownChain: "unknown"}
+var chainAnswers = map[eks.ChainState]string{
+	eks.Works: "yes", eks.Broken: "no", eks.NoChain: "no", eks.UnknownChain: "unknown",
+}
 
 // explainWorkload takes the fix from the rules' findings, which know it best.
 func explainWorkload(c eks.Cluster, w eks.Workload, findings []finding.Finding) Reply {
 	name, fix := w.Namespace+"/"+w.ServiceAccount, ""
-	if i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Workload == name && f.ClusterARN == c.ID }); i >= 0 {
+	if i := slices.IndexFunc(findings, func(f finding.Finding) bool {
+		return f.Workload == name && f.ClusterARN == c.ID
+	}); i >= 0 {
 		fix = findings[i].Fix
 	}
 	return Reply{
@@ -26,13 +30,16 @@ func explainWorkload(c eks.Cluster, w eks.Workload, findings []finding.Finding) 
 
 func workloadChain(c eks.Cluster, w eks.Workload, identity eks.Identity, fix string) []Link {
 	if identity.State == eks.NoChain {
-		return []Link{link(w.Account.Resource, "", "no annotation or Pod Identity association gives it a role").broken(fix)}
+		return []Link{
+			link(w.Account.Resource, "", "no annotation or Pod Identity association gives it a role").broken(fix),
+		}
 	}
 	role := cmp.Or(iamarn.Short(identity.Role), "a role that is unknown until the apply")
 	chain := []Link{link(w.Account.Resource, "", "its annotation names "+role+", for IRSA")}
 	trust := "the role trusts this service account, through the cluster's OIDC provider"
 	if identity.Via == eks.PodIdentity {
-		chain, trust = []Link{link(w.Association.Resource, "", "a Pod Identity association gives it "+role)}, "the role trusts Pod Identity"
+		chain = []Link{link(w.Association.Resource, "", "a Pod Identity association gives it "+role)}
+		trust = "the role trusts Pod Identity"
 	}
 	if identity.State == eks.Broken {
 		attribute := map[eks.Link]string{eks.TrustLink: "assume_role_policy"}[identity.Link]

@@ -17,7 +17,9 @@ func (rd *Reader) readCoverage(path string) {
 	plan.Errored = plan.ReportsErrors && *rd.Plan.Errored
 	// An engine that says "complete" is believed: a refresh-only plan lists no change either.
 	complete := rd.Plan.Complete != nil && *rd.Plan.Complete
-	unplanned := slices.DeleteFunc(slices.Clone(rd.Plan.Resources), func(r *planparse.Resource) bool { return complete || r.Planned || r.IsData() })
+	unplanned := slices.DeleteFunc(slices.Clone(rd.Plan.Resources), func(r *planparse.Resource) bool {
+		return complete || r.Planned || r.IsData()
+	})
 	blocks := map[string]bool{}
 	for _, r := range unplanned {
 		plan.Unplanned, blocks[addr.WithoutKeys(r.Address)] = append(plan.Unplanned, r.Address), true
@@ -63,12 +65,15 @@ func (rd *Reader) Unreached() []Declaration {
 	visit = func(prefix string, module *tfjson.ConfigModule, certain bool) {
 		for _, r := range module.Resources {
 			if r != nil && !present[prefix+r.Address] {
-				found = append(found, Declaration{r, prefix + r.Address, certain && r.CountExpression == nil && r.ForEachExpression == nil})
+				found = append(found, Declaration{
+					r, prefix + r.Address, certain && r.CountExpression == nil && r.ForEachExpression == nil,
+				})
 			}
 		}
 		for _, name := range slices.Sorted(maps.Keys(module.ModuleCalls)) {
 			if call := module.ModuleCalls[name]; call != nil && call.Module != nil {
-				visit(prefix+"module."+name+".", call.Module, certain && call.CountExpression == nil && call.ForEachExpression == nil)
+				visit(prefix+"module."+name+".", call.Module, certain && call.CountExpression == nil &&
+					call.ForEachExpression == nil)
 			}
 		}
 	}

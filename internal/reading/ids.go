@@ -46,7 +46,8 @@ func (s Side) ids(types, path []string, isScalar bool) fact.IDs {
 	}
 	var referenced []string
 	for _, origin := range lineage.Origins {
-		if id := s.Like(origin.Resource).idAt(origin, types); id != "" && !slices.Contains(found.List, id) && !slices.Contains(referenced, id) {
+		if id := s.Like(origin.Resource).idAt(origin, types); id != "" && !slices.Contains(found.List, id) &&
+			!slices.Contains(referenced, id) {
 			referenced = append(referenced, id)
 		}
 	}
@@ -78,8 +79,12 @@ func (s Side) ids(types, path []string, isScalar bool) fact.IDs {
 func (s Side) isWholeBlock(lineage resolve.Lineage, referenced, path []string) bool {
 	block := addr.WithoutKeys(lineage.Origins[0].Resource.Address)
 	return !lineage.Opaque() && len(lineage.Variables)+len(lineage.Inputs) == 0 && s.Type != "aws_eks_cluster" &&
-		!slices.ContainsFunc(lineage.Origins, func(o resolve.Origin) bool { return addr.WithoutKeys(o.Resource.Address) != block }) &&
-		!slices.ContainsFunc(s.Before.Get(path...).Leaves(), func(old val.Value) bool { return !slices.Contains(referenced, old.Text()) })
+		!slices.ContainsFunc(lineage.Origins, func(o resolve.Origin) bool {
+			return addr.WithoutKeys(o.Resource.Address) != block
+		}) &&
+		!slices.ContainsFunc(s.Before.Get(path...).Leaves(), func(old val.Value) bool {
+			return !slices.Contains(referenced, old.Text())
+		})
 }
 
 // idAt returns the ID that an origin gives, if it is of one of the types or is a cluster's own security group.
@@ -87,7 +92,8 @@ func (s Side) idAt(origin resolve.Origin, types []string) string {
 	switch {
 	case TypeAmong(s.Resource, types):
 		return s.Text("id")
-	case s.Type == "aws_eks_cluster" && origin.Attribute == "vpc_config" && slices.Contains(types, "aws_security_group"):
+	case s.Type == "aws_eks_cluster" && origin.Attribute == "vpc_config" &&
+		slices.Contains(types, "aws_security_group"):
 		return s.Text("vpc_config", "cluster_security_group_id")
 	}
 	return ""

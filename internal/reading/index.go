@@ -23,7 +23,10 @@ var nameAttributes = []string{"arn", "name", "id"}
 func (rd *Reader) indexOf(types []string) *index {
 	indexes, key := Once(&rd.Memo, func() map[string]*index { return map[string]*index{} }), strings.Join(types, " ")
 	if indexes[key] == nil {
-		x := &index{rd: rd, resources: rd.All(types...), byKey: map[string][]*planparse.Resource{}, byName: map[bool]map[string][]*planparse.Resource{}}
+		x := &index{
+			rd: rd, resources: rd.All(types...), byKey: map[string][]*planparse.Resource{},
+			byName: map[bool]map[string][]*planparse.Resource{},
+		}
 		for _, r := range x.resources {
 			if IsRenewed(r) {
 				x.renewed = append(x.renewed, r)
@@ -44,7 +47,8 @@ func (x *index) named(isAfter bool, text string) []*planparse.Resource {
 		for _, r := range x.resources {
 			for _, attribute := range nameAttributes {
 				s := Side{r, x.rd, isAfter}
-				if name := strings.ToLower(s.Value(attribute).Text()); name != "" && s.exists() && !slices.Contains(byName[name], r) {
+				if name := strings.ToLower(s.Value(attribute).Text()); name != "" && s.exists() &&
+					!slices.Contains(byName[name], r) {
 					byName[name] = append(byName[name], r)
 				}
 			}
@@ -55,7 +59,8 @@ func (x *index) named(isAfter bool, text string) []*planparse.Resource {
 
 // formerly lists the resources that had a name before the apply, or else those that take it over.
 func (x *index) formerly(text string) []*planparse.Resource {
-	if found := slices.DeleteFunc(slices.Clone(x.named(false, text)), func(r *planparse.Resource) bool { return !r.Remains() }); len(found) > 0 {
+	if found := slices.DeleteFunc(slices.Clone(x.named(false, text)),
+		func(r *planparse.Resource) bool { return !r.Remains() }); len(found) > 0 {
 		return found
 	}
 	return x.named(true, text)
@@ -75,14 +80,20 @@ func (rd *Reader) Named(isAfter bool, types []string, text string) *planparse.Re
 }
 
 func answersTo(s Side, text string) bool {
-	return text != "" && slices.ContainsFunc(nameAttributes, func(attribute string) bool { return strings.EqualFold(s.Value(attribute).Text(), text) })
+	return text != "" && slices.ContainsFunc(nameAttributes, func(attribute string) bool {
+		return strings.EqualFold(s.Value(attribute).Text(), text)
+	})
 }
 
 // passThroughTypes hand any value on, and make it unknown when they are renewed.
-var passThroughTypes = []string{"terraform_data", "null_resource", "time_sleep", "aws_ssm_parameter", "aws_cloudformation_stack"}
+var passThroughTypes = []string{
+	"terraform_data", "null_resource", "time_sleep", "aws_ssm_parameter", "aws_cloudformation_stack",
+}
 
 // documentTypes are data sources that give a whole document, and so never an ARN or a name.
-var documentTypes = []string{"aws_iam_policy_document", "cloudinit_config", "tls_certificate", "aws_eks_addon_version", "aws_eks_cluster_auth"}
+var documentTypes = []string{
+	"aws_iam_policy_document", "cloudinit_config", "tls_certificate", "aws_eks_addon_version", "aws_eks_cluster_auth",
+}
 
 // carriers lists whatever could bring an unknown ARN or name from outside the plan into an expression.
 func (rd *Reader) carriers() []*planparse.Resource {

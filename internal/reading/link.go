@@ -15,7 +15,8 @@ import (
 // Wanted describes the resources from which an argument can take its value.
 type Wanted struct {
 	Types []string
-	// Can, if set, rules out those behind a local that cannot be meant. Likely, if set, picks among the rest, by a guess.
+	// Can, if set, rules out those behind a local that cannot be meant. Likely, if set, picks among the rest, by a
+	// guess.
 	Can, Likely func(*planparse.Resource) bool
 	// InSight is true when only a reference in sight will do.
 	InSight bool
@@ -85,7 +86,8 @@ func (s Side) traceBehindLocal(lineage resolve.Lineage, wanted Wanted, path []st
 	}
 	all := within(index.renewed, nil)
 	found := fact.Prefer(all, func(o resolve.Origin) bool { return passes(wanted.Likely, o.Resource) })
-	isCertain := len(all) == 1 && passes(wanted.Likely, all[0].Resource) && !s.Reader.hasCarrier(lineage, all[0].Resource)
+	isCertain := len(all) == 1 && passes(wanted.Likely, all[0].Resource) &&
+		!s.Reader.hasCarrier(lineage, all[0].Resource)
 	if len(found) == 1 && !isCertain && !s.Assume(path, wording.ComesFrom, found[0].Resource.Address) {
 		return Link{}
 	}

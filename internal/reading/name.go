@@ -41,7 +41,8 @@ func (s Side) OwnName() string {
 		return name
 	}
 	// A fixed name that is merely read late, as behind a depends_on, most often comes out as it was.
-	if s.Action == op.Replace && s.Before.Get("name_prefix").Text() == "" && s.After.Get("name_prefix").Text() == "" && s.ReadLate("name") {
+	if s.Action == op.Replace && s.Before.Get("name_prefix").Text() == "" && s.After.Get("name_prefix").Text() == "" &&
+		s.ReadLate("name") {
 		return s.Reader.Before(s.Resource).OwnName()
 	}
 	return s.Reader.generated[s.Resource]
@@ -70,7 +71,9 @@ func (s Side) MadeUpName() string {
 }
 
 // steadyTypes are the data sources whose answer no apply can change.
-var steadyTypes = []string{"aws_partition", "aws_region", "aws_caller_identity", "aws_iam_session_context", "aws_service_principal"}
+var steadyTypes = []string{
+	"aws_partition", "aws_region", "aws_caller_identity", "aws_iam_session_context", "aws_service_principal",
+}
 
 // ReadLate reports whether an argument is unknown only because data sources are postponed, and so comes out as it was.
 // That is a guess unless they are all steady.

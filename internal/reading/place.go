@@ -17,7 +17,8 @@ import (
 // AssumedRole returns the role that an AWS provider assumes, or "".
 func (rd *Reader) AssumedRole(provider *tfjson.ProviderConfig) string {
 	path := []string{"assume_role", "role_arn"}
-	if chain := provider.Expressions["assume_role"]; chain != nil && chain.ExpressionData != nil && len(chain.NestedBlocks) > 1 {
+	if chain := provider.Expressions["assume_role"]; chain != nil && chain.ExpressionData != nil &&
+		len(chain.NestedBlocks) > 1 {
 		return "" // the caller data sources show where a chain ends
 	}
 	return rd.SoleText(rd.Resolver.Setting(provider, path...), iamarn.IsRole)
@@ -61,7 +62,8 @@ func (rd *Reader) readPlaces() {
 		}
 	}
 	isGone := func(r *planparse.Resource) bool { return rd.ProviderKey(r) == "" }
-	rd.soleProvider = len(maps.Collect(rd.ProviderConfigs("aws"))) == 1 && slices.ContainsFunc(rd.Managed("aws_eks_cluster"), isGone)
+	rd.soleProvider = len(maps.Collect(rd.ProviderConfigs("aws"))) == 1 &&
+		slices.ContainsFunc(rd.Managed("aws_eks_cluster"), isGone)
 	for key, provider := range rd.ProviderConfigs("aws") {
 		configured := placeOfARN(rd.AssumedRole(provider))
 		configured.Region = rd.SoleText(rd.Resolver.Setting(provider, "region"), AnyText)

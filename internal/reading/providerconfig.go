@@ -32,7 +32,8 @@ func (rd *Reader) ProviderKey(r *planparse.Resource) string {
 func (rd *Reader) DefiningKey(key string) string {
 	_, local, inModule := strings.Cut(key, ":")
 	own := rd.Plan.Config.ProviderConfigs[key]
-	if isBare := own == nil || len(own.Expressions) == 0; inModule && isBare && rd.Plan.Config.ProviderConfigs[local] != nil {
+	if isBare := own == nil ||
+		len(own.Expressions) == 0; inModule && isBare && rd.Plan.Config.ProviderConfigs[local] != nil {
 		return local
 	}
 	return key

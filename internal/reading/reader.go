@@ -57,7 +57,10 @@ func Read(subjects []Subject, in Input) (*fact.Inventory, error) {
 
 func read(subjects []Subject, in Input, cautious bool) (*fact.Inventory, error) {
 	plan := in.Plan
-	rd := &Reader{Plan: plan, Tree: in.Tree, Found: &fact.Inventory{Origin: eks.FromPlan}, cautious: cautious, subjects: subjects, byType: map[string][]*planparse.Resource{}}
+	rd := &Reader{
+		Plan: plan, Tree: in.Tree, Found: &fact.Inventory{Origin: eks.FromPlan}, cautious: cautious, subjects: subjects,
+		byType: map[string][]*planparse.Resource{},
+	}
 	rd.Found.Secrets.Sensitive = slices.Clip(plan.Secrets)
 	rd.Resolver = resolve.New(plan, in.Tree, rd.predict)
 	rd.Resolver.ReadBack = rd.readBack

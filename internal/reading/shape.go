@@ -32,7 +32,9 @@ func (s Shape) fields() []field {
 }
 
 // sharedTypes are read by this package: they say where a plan works, or pass values on.
-var sharedTypes = []string{"aws_partition", "aws_region", "null_resource", "terraform_data", "terraform_remote_state", "time_sleep"}
+var sharedTypes = []string{
+	"aws_partition", "aws_region", "null_resource", "terraform_data", "terraform_remote_state", "time_sleep",
+}
 
 // Reads reports whether any of the subjects needs the values of a resource type.
 func Reads(subjects []Subject, resourceType string) bool {
@@ -50,7 +52,8 @@ func (rd *Reader) checkShapes() error {
 		}
 		for _, r := range rd.Managed(resourceType) {
 			if i := slices.IndexFunc(fields, func(f field) bool { return !f.holdsFor(r) }); i >= 0 {
-				return fmt.Errorf("the plan is damaged: %s: %s is not a %s", r.Address, strings.Join(fields[i].path, "."), fields[i].kind)
+				return fmt.Errorf("the plan is damaged: %s: %s is not a %s", r.Address,
+					strings.Join(fields[i].path, "."), fields[i].kind)
 			}
 		}
 	}

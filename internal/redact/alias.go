@@ -17,9 +17,11 @@ import (
 
 var (
 	// vocabulary is what EKS and Kubernetes define. It reveals no more than an access level does.
-	vocabulary = regexp.MustCompile(`^(|system:(masters|nodes|bootstrappers|node-proxier|node:\{\{\w+\}\})|eks:kube-proxy-windows|` +
-		`cluster|namespace|cluster-admin|unknown|STANDARD|EC2(_LINUX|_WINDOWS)?|(FARGATE|HYBRID|HYPERPOD)_LINUX|0\.0\.0\.0/0|` +
-		`(arn:[\w-]+:(eks|iam)::aws:[\w/-]+/)?Amazon\w+)$`)
+	vocabulary = regexp.MustCompile(
+		`^(|system:(masters|nodes|bootstrappers|node-proxier|node:\{\{\w+\}\})|eks:kube-proxy-windows|` +
+			`cluster|namespace|cluster-admin|unknown|STANDARD|EC2(_LINUX|_WINDOWS)?|` +
+			`(FARGATE|HYBRID|HYPERPOD)_LINUX|0\.0\.0\.0/0|` +
+			`(arn:[\w-]+:(eks|iam)::aws:[\w/-]+/)?Amazon\w+)$`)
 	urlScheme = regexp.MustCompile(`^https?://`)
 )
 

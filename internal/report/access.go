@@ -17,12 +17,21 @@ func (r *Report) accessLines(s speech) []line {
 		subject := s.name(principalName(row))
 		if successor, isRenamed := renamed[[2]string{row.ClusterID, row.Successor}]; isRenamed {
 			subject += ", renamed " + s.name(principalName(successor))
-			row.After, row.AfterVia, row.RightsAfter, row.Obstacle, row.Loses = successor.After, successor.AfterVia, successor.RightsAfter, "", false
-		} else if _, isSuccessor := renamed[[2]string{row.ClusterID, row.Principal}]; isSuccessor || !r.Audit && !changes(row) {
+			row.After = successor.After
+			row.AfterVia = successor.AfterVia
+			row.RightsAfter = successor.RightsAfter
+			row.Obstacle = ""
+			row.Loses = false
+		} else if _, isSuccessor := renamed[[2]string{row.ClusterID, row.Principal}]; isSuccessor ||
+			!r.Audit && !changes(row) {
 			continue
 		}
-		l := line{cluster: label(row.Cluster, row.ClusterARN), subject: subject, gravity: gravityOf(row), isBroken: row.Obstacle != ""}
-		showsRoute := r.Audit || row.BeforeVia != row.AfterVia && row.BeforeVia != eks.NoRoute && row.AfterVia != eks.NoRoute
+		l := line{
+			cluster: label(row.Cluster, row.ClusterARN), subject: subject, gravity: gravityOf(row),
+			isBroken: row.Obstacle != "",
+		}
+		showsRoute := r.Audit ||
+			row.BeforeVia != row.AfterVia && row.BeforeVia != eks.NoRoute && row.AfterVia != eks.NoRoute
 		before, remarkBefore := s.standing(row.Before, row.BeforeVia, row.RightsBefore, row.RightsAfter, showsRoute)
 		after, remark := s.standing(row.After, row.AfterVia, row.RightsAfter, row.RightsBefore, showsRoute)
 		if l.gravity != routine || row.Obstacle != "" {
@@ -47,7 +56,8 @@ func renamedRows(rows []eks.AccessRow) map[[2]string]eks.AccessRow {
 	for _, old := range rows {
 		key := [2]string{old.ClusterID, old.Successor}
 		row, hasRow := byARN[key]
-		isHandover := hasRow && old.Successor != "" && old.After == eks.NoAccess && row.Before == eks.NoAccess && row.After != eks.NoAccess
+		isHandover := hasRow && old.Successor != "" && old.After == eks.NoAccess && row.Before == eks.NoAccess &&
+			row.After != eks.NoAccess
 		if isHandover && old.Before == row.After && slices.EqualFunc(old.RightsBefore, row.RightsAfter, isSameRight) {
 			renamed[key] = row
 		}
@@ -70,13 +80,16 @@ func gravityOf(row eks.AccessRow) gravity {
 }
 
 // standing words one side of a row: by its rights where the level alone says too little.
-func (s speech) standing(level eks.Level, via eks.Route, rights, others []eks.Right, showsRoute bool) (text, remark string) {
+func (s speech) standing(
+	level eks.Level, via eks.Route, rights, others []eks.Right, showsRoute bool,
+) (text, remark string) {
 	if via != eks.NoRoute {
 		remark = string(via)
 	}
 	switch {
 	case level == eks.Admin:
-		if i := slices.IndexFunc(rights, isAdminRight); i >= 0 && rights[i].Via != "group system:masters" && s.via(rights[i]) != "" {
+		if i := slices.IndexFunc(rights, isAdminRight); i >= 0 && rights[i].Via != "group system:masters" &&
+			s.via(rights[i]) != "" {
 			remark += ", " + s.via(rights[i])
 		}
 		return string(level), remark
@@ -98,7 +111,8 @@ func isAdminRight(right eks.Right) bool {
 func principalName(row eks.AccessRow) string { return shortARN(row.Principal, row.ClusterARN) }
 
 func shortARN(arn, clusterARN string) string {
-	if account := iamarn.Parse(arn).Account; clusterARN != "" && account != iamarn.AnyAccount && !strings.Contains(clusterARN, ":"+account+":") {
+	if account := iamarn.Parse(arn).Account; clusterARN != "" && account != iamarn.AnyAccount &&
+		!strings.Contains(clusterARN, ":"+account+":") {
 		return arn
 	}
 	return iamarn.Short(arn)

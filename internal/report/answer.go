@@ -74,7 +74,9 @@ func (a *answerWriter) subject(answer query.Reply) string {
 }
 
 func (a *answerWriter) table() {
-	rows := [][]string{slices.Concat([]string{"Cluster", "Principal"}, a.sides("Before", "After", "Can"), []string{"Because"})}
+	rows := [][]string{
+		slices.Concat([]string{"Cluster", "Principal"}, a.sides("Before", "After", "Can"), []string{"Because"}),
+	}
 	for _, answer := range a.Answers {
 		reasons := each(answer.Chain[:min(len(answer.Chain), 2)], func(l query.Link) string {
 			return a.sentence(l.Text) + map[string]string{"before": " (before)", "after": " (after)"}[l.Side]
@@ -97,7 +99,8 @@ func (a *answerWriter) chain(answer query.Reply) {
 	if answer.Workload != "" {
 		question = "gets a role on"
 	}
-	fmt.Fprintf(a, "%s %s cluster %s: %s\n\n", a.subject(answer), question, a.label(answer.Cluster, answer.ClusterARN), a.strong(verdict))
+	fmt.Fprintf(a, "%s %s cluster %s: %s\n\n", a.subject(answer), question, a.label(answer.Cluster, answer.ClusterARN),
+		a.strong(verdict))
 	for _, l := range answer.Chain {
 		text := map[string]string{"before": "before: ", "after": "after: "}[l.Side] + a.sentence(l.Text)
 		if l.Broken {

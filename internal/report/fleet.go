@@ -25,7 +25,8 @@ func (r *Report) overview(s speech) [][]string {
 		return len(filter(found[c.ARN], func(f finding.Finding) bool { return f.Severity == severity }))
 	}
 	clusters := slices.SortedStableFunc(slices.Values(r.Clusters), func(a, b Cluster) int {
-		return cmp.Or(count(b, finding.Error)-count(a, finding.Error), count(b, finding.Warning)-count(a, finding.Warning), strings.Compare(a.Name, b.Name))
+		return cmp.Or(count(b, finding.Error)-count(a, finding.Error),
+			count(b, finding.Warning)-count(a, finding.Warning), strings.Compare(a.Name, b.Name))
 	})
 	return append([][]string{{"Cluster", "Account", "Region", "Result"}}, each(clusters, func(c Cluster) []string {
 		region, account := placeOf(c.ARN)
@@ -54,7 +55,8 @@ func placeOf(clusterARN string) (region, account string) {
 
 // namesake returns the ARN of a finding's cluster if another has its name, and otherwise "".
 func (r *Report) namesake(f finding.Finding) string {
-	if f.Plan == "" && slices.ContainsFunc(r.Clusters, func(c Cluster) bool { return c.Name == f.Cluster && c.ARN != f.ClusterARN }) {
+	if f.Plan == "" &&
+		slices.ContainsFunc(r.Clusters, func(c Cluster) bool { return c.Name == f.Cluster && c.ARN != f.ClusterARN }) {
 		return f.ClusterARN
 	}
 	return ""

@@ -10,7 +10,8 @@ import (
 
 // WriteJSON writes a value as indented JSON that is safe to print in a CI log.
 func WriteJSON(w io.Writer, value any) error {
-	text, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	text, err := json.Marshal(value, json.Deterministic(true), jsontext.WithIndent("  "),
+		jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}

@@ -39,17 +39,25 @@ type junitOutcome struct {
 func writeJUnit(w io.Writer, r *Report) error {
 	suite := junitSuite{Name: "eksgate", Time: "0", Errors: len(r.Problems), Skipped: len(r.Waived)}
 	for _, problem := range r.Problems {
-		suite.Cases = append(suite.Cases, junitCase{Name: inert.Text(problem), Class: "eksgate", Error: &junitOutcome{Message: inert.Text(problem), Type: "not-checked"}})
+		suite.Cases = append(suite.Cases, junitCase{
+			Name: inert.Text(problem), Class: "eksgate",
+			Error: &junitOutcome{Message: inert.Text(problem), Type: "not-checked"},
+		})
 	}
 	mentioned := map[string]bool{}
 	for i, f := range slices.Concat(r.Findings, r.Waived) {
 		mentioned[f.Plan] = true
-		test := junitCase{Name: inert.Text(f.Rule + ": " + f.Message), Class: inert.Text(cmp.Or(f.Plan, f.Cluster, "eksgate"))}
+		test := junitCase{
+			Name: inert.Text(f.Rule + ": " + f.Message), Class: inert.Text(cmp.Or(f.Plan, f.Cluster, "eksgate")),
+		}
 		switch {
 		case i >= len(r.Findings):
 			test.Skipped = &junitOutcome{Message: inert.Text(whyWaived(f))}
 		case r.Blocks(f):
-			test.Failure = &junitOutcome{Message: inert.Text(f.Message), Type: string(f.Severity), Text: Details(f) + "\nfingerprint: " + f.Fingerprint}
+			test.Failure = &junitOutcome{
+				Message: inert.Text(f.Message), Type: string(f.Severity),
+				Text: Details(f) + "\nfingerprint: " + f.Fingerprint,
+			}
 			suite.Failures++
 		default:
 			test.Output = string(f.Severity) + "\n" + Details(f)

@@ -51,7 +51,8 @@ func Markdown(r *Report, options MarkdownOptions) string {
 	if options.Limit > 0 {
 		const room = 200 // for the line about what is left out
 		if dropped := shorten(sections, options.Limit-len(head)-len(foot)-room); dropped > 0 {
-			foot = fmt.Sprintf("_%s did not fit. The job's log has the whole report._\n\n", counted(dropped, "more item")) + foot
+			foot = fmt.Sprintf("_%s did not fit. The job's log has the whole report._\n\n",
+				counted(dropped, "more item")) + foot
 		}
 	}
 	var body strings.Builder
@@ -95,16 +96,28 @@ func (m markdownWriter) sections() []section {
 	}
 	return slices.Concat([]section{
 		markdownTable(m.overview(inMarkdown)),
-		{items: each(m.Problems, func(problem string) string { return "**Not checked:** " + prose(clip(problem)) + "\n\n" }), priority: failure},
-		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Error }), priority: failure},
-		{items: findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Warning }), priority: warning},
+		{
+			items: each(m.Problems, func(problem string) string {
+				return "**Not checked:** " + prose(clip(problem)) + "\n\n"
+			}), priority: failure,
+		},
+		{
+			items:    findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Error }),
+			priority: failure,
+		},
+		{
+			items:    findings(func(f finding.Finding) bool { return m.Prominent(f) && f.Severity == finding.Warning }),
+			priority: warning,
+		},
 		{items: m.graphs(), priority: folded},
 	}, shown, overflow, []section{
 		m.patch(),
 		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row eks.AccessRow) string {
 			return "- " + code(principalName(row)) + " on " + code(row.Cluster) + "\n"
 		})),
-		fold("There before this plan", findings(func(f finding.Finding) bool { return f.Severity != finding.Note && m.isOld(f) })),
+		fold("There before this plan", findings(func(f finding.Finding) bool {
+			return f.Severity != finding.Note && m.isOld(f)
+		})),
 		fold("Notes", findings(func(f finding.Finding) bool { return f.Severity == finding.Note })),
 		fold("Waived", each(m.Waived, func(f finding.Finding) string {
 			return "- " + prose(clip(f.Message)) + " (" + code(f.Rule) + "): " + prose(clip(whyWaived(f))) + "\n"
@@ -131,7 +144,9 @@ func markdownTable(rows [][]string) section {
 		return section{}
 	}
 	lines := each(rows, func(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" })
-	return section{open: lines[0] + strings.Repeat("|---", len(rows[0])) + "|\n", items: lines[1:], end: "\n", priority: warning}
+	return section{
+		open: lines[0] + strings.Repeat("|---", len(rows[0])) + "|\n", items: lines[1:], end: "\n", priority: warning,
+	}
 }
 
 // patch is shown as it is, since it has to apply. Its fence is longer than any within.
@@ -152,7 +167,8 @@ func Suggestion(f finding.Finding, nth int) string {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	body, fence := "**"+prose(clip(f.Message))+"** ("+code(f.Rule)+")\n\nFix: "+prose(clip(f.Fix))+"\n\n", fenceFor(text, 3)
+	body := "**" + prose(clip(f.Message)) + "** (" + code(f.Rule) + ")\n\nFix: " + prose(clip(f.Fix)) + "\n\n"
+	fence := fenceFor(text, 3)
 	if len(f.Edits) > 1 {
 		body += fmt.Sprintf("This is part %d of %d. Commit them together.\n\n", nth+1, len(f.Edits))
 	}
@@ -168,7 +184,10 @@ func each[T, Out any](items []T, write func(T) Out) []Out {
 }
 
 func fold(title string, items []string) section {
-	return section{open: fmt.Sprintf("<details><summary>%s (%d)</summary>\n\n", title, len(items)), items: items, end: "\n</details>\n\n"}
+	return section{
+		open: fmt.Sprintf("<details><summary>%s (%d)</summary>\n\n", title, len(items)), items: items,
+		end: "\n</details>\n\n",
+	}
 }
 
 // clip keeps one huge name from crowding every finding out.
@@ -258,7 +277,8 @@ func (m markdownWriter) location(at *finding.Location) string {
 func (m markdownWriter) footer() string {
 	var out strings.Builder
 	if blocking := filter(m.Findings, m.Blocks); m.Acceptable && len(blocking) > 0 {
-		fmt.Fprintf(&out, "Intended? A reviewer comments %s, then re-runs this job.\n\n", acceptCommand(fingerprints(blocking)))
+		fmt.Fprintf(&out, "Intended? A reviewer comments %s, then re-runs this job.\n\n",
+			acceptCommand(fingerprints(blocking)))
 	}
 	out.WriteString("<sub>" + m.scope())
 	if m.Commit != "" {

@@ -58,7 +58,8 @@ func (m markdownWriter) graphs() []string {
 	for _, cluster := range m.Audited {
 		isShown := !m.isLargeFleet() || len(troubled[cluster.ARN]) > 0 && len(graphs) < fewClusters
 		if boxes := boxesOf(cluster); len(boxes) > 0 && isShown {
-			graphs = append(graphs, "Who reaches "+name(cluster.Name, cluster.ARN)+":\n\n"+codeBlock("mermaid", flowchart(cluster, boxes))+"\n")
+			graphs = append(graphs, "Who reaches "+name(cluster.Name, cluster.ARN)+":\n\n"+codeBlock("mermaid",
+				flowchart(cluster, boxes))+"\n")
 		}
 	}
 	return graphs
@@ -76,7 +77,8 @@ func boxesOf(cluster eks.Cluster) []box {
 		boxes = append(boxes, box{way, sharing})
 	}
 	slices.SortFunc(boxes, func(a, b box) int {
-		return cmp.Or(cmp.Compare(b.route, a.route), cmp.Compare(a.condition, b.condition), cmp.Compare(a.outcome, b.outcome))
+		return cmp.Or(cmp.Compare(b.route, a.route), cmp.Compare(a.condition, b.condition),
+			cmp.Compare(a.outcome, b.outcome))
 	})
 	return boxes
 }
@@ -109,7 +111,8 @@ func outcomeOf(cluster eks.Cluster, p eks.Principal, grant eks.Grant) (condition
 		return overridden, "shadowed by an entry"
 	case state.Level == eks.UnknownLevel:
 		return uncertain, "rights not read"
-	case grant.Kind == eks.ViaEntry && !cluster.Live.Entries && grant.Origin == eks.FromEKS, grant.Kind == eks.ViaAWSAuth && !cluster.Live.AWSAuth:
+	case grant.Kind == eks.ViaEntry && !cluster.Live.Entries && grant.Origin == eks.FromEKS,
+		grant.Kind == eks.ViaAWSAuth && !cluster.Live.AWSAuth:
 		return uncertain, "presumed, not read"
 	case state.Level == eks.NoAccess:
 		return broken, "no policy or group"
@@ -161,7 +164,8 @@ func label(name string) string {
 	}
 	var safe strings.Builder
 	for _, r := range runes {
-		if isPlain := unicode.In(r, unicode.Letter, unicode.Digit) || r == '/' || r == '-'; isPlain && r <= unicode.MaxASCII {
+		if isPlain := unicode.In(r, unicode.Letter, unicode.Digit) || r == '/' ||
+			r == '-'; isPlain && r <= unicode.MaxASCII {
 			safe.WriteRune(r)
 		} else {
 			fmt.Fprintf(&safe, "#%d;", r)

@@ -18,7 +18,8 @@ func grantee(name string, route eks.Route, status eks.Status, level eks.Level) e
 
 func chartOf(principals ...eks.Principal) string {
 	cluster := eks.Cluster{
-		Core: eks.Core{Name: "prod", Live: eks.Survey{Entries: true, AWSAuth: true}}, SignIn: eks.SignIn{Principals: principals},
+		Core:   eks.Core{Name: "prod", Live: eks.Survey{Entries: true, AWSAuth: true}},
+		SignIn: eks.SignIn{Principals: principals},
 	}
 	cluster.After.Mode = eks.APIMode
 	return flowchart(cluster, boxesOf(cluster))
@@ -30,7 +31,9 @@ func TestFlowchartMarksBrokenRoutes(t *testing.T) {
 		grantee("ci", eks.ViaEntry, eks.Stale, eks.Admin),
 		grantee("old", eks.ViaAWSAuth, eks.Shadowed, eks.Admin),
 		eks.Principal{ARN: "arn:aws:iam::123456789012:role/node", Uses: []eks.Use{{Kind: eks.UseNodeGroup}}},
-		eks.Principal{ARN: "arn:aws:iam::123456789012:role/control-plane", Uses: []eks.Use{{Kind: eks.UseControlPlane}}},
+		eks.Principal{
+			ARN: "arn:aws:iam::123456789012:role/control-plane", Uses: []eks.Use{{Kind: eks.UseControlPlane}},
+		},
 	)
 	const want = layout + `flowchart LR
   eks(["<b>prod</b><br/>API"])
@@ -50,7 +53,8 @@ func TestFlowchartMarksBrokenRoutes(t *testing.T) {
 func TestFlowchartStaysSmallOnALargeCluster(t *testing.T) {
 	var principals []eks.Principal
 	for i := range 500 {
-		principals = append(principals, grantee(fmt.Sprint(strings.Repeat("team/", 40), i), eks.ViaEntry, eks.Active, eks.Limited))
+		principals = append(principals,
+			grantee(fmt.Sprint(strings.Repeat("team/", 40), i), eks.ViaEntry, eks.Active, eks.Limited))
 	}
 	got := chartOf(append(principals, grantee("last", eks.ViaEntry, eks.Stale, eks.Admin))...)
 	if len(got) > 1000 || !strings.Contains(got, "and 494 more") || !strings.Contains(got, "role/last") {
@@ -60,7 +64,10 @@ func TestFlowchartStaysSmallOnALargeCluster(t *testing.T) {
 
 func TestFlowchartLabelsAreInert(t *testing.T) {
 	inert := regexp.MustCompile(`^([A-Za-z0-9/-]|#\d+;)+$`)
-	for _, name := range []string{`a"] --> b["`, "<img src=x>", "a\n```\n# b", "%%{init: {}}%%", "**a** _b_ www.example.com", "fa:fa-user $$x$$", "##[error]", "#quot;\u202e"} {
+	for _, name := range []string{
+		`a"] --> b["`, "<img src=x>", "a\n```\n# b", "%%{init: {}}%%", "**a** _b_ www.example.com", "fa:fa-user $$x$$",
+		"##[error]", "#quot;\u202e",
+	} {
 		if got := label(name); !inert.MatchString(got) {
 			t.Errorf("label(%q) = %q", name, got)
 		}

@@ -22,7 +22,9 @@ func Edited(findings []finding.Finding) ([]fix.Revision, error) {
 
 // Patch returns a unified diff with the edits of some findings. name spells a file's path in it.
 // A finding whose diff is withheld, even with one line of context, is left out, and returned.
-func (r *Report) Patch(findings []finding.Finding, name func(string) string) (patch string, withheld []finding.Finding) {
+func (r *Report) Patch(
+	findings []finding.Finding, name func(string) string,
+) (patch string, withheld []finding.Finding) {
 	findings = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
 		if _, ok := r.diff([]finding.Finding{f}, name); !ok {
 			withheld = append(withheld, f)

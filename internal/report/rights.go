@@ -34,7 +34,8 @@ func holdingsOf(rights, others []eks.Right) []*holding {
 	}
 	var holdings []*holding
 	byRole := map[[3]string]*holding{}
-	for _, right := range slices.Concat(filter(rights, func(r eks.Right) bool { return !isKept(r) }), filter(rights, isKept)) {
+	for _, right := range slices.Concat(filter(rights, func(r eks.Right) bool { return !isKept(r) }),
+		filter(rights, isKept)) {
 		key := [3]string{right.Role, right.Via, fmt.Sprint(right.ClusterWide, right.Gains, right.Loses)}
 		if byRole[key] == nil {
 			byRole[key] = &holding{Right: right, differs: !isKept(right)}

@@ -28,7 +28,8 @@ func writeSARIF(w io.Writer, r *Report) error {
 		result["ruleIndex"] = slices.Index(ids, f.Rule)
 		if i >= len(r.Findings) {
 			// GitHub ignores suppressions, and would fail its own check on the level.
-			result["level"], result["message"] = finding.Note, sarifText("Waived ("+inert.Text(whyWaived(f))+"): "+inert.Text(f.Message))
+			result["level"], result["message"] = finding.Note,
+				sarifText("Waived ("+inert.Text(whyWaived(f))+"): "+inert.Text(f.Message))
 			result["suppressions"] = []object{{"kind": "external", "justification": whyWaived(f)}}
 		}
 		results = append(results, result)
@@ -40,9 +41,11 @@ func writeSARIF(w io.Writer, r *Report) error {
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "eksgate", "informationUri": homePage, "rules": rules}},
-			"invocations": []object{{"executionSuccessful": len(r.Problems) == 0, "toolExecutionNotifications": notifications}},
-			"results":     results,
+			"tool": object{"driver": object{"name": "eksgate", "informationUri": homePage, "rules": rules}},
+			"invocations": []object{
+				{"executionSuccessful": len(r.Problems) == 0, "toolExecutionNotifications": notifications},
+			},
+			"results": results,
 		}},
 	})
 }
@@ -76,11 +79,15 @@ func sarifResult(f finding.Finding) object {
 		}
 	}
 	result := object{
-		"ruleId": f.Rule, "level": f.Severity, "message": sarifText(strings.TrimSpace(inert.Text(f.Message) + "\n" + Details(f))),
-		"locations": []object{location}, "relatedLocations": related, "partialFingerprints": object{"eksgate/v1": f.Site()},
+		"ruleId": f.Rule, "level": f.Severity,
+		"message":   sarifText(strings.TrimSpace(inert.Text(f.Message) + "\n" + Details(f))),
+		"locations": []object{location}, "relatedLocations": related,
+		"partialFingerprints": object{"eksgate/v1": f.Site()},
 	}
 	if len(f.Edits) > 0 {
-		result["fixes"] = []object{{"description": sarifText(inert.Text(cmp.Or(f.Fix, f.Message))), "artifactChanges": sarifChanges(f.Edits)}}
+		result["fixes"] = []object{
+			{"description": sarifText(inert.Text(cmp.Or(f.Fix, f.Message))), "artifactChanges": sarifChanges(f.Edits)},
+		}
 	}
 	return result
 }
@@ -90,13 +97,18 @@ func sarifChanges(edits []fix.Lines) []object {
 	var changes []object
 	for i, e := range edits {
 		if i == 0 || edits[i-1].File != e.File {
-			changes = append(changes, object{"artifactLocation": object{"uri": (&url.URL{Path: e.File}).String()}, "replacements": []object{}})
+			changes = append(changes, object{
+				"artifactLocation": object{"uri": (&url.URL{Path: e.File}).String()}, "replacements": []object{},
+			})
 		}
-		region, last := object{"startLine": e.StartLine, "startColumn": 1, "endLine": e.EndLine}, changes[len(changes)-1]
+		region := object{"startLine": e.StartLine, "startColumn": 1, "endLine": e.EndLine}
+		last := changes[len(changes)-1]
 		if strings.HasSuffix(e.Old, "\n") {
 			region["endLine"], region["endColumn"] = e.EndLine+1, 1
 		}
-		last["replacements"] = append(last["replacements"].([]object), object{"deletedRegion": region, "insertedContent": object{"text": e.Text}})
+		last["replacements"] = append(last["replacements"].([]object), object{
+			"deletedRegion": region, "insertedContent": object{"text": e.Text},
+		})
 	}
 	return changes
 }

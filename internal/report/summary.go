@@ -21,7 +21,9 @@ func counted(n int, noun string) string {
 func tally(findings []finding.Finding, include func(finding.Finding) bool) string {
 	var parts []string
 	for _, severity := range []finding.Severity{finding.Error, finding.Warning} {
-		if n := len(filter(findings, func(f finding.Finding) bool { return f.Severity == severity && include(f) })); n > 0 {
+		if n := len(filter(findings, func(f finding.Finding) bool {
+			return f.Severity == severity && include(f)
+		})); n > 0 {
 			parts = append(parts, counted(n, string(severity)))
 		}
 	}
@@ -100,7 +102,8 @@ func remarks(f finding.Finding) []remark {
 	if f.WaiverExpired != "" {
 		all = append(all, remark{"waiver", "it expired after " + f.WaiverExpired})
 	}
-	return filter(append(all, remark{"fix", f.Fix}, remark{"then", f.Then}, remark{"recovery", f.Recovery}), func(r remark) bool { return r.text != "" })
+	return filter(append(all, remark{"fix", f.Fix}, remark{"then", f.Then}, remark{"recovery", f.Recovery}),
+		func(r remark) bool { return r.text != "" })
 }
 
 func whyWaived(f finding.Finding) string {

@@ -79,9 +79,13 @@ func (r *Report) tables(s speech) []table {
 // rows returns the heading of a table, and the cells of some of its lines.
 func (r *Report) rows(t table, lines []line) [][]string {
 	if r.Audit {
-		return append([][]string{{"Cluster", t.subject, "Access"}}, each(lines, func(l line) []string { return []string{l.cluster, l.subject, l.after} })...)
+		return append([][]string{{"Cluster", t.subject, "Access"}}, each(lines, func(l line) []string {
+			return []string{l.cluster, l.subject, l.after}
+		})...)
 	}
-	return append([][]string{{"Cluster", t.subject, "Before", "After"}}, each(lines, func(l line) []string { return []string{l.cluster, l.subject, l.before, l.after} })...)
+	return append([][]string{{"Cluster", t.subject, "Before", "After"}}, each(lines, func(l line) []string {
+		return []string{l.cluster, l.subject, l.before, l.after}
+	})...)
 }
 
 // aligned lays out a heading and its rows for a terminal.

@@ -40,7 +40,8 @@ func WriteText(w io.Writer, r *Report, colour bool) error {
 		t.story(s)
 	}
 	for _, f := range r.Waived {
-		t.line(t.paint(dim, "waived["+inert.Text(f.Rule)+"]") + ": " + inert.Text(f.Message) + "\n   = reason: " + inert.Text(whyWaived(f)) + "\n")
+		t.line(t.paint(dim, "waived["+inert.Text(f.Rule)+"]") + ": " + inert.Text(f.Message) + "\n   = reason: " +
+			inert.Text(whyWaived(f)) + "\n")
 	}
 	for _, note := range r.Notes {
 		t.line(t.paint(severityStyles[finding.Note], "note") + ": " + inert.Text(note) + "\n")
@@ -73,7 +74,8 @@ func (t *textWriter) story(s story) {
 	if t.report.isOld(f) {
 		title += " (was so before this plan)"
 	}
-	t.line(t.paint(severityStyles[f.Severity], string(f.Severity)+"["+inert.Text(f.Rule)+"]") + t.paint(bold, ": "+title))
+	t.line(t.paint(severityStyles[f.Severity], string(f.Severity)+"["+inert.Text(f.Rule)+"]") + t.paint(bold,
+		": "+title))
 	if where := t.where(f); where != "" {
 		t.line(margin + t.paint(gutter, "--> ") + inert.Text(where))
 	}

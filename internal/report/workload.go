@@ -14,8 +14,11 @@ func (r *Report) workloadLines(s speech) []line {
 		if !r.Audit && row.Before == row.After && row.BeforeVia == row.AfterVia {
 			continue
 		}
-		l := line{cluster: label(row.Cluster, row.ClusterARN), subject: s.name(row.Namespace + "/" + row.ServiceAccount)}
-		l.before, l.after = s.role(row.Before, row.BeforeVia, row.ClusterARN), s.role(row.After, row.AfterVia, row.ClusterARN)
+		l := line{
+			cluster: label(row.Cluster, row.ClusterARN), subject: s.name(row.Namespace + "/" + row.ServiceAccount),
+		}
+		l.before = s.role(row.Before, row.BeforeVia, row.ClusterARN)
+		l.after = s.role(row.After, row.AfterVia, row.ClusterARN)
 		if row.After == "none" {
 			l.after, l.gravity = s.strong(l.after), losing
 		}

@@ -7,7 +7,8 @@ import (
 	"github.com/eksgate/eksgate/internal/gate"
 )
 
-var benchInput = flag.String("input", "../../testdata/plans/stale-entry-module-for-each/plan.json", "what BenchmarkCheck checks")
+var benchInput = flag.String("input", "../../testdata/plans/stale-entry-module-for-each/plan.json",
+	"what BenchmarkCheck checks")
 
 // BenchmarkCheck is for profiling. The figures in the docs come from go run ./bench.
 func BenchmarkCheck(b *testing.B) {

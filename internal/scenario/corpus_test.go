@@ -220,7 +220,9 @@ func (s scenario) verify(t *testing.T, result *report.Report) {
 func (s scenario) verifyWords(t *testing.T, result *report.Report) {
 	t.Helper()
 	for _, want := range s.Must {
-		if !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return want.fits(f, s.EitherVerdict) }) {
+		if !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool {
+			return want.fits(f, s.EitherVerdict)
+		}) {
 			t.Errorf("no finding %+v", want)
 		}
 	}
@@ -271,7 +273,8 @@ func TestErrorsPointAtTheirBlocks(t *testing.T) {
 			labels := blockHeader.FindStringSubmatch(lines[len(lines)-1])
 			name := strings.TrimSuffix(labels[1]+"."+labels[2], ".")
 			names := regexp.MustCompile(`(^|\.)` + regexp.QuoteMeta(name) + `($|[.\[])`).MatchString
-			if !names(f.Address) && !slices.ContainsFunc(f.Chain, func(step finding.Step) bool { return names(step.Address) }) {
+			if !names(f.Address) &&
+				!slices.ContainsFunc(f.Chain, func(step finding.Step) bool { return names(step.Address) }) {
 				t.Errorf("%s is placed at %s, in %s", f.Address, f.Location, name)
 			}
 		}

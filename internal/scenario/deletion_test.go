@@ -53,7 +53,8 @@ func TestAttachmentsInAStateOfTheirOwnFindTheirRole(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := rulesOf(check(t, gate.Options{Stdin: &joined}, "-").Findings, "error"); !slices.Equal(got, []string{"role-policy-detached"}) {
+	if got := rulesOf(check(t, gate.Options{Stdin: &joined}, "-").Findings, "error"); !slices.Equal(got,
+		[]string{"role-policy-detached"}) {
 		t.Errorf("the errors are %v", got)
 	}
 }
@@ -82,7 +83,8 @@ func deletableBlocks(plan object) []string {
 	for _, item := range changes {
 		block := addr.WithoutKeys(item.(object)["address"].(string))
 		isAWS := strings.HasPrefix(item.(object)["type"].(string), "aws_")
-		if isAWS && !slices.Contains(blocks, block) && !slices.Contains(needed, any(block)) && !slices.ContainsFunc(instancesOf(plan, block), isChanged) {
+		if isAWS && !slices.Contains(blocks, block) && !slices.Contains(needed, any(block)) &&
+			!slices.ContainsFunc(instancesOf(plan, block), isChanged) {
 			blocks = append(blocks, block)
 		}
 	}
@@ -94,5 +96,7 @@ func dropBlock(plan object, block string) {
 	for ; parts[0] == "module"; parts = parts[2:] {
 		module = module["module_calls"].(object)[parts[1]].(object)["module"].(object)
 	}
-	module["resources"] = slices.DeleteFunc(module["resources"].([]any), func(item any) bool { return item.(object)["address"] == addr.Join(parts...) })
+	module["resources"] = slices.DeleteFunc(module["resources"].([]any), func(item any) bool {
+		return item.(object)["address"] == addr.Join(parts...)
+	})
 }

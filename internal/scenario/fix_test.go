@@ -77,14 +77,17 @@ func TestEveryEditIsTidyAndTheSameInEachForm(t *testing.T) {
 		}
 		c := checkoutOf(t, s)
 		original, result := c.files(), c.fix()
-		patch, withheld := result.Patch(result.Findings, func(path string) string { return filepath.ToSlash(strings.TrimPrefix(path, c.dir+"/")) })
+		patch, withheld := result.Patch(result.Findings, func(path string) string {
+			return filepath.ToSlash(strings.TrimPrefix(path, c.dir+"/"))
+		})
 		if patch == "" || len(withheld) > 0 {
 			return
 		}
 		c.write(result)
 		written := c.files()
 		for path, text := range written {
-			if string(hclwrite.Format([]byte(original[path]))) == original[path] && string(hclwrite.Format([]byte(text))) != text {
+			if string(hclwrite.Format([]byte(original[path]))) == original[path] &&
+				string(hclwrite.Format([]byte(text))) != text {
 				t.Errorf("%s is no longer formatted:\n%s", path, text)
 			}
 		}
@@ -100,7 +103,8 @@ func TestEveryEditIsTidyAndTheSameInEachForm(t *testing.T) {
 		edited := result.Findings[0]
 		if len(result.Findings) == 1 || len(result.Findings[1].Edits) == 0 && len(result.Findings) == 2 {
 			for _, e := range slices.Backward(edited.Edits) {
-				original[e.File] = strings.Join(slices.Replace(slices.Collect(strings.Lines(original[e.File])), e.StartLine-1, e.EndLine, e.Text), "")
+				original[e.File] = strings.Join(slices.Replace(slices.Collect(strings.Lines(original[e.File])),
+					e.StartLine-1, e.EndLine, e.Text), "")
 			}
 			if diff := cmp.Diff(written, original); diff != "" {
 				t.Errorf("the lines are not what was written: %s", diff)
@@ -113,7 +117,9 @@ func TestWritingKeepsHowAFileIsSaved(t *testing.T) {
 	asOnWindows := func(text string) string {
 		return "\ufeff" + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\r\n")
 	}
-	for _, name := range []string{"entry-replaced-policy-stays", "auth-mode-api-strands-rows", "nodes-wait-for-coredns"} {
+	for _, name := range []string{
+		"entry-replaced-policy-stays", "auth-mode-api-strands-rows", "nodes-wait-for-coredns",
+	} {
 		plain, saved := checkoutOf(t, named(name)), checkoutOf(t, named(name))
 		saved.change(asOnWindows)
 		for path := range saved.files() {
@@ -134,7 +140,8 @@ func TestNoEditIsMadeWhereItIsNotSafe(t *testing.T) {
 	for want, spoil := range map[string]func(checkout){
 		"behind a link": func(c checkout) {
 			outside := filepath.Join(t.TempDir(), "main.tf")
-			if err := os.Rename(filepath.Join(c.dir, "main.tf"), outside); err != nil || os.Symlink(outside, filepath.Join(c.dir, "main.tf")) != nil {
+			if err := os.Rename(filepath.Join(c.dir, "main.tf"), outside); err != nil ||
+				os.Symlink(outside, filepath.Join(c.dir, "main.tf")) != nil {
 				t.Skip("no links here")
 			}
 		},
@@ -142,7 +149,8 @@ func TestNoEditIsMadeWhereItIsNotSafe(t *testing.T) {
 			writeFile(t, filepath.Join(c.dir, "override.tf"), `resource "aws_eks_access_entry" "ops" {}`)
 		},
 		"may depend on it": func(c checkout) {
-			c.change(strings.NewReplacer(`"aws_iam_role" "ops" {`, `"aws_iam_role" "ops" {`+"\ndepends_on = [aws_eks_access_entry.ops]").Replace)
+			c.change(strings.NewReplacer(`"aws_iam_role" "ops" {`,
+				`"aws_iam_role" "ops" {`+"\ndepends_on = [aws_eks_access_entry.ops]").Replace)
 		},
 	} {
 		c := checkoutOf(t, named("stale-entry-literal-arn"))
@@ -151,7 +159,8 @@ func TestNoEditIsMadeWhereItIsNotSafe(t *testing.T) {
 			t.Errorf("%s: %d splices, and %q", want, len(f.Splices), f.NoEdit)
 		}
 	}
-	if f := checkoutOf(t, named("account-renamed-while-trust-follows-the-key")).fix().Findings[0]; !strings.Contains(f.NoEdit, "must not change") {
+	if f := checkoutOf(t, named("account-renamed-while-trust-follows-the-key")).fix().Findings[0]; !strings.Contains(
+		f.NoEdit, "must not change") {
 		t.Errorf("a template of two roles: %q", f.NoEdit)
 	}
 }
@@ -181,7 +190,9 @@ func TestASecretOrAControlCharacterBesideAnEditIsNotPrinted(t *testing.T) {
 }
 
 func FuzzANameNeverBecomesCode(f *testing.F) {
-	for _, seed := range []string{`"${file("x")}"`, "a\n}\nresource \"x\" \"y\" {", "```\n", "%{ if true }", "<<EOT", `\`, "$${a}", "a.b"} {
+	for _, seed := range []string{
+		`"${file("x")}"`, "a\n}\nresource \"x\" \"y\" {", "```\n", "%{ if true }", "<<EOT", `\`, "$${a}", "a.b",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, name string) {
@@ -200,15 +211,17 @@ func FuzzANameNeverBecomesCode(f *testing.F) {
 				if diags.HasErrors() {
 					t.Fatal(diags)
 				}
-				_ = hclsyntax.VisitAll(file.Body.(*hclsyntax.Body), func(node hclsyntax.Node) hcl.Diagnostics { // it reports nothing
-					switch node.(type) {
-					case *hclsyntax.Block:
-						blocks++
-					case *hclsyntax.FunctionCallExpr, *hclsyntax.ScopeTraversalExpr, *hclsyntax.ConditionalExpr, *hclsyntax.ForExpr:
-						references++
-					}
-					return nil
-				})
+				_ = hclsyntax.VisitAll(file.Body.(*hclsyntax.Body),
+					func(node hclsyntax.Node) hcl.Diagnostics { // it reports nothing
+						switch node.(type) {
+						case *hclsyntax.Block:
+							blocks++
+						case *hclsyntax.FunctionCallExpr, *hclsyntax.ScopeTraversalExpr, *hclsyntax.ConditionalExpr,
+							*hclsyntax.ForExpr:
+							references++
+						}
+						return nil
+					})
 			}
 			return blocks, references
 		}
@@ -219,7 +232,8 @@ func FuzzANameNeverBecomesCode(f *testing.F) {
 		}
 		c.write(result)
 		if moreBlocks, moreReferences := count(); moreBlocks != blocks+1 || moreReferences != references {
-			t.Errorf("%q gives %d blocks and %d references:\n%v", name, moreBlocks-blocks, moreReferences-references, result.Findings[0].Edits)
+			t.Errorf("%q gives %d blocks and %d references:\n%v", name, moreBlocks-blocks, moreReferences-references,
+				result.Findings[0].Edits)
 		}
 	})
 }

@@ -24,7 +24,8 @@ func TestKubectlManifestIsReadLikeAnyOther(t *testing.T) {
 				node["yaml_body"], node["yaml_body_parsed"] = string(body), string(body)
 			}
 			if node["type"] == "kubernetes_manifest" {
-				node["type"], node["address"] = "kubectl_manifest", strings.Replace(node["address"].(string), "kubernetes_manifest", "kubectl_manifest", 1)
+				node["type"], node["address"] = "kubectl_manifest",
+					strings.Replace(node["address"].(string), "kubernetes_manifest", "kubectl_manifest", 1)
 			}
 			if node["before_sensitive"] != nil && node["before"] != nil && node["before"].(object)["yaml_body"] != nil {
 				node["before_sensitive"] = object{"yaml_body": true}
@@ -33,7 +34,8 @@ func TestKubectlManifestIsReadLikeAnyOther(t *testing.T) {
 				node["full_name"] = "registry.terraform.io/gavinbunney/kubectl"
 			}
 		})
-		if diff := cmp.Diff(essence(check(t, gate.Options{}, path)), essence(checkValue(t, gate.Options{}, plan))); diff != "" {
+		if diff := cmp.Diff(essence(check(t, gate.Options{}, path)),
+			essence(checkValue(t, gate.Options{}, plan))); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
 	}
@@ -43,13 +45,16 @@ func TestOtherPartitionsAreJudgedAlike(t *testing.T) {
 	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
 		move := []*strings.Replacer{
 			strings.NewReplacer("arn:aws:", "arn:aws-us-gov:", "us-east-1", "us-gov-west-1"),
-			strings.NewReplacer("arn:aws:", "arn:aws-cn:", "us-east-1", "cn-north-1", ".amazonaws.com", ".amazonaws.com.cn",
+			strings.NewReplacer("arn:aws:", "arn:aws-cn:", "us-east-1", "cn-north-1", ".amazonaws.com",
+				".amazonaws.com.cn",
 				// These are the same in China.
-				"eks.amazonaws.com/role-arn", "eks.amazonaws.com/role-arn", "pods.eks.amazonaws.com", "pods.eks.amazonaws.com", "sts.amazonaws.com", "sts.amazonaws.com"),
+				"eks.amazonaws.com/role-arn", "eks.amazonaws.com/role-arn", "pods.eks.amazonaws.com",
+				"pods.eks.amazonaws.com", "sts.amazonaws.com", "sts.amazonaws.com"),
 		}[seeded(t).IntN(2)]
 		want := strings.Join(essence(check(t, gate.Options{}, s.path("plan.json"))), "\n")
 		moved := strings.NewReader(move.Replace(string(readFile(t, s.path("plan.json")))))
-		if diff := cmp.Diff(move.Replace(want), strings.Join(essence(check(t, gate.Options{Stdin: moved}, "-")), "\n")); diff != "" {
+		if diff := cmp.Diff(move.Replace(want),
+			strings.Join(essence(check(t, gate.Options{Stdin: moved}, "-")), "\n")); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -71,7 +76,9 @@ func TestJobWithAnUnknownCommandIsKnownByItsRole(t *testing.T) {
 				})
 			case "kubernetes_service_account_v1":
 				node["type"], node["address"] = "kubernetes_role_v1", "kubernetes_role_v1.mapper"
-				change["after"].(object)["rule"] = []any{object{"resource_names": []any{resource}, "verbs": []any{"get", "patch"}}}
+				change["after"].(object)["rule"] = []any{
+					object{"resource_names": []any{resource}, "verbs": []any{"get", "patch"}},
+				}
 			}
 		})
 		found := checkValue(t, gate.Options{}, plan).Findings

@@ -25,7 +25,8 @@ func TestLogsAndStreamsAgree(t *testing.T) {
 func TestLogAndPartialPlanGiveOneFinding(t *testing.T) {
 	eachScenario(t, "plan.jsonl", func(t *testing.T, s scenario) {
 		alone, together := check(t, gate.Options{}, s.input()), check(t, gate.Options{}, s.path("plan.log"), s.input())
-		if got, want := rulesOf(together.Findings, finding.Error), rulesOf(alone.Findings, finding.Error); !slices.Equal(got, want) || len(together.Plans) != 1 {
+		if got, want := rulesOf(together.Findings, finding.Error),
+			rulesOf(alone.Findings, finding.Error); !slices.Equal(got, want) || len(together.Plans) != 1 {
 			t.Errorf("with the log: %v in %v. Without: %v", got, together.Plans, want)
 		}
 		if !matches("Terraform |the error: ", everyFormat(t, together)) {
@@ -66,7 +67,9 @@ func TestKnownFailures(t *testing.T) {
 			`Have got the following error while validating the existence of the ConfigMap "aws-auth": Unauthorized`,
 			`namespaces is forbidden: User "arn:aws:sts::123456789012:assumed-role/ci/x" cannot create resource`,
 		},
-		"access-entry-conflict": {`ResourceInUseException: The specified access entry resource is already in use on this cluster.`},
+		"access-entry-conflict": {
+			`ResourceInUseException: The specified access entry resource is already in use on this cluster.`,
+		},
 		"access-entry-invalid": {
 			`InvalidRequestException: The cluster's authentication mode must be set to one of [API, API_AND_CONFIG_MAP] to perform this operation.`,
 			`InvalidParameterException: The kubernetes group name system:masters is invalid, it cannot start with system:`,
@@ -79,26 +82,35 @@ func TestKnownFailures(t *testing.T) {
 			`InvalidParameterException: Unsupported authentication mode update from CONFIG_MAP to API`,
 			`InvalidParameterException: bootstrapClusterCreatorAdminPermissions must be true if cluster authentication mode is set to CONFIG_MAP`,
 		},
-		"aws-auth-exists":             {`configmaps "aws-auth" already exists`},
-		"aws-auth-missing":            {`The configmap "aws-auth" does not exist`, `The ConfigMap "aws-auth" does not exist`},
-		"aws-auth-overwritten":        {`Field manager conflict`},
-		"fargate-auth-migration":      {`Pod execution role is not found in auth config or does not have all required permissions for launching fargate pods.`},
+		"aws-auth-exists": {`configmaps "aws-auth" already exists`},
+		"aws-auth-missing": {
+			`The configmap "aws-auth" does not exist`, `The ConfigMap "aws-auth" does not exist`,
+		},
+		"aws-auth-overwritten": {`Field manager conflict`},
+		"fargate-auth-migration": {
+			`Pod execution role is not found in auth config or does not have all required permissions for launching fargate pods.`,
+		},
 		"endpoint-unreachable":        {`Get "` + endpoint + `/api": dial tcp 10.0.1.4:443: i/o timeout`},
 		"provider-ambient-kubeconfig": {`Get "` + endpoint + `/api": dial tcp: lookup on 10.0.0.2:53: no such host`},
 		"provider-exec-auth": {
 			`exec plugin: invalid apiVersion "client.authentication.k8s.io/v1alpha1"`,
 			`exec plugin is configured to use API version client.authentication.k8s.io/v1alpha1, plugin returned version client.authentication.k8s.io/v1beta1`,
-			`getting credentials: exec: executable aws not found`, `getting credentials: exec: executable aws failed with exit code 254`,
+			`getting credentials: exec: executable aws not found`,
+			`getting credentials: exec: executable aws failed with exit code 254`,
 		},
 		"kms-key-lost": {
 			`MalformedPolicyDocumentException: The new key policy will not allow you to update the key policy in the future.`,
 			`not authorized because no resource-based policy allows the kms:DescribeKey action`,
 		},
-		"irsa-provider-removed": {`finding IAM OIDC Provider by url (https://oidc.eks.us-east-1.amazonaws.com/id/0A1B): not found`},
+		"irsa-provider-removed": {
+			`finding IAM OIDC Provider by url (https://oidc.eks.us-east-1.amazonaws.com/id/0A1B): not found`,
+		},
 		"plan-failed": {
-			`Unauthorized`, `Kubernetes cluster unreachable: the server has asked for the client to provide credentials`,
+			`Unauthorized`,
+			`Kubernetes cluster unreachable: the server has asked for the client to provide credentials`,
 			`NodeCreationFailure: Instances failed to join the kubernetes cluster`,
-			`Get "` + endpoint + `/api": x509: certificate signed by unknown authority`, `Get "` + endpoint + `/api": x509: certificate is not trusted`,
+			`Get "` + endpoint + `/api": x509: certificate signed by unknown authority`,
+			`Get "` + endpoint + `/api": x509: certificate is not trusted`,
 			`OpenIDConnect provider's HTTPS certificate doesn't match configured thumbprint`, `no EC2 IMDS role found`,
 			`InvalidPermission.Duplicate: the specified rule already exists`,
 			`PodEvictionFailure: Reached max retries while trying to evict pods from nodes in node group apps`,
@@ -112,18 +124,24 @@ func TestKnownFailures(t *testing.T) {
 			`Nodegroups apps must be updated to match cluster version 1.31 before updating cluster version`,
 		},
 		"node-group-invalid": {
-			`Minimum capacity 8 can't be greater than desired size 4`, `Disk size must be specified within the launch template.`,
+			`Minimum capacity 8 can't be greater than desired size 4`,
+			`Disk size must be specified within the launch template.`,
 			`AMI Type AL2_x86_64 is only supported for kubernetes versions 1.32 or earlier`,
 		},
 		"cluster-subnets-invalid": {`Subnets specified must be in at least two different AZs`},
 		"nodes-lack-cni":          {`NodeCreationFailure: Unhealthy nodes in the kubernetes cluster`},
-		"replacement-collides":    {`ResourceInUseException: NodeGroup already exists with name apps and cluster name shop`},
+		"replacement-collides": {
+			`ResourceInUseException: NodeGroup already exists with name apps and cluster name shop`,
+		},
 	} {
 		for _, text := range errs {
 			// The second form is how a pod's events or kubectl show an error.
-			for _, log := range []string{"╷\n│ Error: " + text + "\n╵\n", "Warning  Failed  2m  kubelet  error: " + text + "\n"} {
+			for _, log := range []string{
+				"╷\n│ Error: " + text + "\n╵\n", "Warning  Failed  2m  kubelet  error: " + text + "\n",
+			} {
 				findings := check(t, gate.Options{Stdin: strings.NewReader(log)}, "-").Findings
-				if len(findings) != 1 || findings[0].Rule != rule || findings[0].Severity != finding.Error || findings[0].Recovery == "" {
+				if len(findings) != 1 || findings[0].Rule != rule || findings[0].Severity != finding.Error ||
+					findings[0].Recovery == "" {
 					t.Errorf("%s\nwant one error %s with a recovery, got %+v", log, rule, findings)
 				}
 			}
@@ -135,13 +153,18 @@ func TestKnownFailures(t *testing.T) {
 func TestNearMissesAreNotExplained(t *testing.T) {
 	for _, log := range []string{
 		"aws_db_instance.main: Still creating... [40m0s elapsed]\nError: context deadline exceeded\n",
-		"kubernetes_namespace_v1.a: Still destroying... [10s elapsed]\nkubernetes_namespace_v1.a: Destruction complete after 12s\nError: context deadline exceeded\n",
-		"Error: waiting for ECS Service (web) create: timeout while waiting for state to become 'ACTIVE' (last state: 'DEGRADED')\n",
+		"kubernetes_namespace_v1.a: Still destroying... [10s elapsed]\nkubernetes_namespace_v1.a: Destruction " +
+			"complete after 12s\nError: context deadline exceeded\n",
+		"Error: waiting for ECS Service (web) create: timeout while waiting for state to become 'ACTIVE' (last " +
+			"state: 'DEGRADED')\n",
 		"Error: creating Auto Scaling Group (web): AlreadyExists: AutoScalingGroup by this name already exists\n",
-		"Error: reading SSM Parameter (/aws/service/eks/optimized-ami/1.33/amazon-linux-2023/x86_64/standard/recommended): AccessDeniedException\n",
+		"Error: reading SSM Parameter " +
+			"(/aws/service/eks/optimized-ami/1.33/amazon-linux-2023/x86_64/standard/recommended): " +
+			"AccessDeniedException\n",
 		"Error: AccessDenied: User is not authorized to perform: sts:AssumeRole on resource\n",
 	} {
-		if f := check(t, gate.Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; !strings.Contains(f.Fix, "does not know this error") {
+		if f := check(t, gate.Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; !strings.Contains(f.Fix,
+			"does not know this error") {
 			t.Errorf("%s\nis taken to mean: %s", log, f.Message)
 		}
 	}
@@ -170,7 +193,8 @@ func TestTerragruntLogIsPlacedInItsUnit(t *testing.T) {
 		log.WriteString("08:04:34.979 STDERR [config] terraform: " + line)
 	}
 	findings := check(t, gate.Options{Stdin: strings.NewReader(log.String()), Source: dir}, "-").Findings
-	if at := findings[0].Location; len(findings) != 1 || at == nil || !strings.HasSuffix(at.String(), "/config/release.tf:5") {
+	if at := findings[0].Location; len(findings) != 1 || at == nil ||
+		!strings.HasSuffix(at.String(), "/config/release.tf:5") {
 		t.Errorf("%+v", findings)
 	}
 }

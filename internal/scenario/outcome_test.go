@@ -43,13 +43,19 @@ func (s scenario) verifyAccess(t *testing.T, rows []eks.AccessRow) {
 	}
 	for cluster, principals := range outcome.Before {
 		for principal := range principals {
-			before, after, predicted := outcome.Before.level(cluster, principal), outcome.After.level(cluster, principal), eks.UnknownLevel
-			if i := slices.IndexFunc(rows, func(row eks.AccessRow) bool { return row.Cluster == cluster && row.Principal == principal }); i >= 0 {
+			before := outcome.Before.level(cluster, principal)
+			after := outcome.After.level(cluster, principal)
+			predicted := eks.UnknownLevel
+			if i := slices.IndexFunc(rows, func(row eks.AccessRow) bool {
+				return row.Cluster == cluster && row.Principal == principal
+			}); i >= 0 {
 				predicted = rows[i].After
 			}
-			lost := after != before && after != eks.Admin && before != eks.NoAccess && !slices.Contains(s.Unseen, principal)
+			lost := after != before && after != eks.Admin && before != eks.NoAccess &&
+				!slices.Contains(s.Unseen, principal)
 			if predicted != after && (lost || predicted != eks.UnknownLevel) {
-				t.Errorf("%s on %s went from %s to %s, and the table says %s", principal, cluster, before, after, predicted)
+				t.Errorf("%s on %s went from %s to %s, and the table says %s", principal, cluster, before,
+					after, predicted)
 			}
 		}
 	}
@@ -71,8 +77,11 @@ func (s scenario) verifyWorkloads(t *testing.T, rows []eks.WorkloadRow) {
 	for cluster, accounts := range outcome.After {
 		for name, after := range accounts {
 			before, existed := outcome.Before[cluster][name]
-			predicted, isUnchanged := cmp.Or(said[[2]string{cluster, name}], "unknown"), existed && (before.Obstacle == "") == (after.Obstacle == "")
-			isRight := map[bool]bool{true: isUnchanged, false: (predicted == "none") == (after.Obstacle != "")}[predicted == "unknown"]
+			predicted := cmp.Or(said[[2]string{cluster, name}], "unknown")
+			isUnchanged := existed && (before.Obstacle == "") == (after.Obstacle == "")
+			isRight := map[bool]bool{
+				true: isUnchanged, false: (predicted == "none") == (after.Obstacle != ""),
+			}[predicted == "unknown"]
 			if !isRight && !slices.Contains(s.Unseen, name) {
 				t.Errorf("%s ends with the obstacle %q, and the table says %s", name, after.Obstacle, predicted)
 			}
@@ -80,7 +89,8 @@ func (s scenario) verifyWorkloads(t *testing.T, rows []eks.WorkloadRow) {
 	}
 }
 
-// verifyRights holds the rights against what the API server allowed. A change must be predicted, and no certain answer may be wrong.
+// verifyRights holds the rights against what the API server allowed. A change must be predicted, and no certain answer
+// may be wrong.
 func (s scenario) verifyRights(t *testing.T, rows []eks.AccessRow) {
 	t.Helper()
 	type reviews map[string]struct {
@@ -101,9 +111,13 @@ func (s scenario) verifyRights(t *testing.T, rows []eks.AccessRow) {
 			words := append(strings.Fields(asked), "", "")
 			question, err := query.ParseQuestion(words[0], words[1], words[3])
 			predicted, _ := rbac.Best(question.Request, row.RightsAfter, row.UnlistedAfter)
-			could, can := slices.Contains(outcome.Before[row.Cluster].Allowed[row.Principal], asked), slices.Contains(outcome.After[row.Cluster].Allowed[row.Principal], asked)
-			if isRight := map[bool]bool{true: could == can, false: (predicted == fact.Yes) == can}[predicted == fact.Maybe]; err != nil || !isRight {
-				t.Errorf("%s, %s: the API server says %t, and eksgate %s (%v)", row.Principal, asked, can, predicted, err)
+			could := slices.Contains(outcome.Before[row.Cluster].Allowed[row.Principal], asked)
+			can := slices.Contains(outcome.After[row.Cluster].Allowed[row.Principal], asked)
+			if isRight := map[bool]bool{
+				true: could == can, false: (predicted == fact.Yes) == can,
+			}[predicted == fact.Maybe]; err != nil || !isRight {
+				t.Errorf("%s, %s: the API server says %t, and eksgate %s (%v)", row.Principal, asked, can,
+					predicted, err)
 			}
 		}
 	}

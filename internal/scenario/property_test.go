@@ -50,7 +50,8 @@ func essence(result *report.Report) []string {
 		lines = append(lines, fmt.Sprint(f.Severity, " ", f.Rule, " ", f.Cluster, " ", f.Principal))
 	}
 	for _, row := range result.Access {
-		lines = append(lines, fmt.Sprintln(row.Cluster, row.ClusterARN, row.Principal, row.Before, row.After, row.BeforeVia, row.AfterVia, row.Obstacle, row.Gains, row.Loses))
+		lines = append(lines, fmt.Sprintln(row.Cluster, row.ClusterARN, row.Principal, row.Before, row.After,
+			row.BeforeVia, row.AfterVia, row.Obstacle, row.Gains, row.Loses))
 	}
 	for i, line := range lines {
 		lines[i] = standIn.ReplaceAllString(line, "(stand-in)")
@@ -111,8 +112,10 @@ func TestNamesOfModulesAndResourcesDoNotMatter(t *testing.T) {
 			address, _ := value.(string)
 			parts := addr.Split(address)
 			for i := 1; i < len(parts); i++ {
-				isType := strings.Contains(parts[i-1], "_") && (i == 1 || parts[i-2] == "data" || addr.IsKey(parts[i-2]) || i > 2 && parts[i-3] == "module")
-				if !addr.IsKey(parts[i]) && (parts[i-1] == "module" || isType && parts[0] != "var" && parts[0] != "local") {
+				isType := strings.Contains(parts[i-1], "_") &&
+					(i == 1 || parts[i-2] == "data" || addr.IsKey(parts[i-2]) || i > 2 && parts[i-3] == "module")
+				if !addr.IsKey(parts[i]) &&
+					(parts[i-1] == "module" || isType && parts[0] != "var" && parts[0] != "local") {
 					parts[i] = rename(parts[i])
 				}
 			}
@@ -120,7 +123,8 @@ func TestNamesOfModulesAndResourcesDoNotMatter(t *testing.T) {
 		}
 		visit(plan, func(node object) {
 			for _, key := range []string{"address", "module_address"} {
-				if _, ok := node[key].(string); ok && (node["mode"] != nil || node["resources"] != nil || node["child_modules"] != nil || node["full_name"] != nil) {
+				if _, ok := node[key].(string); ok && (node["mode"] != nil || node["resources"] != nil ||
+					node["child_modules"] != nil || node["full_name"] != nil) {
 					node[key] = readdress(node[key])
 				}
 			}
@@ -186,8 +190,10 @@ func TestCompanyClearsNoError(t *testing.T) {
 			return writeFile(t, filepath.Join(dir, file), text)
 		}
 		own := writeFile(t, filepath.Join(dir, "m.json"), string(readFile(t, s.path("plan.json"))))
-		first, last := write("a.json", "ok-new-cluster", "111111111111", name), write("z.json", "ok-new-cluster", "111111111111", name)
-		other, settled := write("o.json", "ok-new-cluster", "111111111111", "other"), write("s.json", "ok-no-changes", "222222222222", name)
+		first := write("a.json", "ok-new-cluster", "111111111111", name)
+		last := write("z.json", "ok-new-cluster", "111111111111", name)
+		other := write("o.json", "ok-new-cluster", "111111111111", "other")
+		settled := write("s.json", "ok-no-changes", "222222222222", name)
 		for _, company := range [][]string{{first}, {last}, {other}, {settled}, {first, settled}} {
 			errs := rulesOf(check(t, gate.Options{}, append(company, own)...).Findings, finding.Error)
 			for _, rule := range rulesOf(alone.Findings, finding.Error) {
@@ -237,7 +243,8 @@ func TestAnUnchangedCopyHidesNoChange(t *testing.T) {
 				}
 			}
 			if alone.Verdict != together.Verdict {
-				t.Errorf("beside %s, the verdict is %s: %v", name, together.Verdict, rulesOf(together.Findings, finding.Error))
+				t.Errorf("beside %s, the verdict is %s: %v", name, together.Verdict,
+					rulesOf(together.Findings, finding.Error))
 			}
 		}
 	})
@@ -247,8 +254,12 @@ func TestLargeRunsAreJudgedLikeSmallOnes(t *testing.T) {
 	var inputs []string
 	want := 0
 	for n := range 40 {
-		name := []string{"stale-entry-literal-arn", "aws-auth-update-drops-runner-row", "provider-alias-not-passed-to-module", "stale-entry-targeted-replace"}[n%4]
-		text := strings.NewReplacer("123456789012", fmt.Sprint(100000000000+n), ".eks.amazonaws.com", fmt.Sprint(n, ".eks.amazonaws.com")).
+		name := []string{
+			"stale-entry-literal-arn", "aws-auth-update-drops-runner-row", "provider-alias-not-passed-to-module",
+			"stale-entry-targeted-replace",
+		}[n%4]
+		text := strings.NewReplacer("123456789012", fmt.Sprint(100000000000+n), ".eks.amazonaws.com",
+			fmt.Sprint(n, ".eks.amazonaws.com")).
 			Replace(string(readFile(t, filepath.Join(plansDir, name, "plan.json"))))
 		inputs = append(inputs, writeFile(t, filepath.Join(t.TempDir(), "plan.json"), text))
 		want += len(check(t, gate.Options{}, inputs[n]).Findings)
@@ -284,7 +295,8 @@ func TestDamageAnywhereIsNoCrash(t *testing.T) {
 				}
 			}
 			result := checkValue(t, gate.Options{Source: []string{"", s.source()}[round%2]}, plan)
-			if printed := everyFormat(t, result); strings.Contains(printed, "bug in eksgate") || strings.Contains(printed, "<undefined>") {
+			if printed := everyFormat(t, result); strings.Contains(printed, "bug in eksgate") ||
+				strings.Contains(printed, "<undefined>") {
 				t.Errorf("a rule broke: %v", result.Problems)
 			}
 		}
@@ -316,11 +328,13 @@ func TestDamagedEKSResourceIsNeverAPass(t *testing.T) {
 			if attributes == nil || resource["mode"] != "managed" {
 				continue
 			}
-			targets = append(targets, target{resource, "address"}, target{resource, "type"}, target{resource, "mode"}, target{resource, "change"}, target{change, "actions"})
+			targets = append(targets, target{resource, "address"}, target{resource, "type"}, target{resource, "mode"},
+				target{resource, "change"}, target{change, "actions"})
 			for _, side := range []string{"before", "after"} {
 				values, _ := change[side].(object)
 				for _, attribute := range attributes {
-					if values[attribute] != nil && !strings.Contains(fmt.Sprint(change["after_unknown"]), attribute+":") {
+					if values[attribute] != nil &&
+						!strings.Contains(fmt.Sprint(change["after_unknown"]), attribute+":") {
 						targets = append(targets, target{change, side}, target{values, attribute})
 					}
 				}

@@ -37,7 +37,8 @@ func TestSensitiveRowsAreJudgedAndNotShown(t *testing.T) {
 	text, _ := json.Marshal(plan)
 	facts, _ := gate.Model(t.Context(), gate.Options{Inputs: []string{"-"}, Stdin: strings.NewReader(string(text))})
 	seen, _ := json.Marshal(facts)
-	if printed := everyFormat(t, result) + string(seen); strings.Contains(printed, "developers") || !strings.Contains(printed, "(sensitive-") {
+	if printed := everyFormat(t, result) + string(seen); strings.Contains(printed, "developers") ||
+		!strings.Contains(printed, "(sensitive-") {
 		t.Errorf("the rows were not concealed:\n%s", printed)
 	}
 }
@@ -49,7 +50,9 @@ func withSecret(t *testing.T, scenario, secret string) (plan object) {
 	t.Helper()
 	readJSON(t, filepath.Join(plansDir, scenario, "plan.json"), &plan)
 	plan["variables"] = object{"a": object{"value": secret}, "b": object{"value": "other"}}
-	plan["configuration"].(object)["root_module"].(object)["variables"] = object{"a": object{"sensitive": true}, "b": object{}}
+	plan["configuration"].(object)["root_module"].(object)["variables"] = object{
+		"a": object{"sensitive": true}, "b": object{},
+	}
 	return plan
 }
 
@@ -60,7 +63,8 @@ func TestSourceLineWithASecretIsNotShown(t *testing.T) {
 		dir := t.TempDir()
 		files, _ := filepath.Glob(filepath.Join(plansDir, scenario, "config/*.tf"))
 		for _, file := range files {
-			writeFile(t, filepath.Join(dir, filepath.Base(file)), strings.ReplaceAll(string(readFile(t, file)), `"prod"]`, `"prod", `+fmt.Sprintf(line, canary)))
+			writeFile(t, filepath.Join(dir, filepath.Base(file)),
+				strings.ReplaceAll(string(readFile(t, file)), `"prod"]`, `"prod", `+fmt.Sprintf(line, canary)))
 		}
 		result := checkValue(t, gate.Options{Source: dir}, withSecret(t, scenario, secret))
 		if isComment := strings.HasPrefix(line, "]"); isComment && secret != canary {
@@ -77,7 +81,9 @@ func TestSourceLineWithASecretIsNotShown(t *testing.T) {
 	if strings.Contains(printed(`] # %s`, canary), canary) {
 		t.Error("an edit shows a secret in a comment")
 	}
-	for _, line := range []string{`"--token=%s"]`, `"--client-secret", "%s"]`, `] # %s`, `] /* %s */`, `"https://me:%s@proxy"]`, `"Bearer %s"]`} {
+	for _, line := range []string{
+		`"--token=%s"]`, `"--client-secret", "%s"]`, `] # %s`, `] /* %s */`, `"https://me:%s@proxy"]`, `"Bearer %s"]`,
+	} {
 		if strings.Contains(printed(line, "another"), canary) {
 			t.Errorf("a line with %s is shown", line)
 		}
@@ -85,8 +91,10 @@ func TestSourceLineWithASecretIsNotShown(t *testing.T) {
 }
 
 func TestAShortenedSecretIsMasked(t *testing.T) {
-	policy := writeFile(t, filepath.Join(t.TempDir(), "p.rego"), "package main\nv := x.value if some x in input.variables\ndeny contains \"x\" if v == \"\"\n")
-	result := checkValue(t, gate.Options{Policies: []string{policy}}, withSecret(t, "ok-no-changes", strings.Repeat(canary, 6)))
+	policy := writeFile(t, filepath.Join(t.TempDir(), "p.rego"),
+		"package main\nv := x.value if some x in input.variables\ndeny contains \"x\" if v == \"\"\n")
+	result := checkValue(t, gate.Options{Policies: []string{policy}},
+		withSecret(t, "ok-no-changes", strings.Repeat(canary, 6)))
 	if printed := everyFormat(t, result); result.ExitCode() != 2 || strings.Contains(printed, canary[:8]) {
 		t.Error(printed)
 	}
@@ -97,7 +105,9 @@ func TestAFieldOfSensitiveJSONIsMasked(t *testing.T) {
 	text, _ := json.Marshal(plan)
 	dir := t.TempDir()
 	log := writeFile(t, filepath.Join(dir, "plan.log"), "Error: port 5432 refused "+canary+"\n")
-	if printed := everyFormat(t, check(t, gate.Options{}, log, writeFile(t, filepath.Join(dir, "plan.json"), string(text)))); !strings.Contains(printed, "port 5432 refused (sensitive)") || strings.Contains(printed, canary) {
+	if printed := everyFormat(t,
+		check(t, gate.Options{}, log, writeFile(t, filepath.Join(dir, "plan.json"), string(text)))); !strings.Contains(
+		printed, "port 5432 refused (sensitive)") || strings.Contains(printed, canary) {
 		t.Error(printed)
 	}
 }
@@ -112,7 +122,8 @@ func TestASensitiveSessionIsNotSpeltOutInAFix(t *testing.T) {
 			delete(change["after_unknown"].(object), "principal_arn")
 		}
 	})
-	if printed := everyFormat(t, checkValue(t, gate.Options{}, plan)); !strings.Contains(printed, "names an STS session") || strings.Contains(printed, canary) {
+	if printed := everyFormat(t, checkValue(t, gate.Options{}, plan)); !strings.Contains(printed,
+		"names an STS session") || strings.Contains(printed, canary) {
 		t.Error(printed)
 	}
 }
@@ -166,9 +177,11 @@ func TestMarkingAnyValueSensitiveKeepsTheVerdict(t *testing.T) {
 	})
 }
 
-// Each name, range and version of a plan is marked, and must then be in no output unless the plan has it in the clear too.
+// Each name, range and version of a plan is marked, and must then be in no output unless the plan has it in the clear
+// too.
 func TestASensitiveValueIsJudgedAndNeverShown(t *testing.T) {
-	telling := regexp.MustCompile(`^(arn:aws:iam::\d+:(role|user)/.*|[1-9]\d*(\.\d+){3}/\d+|https://.*|\w+[-:]\w+[-:][\w:-]+)$`)
+	telling := regexp.MustCompile(
+		`^(arn:aws:iam::\d+:(role|user)/.*|[1-9]\d*(\.\d+){3}/\d+|https://.*|\w+[-:]\w+[-:][\w:-]+)$`)
 	var wording []byte
 	rules, _ := filepath.Glob("../../policies/*/*/rule.rego")
 	for _, rule := range rules {
@@ -230,7 +243,8 @@ func TestAWaiverCanNameASensitivePrincipal(t *testing.T) {
 	config := writeFile(t, filepath.Join(t.TempDir(), "c.yaml"),
 		"waivers:\n  - {rule: '*', cluster: prod, principal: role/ops, reason: agreed, expires: 2999-01-01}\n")
 	result := checkValue(t, gate.Options{Config: config}, plan)
-	if printed := everyFormat(t, result); result.Verdict == report.Block || len(result.Waived) == 0 || strings.Contains(printed, "role/ops") {
+	if printed := everyFormat(t, result); result.Verdict == report.Block || len(result.Waived) == 0 ||
+		strings.Contains(printed, "role/ops") {
 		t.Error(printed)
 	}
 }
@@ -265,7 +279,9 @@ deny contains json.marshal(r.values) if {
 			t.Errorf("%s is printed:\n%s", secret, printed)
 		}
 	}
-	for _, public := range []string{"role/ops will be locked out of cluster prod", "vpc-0123456789abcdef0", "(sensitive-1)"} {
+	for _, public := range []string{
+		"role/ops will be locked out of cluster prod", "vpc-0123456789abcdef0", "(sensitive-1)",
+	} {
 		if !strings.Contains(printed, public) {
 			t.Errorf("%s is not printed:\n%s", public, printed)
 		}
@@ -287,7 +303,9 @@ func TestWhoCanSeesThroughASensitiveNamespace(t *testing.T) {
 	})
 	answers := func() (sides []string, printed string) {
 		text, _ := json.Marshal(plan)
-		result, problems := gate.WhoCan(t.Context(), gate.Options{Inputs: []string{"-"}, Stdin: bytes.NewReader(text)}, question)
+		result, problems := gate.WhoCan(t.Context(), gate.Options{
+			Inputs: []string{"-"}, Stdin: bytes.NewReader(text),
+		}, question)
 		if len(problems) > 0 {
 			t.Fatal(problems)
 		}

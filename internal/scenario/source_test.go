@@ -24,7 +24,8 @@ func TestBinaryPlanGivesWhatItsSourceGives(t *testing.T) {
 		}
 		moved := strings.NewReplacer(filepath.ToSlash(s.source()), filepath.ToSlash(alone))
 		// Without a checkout, the files are taken to lie beside the plan.
-		if diff := cmp.Diff(moved.Replace(asJSON(want)), asJSON(got)); diff != "" || s.Blocks && len(got.Findings) == 0 {
+		if diff := cmp.Diff(moved.Replace(asJSON(want)), asJSON(got)); diff != "" ||
+			s.Blocks && len(got.Findings) == 0 {
 			t.Errorf("%d findings, with the difference %s", len(got.Findings), diff)
 		}
 	})
@@ -32,7 +33,8 @@ func TestBinaryPlanGivesWhatItsSourceGives(t *testing.T) {
 
 func TestSourceThatIsNoBinaryPlanIsAProblem(t *testing.T) {
 	plan := filepath.Join(plansDir, "ok-no-changes/plan.json")
-	if got := gate.Check(t.Context(), gate.Options{Source: plan, Inputs: []string{plan}}).Problems; len(got) != 1 || !strings.Contains(got[0], "is not a binary plan") {
+	if got := gate.Check(t.Context(), gate.Options{Source: plan, Inputs: []string{plan}}).Problems; len(got) != 1 ||
+		!strings.Contains(got[0], "is not a binary plan") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -43,7 +45,8 @@ func TestAnErrorThatRestsOnAGuessIsAWarning(t *testing.T) {
 	if i < 0 {
 		t.Fatalf("got %s", asJSON(result.Findings))
 	}
-	if f := result.Findings[i]; f.Severity != finding.Warning || len(f.Assumes) != 1 || !strings.Contains(f.Assumes[0], "comes from aws_iam_role.reporting") {
+	if f := result.Findings[i]; f.Severity != finding.Warning || len(f.Assumes) != 1 ||
+		!strings.Contains(f.Assumes[0], "comes from aws_iam_role.reporting") {
 		t.Errorf("got %s", asJSON(f))
 	}
 }
@@ -51,7 +54,8 @@ func TestAnErrorThatRestsOnAGuessIsAWarning(t *testing.T) {
 func TestSourceIsNotAdvisedWhenItWasGiven(t *testing.T) {
 	empty := t.TempDir()
 	eachScenario(t, "plan.json", func(t *testing.T, s scenario) {
-		if text := asJSON(check(t, gate.Options{Source: empty}, s.input()).Findings); strings.Contains(text, "--source") {
+		if text := asJSON(check(t, gate.Options{Source: empty}, s.input()).Findings); strings.Contains(text,
+			"--source") {
 			t.Error(text)
 		}
 	})
@@ -60,7 +64,8 @@ func TestSourceIsNotAdvisedWhenItWasGiven(t *testing.T) {
 func TestTerragruntUnitGetsItsModulesLineAndAFixForItsInputs(t *testing.T) {
 	dir := filepath.Join(plansDir, "stale-entry-terragrunt-units")
 	f := check(t, gate.Options{Source: filepath.Join(dir, "config")}, filepath.Join(dir, "plans")).Findings[0]
-	if _, err := os.Stat(f.Location.File); err != nil || !strings.HasSuffix(f.Location.File, "config/modules/cluster/main.tf") {
+	if _, err := os.Stat(f.Location.File); err != nil ||
+		!strings.HasSuffix(f.Location.File, "config/modules/cluster/main.tf") {
 		t.Errorf("the finding is at %s: %v", f.Location, err)
 	}
 	if want := "ops_unique_id = dependency.iam.outputs.ops_unique_id"; !strings.Contains(f.HCL, want) {

@@ -34,7 +34,8 @@ func TestWaivingTheExplanationLeavesTheFailure(t *testing.T) {
 	plan, log := filepath.Join(dir, "plan.json"), filepath.Join(dir, "plan.log")
 	for _, inputs := range [][]string{{plan}, {log}, {plan, log}} {
 		result := check(t, waiving(t, "provider-*"), inputs...)
-		if errs := rulesOf(result.Findings, finding.Error); result.ExitCode() != 1 || !slices.Equal(errs, []string{"plan-failed"}) || len(result.Waived) == 0 {
+		if errs := rulesOf(result.Findings, finding.Error); result.ExitCode() != 1 ||
+			!slices.Equal(errs, []string{"plan-failed"}) || len(result.Waived) == 0 {
 			t.Errorf("%v: errors %v, and %d waived", inputs, errs, len(result.Waived))
 		}
 		if result := check(t, waiving(t, "provider-*", "plan-failed"), inputs...); result.ExitCode() != 0 {
@@ -46,7 +47,10 @@ func TestWaivingTheExplanationLeavesTheFailure(t *testing.T) {
 func TestAcceptingADemotionDoesNotAcceptALockOut(t *testing.T) {
 	const site = "0be74baaafe8" // what the three have in common
 	demotion := string(readFile(t, filepath.Join(plansDir, "last-admin-given-weaker-policy", "plan.json")))
-	plans := []string{demotion, strings.ReplaceAll(demotion, "AmazonEKSAdminPolicy", "AmazonEKSViewPolicy"), withoutEntries(t, demotion)}
+	plans := []string{
+		demotion, strings.ReplaceAll(demotion, "AmazonEKSAdminPolicy", "AmazonEKSViewPolicy"),
+		withoutEntries(t, demotion),
+	}
 	t.Chdir(t.TempDir())
 	judge := func(plan, accepted string) *report.Report {
 		writeFile(t, "plan.json", plan)
@@ -65,10 +69,12 @@ func TestAcceptingADemotionDoesNotAcceptALockOut(t *testing.T) {
 		if passes := result.ExitCode() == 0; passes != (i == 0) {
 			t.Errorf("plan %d: %s", i, result.Headline())
 		}
-		if explained := strings.Contains(strings.Join(result.Notes, ""), printed+" matches no finding"); explained != (i > 0) {
+		if explained := strings.Contains(strings.Join(result.Notes, ""),
+			printed+" matches no finding"); explained != (i > 0) {
 			t.Errorf("plan %d has the notes %q", i, result.Notes)
 		}
-		if result := judge(plan, site); result.ExitCode() != 1 || !strings.Contains(everyFormat(t, result), `"eksgate/v1": "`+site) {
+		if result := judge(plan, site); result.ExitCode() != 1 ||
+			!strings.Contains(everyFormat(t, result), `"eksgate/v1": "`+site) {
 			t.Errorf("plan %d: the site must identify its alert, and accept nothing: %s", i, result.Headline())
 		}
 	}
@@ -90,7 +96,8 @@ func TestAnAcceptanceDoesNotOutliveAWiderLoss(t *testing.T) {
 		for _, item := range plan["resource_changes"].([]any) {
 			resource := item.(object)
 			change := resource["change"].(object)
-			if change["before"].(object)["role"] == "shop-workers" && resource["type"] == "aws_iam_role_policy_attachment" && count > 0 {
+			if change["before"].(object)["role"] == "shop-workers" &&
+				resource["type"] == "aws_iam_role_policy_attachment" && count > 0 {
 				change["actions"], change["after"] = []string{"delete"}, nil
 				count--
 			}
@@ -123,7 +130,8 @@ func TestOneCauseIsToldOnceAndAcceptedInOneLine(t *testing.T) {
 		if n := strings.Count(told, "will be locked out"); n != len(result.Findings) || n < 14 {
 			t.Errorf("%d of %d findings are told:\n%s", n, len(result.Findings), told)
 		}
-		fingerprints := regexp.MustCompile(`[0-9a-f]{12}`).FindAllString(regexp.MustCompile(accept).FindString(told), -1)
+		fingerprints := regexp.MustCompile(`[0-9a-f]{12}`).FindAllString(regexp.MustCompile(accept).FindString(told),
+			-1)
 		if after := check(t, accepting(fingerprints...), plan); after.ExitCode() != 0 {
 			t.Errorf("after accepting %v: %s", fingerprints, after.Headline())
 		}

@@ -95,7 +95,8 @@ func (r *Revision) beyond(missing, name string) (place, error) {
 		}
 		// To pass over such a path as new would let a pull request switch off the other checkout's policies.
 		if file, ok := overlapping(tracked, dir); ok {
-			return place{}, fmt.Errorf("%s is committed where another checkout, %s, belongs. Remove it from the branch", file, dir)
+			return place{}, fmt.Errorf("%s is committed where another checkout, %s, belongs. Remove it from the branch",
+				file, dir)
 		}
 		return place{disk: r.onDisk(name)}, nil
 	}

@@ -54,9 +54,12 @@ func (r Repository) Open(ctx context.Context, revision, name string) (*Revision,
 	r.Dir = filepath.FromSlash(root)
 	commit, err := r.commit(ctx, revision)
 	if err != nil {
-		return nil, fmt.Errorf("this checkout has no revision %q. Check the name, and fetch it first if the clone is shallow", name)
+		return nil, fmt.Errorf(
+			"this checkout has no revision %q. Check the name, and fetch it first if the clone is shallow", name)
 	}
-	opened := &Revision{repository: r, name: name, commit: commit, entries: map[string]entry{}, consulted: map[string]bool{}}
+	opened := &Revision{
+		repository: r, name: name, commit: commit, entries: map[string]entry{}, consulted: map[string]bool{},
+	}
 	return opened, opened.graft(ctx, ".", r, commit)
 }
 
@@ -77,9 +80,12 @@ func (r *Revision) graft(ctx context.Context, at string, repository Repository, 
 
 // enter grafts a submodule at the commit that the revision pins, whatever is checked out there.
 func (r *Revision) enter(name string) error {
-	inner := Repository{Dir: r.repository.Dir, Env: append(slices.Clip(r.repository.Env), "GIT_DIR="+r.onDisk(name+"/.git"))}
+	inner := Repository{
+		Dir: r.repository.Dir, Env: append(slices.Clip(r.repository.Env), "GIT_DIR="+r.onDisk(name+"/.git")),
+	}
 	if pinned := r.entries[name].id; r.graft(context.Background(), name, inner, pinned) != nil {
-		return fmt.Errorf("%s pins the submodule %s at %.12s, which this checkout lacks. Check out submodules with their history", r.name, name, pinned)
+		return fmt.Errorf("%s pins the submodule %s at %.12s, which this checkout lacks. Check out submodules with "+
+			"their history", r.name, name, pinned)
 	}
 	return nil
 }
@@ -116,7 +122,8 @@ func (e entry) content() ([]byte, error) {
 func (r *Revision) List(root string) ([]string, error) {
 	at, err := r.find(root)
 	if errors.Is(err, errUntracked) { // no merge will bring it, so its policies would be skipped for good
-		return nil, fmt.Errorf("%s is not committed, so %s will never have it. Commit it, or put it outside the checkout", root, r.name)
+		return nil, fmt.Errorf(
+			"%s is not committed, so %s will never have it. Commit it, or put it outside the checkout", root, r.name)
 	} else if err != nil {
 		return nil, err
 	}
@@ -159,7 +166,8 @@ func (r *Revision) Changes(ctx context.Context) ([]string, error) {
 		return nil, nil
 	}
 	paths := outermost(r.consulted)
-	changed, diffErr := r.repository.records(ctx, append([]string{"diff", "--name-status", "--no-renames", "-z", r.commit, "--"}, paths...)...)
+	changed, diffErr := r.repository.records(ctx,
+		append([]string{"diff", "--name-status", "--no-renames", "-z", r.commit, "--"}, paths...)...)
 	untracked, listErr := r.repository.records(ctx, append([]string{"ls-files", "--others", "-z", "--"}, paths...)...)
 	if err := errors.Join(diffErr, listErr); err != nil {
 		return nil, fmt.Errorf("cannot compare the config and policies with %s: %w", r.name, err)
@@ -167,7 +175,8 @@ func (r *Revision) Changes(ctx context.Context) ([]string, error) {
 	var notes []string
 	for change := range slices.Chunk(changed, 2) {
 		verb := cmp.Or(map[string]string{"A": "added", "D": "deleted"}[change[0]], "changed")
-		notes = append(notes, fmt.Sprintf("%s is %s here, which counts only after the merge into %s", change[1], verb, r.name))
+		notes = append(notes,
+			fmt.Sprintf("%s is %s here, which counts only after the merge into %s", change[1], verb, r.name))
 	}
 	for _, name := range untracked {
 		notes = append(notes, fmt.Sprintf("%s is not committed, and counts only after the merge into %s", name, r.name))

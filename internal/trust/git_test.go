@@ -83,9 +83,13 @@ func TestAPullRequestCannotChangeWhatIsRead(t *testing.T) {
 		"by changing other files": {files{"main.tf": "", "policy-2/a.rego": "lax"}, nil},
 		"by an edit":              {files{"policy/a.rego": "lax"}, []string{"policy/a.rego is changed here"}},
 		"by an addition":          {files{"policy/z.rego": "lax"}, []string{"policy/z.rego is added here"}},
-		"by a deletion":           {files{"policy/sub": gittest.Deleted}, []string{"policy/sub/b c.rego is deleted here"}},
-		"by attributes":           {files{".gitattributes": "policy/** export-ignore -diff"}, nil},
-		"by a link for a file":    {files{"policy/a.rego": link + "../lax", "lax": "lax"}, []string{"policy/a.rego is changed here"}},
+		"by a deletion": {
+			files{"policy/sub": gittest.Deleted}, []string{"policy/sub/b c.rego is deleted here"},
+		},
+		"by attributes": {files{".gitattributes": "policy/** export-ignore -diff"}, nil},
+		"by a link for a file": {
+			files{"policy/a.rego": link + "../lax", "lax": "lax"}, []string{"policy/a.rego is changed here"},
+		},
 		"by a link out of the checkout": {
 			files{"policy": link + "../outside", "../outside/a.rego": "lax"},
 			[]string{"policy is added here", "policy/a.rego is deleted here", "policy/sub/b c.rego is deleted here"},
@@ -105,7 +109,9 @@ func TestEverySpellingOfAPathLeadsToTheRevision(t *testing.T) {
 	repository.Commit(files{"policy/a.rego": "lax", "../alias": link + "checkout"})
 	t.Chdir("infra")
 	revision := openMain(t)
-	for _, root := range []string{"../policy", "../../alias/policy", "../../checkout/infra/../policy/", repository.Dir + "/policy"} {
+	for _, root := range []string{
+		"../policy", "../../alias/policy", "../../checkout/infra/../policy/", repository.Dir + "/policy",
+	} {
 		expect(t, revision, root, files{filepath.ToSlash(filepath.Join(root, "a.rego")): "strict"})
 	}
 	expect(t, revision, "../policy/a.rego", files{"../policy/a.rego": "strict"})
@@ -113,7 +119,10 @@ func TestEverySpellingOfAPathLeadsToTheRevision(t *testing.T) {
 }
 
 func TestTheRevisionsOwnLinksAreFollowedWithinIt(t *testing.T) {
-	pullRequest(t, files{"ci/policy": link + "../rules", "rules/a.rego": "strict", "rules/b.rego": link + "a.rego", "loop": link + "loop"}).
+	pullRequest(t, files{
+		"ci/policy": link + "../rules", "rules/a.rego": "strict", "rules/b.rego": link + "a.rego",
+		"loop": link + "loop",
+	}).
 		Commit(files{"rules/a.rego": "lax", "ci/policy": link + "../other"})
 	revision := openMain(t)
 	expect(t, revision, "ci/policy", files{"ci/policy/a.rego": "strict", "ci/policy/b.rego": "strict"})
@@ -173,7 +182,8 @@ func TestSubmodules(t *testing.T) {
 		expect(t, openMain(t), "policy", files{"policy/a.rego": "strict"})
 	})
 	t.Run("a new one is not another checkout", func(t *testing.T) {
-		pullRequest(t, nil).Git("submodule", "add", gittest.Init(t, t.TempDir(), files{"rules/a.rego": "lax"}).Dir, "policy")
+		pullRequest(t, nil).Git("submodule", "add",
+			gittest.Init(t, t.TempDir(), files{"rules/a.rego": "lax"}).Dir, "policy")
 		revision := openMain(t)
 		expectError(t, revision, "policy/rules", trust.ErrUnmerged.Error())
 		expectChanges(t, revision, "policy is added here")
@@ -208,11 +218,13 @@ func TestReadRefusesFoldersAndLargeFiles(t *testing.T) {
 func TestOpenRefusesWhatIsNoRevision(t *testing.T) {
 	pullRequest(t, nil)
 	for _, revision := range []string{"", "mian", "--all"} {
-		if _, err := (trust.Repository{}).Open(t.Context(), revision, revision); err == nil || !strings.Contains(err.Error(), "has no revision") {
+		if _, err := (trust.Repository{}).Open(t.Context(), revision, revision); err == nil ||
+			!strings.Contains(err.Error(), "has no revision") {
 			t.Errorf("%q: got %v", revision, err)
 		}
 	}
-	if _, err := (trust.Repository{Dir: t.TempDir()}).Open(t.Context(), "main", "main"); err == nil || !strings.Contains(err.Error(), "without a Git checkout") {
+	if _, err := (trust.Repository{Dir: t.TempDir()}).Open(t.Context(), "main", "main"); err == nil ||
+		!strings.Contains(err.Error(), "without a Git checkout") {
 		t.Errorf("outside a checkout: got %v", err)
 	}
 }
@@ -224,7 +236,8 @@ func TestFetchKeepsACloneAsDeepAsItWas(t *testing.T) {
 	shallow, full := origin.Checkout(t.TempDir(), "change"), origin.Checkout(t.TempDir(), "change")
 	full.Git("fetch", "--unshallow")
 	for clone, depth := range map[gittest.Repository]string{shallow: "1", full: "2"} {
-		commit, err := trust.Repository{Dir: clone.Dir, Env: gittest.Env}.Fetch(t.Context(), "origin", "refs/heads/main")
+		commit, err := trust.Repository{Dir: clone.Dir, Env: gittest.Env}.Fetch(t.Context(), "origin",
+			"refs/heads/main")
 		if err != nil || commit != origin.Git("rev-parse", "main") {
 			t.Fatalf("fetched %q: %v", commit, err)
 		}

@@ -71,7 +71,8 @@ func (r Repository) Run(ctx context.Context, args ...string) ([]byte, error) {
 	out, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		said, _, _ := bytes.Cut(bytes.TrimSpace(exit.Stderr), []byte("\n"))
-		err = cmp.Or(context.Cause(ctx), fmt.Errorf("git: %s", cmp.Or(strings.TrimRight(string(said), ".\r"), exit.String())))
+		err = cmp.Or(context.Cause(ctx),
+			fmt.Errorf("git: %s", cmp.Or(strings.TrimRight(string(said), ".\r"), exit.String())))
 	}
 	return out, err
 }

@@ -29,7 +29,9 @@ func TestAGuessSaysWhatWouldSettleIt(t *testing.T) {
 		false: "The source, given with --source,",
 		true:  "Applying what it depends on first",
 	} {
-		got := ComesFrom.With(Guess{Address: `a.b["<{{c}}>"]`, Attribute: "arn", Choice: "d.e", SourceGiven: sourceGiven})
+		got := ComesFrom.With(Guess{
+			Address: `a.b["<{{c}}>"]`, Attribute: "arn", Choice: "d.e", SourceGiven: sourceGiven,
+		})
 		if want := `arn of a.b["<{{c}}>"] comes from d.e. ` + settles + " would settle that."; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -95,7 +95,8 @@ func (l locator) fromLog(f finding.Finding) *finding.Location {
 	if !filepath.IsLocal(f.Location.File) { // a shared module, which only its address can vouch for
 		return l.find(f.Plan, f.Address, "")
 	}
-	// The line is trusted if the file declares the resource. Under Terragrunt, the file's own folder is the root module.
+	// The line is trusted if the file declares the resource. Under Terragrunt, the file's own folder is the root
+	// module.
 	path := filepath.Join(u.Root.Dir, f.Location.File)
 	for _, dir := range []string{u.Root.Dir, filepath.Dir(path)} {
 		place, ok := l.tree(code.Root{Dir: dir, Tofu: u.Root.Tofu}).Locate(f.Address, "")

@@ -41,11 +41,17 @@ func (c *Cloud) routes() http.Handler {
 		{"GET", "/fargate-profiles", "ListFargateProfiles", "cluster", c.listProfiles},
 		{"GET", "/fargate-profiles/{id}", "DescribeFargateProfile", "fargateprofile", describeProfile},
 		{"GET", "/identity-provider-configs", "ListIdentityProviderConfigs", "cluster", c.listProviders},
-		{"POST", "/identity-provider-configs/describe", "DescribeIdentityProviderConfig", "identityproviderconfig", describeProvider},
+		{
+			"POST", "/identity-provider-configs/describe", "DescribeIdentityProviderConfig", "identityproviderconfig",
+			describeProvider,
+		},
 		{"GET", "/addons", "ListAddons", "cluster", c.listAddons},
 		{"GET", "/addons/{id}", "DescribeAddon", "addon", describeAddon},
 		{"GET", "/pod-identity-associations", "ListPodIdentityAssociations", "cluster", c.listPodIdentities},
-		{"GET", "/pod-identity-associations/{id}", "DescribePodIdentityAssociation", "podidentityassociation", describePodIdentity},
+		{
+			"GET", "/pod-identity-associations/{id}", "DescribePodIdentityAssociation", "podidentityassociation",
+			describePodIdentity,
+		},
 		{"POST", "/insights", "ListInsights", "cluster", listInsights},
 		{"GET", "/updates", "ListUpdates", "cluster", c.listUpdates},
 		{"GET", "/updates/{id}", "DescribeUpdate", "cluster", describeUpdate},
@@ -112,9 +118,11 @@ func asIs(name string) any { return name }
 
 func (c *Cloud) describeCluster(cluster *Cluster, _ *http.Request) object {
 	described := object{
-		"name": cluster.Name, "arn": c.eksARN("cluster", cluster.Name), "status": "ACTIVE", "version": "1.33", "roleArn": cluster.Role,
+		"name": cluster.Name, "arn": c.eksARN("cluster", cluster.Name), "status": "ACTIVE", "version": "1.33",
+		"roleArn":  cluster.Role,
 		"endpoint": c.kubernetes.URL, "certificateAuthority": object{"data": base64.StdEncoding.EncodeToString(c.CA())},
-		"accessConfig": object{"authenticationMode": cluster.Mode}, "resourcesVpcConfig": object{"endpointPublicAccess": true},
+		"accessConfig":       object{"authenticationMode": cluster.Mode},
+		"resourcesVpcConfig": object{"endpointPublicAccess": true},
 	}
 	maps.Copy(described, cluster.Fields)
 	return object{"cluster": described}
@@ -125,13 +133,16 @@ func (c *Cloud) listEntries(cluster *Cluster, r *http.Request) object {
 }
 
 func entryIn(cluster *Cluster, r *http.Request) Entry {
-	return cluster.Entries[slices.IndexFunc(cluster.Entries, func(entry Entry) bool { return entry.Principal == r.PathValue("id") })]
+	return cluster.Entries[slices.IndexFunc(cluster.Entries, func(entry Entry) bool {
+		return entry.Principal == r.PathValue("id")
+	})]
 }
 
 func describeEntry(cluster *Cluster, r *http.Request) object {
 	entry := entryIn(cluster, r)
 	return object{"accessEntry": object{
-		"principalArn": entry.Principal, "type": cmp.Or(entry.Type, "STANDARD"), "kubernetesGroups": entry.Groups, "createdAt": EntriesMade.Unix(),
+		"principalArn": entry.Principal, "type": cmp.Or(entry.Type, "STANDARD"), "kubernetesGroups": entry.Groups,
+		"createdAt": EntriesMade.Unix(),
 	}}
 }
 
@@ -146,9 +157,10 @@ func (c *Cloud) listPolicies(cluster *Cluster, r *http.Request) object {
 }
 
 func (c *Cloud) listProviders(cluster *Cluster, r *http.Request) object {
-	return page(c, r, "identityProviderConfigs", slices.Sorted(maps.Keys(cluster.IdentityProviders)), func(name string) any {
-		return object{"type": "oidc", "name": name}
-	})
+	return page(c, r, "identityProviderConfigs",
+		slices.Sorted(maps.Keys(cluster.IdentityProviders)), func(name string) any {
+			return object{"type": "oidc", "name": name}
+		})
 }
 
 func describeProvider(cluster *Cluster, r *http.Request) object {
@@ -158,7 +170,8 @@ func describeProvider(cluster *Cluster, r *http.Request) object {
 	}
 	name := input.IdentityProviderConfig.Name
 	return object{"identityProviderConfig": object{"oidc": object{
-		"identityProviderConfigName": name, "issuerUrl": "https://login.example.com", "status": cluster.IdentityProviders[name],
+		"identityProviderConfigName": name, "issuerUrl": "https://login.example.com",
+		"status": cluster.IdentityProviders[name],
 	}}}
 }
 
@@ -174,7 +187,8 @@ func describeUpdate(cluster *Cluster, r *http.Request) object {
 	i, _ := strconv.Atoi(r.PathValue("id")) // listUpdates made it
 	update := cluster.Updates[i]
 	return object{"update": object{
-		"type": update.Type, "status": update.Status, "createdAt": update.Started.Unix(), "errors": []object{{"errorMessage": update.Error}},
+		"type": update.Type, "status": update.Status, "createdAt": update.Started.Unix(),
+		"errors": []object{{"errorMessage": update.Error}},
 	}}
 }
 
@@ -186,7 +200,8 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 	}
 	if action == "GetCallerIdentity" {
 		if !c.intercept(w, r, "sts:"+action, "*") {
-			respond("<Arn>arn:aws:sts::" + Account + ":assumed-role/" + Caller + "/run</Arn><Account>" + Account + "</Account>")
+			respond("<Arn>arn:aws:sts::" + Account + ":assumed-role/" + Caller + "/run</Arn><Account>" + Account +
+				"</Account>")
 		}
 		return
 	}
@@ -206,7 +221,8 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 	for arn, created := range c.Created {
 		if strings.HasPrefix(arn, prefix) && strings.EqualFold(arn[strings.LastIndexByte(arn, '/')+1:], name) {
 			trust := "<AssumeRolePolicyDocument>" + url.PathEscape(c.Trust[arn]) + "</AssumeRolePolicyDocument>"
-			respond(fmt.Sprintf("<%[1]s><Arn>%[2]s</Arn><CreateDate>%[3]s</CreateDate>%[4]s</%[1]s>", element, arn, created.Format(time.RFC3339), trust))
+			respond(fmt.Sprintf("<%[1]s><Arn>%[2]s</Arn><CreateDate>%[3]s</CreateDate>%[4]s</%[1]s>", element, arn,
+				created.Format(time.RFC3339), trust))
 			return
 		}
 	}

@@ -85,7 +85,8 @@ type Cluster struct {
 	Fields map[string]any
 }
 
-// Entry is an access entry. Its policies are named without their ARNs' prefix, and cover the whole cluster unless it has namespaces.
+// Entry is an access entry. Its policies are named without their ARNs' prefix, and cover the whole cluster unless it
+// has namespaces.
 type Entry struct {
 	Principal, Type              string
 	Groups, Policies, Namespaces []string
@@ -128,7 +129,8 @@ func serve(t testing.TB, routes http.Handler) {
 	absent := filepath.Join(t.TempDir(), "absent")
 	for name, value := range map[string]string{
 		"AWS_ENDPOINT_URL": api.URL, "AWS_EC2_METADATA_DISABLED": "true", "AWS_REGION": Region,
-		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_CONFIG_FILE": absent, "AWS_SHARED_CREDENTIALS_FILE": absent,
+		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test", "AWS_CONFIG_FILE": absent,
+		"AWS_SHARED_CREDENTIALS_FILE": absent,
 	} {
 		t.Setenv(name, value)
 	}

@@ -23,7 +23,11 @@ func (c *Cloud) listProfiles(cluster *Cluster, r *http.Request) object {
 
 func describeProfile(cluster *Cluster, r *http.Request) object {
 	name := r.PathValue("id")
-	return object{"fargateProfile": object{"fargateProfileName": name, "podExecutionRoleArn": cluster.FargateProfiles[name], "status": "ACTIVE"}}
+	return object{
+		"fargateProfile": object{
+			"fargateProfileName": name, "podExecutionRoleArn": cluster.FargateProfiles[name], "status": "ACTIVE",
+		},
+	}
 }
 
 func (c *Cloud) listAddons(cluster *Cluster, r *http.Request) object {

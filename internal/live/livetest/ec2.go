@@ -7,8 +7,10 @@ import (
 )
 
 var ec2Lists = map[string]string{
-	"DescribeSecurityGroups": "securityGroupInfo", "DescribeSubnets": "subnetSet", "DescribeRouteTables": "routeTableSet",
-	"DescribeNatGateways": "natGatewaySet", "DescribeVpcEndpoints": "vpcEndpointSet", "DescribeLaunchTemplateVersions": "launchTemplateVersionSet",
+	"DescribeSecurityGroups": "securityGroupInfo", "DescribeSubnets": "subnetSet",
+	"DescribeRouteTables": "routeTableSet",
+	"DescribeNatGateways": "natGatewaySet", "DescribeVpcEndpoints": "vpcEndpointSet",
+	"DescribeLaunchTemplateVersions": "launchTemplateVersionSet",
 }
 
 func isEC2(r *http.Request) bool {

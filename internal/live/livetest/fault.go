@@ -53,7 +53,8 @@ func fail(w http.ResponseWriter, r *http.Request, status int, code string) {
 	w.WriteHeader(status)
 	switch {
 	case r.URL.Path == "/" && isEC2(r):
-		fmt.Fprintf(w, "<Response><Errors><Error><Code>%s</Code><Message>refused</Message></Error></Errors></Response>", code)
+		fmt.Fprintf(w,
+			"<Response><Errors><Error><Code>%s</Code><Message>refused</Message></Error></Errors></Response>", code)
 	case r.URL.Path == "/":
 		fmt.Fprintf(w, "<ErrorResponse><Error><Code>%s</Code><Message>refused</Message></Error></ErrorResponse>", code)
 	default:

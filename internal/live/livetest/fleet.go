@@ -25,7 +25,9 @@ func StartFleet(t testing.TB, clouds ...*Cloud) {
 		c.inFleet, routes[c] = true, c.prepare(t)
 	}
 	find := func(account, region string) *Cloud {
-		if i := slices.IndexFunc(clouds, func(c *Cloud) bool { return c.Account == account && (region == "" || c.Region == region) }); i >= 0 {
+		if i := slices.IndexFunc(clouds, func(c *Cloud) bool {
+			return c.Account == account && (region == "" || c.Region == region)
+		}); i >= 0 {
 			return clouds[i]
 		}
 		return nil
@@ -51,7 +53,11 @@ func StartFleet(t testing.TB, clouds ...*Cloud) {
 
 func (c *Cloud) assume(w http.ResponseWriter, r *http.Request) {
 	if !c.intercept(w, r, "sts:AssumeRole", r.FormValue("RoleArn")) {
-		fmt.Fprintf(w, `<AssumeRoleResponse><AssumeRoleResult><Credentials><AccessKeyId>%s</AccessKeyId><SecretAccessKey>test</SecretAccessKey>
-			<SessionToken></SessionToken><Expiration>%s</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>`, c.Account, time.Now().Add(time.Hour).UTC().Format(time.RFC3339))
+		fmt.Fprintf(w,
+			`<AssumeRoleResponse><AssumeRoleResult><Credentials>
+			<AccessKeyId>%s</AccessKeyId><SecretAccessKey>test</SecretAccessKey>
+			<SessionToken></SessionToken><Expiration>%s</Expiration>
+			</Credentials></AssumeRoleResult></AssumeRoleResponse>`,
+			c.Account, time.Now().Add(time.Hour).UTC().Format(time.RFC3339))
 	}
 }

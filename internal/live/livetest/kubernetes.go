@@ -42,7 +42,9 @@ func (c *Cloud) serveKubernetes(w http.ResponseWriter, r *http.Request) {
 		case action == ListObjects:
 			r.Form = url.Values{"nextToken": {r.FormValue("continue")}}
 			listed := page(c, r, "items", cluster.Objects[resource], func(item object) any { return item })
-			reply(w, object{"kind": "List", "items": listed["items"], "metadata": object{"continue": listed["nextToken"]}})
+			reply(w, object{
+				"kind": "List", "items": listed["items"], "metadata": object{"continue": listed["nextToken"]},
+			})
 		case cluster.AWSAuth == nil:
 			w.WriteHeader(http.StatusNotFound)
 			reply(w, object{"kind": "Status", "reason": "NotFound"})
@@ -79,7 +81,8 @@ func (c *Cloud) isSignedFor(r *http.Request, cluster string) bool {
 	if c.inFleet {
 		credentials.AccessKeyID = c.Account
 	}
-	signed, _, err := v4.NewSigner().PresignHTTP(r.Context(), credentials, request, hex.EncodeToString(noBody[:]), "sts", c.Region, signedAt)
+	signed, _, err := v4.NewSigner().PresignHTTP(r.Context(), credentials, request, hex.EncodeToString(noBody[:]),
+		"sts", c.Region, signedAt)
 	expected, _ := url.Parse(signed) // the signer wrote it
 	return err == nil && expected.Query().Get("X-Amz-Signature") == signature
 }

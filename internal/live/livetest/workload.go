@@ -29,5 +29,6 @@ func (c *Cloud) serveIssuer(w http.ResponseWriter, r *http.Request, respond func
 		fail(w, r, http.StatusNotFound, "NoSuchEntity")
 		return
 	}
-	respond("<ClientIDList><member>" + strings.Join(c.Audiences[host], "</member><member>") + "</member></ClientIDList>")
+	respond("<ClientIDList><member>" + strings.Join(c.Audiences[host], "</member><member>") +
+		"</member></ClientIDList>")
 }

@@ -33,7 +33,9 @@ func TestEveryRuleIsComplete(t *testing.T) {
 			}
 		}
 		page, _ := Page(rule.ID)
-		for _, heading := range []string{"# " + rule.ID, "## What happens", "## Bad", "## Good", "## Fix", "## Recovery"} {
+		for _, heading := range []string{
+			"# " + rule.ID, "## What happens", "## Bad", "## Good", "## Fix", "## Recovery",
+		} {
 			if !strings.Contains(string(page), heading+"\n") {
 				t.Errorf("the page of %s lacks %q", rule.ID, heading)
 			}
@@ -44,7 +46,8 @@ func TestEveryRuleIsComplete(t *testing.T) {
 	}
 	for _, failure := range (val.Value{Data: must(Failures())}).Items() {
 		pattern := regexp.MustCompile(failure.Get("pattern").Text())
-		complete := failure.Get("meaning").Text() != "" && failure.Get("fix").Text() != "" && failure.Get("recovery").Text() != ""
+		complete := failure.Get("meaning").Text() != "" && failure.Get("fix").Text() != "" &&
+			failure.Get("recovery").Text() != ""
 		if !complete || !slices.Contains(ids, failure.Get("rule").Text()) {
 			t.Errorf("the known failure %s lacks a field, or names no rule", pattern)
 		}

@@ -37,9 +37,10 @@ func Judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 // hasSubject reports whether a model holds anything that a rule is about. Most plans of a repository do not,
 // and loading the rules would be most of their cost.
 func hasSubject(facts *eks.Model) bool {
-	return len(facts.Clusters)+len(facts.Providers)+len(facts.Unknowns) > 0 || slices.ContainsFunc(facts.Plans, func(plan eks.Plan) bool {
-		return !plan.Complete || plan.Errored || len(plan.Unrecognized) > 0
-	})
+	return len(facts.Clusters)+len(facts.Providers)+len(facts.Unknowns) > 0 ||
+		slices.ContainsFunc(facts.Plans, func(plan eks.Plan) bool {
+			return !plan.Complete || plan.Errored || len(plan.Unrecognized) > 0
+		})
 }
 
 func judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
@@ -92,7 +93,8 @@ func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, facts *eks.Mo
 		triple, _ := row.([]any)
 		fields, _ := triple[2].(map[string]any)
 		explaining, _ := fields["rule"].(string)
-		f, err := finding.FromResult(cmp.Or(explaining, strings.ReplaceAll(fmt.Sprint(triple[0]), "_", "-")), fmt.Sprint(triple[1]), fields)
+		f, err := finding.FromResult(cmp.Or(explaining, strings.ReplaceAll(fmt.Sprint(triple[0]), "_", "-")),
+			fmt.Sprint(triple[1]), fields)
 		if err != nil {
 			return nil, err
 		}
@@ -115,7 +117,8 @@ func shards(facts *eks.Model) []*eks.Model {
 	}
 	byPlan, plansOf := map[string][]eks.Provider{}, map[string][]string{}
 	for _, provider := range facts.Providers {
-		byPlan[provider.Plan], plansOf[provider.Cluster] = append(byPlan[provider.Plan], provider), append(plansOf[provider.Cluster], provider.Plan)
+		byPlan[provider.Plan] = append(byPlan[provider.Plan], provider)
+		plansOf[provider.Cluster] = append(plansOf[provider.Cluster], provider.Plan)
 	}
 	rows := map[[2]string][]eks.AccessRow{}
 	for _, row := range facts.Access {
@@ -127,7 +130,8 @@ func shards(facts *eks.Model) []*eks.Model {
 	for clusters := range slices.Chunk(facts.Clusters, clustersPerShard) {
 		part, plans := &eks.Model{Plans: unfinished, Clusters: clusters}, []string{}
 		for _, cluster := range clusters {
-			plans, part.Access = append(plans, plansOf[cluster.ID]...), append(part.Access, rows[[2]string{cluster.Name, cluster.ARN}]...)
+			plans = append(plans, plansOf[cluster.ID]...)
+			part.Access = append(part.Access, rows[[2]string{cluster.Name, cluster.ARN}]...)
 		}
 		for _, plan := range slices.Compact(slices.Sorted(slices.Values(plans))) {
 			part.Providers = append(part.Providers, byPlan[plan]...)

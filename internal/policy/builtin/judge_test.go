@@ -11,7 +11,8 @@ func TestEachShardHasTheAccessOfItsClusters(t *testing.T) {
 	var facts eks.Model
 	for i := range 3 * clustersPerShard {
 		name := fmt.Sprint("c", i)
-		facts.Clusters, facts.Access = append(facts.Clusters, eks.Cluster{Core: eks.Core{ID: name, Name: name}}), append(facts.Access, eks.AccessRow{Cluster: name})
+		facts.Clusters = append(facts.Clusters, eks.Cluster{Core: eks.Core{ID: name, Name: name}})
+		facts.Access = append(facts.Access, eks.AccessRow{Cluster: name})
 	}
 	parts := shards(&facts)
 	if len(parts) < 3 {
@@ -28,7 +29,9 @@ func TestEachShardHasTheAccessOfItsClusters(t *testing.T) {
 func TestAModelWithoutASubjectHasNoFinding(t *testing.T) {
 	for flags := range 1 << 5 {
 		has := func(bit int) bool { return flags>>bit&1 == 1 }
-		plan := eks.Plan{Path: "plan.json", Complete: has(0), Errored: has(1), ReportsErrors: has(2), SourceGiven: has(3)}
+		plan := eks.Plan{
+			Path: "plan.json", Complete: has(0), Errored: has(1), ReportsErrors: has(2), SourceGiven: has(3),
+		}
 		if has(4) {
 			plan.Unrecognized = []string{"aws_s3_bucket.logs"}
 		}

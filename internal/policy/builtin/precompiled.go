@@ -49,7 +49,8 @@ var precompiled = sync.OnceValues(func() (rules []policy.Rule, modules [][]byte)
 		var stored header
 		text, _ := fs.ReadFile(policies.FS, compiledPath(path)) // a missing file has no header
 		first, module, _ := bytes.Cut(text, []byte("\n"))
-		if sum, err := digest(policies.FS, path); err != nil || json.Unmarshal(first, &stored) != nil || stored.Digest != sum {
+		if sum, err := digest(policies.FS, path); err != nil || json.Unmarshal(first, &stored) != nil ||
+			stored.Digest != sum {
 			return nil, nil
 		}
 		modules = append(modules, module)

@@ -32,7 +32,9 @@ func compiledForms(t *testing.T, files fs.FS) map[string][]byte {
 	modules, forms := must(parseModules(files)), map[string][]byte{}
 	for path, module := range modules {
 		visible := maps.Clone(modules)
-		maps.DeleteFunc(visible, func(other string, _ *ast.Module) bool { return other != path && !strings.HasPrefix(other, "lib/") })
+		maps.DeleteFunc(visible, func(other string, _ *ast.Module) bool {
+			return other != path && !strings.HasPrefix(other, "lib/")
+		})
 		compiler := ast.NewCompiler().WithCapabilities(policy.Capabilities())
 		compiler.Compile(visible)
 		if compiler.Failed() {
@@ -59,7 +61,8 @@ var generatedVariable = regexp.MustCompile(`__local\w+__`)
 func ruleText(rule *ast.Rule) string {
 	var parts, seen []string
 	for ; rule != nil; rule = rule.Else {
-		parts = append(parts, strconv.FormatBool(rule.Default), rule.Head.Ref().String(), rule.Head.Args.String(), rule.Body.String())
+		parts = append(parts, strconv.FormatBool(rule.Default), rule.Head.Ref().String(), rule.Head.Args.String(),
+			rule.Body.String())
 		for _, term := range []*ast.Term{rule.Head.Key, rule.Head.Value} {
 			parts = append(parts, ";")
 			if term != nil {
@@ -100,7 +103,9 @@ func TestAChangeLeavesOtherCompiledFormsAlone(t *testing.T) {
 		extra  = "\nextra contains [x, y] if { some x in input.eks.clusters; some y in x.principals }\n"
 	)
 	files := fstest.MapFS{}
-	for _, path := range slices.Concat(must(fs.Glob(policies.FS, "lib/*.rego")), []string{edited, "cluster/cluster-replaced/rule.rego"}) {
+	for _, path := range slices.Concat(must(fs.Glob(policies.FS, "lib/*.rego")), []string{
+		edited, "cluster/cluster-replaced/rule.rego",
+	}) {
 		files[path] = &fstest.MapFile{Data: must(fs.ReadFile(policies.FS, path))}
 	}
 	before := compiledForms(t, files)

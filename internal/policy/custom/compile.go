@@ -30,7 +30,8 @@ func newCompiler(modules map[string]*ast.Module) (*ast.Compiler, error) {
 		})
 	}
 	// A policy that also calls the plan by another name may read keys that no reference shows.
-	if _, readsEKS := keys["eks"]; !readsEKS || slices.ContainsFunc(slices.Collect(maps.Values(modules)), rebindsInput) {
+	if _, readsEKS := keys["eks"]; !readsEKS ||
+		slices.ContainsFunc(slices.Collect(maps.Values(modules)), rebindsInput) {
 		return compiler, nil
 	}
 	var facts map[string]any
@@ -142,8 +143,10 @@ func checkFieldNames(rules []*ast.Rule, modules map[string]*ast.Module, data map
 				return false
 			}
 			for _, step := range ref[1:] {
-				if name, ok := step.Value.(ast.String); ok && err == nil && isDotted(step) && !own[string(name)] && !slices.Contains(fields, string(name)) {
-					err = fmt.Errorf("%sinput.eks has no field %s. Did you mean %q?", at(step.Location), name, suggest.Nearest(string(name), fields))
+				if name, ok := step.Value.(ast.String); ok && err == nil && isDotted(step) && !own[string(name)] &&
+					!slices.Contains(fields, string(name)) {
+					err = fmt.Errorf("%sinput.eks has no field %s. Did you mean %q?", at(step.Location), name,
+						suggest.Nearest(string(name), fields))
 				}
 			}
 			return false

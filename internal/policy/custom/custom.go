@@ -82,7 +82,8 @@ func Load(sources Sources) (*Policies, error) {
 	if len(c.entries) == 0 {
 		return c, &NoRulesError{sources.Paths, namespaces}
 	}
-	c.Notes = slices.Concat(sources.linkedFolders(), c.idleModules(modules), idleNamespaces(sources.Namespaces, modules))
+	c.Notes = slices.Concat(sources.linkedFolders(), c.idleModules(modules),
+		idleNamespaces(sources.Namespaces, modules))
 	return c, c.checkEntries(modules)
 }
 
@@ -90,7 +91,8 @@ func Load(sources Sources) (*Policies, error) {
 type NoRulesError struct{ paths, namespaces []string }
 
 func (e *NoRulesError) Error() string {
-	return fmt.Sprintf("%s holds no rule to run. Put a deny, violation, warn or note rule in a package under eksgate.rules, or in %s, or list its package under policy.namespaces",
+	return fmt.Sprintf("%s holds no rule to run. Put a deny, violation, warn or note rule in a package under "+
+		"eksgate.rules, or in %s, or list its package under policy.namespaces",
 		strings.Join(e.paths, ", "), strings.Join(e.namespaces, " or "))
 }
 
@@ -98,9 +100,11 @@ func (c *Policies) addEntries(module *ast.Module, namespaces []string) error {
 	pkg := module.Package.Path
 	id, namespace := policy.RuleID(pkg), namespaceOf(module)
 	if id == "" && pkg.HasPrefix(policy.RulesRoot) && slices.ContainsFunc(module.Rules, isEntry) {
-		return fmt.Errorf("%sthe package of a rule must be eksgate.rules.NAME, with no further part", at(module.Package.Location))
+		return fmt.Errorf("%sthe package of a rule must be eksgate.rules.NAME, with no further part",
+			at(module.Package.Location))
 	}
-	if id == "" && !slices.ContainsFunc(namespaces, func(pattern string) bool { return wildcard.Match(pattern, namespace) }) {
+	if id == "" &&
+		!slices.ContainsFunc(namespaces, func(pattern string) bool { return wildcard.Match(pattern, namespace) }) {
 		return nil
 	}
 	for _, rule := range module.Rules {
@@ -110,9 +114,13 @@ func (c *Policies) addEntries(module *ast.Module, namespaces []string) error {
 			continue
 		}
 		match := entryName.FindStringSubmatch(name)
-		e := entry{id: cmp.Or(id, namespace+"."+name), kind: match[1], suffix: strings.TrimPrefix(match[2], "_"), path: path, location: rule.Location}
+		e := entry{
+			id: cmp.Or(id, namespace+"."+name), kind: match[1], suffix: strings.TrimPrefix(match[2], "_"), path: path,
+			location: rule.Location,
+		}
 		exceptions := c.compiler.GetRulesWithPrefix(pkg.Append(ast.StringTerm("exception")))
-		e.hasExceptions, e.reach = len(exceptions) > 0, c.reachOf(append(c.compiler.GetRulesWithPrefix(path), exceptions...))
+		e.hasExceptions = len(exceptions) > 0
+		e.reach = c.reachOf(append(c.compiler.GetRulesWithPrefix(path), exceptions...))
 		c.entries = append(c.entries, e)
 		c.Rules[e.id] = policy.Describe(e.id, module)
 	}
@@ -166,14 +174,16 @@ func namesEKS(rule *ast.Rule) (named bool) {
 func (c *Policies) checkEntries(modules map[string]*ast.Module) (err error) {
 	for _, e := range c.entries {
 		if e.sections["plan"] && !e.sections["*"] && !e.sections["resource_changes"] {
-			return fmt.Errorf("%s%s reads input.plan, as in HCP Terraform, but here the input is the plan itself. Drop \".plan\"", at(e.location), e.id)
+			return fmt.Errorf("%s%s reads input.plan, as in HCP Terraform, but here the input is the plan itself. "+
+				"Drop \".plan\"", at(e.location), e.id)
 		}
 		parses := false
 		for _, rule := range e.rules {
 			ast.WalkExprs(rule, func(expr *ast.Expr) bool {
 				for _, name := range functionsOf(expr) {
 					if slices.Contains(testOnly, name) {
-						err = fmt.Errorf("%s%s is not allowed outside tests: policies get no files", at(expr.Location), name)
+						err = fmt.Errorf("%s%s is not allowed outside tests: policies get no files",
+							at(expr.Location), name)
 					}
 					parses = parses || makesObjects.MatchString(name)
 				}

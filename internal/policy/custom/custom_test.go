@@ -33,7 +33,8 @@ func (w workspace) sources(t *testing.T, namespaces ...string) Sources {
 	t.Chdir(t.TempDir())
 	sources := Sources{Files: trust.Workspace{}, Paths: []string{"policy"}, Namespaces: namespaces}
 	for path, text := range w {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o750),
+			os.WriteFile(path, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 		if strings.HasPrefix(path, "data/") {
@@ -55,7 +56,13 @@ func (w workspace) load(t *testing.T, namespaces ...string) *Policies {
 // promotionModel has one principal who becomes an admin, and one who stays an admin.
 func promotionModel() *eks.Model {
 	return &eks.Model{
-		Clusters: []eks.Cluster{{Core: eks.Core{Name: "prod", Holding: eks.Holding{Resource: eks.Resource{Address: "aws_eks_cluster.prod"}}}}},
+		Clusters: []eks.Cluster{
+			{
+				Core: eks.Core{
+					Name: "prod", Holding: eks.Holding{Resource: eks.Resource{Address: "aws_eks_cluster.prod"}},
+				},
+			},
+		},
 		Access: []eks.AccessRow{
 			{Cluster: "prod", Principal: "role/ops", Before: eks.NoAccess, After: eks.Admin},
 			{Cluster: "prod", Principal: "role/platform", Before: eks.Admin, After: eks.Admin},
@@ -121,7 +128,9 @@ func TestCustomRules(t *testing.T) {
 			import future.keywords
 			deny contains "old" if re_match("^aws_iam", input.resource_changes[_].address)`),
 			want: []string{"error main.deny: old"}},
-		"a BOM and CRLF": {files: onePolicy("\ufeffpackage main\r\n\r\ndeny contains \"x\"\r\n"), want: []string{"error main.deny: x"}},
+		"a BOM and CRLF": {
+			files: onePolicy("\ufeffpackage main\r\n\r\ndeny contains \"x\"\r\n"), want: []string{"error main.deny: x"},
+		},
 		"suffixes": {files: onePolicy(`package main
 			deny_public_api contains "a"
 			violation_2 contains {"msg": "b"}
@@ -130,14 +139,20 @@ func TestCustomRules(t *testing.T) {
 			denied contains "no"
 			deny_ contains "no"
 			deny__x contains "no"`),
-			want: []string{"error main.deny_public_api: a", "error main.violation_2: b", "warning main.warn_tags: c", "note main.note: d"}},
+			want: []string{
+				"error main.deny_public_api: a", "error main.violation_2: b", "warning main.warn_tags: c",
+				"note main.note: d",
+			}},
 		"helpers that are named like rules": {files: onePolicy(`package main
 			warn_threshold := 0
 			note := "see the wiki"
 			deny_message(c) := c.address
 			deny contains deny_message(input.resource_changes[warn_threshold])`),
 			want: []string{"error main.deny: aws_iam_role.ops"}},
-		"an array of messages": {files: onePolicy("package main\ndeny := [\"a\", \"\"]"), want: []string{"error main.deny: a", "error main.deny: (no message)"}},
+		"an array of messages": {
+			files: onePolicy("package main\ndeny := [\"a\", \"\"]"),
+			want:  []string{"error main.deny: a", "error main.deny: (no message)"},
+		},
 		"exceptions": {files: onePolicy(`package main
 			deny contains "plain"
 			deny_roles contains "no"
@@ -152,16 +167,25 @@ func TestCustomRules(t *testing.T) {
 			exception contains [""]`),
 			want: []string{"error main.deny_keys: keys"}},
 		"the default namespace": {files: spaces, want: []string{"error main.deny: m"}},
-		"an exact namespace":    {files: spaces, namespaces: []string{"team.aws"}, want: []string{"error team.aws.deny: a"}},
-		"a pattern spans dots":  {files: spaces, namespaces: []string{"team.*"}, want: []string{"error team.aws.deny: a", "error team.aws.s3.deny: s"}},
+		"an exact namespace": {
+			files: spaces, namespaces: []string{"team.aws"}, want: []string{"error team.aws.deny: a"},
+		},
+		"a pattern spans dots": {
+			files: spaces, namespaces: []string{"team.*"},
+			want: []string{"error team.aws.deny: a", "error team.aws.s3.deny: s"},
+		},
 		"data": {files: workspace{
-			"policy/p.rego":        "package main\ndeny contains concat(\" \", [data.limits.a, data.limits.b, data.teams.web.owner, object.get(data.limits, \"c\", \"-\")])",
+			"policy/p.rego": "package main\ndeny contains concat(\" \", [data.limits.a, data.limits.b, " +
+				"data.teams.web.owner, object.get(data.limits, \"c\", \"-\")])",
 			"policy/ignored.json":  `{"limits": {"c": "no"}}`,
 			"data/a.json":          `{"limits": {"a": "json"}}`,
 			"data/b.yaml":          "limits:\n  b: yaml",
 			"data/teams/web/x.yml": "owner: folder",
 		}, want: []string{"error main.deny: json yaml folder -"}},
-		"the plan's file name": {files: onePolicy("package main\ndeny contains data.conftest.file.name"), want: []string{"error main.deny: prod.json"}},
+		"the plan's file name": {
+			files: onePolicy("package main\ndeny contains data.conftest.file.name"),
+			want:  []string{"error main.deny: prod.json"},
+		},
 		"a walk of the input finds only the plan": {files: onePolicy(`package main
 			deny contains node.address if walk(input, [_, node])
 			warn contains c.name if some c in input.eks.clusters`),
@@ -200,7 +224,8 @@ func TestCustomResultFields(t *testing.T) {
 		t.Fatalf("got %+v, want one finding with a location", findings)
 	}
 	f := findings[0]
-	got := fmt.Sprintln(f.Rule, f.Message, f.Fix, f.Address, f.Cluster, f.Principal, f.Existing, f.Location.File, f.Location.Line)
+	got := fmt.Sprintln(f.Rule, f.Message, f.Fix, f.Address, f.Cluster, f.Principal, f.Existing, f.Location.File,
+		f.Location.Line)
 	if want := "full m f a.b prod role/ops true main.tf 12\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -213,7 +238,9 @@ func TestCustomRulesRunPerPlanOnlyIfTheyReadIt(t *testing.T) {
 	if !custom.ReadsSection("resource_changes") || custom.ReadsSection("prior_state") {
 		t.Error("the policy must ask for resource_changes, and for no other section of the plan")
 	}
-	findings, err := custom.Judge(t.Context(), promotionModel(), []RawPlan{planDeleting("a.json", "a.json"), planDeleting("b.json", "b.json")})
+	findings, err := custom.Judge(t.Context(), promotionModel(), []RawPlan{
+		planDeleting("a.json", "a.json"), planDeleting("b.json", "b.json"),
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -229,7 +256,8 @@ func TestCustomFunctionErrorIsANote(t *testing.T) {
 	findings := mustJudgeCustom(t, onePolicy(`package main
 		deny_other contains input.resource_changes[0].address
 		deny_size contains "no" if to_number(input.resource_changes[0].address) > 1`).load(t))
-	if len(findings) != 2 || findings[1].Rule != "main.deny_size" || findings[1].Severity != finding.Note || !strings.Contains(findings[1].Message, "p.rego:3") {
+	if len(findings) != 2 || findings[1].Rule != "main.deny_size" || findings[1].Severity != finding.Note ||
+		!strings.Contains(findings[1].Message, "p.rego:3") {
 		t.Errorf("got %+v, want the other rule's error and a note about line 3", findings)
 	}
 }
@@ -245,23 +273,53 @@ func TestLoadRefuses(t *testing.T) {
 		files workspace
 		want  []string
 	}{
-		"a syntax error in v1": {onePolicy(valid + "warn contains x if {\n\tx := := 1\n}"), []string{"policy/p.rego:4: "}},
-		"a syntax error in v0": {onePolicy("package main\ndeny[x] { x := \"a\" }\n\nwarn[x] {\n\tx := := 1\n}"), []string{"policy/p.rego:5: "}},
-		"a type error":         {onePolicy(valid + "warn contains upper(1)"), []string{"policy/p.rego:3: ", "upper", "string"}},
-		"a mismatch":           {onePolicy(valid + `warn contains "x" if input.eks.clusters[_].name == 1`), []string{"policy/p.rego:3: ", "string cannot equal number"}},
-		"a misspelt field":     {onePolicy(valid + "warn contains a.principle if some a in input.eks.access"), []string{"policy/p.rego:3: ", `Did you mean "principal"?`}},
+		"a syntax error in v1": {
+			onePolicy(valid + "warn contains x if {\n\tx := := 1\n}"), []string{"policy/p.rego:4: "},
+		},
+		"a syntax error in v0": {
+			onePolicy("package main\ndeny[x] { x := \"a\" }\n\nwarn[x] {\n\tx := := 1\n}"),
+			[]string{"policy/p.rego:5: "},
+		},
+		"a type error": {
+			onePolicy(valid + "warn contains upper(1)"), []string{"policy/p.rego:3: ", "upper", "string"},
+		},
+		"a mismatch": {
+			onePolicy(valid + `warn contains "x" if input.eks.clusters[_].name == 1`),
+			[]string{"policy/p.rego:3: ", "string cannot equal number"},
+		},
+		"a misspelt field": {
+			onePolicy(valid + "warn contains a.principle if some a in input.eks.access"),
+			[]string{"policy/p.rego:3: ", `Did you mean "principal"?`},
+		},
 		"a misspelt field of a function's argument": {
-			onePolicy(valid + "warn contains a.cluster if { some a in input.eks.access; promoted(a) }\npromoted(a) if a.afetr == \"admin\""),
+			onePolicy(valid +
+				"warn contains a.cluster if { some a in input.eks.access; promoted(a) }\npromoted(a) if a.afetr == " +
+				"\"admin\""),
 			[]string{"policy/p.rego:4: ", `"afetr"`, `Did you mean "after"?`},
 		},
-		"a wrapped plan":         {onePolicy("package main\ndeny contains c.address if some c in input.plan.resource_changes"), []string{"policy/p.rego:2: ", "input.plan"}},
-		"a nested rule package":  {onePolicy("package eksgate.rules.team.one\ndeny contains \"x\""), []string{"policy/p.rego:1: ", "eksgate.rules.NAME"}},
-		"a missing path":         {workspace{}, []string{"policy does not exist"}},
-		"a policy too large":     {onePolicy(valid + strings.Repeat("#", MaxPolicySize)), []string{"policy/p.rego", "limit of 1 MiB"}},
-		"a data file too large":  {workspace{"policy/p.rego": valid, "data/d.json": strings.Repeat(" ", MaxDataSize+1)}, []string{"data/d.json", "limit of 16 MiB"}},
-		"too much in all":        {many, []string{"limit of 32 MiB in all"}},
-		"unreadable data":        {workspace{"policy/p.rego": valid, "data/d.yaml": "a: ["}, []string{"data/d.yaml", "not valid"}},
-		"data that is set twice": {workspace{"policy/p.rego": valid, "data/a.yaml": "a: 1", "data/b.yaml": "a: 2"}, []string{"data/b.yaml"}},
+		"a wrapped plan": {
+			onePolicy("package main\ndeny contains c.address if some c in input.plan.resource_changes"),
+			[]string{"policy/p.rego:2: ", "input.plan"},
+		},
+		"a nested rule package": {
+			onePolicy("package eksgate.rules.team.one\ndeny contains \"x\""),
+			[]string{"policy/p.rego:1: ", "eksgate.rules.NAME"},
+		},
+		"a missing path": {workspace{}, []string{"policy does not exist"}},
+		"a policy too large": {
+			onePolicy(valid + strings.Repeat("#", MaxPolicySize)), []string{"policy/p.rego", "limit of 1 MiB"},
+		},
+		"a data file too large": {
+			workspace{"policy/p.rego": valid, "data/d.json": strings.Repeat(" ", MaxDataSize+1)},
+			[]string{"data/d.json", "limit of 16 MiB"},
+		},
+		"too much in all": {many, []string{"limit of 32 MiB in all"}},
+		"unreadable data": {
+			workspace{"policy/p.rego": valid, "data/d.yaml": "a: ["}, []string{"data/d.yaml", "not valid"},
+		},
+		"data that is set twice": {
+			workspace{"policy/p.rego": valid, "data/a.yaml": "a: 1", "data/b.yaml": "a: 2"}, []string{"data/b.yaml"},
+		},
 	}
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -394,7 +452,8 @@ func TestCustomModuleCannotSilenceABuiltinRule(t *testing.T) {
 		t.Error("a package with only a helper replaces the built-in rule")
 	}
 	findings, err := builtin.Judge(t.Context(), facts)
-	if err != nil || !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == "last-admin-removed" }) {
+	if err != nil ||
+		!slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Rule == "last-admin-removed" }) {
 		t.Errorf("got %+v and error %v, want last-admin-removed", findings, err)
 	}
 }
@@ -433,7 +492,8 @@ func TestDocumentedExample(t *testing.T) {
 		t.Errorf("got %+v, want role/ops on prod", findings[0])
 	}
 	results, err := Test(t.Context(), onePolicy(newAdminExample).sources(t), nil)
-	if err != nil || len(results) != 1 || results[0].Name != "eksgate.rules.new_admin.test_promotion" || results[0].Failure != "" {
+	if err != nil || len(results) != 1 || results[0].Name != "eksgate.rules.new_admin.test_promotion" ||
+		results[0].Failure != "" {
 		t.Errorf("got %+v and error %v, want test_promotion to pass", results, err)
 	}
 }
@@ -474,7 +534,8 @@ func TestRegoTests(t *testing.T) {
 		var ok bool
 		switch result.Name {
 		case "main.test_fails":
-			ok = strings.HasSuffix(result.Where, "p.rego:6: ") && result.Failure == "not true: n + 1 == 4, where n + 1 is 3" && result.Output == "size 1\n"
+			ok = strings.HasSuffix(result.Where, "p.rego:6: ") &&
+				result.Failure == "not true: n + 1 == 4, where n + 1 is 3" && result.Output == "size 1\n"
 		case "main.test_outside":
 			ok = strings.Contains(result.Failure, "not a file under")
 		default:

@@ -75,7 +75,9 @@ func sizeOf(plans []RawPlan) (size int) {
 	return size
 }
 
-func (c *Policies) evaluate(ctx context.Context, entries []entry, facts *ast.Term, plan RawPlan) ([]finding.Finding, error) {
+func (c *Policies) evaluate(
+	ctx context.Context, entries []entry, facts *ast.Term, plan RawPlan,
+) ([]finding.Finding, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
@@ -117,17 +119,21 @@ func only(entries []entry, test func(entry) bool, answer bool) []entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return test(e) != answer })
 }
 
-func (c *Policies) query(ctx context.Context, entries []entry, input ast.Value, data map[string]any) ([]finding.Finding, error) {
+func (c *Policies) query(
+	ctx context.Context, entries []entry, input ast.Value, data map[string]any,
+) ([]finding.Finding, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
 	var slips []topdown.Error
 	results, err := rego.New(
-		rego.Compiler(c.compiler), rego.Capabilities(policy.Capabilities()), rego.Query(queryFor(entries)), rego.ParsedInput(input), parseConfigOption,
+		rego.Compiler(c.compiler), rego.Capabilities(policy.Capabilities()), rego.Query(queryFor(entries)),
+		rego.ParsedInput(input), parseConfigOption,
 		rego.Store(inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false))), rego.BuiltinErrorList(&slips),
 	).Eval(ctx)
 	if cause := context.Cause(ctx); cause != nil {
-		return nil, fmt.Errorf("%sthe policies were stopped: %w. Look for a loop over a large range", blame(err, entries), cause)
+		return nil, fmt.Errorf("%sthe policies were stopped: %w. Look for a loop over a large range",
+			blame(err, entries), cause)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("a policy failed: %w", err)
@@ -210,7 +216,8 @@ func slipNotes(slips []topdown.Error, entries []entry) []finding.Finding {
 		owner := max(0, slices.IndexFunc(entries, func(e entry) bool {
 			return slices.ContainsFunc(e.rules, func(rule *ast.Rule) bool {
 				first := rule.Location
-				return first.File == slip.Location.File && first.Row <= slip.Location.Row && slip.Location.Row <= first.Row+strings.Count(string(first.Text), "\n")
+				return first.File == slip.Location.File && first.Row <= slip.Location.Row &&
+					slip.Location.Row <= first.Row+strings.Count(string(first.Text), "\n")
 			})
 		}))
 		notes = append(notes, finding.Finding{

@@ -19,11 +19,17 @@ import (
 
 // The functions that eksgate adds to Rego. The first three are conftest's.
 var (
-	parseConfig     = &rego.Function{Name: "parse_config", Decl: types.NewFunction(types.Args(types.S, types.S), types.A)}
+	parseConfig = &rego.Function{
+		Name: "parse_config", Decl: types.NewFunction(types.Args(types.S, types.S), types.A),
+	}
 	parseConfigFile = &rego.Function{Name: "parse_config_file", Decl: types.NewFunction(types.Args(types.S), types.A)}
-	parseCombined   = &rego.Function{Name: "parse_combined_config_files", Decl: types.NewFunction(types.Args(types.NewArray(nil, types.S)), types.A)}
-	modelOfPlan     = &rego.Function{Name: "eksgate.model", Decl: types.NewFunction(types.Args(types.S), types.A), Memoize: true}
-	hclOfEdits      = &rego.Function{Name: "eksgate.hcl", Decl: types.NewFunction(types.Args(types.A), types.S)}
+	parseCombined   = &rego.Function{
+		Name: "parse_combined_config_files", Decl: types.NewFunction(types.Args(types.NewArray(nil, types.S)), types.A),
+	}
+	modelOfPlan = &rego.Function{
+		Name: "eksgate.model", Decl: types.NewFunction(types.Args(types.S), types.A), Memoize: true,
+	}
+	hclOfEdits = &rego.Function{Name: "eksgate.hcl", Decl: types.NewFunction(types.Args(types.A), types.S)}
 	// testOnly lists those that only a test may call.
 	testOnly = []string{parseConfigFile.Name, parseCombined.Name, modelOfPlan.Name, hclOfEdits.Name}
 )
@@ -47,9 +53,10 @@ func textOf(term *ast.Term) string {
 	return string(text)
 }
 
-var parseConfigOption = rego.Function2(parseConfig, func(_ rego.BuiltinContext, parser, text *ast.Term) (*ast.Term, error) {
-	return parseDocument(textOf(parser), []byte(textOf(text)))
-})
+var parseConfigOption = rego.Function2(parseConfig,
+	func(_ rego.BuiltinContext, parser, text *ast.Term) (*ast.Term, error) {
+		return parseDocument(textOf(parser), []byte(textOf(text)))
+	})
 
 func parseDocument(parser string, text []byte) (*ast.Term, error) {
 	if !slices.Contains([]string{"json", "yaml", "yml"}, parser) {
@@ -75,30 +82,31 @@ func fileFunction(function *rego.Function, read func(path string) (*ast.Term, er
 }
 
 // parseCombinedOption lists files as conftest's --combine does: each as {path, contents}, in the order of their paths.
-var parseCombinedOption = rego.Function1(parseCombined, func(call rego.BuiltinContext, names *ast.Term) (*ast.Term, error) {
-	list, ok := names.Value.(*ast.Array)
-	if !ok {
-		return nil, errors.New("the argument must be an array of paths")
-	}
-	var files []*ast.Term
-	err := list.Sorted().Iter(func(name *ast.Term) error {
-		folder := filepath.Dir(call.Location.File)
-		path, err := confined(folder, textOf(name))
-		if err != nil {
-			return err
+var parseCombinedOption = rego.Function1(parseCombined,
+	func(call rego.BuiltinContext, names *ast.Term) (*ast.Term, error) {
+		list, ok := names.Value.(*ast.Array)
+		if !ok {
+			return nil, errors.New("the argument must be an array of paths")
 		}
-		contents, err := readDocument(path)
-		if err != nil {
-			return err
-		}
-		files = append(files, ast.ObjectTerm(
-			ast.Item(ast.StringTerm("path"), ast.StringTerm(filepath.Join(folder, textOf(name)))),
-			ast.Item(ast.StringTerm("contents"), contents),
-		))
-		return nil
+		var files []*ast.Term
+		err := list.Sorted().Iter(func(name *ast.Term) error {
+			folder := filepath.Dir(call.Location.File)
+			path, err := confined(folder, textOf(name))
+			if err != nil {
+				return err
+			}
+			contents, err := readDocument(path)
+			if err != nil {
+				return err
+			}
+			files = append(files, ast.ObjectTerm(
+				ast.Item(ast.StringTerm("path"), ast.StringTerm(filepath.Join(folder, textOf(name)))),
+				ast.Item(ast.StringTerm("contents"), contents),
+			))
+			return nil
+		})
+		return ast.ArrayTerm(files...), err
 	})
-	return ast.ArrayTerm(files...), err
-})
 
 // confined resolves a test's file, which must lie under the test's folder or the working directory.
 func confined(folder, name string) (string, error) {

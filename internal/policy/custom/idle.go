@@ -27,9 +27,13 @@ func (c *Policies) idleModules(modules map[string]*ast.Module) (notes []string) 
 		switch {
 		case running[module.Package.Path.String()] || slices.ContainsFunc(module.Rules, isTest):
 		case slices.ContainsFunc(module.Rules, isEntry):
-			notes = append(notes, fmt.Sprintf("%s never runs: its package %s is not under eksgate.rules, and not in policy.namespaces", filepath.ToSlash(path), name))
+			notes = append(notes,
+				fmt.Sprintf("%s never runs: its package %s is not under eksgate.rules, and not in policy.namespaces",
+					filepath.ToSlash(path), name))
 		case policy.RuleID(module.Package.Path) != "":
-			notes = append(notes, fmt.Sprintf("%s never runs: its package %s has no rule called deny, violation, warn or note", filepath.ToSlash(path), name))
+			notes = append(notes,
+				fmt.Sprintf("%s never runs: its package %s has no rule called deny, violation, warn or note",
+					filepath.ToSlash(path), name))
 		}
 	}
 	return notes
@@ -63,7 +67,8 @@ func (s Sources) linkedFolders() (notes []string) {
 				continue
 			}
 			if behind, _ := s.Files.List(path); slices.ContainsFunc(behind, isRego) {
-				notes = append(notes, filepath.ToSlash(path)+" is a link to a folder, whose policies never run. Give it as a policy path of its own")
+				notes = append(notes, filepath.ToSlash(path)+
+					" is a link to a folder, whose policies never run. Give it as a policy path of its own")
 			}
 		}
 	}

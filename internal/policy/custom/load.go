@@ -33,7 +33,9 @@ type Sources struct {
 }
 
 // each reads the files with one of the extensions under each root, once each.
-func (s Sources) each(roots []string, limit int64, extensions []string, use func(root, path string, text []byte) error) error {
+func (s Sources) each(
+	roots []string, limit int64, extensions []string, use func(root, path string, text []byte) error,
+) error {
 	total, seen := 0, map[string]bool{}
 	for _, root := range roots {
 		paths, err := s.Files.List(root)
@@ -51,7 +53,8 @@ func (s Sources) each(roots []string, limit int64, extensions []string, use func
 			text, err := s.Files.Read(path, limit)
 			total += len(text)
 			if total > maxTotalSize {
-				err = fmt.Errorf("the files under %s are larger than the limit of %d MiB in all", root, maxTotalSize>>20)
+				err = fmt.Errorf("the files under %s are larger than the limit of %d MiB in all", root,
+					maxTotalSize>>20)
 			}
 			if err == nil {
 				err = use(root, path, []byte(strings.TrimPrefix(string(text), "\ufeff")))

@@ -53,8 +53,10 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*eks.
 		return policy.TermOf(facts)
 	})
 	failures := &failureLog{seen: map[*ast.Location]string{}}
-	outcomes, err := tester.NewRunner().SetCompiler(compiler.WithEnablePrintStatements(true)).SetStore(inmem.NewFromObject(data)).
-		SetModules(modules).SetTimeout(Deadline).CapturePrintOutput(true).SetCoverageQueryTracer(failures).RaiseBuiltinErrors(true).
+	outcomes, err := tester.NewRunner().SetCompiler(compiler.WithEnablePrintStatements(true)).SetStore(
+		inmem.NewFromObject(data)).
+		SetModules(modules).SetTimeout(Deadline).CapturePrintOutput(true).SetCoverageQueryTracer(
+		failures).RaiseBuiltinErrors(true).
 		AddCustomBuiltins([]*tester.Builtin{
 			{Decl: declaration(parseConfig), Func: parseConfigOption},
 			{Decl: declaration(parseConfigFile), Func: fileFunction(parseConfigFile, readDocument)},

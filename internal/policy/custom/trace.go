@@ -52,7 +52,9 @@ func (l *failureLog) furthestIn(test *ast.Location) (where *ast.Location, operan
 // whose values a trace shows.
 func exposeOperands(modules map[string]*ast.Module) {
 	for _, module := range modules {
-		for _, rule := range slices.DeleteFunc(slices.Clone(module.Rules), func(rule *ast.Rule) bool { return !isTest(rule) }) {
+		for _, rule := range slices.DeleteFunc(slices.Clone(module.Rules), func(rule *ast.Rule) bool {
+			return !isTest(rule)
+		}) {
 			for _, expr := range rule.Body {
 				if expr.IsCall() && expr.Operator().Equal(ast.Equal.Ref()) && len(expr.Operands()) == 2 {
 					right := ast.ArrayTerm(expr.Operand(1)).SetLocation(expr.Operand(1).Location)
@@ -72,7 +74,8 @@ func operandsOf(event topdown.Event) string {
 	var described strings.Builder
 	for _, operand := range expr.Operands() {
 		ast.WalkTerms(operand, func(term *ast.Term) bool {
-			if _, isVariable := term.Value.(ast.Var); isVariable && term.Location != nil && ast.IsConstant(event.Plug(term).Value) {
+			if _, isVariable := term.Value.(ast.Var); isVariable && term.Location != nil &&
+				ast.IsConstant(event.Plug(term).Value) {
 				fmt.Fprintf(&described, ", where %s is %.500s", term.Location.Text, event.Plug(term))
 			}
 			return false

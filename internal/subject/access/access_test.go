@@ -18,7 +18,8 @@ func principalIn(t *testing.T, c subjecttest.Case, name string) eks.Principal {
 
 func TestAnEntryThatOutlivesItsRoleIsStale(t *testing.T) {
 	p := principalIn(t, subjecttest.Case{Name: "stale-entry-terragrunt-units", Source: true}, "role/ops")
-	subjecttest.Equal(t, "statuses", []eks.Status{p.Grants[0].Before.Status, p.Grants[0].After.Status}, []eks.Status{eks.Active, eks.Stale})
+	subjecttest.Equal(t, "statuses", []eks.Status{p.Grants[0].Before.Status, p.Grants[0].After.Status},
+		[]eks.Status{eks.Active, eks.Stale})
 	subjecttest.Equal(t, "the dependency", p.Grants[0].Dependency, "dependency.iam.outputs.arn")
 }
 
@@ -36,8 +37,11 @@ func TestANodeRowMayHaveAnEntryBesideItOnlyInMixedMode(t *testing.T) {
 }
 
 func TestReservedNames(t *testing.T) {
-	c := subjecttest.Case{Name: "stale-entry-in-named-workspace", Replace: []string{`["operators"]`, `["system:masters"]`}}
-	subjecttest.Equal(t, "reserved", principalIn(t, c, "role/ops-staging-123456789012").Grants[0].Reserved.Groups, []string{"system:masters"})
+	c := subjecttest.Case{
+		Name: "stale-entry-in-named-workspace", Replace: []string{`["operators"]`, `["system:masters"]`},
+	}
+	subjecttest.Equal(t, "reserved", principalIn(t, c, "role/ops-staging-123456789012").Grants[0].Reserved.Groups,
+		[]string{"system:masters"})
 }
 
 // Each module of the case needs one kind of evidence, and no other will do there.
@@ -70,7 +74,8 @@ func TestPrincipalsBehindLocals(t *testing.T) {
 func TestWhatIsReadLateComesOutAsItWas(t *testing.T) {
 	c := subjecttest.Case{Name: "ok-names-read-late"}
 	ops, nodes := principalIn(t, c, "role/ops-123456789012"), principalIn(t, c, "role/nodes")
-	subjecttest.Equal(t, "the role and its entry", []op.Action{ops.Action, ops.Grants[0].Action}, []op.Action{op.Replace, op.Replace})
+	subjecttest.Equal(t, "the role and its entry", []op.Action{ops.Action, ops.Grants[0].Action},
+		[]op.Action{op.Replace, op.Replace})
 	subjecttest.Equal(t, "the node group's role", nodes.Uses[0].After, true)
 	subjecttest.Equal(t, "the attachment", nodes.IAMPolicies[0].Action, op.Replace)
 }
@@ -78,7 +83,8 @@ func TestWhatIsReadLateComesOutAsItWas(t *testing.T) {
 func TestUsesThatShowOnlyBySigns(t *testing.T) {
 	c := subjecttest.Case{Name: "nodes-known-by-signs"}
 	subjecttest.Equal(t, "Windows", principalIn(t, c, "role/windows").Uses[0].Windows, true)
-	subjecttest.Equal(t, "a profile with the worker policy", principalIn(t, c, "role/loose").Uses[0].Kind, eks.UseSelfManaged)
+	subjecttest.Equal(t, "a profile with the worker policy", principalIn(t, c, "role/loose").Uses[0].Kind,
+		eks.UseSelfManaged)
 	subjecttest.Equal(t, "the CNI's role", principalIn(t, c, "role/cni").Uses[0].Kind, eks.UseCNI)
 	clusters := c.Model(t).Clusters
 	written := subjecttest.Find(t, clusters, func(c eks.Cluster) bool { return len(c.AWSAuth) > 0 })

@@ -58,7 +58,9 @@ func TestIsEKSEndpoint(t *testing.T) {
 }
 
 func FuzzParseSection(f *testing.F) {
-	for _, seed := range []string{"- rolearn: arn:aws:iam::1:role/a/b\n  groups: [a]", "- &a [*a]", "- 1: 2", "- null", "? [a]\n: b", ""} {
+	for _, seed := range []string{
+		"- rolearn: arn:aws:iam::1:role/a/b\n  groups: [a]", "- &a [*a]", "- 1: 2", "- null", "? [a]\n: b", "",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

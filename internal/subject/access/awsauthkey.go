@@ -141,7 +141,8 @@ func describeWriters(changes []writerChange) []eks.Writer {
 			change.After = leftAlone(change.After, changes)
 		}
 		writers = append(writers, eks.Writer{
-			Resource: change.Resource, Writes: last.Writes, Method: last.Method, InCluster: last.InCluster, Force: last.Force, Order: last.Order,
+			Resource: change.Resource, Writes: last.Writes, Method: last.Method, InCluster: last.InCluster,
+			Force: last.Force, Order: last.Order,
 			Before: content(change.Before), After: content(change.After),
 		})
 	}

@@ -46,7 +46,8 @@ type Association struct {
 // NewAccessPolicy names the policy after its ARN.
 func NewAccessPolicy(arn, scope string, namespaces []string) eks.AccessPolicy {
 	return eks.AccessPolicy{
-		ARN: arn, Unknown: arn == iam.UnknownPolicy, Name: reading.LastSegment(arn), Scope: scope, Namespaces: namespaces,
+		ARN: arn, Unknown: arn == iam.UnknownPolicy, Name: reading.LastSegment(arn), Scope: scope,
+		Namespaces: namespaces,
 	}
 }
 
@@ -54,13 +55,16 @@ var entryTypes = []string{"aws_eks_access_entry"}
 
 func readEntries(rd *reading.Reader) {
 	principals := entryPrincipals(rd)
-	reading.Record(rd, rd.Managed(entryTypes...), func(s reading.Side) *Entry { return readEntry(s, principals.of[s.Resource]) })
+	reading.Record(rd, rd.Managed(entryTypes...), func(s reading.Side) *Entry {
+		return readEntry(s, principals.of[s.Resource])
+	})
 	reading.Record(rd, rd.Managed("aws_eks_access_policy_association"), func(s reading.Side) *Association {
 		association := &Association{ClusterRef: cluster.RefAt(s, "cluster_name"), Principal: s.Text("principal_arn")}
 		if association.Principal == "" {
 			association.Principal = principals.associated(s, association.ClusterRef)
 		}
-		association.Policy = NewAccessPolicy(iam.AttachedPolicy(s), s.Text("access_scope", "type"), s.Texts("access_scope", "namespaces"))
+		association.Policy = NewAccessPolicy(iam.AttachedPolicy(s), s.Text("access_scope", "type"),
+			s.Texts("access_scope", "namespaces"))
 		if s.Value("policy_arn").Secret() {
 			rd.Found.Secrets.Note(association.Policy.Name, true)
 		}
@@ -92,7 +96,8 @@ func readEntry(s reading.Side, principal string) *Entry {
 	}
 	entry.FromCaller = followsCaller(s, entry.Principal)
 	// Groups that are left out are unknown too, and come out as none.
-	if !s.Value("kubernetes_groups").Known() && slices.ContainsFunc(s.Argument("kubernetes_groups").Origins, isDirectUnknown) {
+	if !s.Value("kubernetes_groups").Known() &&
+		slices.ContainsFunc(s.Argument("kubernetes_groups").Origins, isDirectUnknown) {
 		entry.GroupsUnknown = true
 		s.NoteUnknown(entry.ClusterRef, nil, "kubernetes_groups")
 	}
@@ -101,7 +106,8 @@ func readEntry(s reading.Side, principal string) *Entry {
 
 func racesWithCluster(s reading.Side, name string) bool {
 	for _, cluster := range s.Reader.Managed(cluster.Types...) {
-		if cluster.Action == op.Update && cluster.Before.Get("name").Text() == name && slices.Contains(cluster.Changed(), "access_config") {
+		if cluster.Action == op.Update && cluster.Before.Get("name").Text() == name &&
+			slices.Contains(cluster.Changed(), "access_config") {
 			return !s.Reader.Found.Timeline.MayWait(timeline.Making(s.Address), timeline.Making(cluster.Address))
 		}
 	}
@@ -123,7 +129,8 @@ func followsCaller(s reading.Side, principal string) bool {
 		origin, inReach := answer.Candidate(r)
 		return inReach && isCaller(origin)
 	}
-	return slices.ContainsFunc(answer.Origins, isCaller) || slices.ContainsFunc(s.Reader.All("aws_iam_session_context", "aws_caller_identity"), mayRead)
+	return slices.ContainsFunc(answer.Origins, isCaller) ||
+		slices.ContainsFunc(s.Reader.All("aws_iam_session_context", "aws_caller_identity"), mayRead)
 }
 
 // ProvesEKS is true, as only EKS has one.

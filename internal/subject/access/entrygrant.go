@@ -33,9 +33,11 @@ func (r *roster) entryHistory(p *eks.Principal) *fact.History[Entry] {
 	}
 	if use := managedUse(p, wasThere); use != nil && unlisted {
 		existing(byEKS, ownEntry(*use))
-	} else if associations := r.associations[p.ARN]; len(associations) > 0 && unlisted && len(h.Changes) == 0 && r.facts.History.Addition() == nil {
+	} else if associations := r.associations[p.ARN]; len(associations) > 0 && unlisted && len(h.Changes) == 0 &&
+		r.facts.History.Addition() == nil {
 		// A policy needs an entry, so one in no plan is taken for granted.
-		existing(eks.Resource{Plan: associations[0].Plan, Action: op.None, Origin: eks.FromPlan}, &Entry{Type: eks.StandardEntry})
+		existing(eks.Resource{Plan: associations[0].Plan, Action: op.None, Origin: eks.FromPlan},
+			&Entry{Type: eks.StandardEntry})
 	}
 	converted := before.Mode == eks.ConfigMapMode && !rebuilt
 	use := managedUse(p, func(use eks.Use) bool { return isAdded(use) || converted && use.Before })
@@ -47,7 +49,9 @@ func (r *roster) entryHistory(p *eks.Principal) *fact.History[Entry] {
 
 func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 	h, held := r.entryHistory(p), r.iam.Principals[p.ARN]
-	g := eks.Grant{Kind: eks.ViaEntry, Holding: h.Holding(), Successor: r.successors[p.ARN], Before: absent, After: absent}
+	g := eks.Grant{
+		Kind: eks.ViaEntry, Holding: h.Holding(), Successor: r.successors[p.ARN], Before: absent, After: absent,
+	}
 	p.Associations = r.describeAssociations(p.ARN, h)
 	before, after := h.Before(), h.After()
 	if before != nil && !h.Renewed() && h.Addition() != nil {
@@ -68,8 +72,12 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 	g.After = entryState(after, r.policies(p.ARN, h, true))
 	g.FromCaller, g.Unordered, g.Order, g.Dependency = after.FromCaller, after.Unordered, after.Order, after.Dependency
 	g.DependencyName = dependencyName(after.Dependency)
-	g.Reserved = eks.Reserved{Prefix: reserved.Prefix(after.Username), BareSession: reserved.BareSession(after.Username)}
-	g.Reserved.Groups = slices.DeleteFunc(slices.Clone(after.Groups), func(group string) bool { return !reserved.Group(group) })
+	g.Reserved = eks.Reserved{
+		Prefix: reserved.Prefix(after.Username), BareSession: reserved.BareSession(after.Username),
+	}
+	g.Reserved.Groups = slices.DeleteFunc(slices.Clone(after.Groups), func(group string) bool {
+		return !reserved.Group(group)
+	})
 	principalIsYounger := g.Before.Status == eks.Stale || held.Renewed()
 	boundToOldPrincipal := !h.Renewed() && principalIsYounger
 	switch {
@@ -77,8 +85,10 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 		g.After.Status = eks.Ignored
 	case !p.After.Exists || boundToOldPrincipal:
 		g.After.Status = eks.Stale
-		if g.Origin == eks.FromEKS && r.cluster.Before.Mode == eks.UnknownMode && len(r.entries) == 0 && p.After.Exists {
-			g.After.Status, g.After.Level = eks.UnknownStatus, eks.UnknownLevel // in CONFIG_MAP mode it would be a row, and work
+		if g.Origin == eks.FromEKS && r.cluster.Before.Mode == eks.UnknownMode && len(r.entries) == 0 &&
+			p.After.Exists {
+			g.After.Status = eks.UnknownStatus
+			g.After.Level = eks.UnknownLevel // in CONFIG_MAP mode it would be a row, and work
 		}
 	}
 	return g
@@ -87,23 +97,31 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 // mayHaveEntry reports whether a principal has an entry, or needs none, on a cluster that this unnamed one may be.
 func (r *roster) mayHaveEntry(arn string) bool {
 	return slices.ContainsFunc(r.facts.MayBe, func(other *cluster.Joined) bool {
-		return fact.ValueOr(other.History.Before()).Mode == eks.APIMode || slices.ContainsFunc(r.grants.entries[other], func(entry fact.Change[Entry]) bool {
-			return entry.After != nil && iamarn.Identity(entry.After.Principal) == iamarn.Identity(arn)
-		})
+		return fact.ValueOr(other.History.Before()).Mode == eks.APIMode ||
+			slices.ContainsFunc(r.grants.entries[other], func(entry fact.Change[Entry]) bool {
+				return entry.After != nil && iamarn.Identity(entry.After.Principal) == iamarn.Identity(arn)
+			})
 	})
 }
 
 // youngerThan reports whether a principal was made after its entry, which is then bound to an earlier one.
 func youngerThan(principal *fact.History[iam.Principal], entry *fact.History[Entry]) bool {
-	born := principal.Freshest(func(c fact.Change[iam.Principal]) bool { return !fact.ValueOr(c.Before).CreatedAt.IsZero() })
+	born := principal.Freshest(func(c fact.Change[iam.Principal]) bool {
+		return !fact.ValueOr(c.Before).CreatedAt.IsZero()
+	})
 	made := entry.Freshest(func(c fact.Change[Entry]) bool { return !fact.ValueOr(c.Before).CreatedAt.IsZero() })
 	return born != nil && made != nil && born.Before.CreatedAt.Truncate(time.Second).After(made.Before.CreatedAt)
 }
 
 func entryState(entry *Entry, policies []eks.AccessPolicy) eks.GrantState {
-	rights := eks.Rights{Level: eks.NoAccess, Type: entry.Type, Username: entry.Username, Groups: entry.Groups, Policies: policies, GroupsUnknown: entry.GroupsUnknown}
+	rights := eks.Rights{
+		Level: eks.NoAccess, Type: entry.Type, Username: entry.Username, Groups: entry.Groups, Policies: policies,
+		GroupsUnknown: entry.GroupsUnknown,
+	}
 	has := func(name, scope string) bool {
-		return slices.ContainsFunc(policies, func(p eks.AccessPolicy) bool { return p.Name == name && p.Scope == scope })
+		return slices.ContainsFunc(policies, func(p eks.AccessPolicy) bool {
+			return p.Name == name && p.Scope == scope
+		})
 	}
 	switch {
 	case entry.Type != eks.StandardEntry:
@@ -151,7 +169,9 @@ func (r *roster) describeAssociations(arn string, entry *fact.History[Entry]) []
 	var associations []eks.Association
 	for _, h := range r.associationHistories(arn) {
 		presence := eks.Presence{Before: h.Before() != nil, After: surviving(h, entry) != nil}
-		associations = append(associations, eks.Association{Policy: cmp.Or(h.After(), h.Before()).Policy, Holding: h.Holding(), Presence: presence})
+		associations = append(associations, eks.Association{
+			Policy: cmp.Or(h.After(), h.Before()).Policy, Holding: h.Holding(), Presence: presence,
+		})
 	}
 	return associations
 }

@@ -21,10 +21,12 @@ func (r *roster) grant(p *eks.Principal, identity string) {
 	if entry.Before.Status == eks.Absent && entry.After.Status == eks.Absent && r.mayHaveUnreadEntry(row) {
 		entry.Holding, entry.Before, entry.After = row.Holding, unknownGrant, unknownGrant
 	}
-	if entry.After.Status == eks.Absent && row.Before.Status != eks.Absent && row.After.Status == eks.Absent && p.After.Exists && r.mayHaveEntry(p.ARN) {
+	if entry.After.Status == eks.Absent && row.Before.Status != eks.Absent && row.After.Status == eks.Absent &&
+		p.After.Exists && r.mayHaveEntry(p.ARN) {
 		entry.After = unknownGrant
 	}
-	if entry.Before.Status == eks.Absent && entry.After.Status == eks.Absent && r.mayBeManagedElsewhere(p, identity, row) {
+	if entry.Before.Status == eks.Absent && entry.After.Status == eks.Absent &&
+		r.mayBeManagedElsewhere(p, identity, row) {
 		entry.Holding, entry.After = fact.HeldBy(byEKS), unknownGrant
 	}
 	for _, g := range []eks.Grant{entry, row, r.creatorGrant(p, identity)} {
@@ -35,7 +37,8 @@ func (r *roster) grant(p *eks.Principal, identity string) {
 	resolveAccess(&p.Before, p.Grants, func(g *eks.Grant) *eks.GrantState { return &g.Before })
 	resolveAccess(&p.After, p.Grants, func(g *eks.Grant) *eks.GrantState { return &g.After })
 	// Whoever runs Terraform may well have created the cluster. An entry of its own would be the creator's.
-	if p.Runner && r.cluster.After.HiddenAdmin && p.After.Exists && p.After.Via == eks.NoRoute && r.entries[p.ARN] == nil {
+	if p.Runner && r.cluster.After.HiddenAdmin && p.After.Exists && p.After.Via == eks.NoRoute &&
+		r.entries[p.ARN] == nil {
 		p.After.Level = eks.UnknownLevel
 	}
 }
@@ -45,7 +48,8 @@ func (r *roster) grant(p *eks.Principal, identity string) {
 func (r *roster) mayBeManagedElsewhere(p *eks.Principal, identity string, row eks.Grant) bool {
 	losesRow := row.Before.Level == eks.Node && row.After.Status == eks.Absent && row.Action.Removes()
 	isOutOfSight := len(p.Resources) == 0 && len(p.Uses) == 0 && len(r.grants.looseUses[identity]) == 0
-	return losesRow && isOutOfSight && r.cluster.Before.Mode == eks.MixedMode && r.cluster.After.Exists && !r.cluster.Live.Entries
+	return losesRow && isOutOfSight && r.cluster.Before.Mode == eks.MixedMode && r.cluster.After.Exists &&
+		!r.cluster.Live.Entries
 }
 
 func resolveAccess(access *eks.Access, grants []eks.Grant, side func(*eks.Grant) *eks.GrantState) {
@@ -101,7 +105,8 @@ func isAdded(use eks.Use) bool { return use.After && (use.Action.Adds() || !use.
 // creatorGrant is the right of whoever creates a cluster in this run. The creator of an older one is in no plan.
 func (r *roster) creatorGrant(p *eks.Principal, identity string) eks.Grant {
 	g := eks.Grant{Kind: eks.ViaCreator, Before: absent, After: absent}
-	if r.facts.History.Renewed() && r.cluster.After.HiddenAdmin && iamarn.Identity(r.creator.ARN) == identity && p.Kind != iamarn.Other {
+	if r.facts.History.Renewed() && r.cluster.After.HiddenAdmin && iamarn.Identity(r.creator.ARN) == identity &&
+		p.Kind != iamarn.Other {
 		g.Holding = fact.HeldBy(fact.Doing(byEKS, op.Create))
 		g.After = eks.GrantState{Status: eks.Active, Rights: eks.Rights{Level: eks.Admin, Type: eks.StandardEntry}}
 	}

@@ -15,18 +15,24 @@ import (
 
 func nodeClassUse(s reading.Side) Use {
 	object := provider.Manifest(s)
-	kind, isClass := map[string]eks.UseKind{"EC2NodeClass": eks.UseKarpenter, "NodeClass": eks.UseNodeClass}[object.Get("kind").Text()]
+	kind, isClass := map[string]eks.UseKind{
+		"EC2NodeClass": eks.UseKarpenter, "NodeClass": eks.UseNodeClass,
+	}[object.Get("kind").Text()]
 	role := object.Get("spec", "role")
 	if !isClass || role.Text() == "" {
 		return Use{}
 	}
 	return Use{
-		ClusterRef: provider.Of(s.Reader, s.Resource).Reaches, Kind: kind, Name: s.Reader.Text(object.Get("metadata", "name")), ByName: true,
-		Role: s.Reader.Built(iamarn.ARN{Account: iamarn.AnyAccount, Partition: "aws", Kind: iamarn.Role, Path: "/", Name: role.Text()}.String(), role),
+		ClusterRef: provider.Of(s.Reader, s.Resource).Reaches, Kind: kind,
+		Name: s.Reader.Text(object.Get("metadata", "name")), ByName: true,
+		Role: s.Reader.Built(iamarn.ARN{
+			Account: iamarn.AnyAccount, Partition: "aws", Kind: iamarn.Role, Path: "/", Name: role.Text(),
+		}.String(), role),
 	}
 }
 
-// readLaunchRights finds Karpenter's nodes, which no resource shows, by its controller's right to launch with their role.
+// readLaunchRights finds Karpenter's nodes, which no resource shows, by its controller's right to launch with their
+// role.
 func readLaunchRights(rd *reading.Reader) {
 	for _, r := range rd.Managed("aws_iam_policy", "aws_iam_role_policy") {
 		before, after := passedRoles(rd.Before(r)), passedRoles(rd.After(r))
@@ -34,7 +40,8 @@ func readLaunchRights(rd *reading.Reader) {
 			after = successors(rd, before)
 		}
 		for _, role := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(before, after)))) {
-			change, use := fact.Change[Use]{Resource: rd.Describe(r)}, &Use{Kind: eks.UseKarpenter, Name: rd.Latest(r).Text("name"), Role: role}
+			change := fact.Change[Use]{Resource: rd.Describe(r)}
+			use := &Use{Kind: eks.UseKarpenter, Name: rd.Latest(r).Text("name"), Role: role}
 			if slices.Contains(before, role) {
 				change.Before = use
 			}
@@ -66,7 +73,9 @@ func passedRoles(s reading.Side) []string {
 	}
 	var roles []string
 	for _, statement := range iam.Statements(policy) {
-		if !slices.ContainsFunc(statement.Get("Action").Leaves(), func(action val.Value) bool { return action.Text() == "iam:PassRole" }) {
+		if !slices.ContainsFunc(statement.Get("Action").Leaves(), func(action val.Value) bool {
+			return action.Text() == "iam:PassRole"
+		}) {
 			continue
 		}
 		for _, resource := range statement.Get("Resource").Leaves() {

@@ -12,7 +12,8 @@ import (
 func withoutEchoes(uses []fact.Change[Use]) []fact.Change[Use] {
 	return slices.DeleteFunc(slices.Clone(uses), func(live fact.Change[Use]) bool {
 		return fact.IsLive(live) && slices.ContainsFunc(uses, func(planned fact.Change[Use]) bool {
-			return !fact.IsLive(planned) && planned.Before != nil && planned.Before.Kind == live.Before.Kind && planned.Before.Name == live.Before.Name
+			return !fact.IsLive(planned) && planned.Before != nil && planned.Before.Kind == live.Before.Kind &&
+				planned.Before.Name == live.Before.Name
 		})
 	})
 }
@@ -37,7 +38,8 @@ func leftAlone(live *Writer, writers []writerChange) *Writer {
 	return &rest
 }
 
-// mayHaveUnreadEntry reports whether a principal with a row, read live, may be among the entries that could not be read.
+// mayHaveUnreadEntry reports whether a principal with a row, read live, may be among the entries that could not be
+// read.
 func (r *roster) mayHaveUnreadEntry(row eks.Grant) bool {
 	surveyed := r.facts.History.Find(fact.IsLive) != nil
 	return surveyed && !r.cluster.Live.Entries && row.Origin == eks.FromLive &&

@@ -49,7 +49,9 @@ func entryPrincipals(rd *reading.Reader) principals {
 			s.NoteUnknown(cluster.RefAt(s, "cluster_name"), candidates[r], "principal_arn")
 		}
 		if !r.After.Get("principal_arn").Known() {
-			for _, key := range slices.Compact([]entryKey{{r.Module, r.Before.Get("principal_arn").Text(), ""}, {module: r.Module}, {r.Module, "", r.Key}}) {
+			for _, key := range slices.Compact([]entryKey{
+				{r.Module, r.Before.Get("principal_arn").Text(), ""}, {module: r.Module}, {r.Module, "", r.Key},
+			}) {
 				found.unsettled[key] = append(found.unsettled[key], r)
 			}
 		}
@@ -59,11 +61,15 @@ func entryPrincipals(rd *reading.Reader) principals {
 
 func wantedFor(entry reading.Side) reading.Wanted {
 	if cmp.Or(entry.Text("type"), eks.StandardEntry) != eks.StandardEntry {
-		return reading.Wanted{Can: func(r *planparse.Resource) bool { return iam.IsForService(r, "ec2", "eks-fargate-pods", "ssm") }}
+		return reading.Wanted{
+			Can: func(r *planparse.Resource) bool { return iam.IsForService(r, "ec2", "eks-fargate-pods", "ssm") },
+		}
 	}
 	return reading.Wanted{
-		Can:    func(r *planparse.Resource) bool { return !iam.IsForService(r, "eks", "eks-fargate-pods") },
-		Likely: func(r *planparse.Resource) bool { return !iam.IsForService(r, "ec2") }, // a bastion's role is the exception
+		Can: func(r *planparse.Resource) bool { return !iam.IsForService(r, "eks", "eks-fargate-pods") },
+		Likely: func(r *planparse.Resource) bool {
+			return !iam.IsForService(r, "ec2")
+		}, // a bastion's role is the exception
 	}
 }
 
@@ -76,7 +82,9 @@ func (p principals) associated(s reading.Side, cluster fact.ClusterRef) string {
 	if arn, _ := iam.PrincipalAt(s, reading.Wanted{InSight: true}, "principal_arn"); arn != "" {
 		return arn
 	}
-	for _, key := range []entryKey{{s.Module, s.Before.Get("principal_arn").Text(), ""}, {s.Module, "", s.Key}, {module: s.Module}} {
+	for _, key := range []entryKey{
+		{s.Module, s.Before.Get("principal_arn").Text(), ""}, {s.Module, "", s.Key}, {module: s.Module},
+	} {
 		if beside := p.unsettled[key]; len(beside) == 1 {
 			return p.of[beside[0]]
 		}

@@ -80,7 +80,8 @@ func (r *roster) enrol(arn string) string {
 	}
 	if known := r.spellings[identity]; len(known) == 0 {
 		r.spellings[identity] = []string{arn}
-	} else if len(known) == 1 && r.entries[known[0]] == nil && r.iam.Principals[known[0]] == nil && iamarn.Parse(arn).Path != "/" {
+	} else if len(known) == 1 && r.entries[known[0]] == nil && r.iam.Principals[known[0]] == nil &&
+		iamarn.Parse(arn).Path != "/" {
 		known[0] = arn
 	}
 	return identity
@@ -165,7 +166,8 @@ func (r *roster) enrolRunners() {
 	for _, pattern := range r.Runners {
 		pattern = r.inOwnAccount(pattern)
 		if !strings.Contains(pattern, "*") {
-			if parsed := iamarn.Parse(pattern); r.cluster.Account == "" || parsed.Account == r.cluster.Account || r.spellings[iamarn.Identity(pattern)] != nil {
+			if parsed := iamarn.Parse(pattern); r.cluster.Account == "" || parsed.Account == r.cluster.Account ||
+				r.spellings[iamarn.Identity(pattern)] != nil {
 				add(iam.Caller{ARN: parsed.String(), Source: "configured"})
 			}
 			continue
@@ -193,11 +195,13 @@ func (r *roster) principal(identity, arn string) eks.Principal {
 	parsed, held, exists := iamarn.Parse(arn), r.iam.Principals[arn], r.iam.Exists(arn)
 	p := eks.Principal{
 		ARN: arn, Name: iamarn.Short(arn), Kind: parsed.Kind, Account: parsed.Account, Holding: held.Holding(),
-		Successor: r.iam.Successors[arn], FixedName: held == nil || fact.ValueOr(cmp.Or(held.Before(), held.After())).FixedName,
+		Successor:     r.iam.Successors[arn],
+		FixedName:     held == nil || fact.ValueOr(cmp.Or(held.Before(), held.After())).FixedName,
 		NameUnknown:   held != nil && fact.ValueOr(held.After()).NameUnknown,
 		RunnerSources: r.runners[identity], Runner: len(r.runners[identity]) > 0,
 		Protected:   r.Protected != nil && r.Protected(arn, r.cluster.Name, r.cluster.ARN),
-		IAMPolicies: r.iam.Policies(arn), Before: eks.Access{Exists: exists.Before}, After: eks.Access{Exists: exists.After},
+		IAMPolicies: r.iam.Policies(arn), Before: eks.Access{Exists: exists.Before},
+		After: eks.Access{Exists: exists.After},
 	}
 	p.AccountUnknown, p.StandIn = p.Account == iamarn.AnyAccount, r.iam.IsStandIn(arn)
 	if IsUnknownPrincipal(arn) {
@@ -217,8 +221,12 @@ func (r *roster) principal(identity, arn string) eks.Principal {
 
 // runsNodes reports whether what launches with a role, naming no cluster, launches nodes of this one.
 func (r *roster) runsNodes(p eks.Principal) bool {
-	return slices.ContainsFunc(p.Grants, func(g eks.Grant) bool { return g.Before.Level == eks.Node || g.After.Level == eks.Node }) ||
-		len(p.Grants) > 0 && slices.ContainsFunc(p.IAMPolicies, func(policy eks.IAMPolicy) bool { return strings.HasPrefix(policy.Name, "AmazonEKSWorkerNode") })
+	return slices.ContainsFunc(p.Grants, func(g eks.Grant) bool {
+		return g.Before.Level == eks.Node || g.After.Level == eks.Node
+	}) ||
+		len(p.Grants) > 0 && slices.ContainsFunc(p.IAMPolicies, func(policy eks.IAMPolicy) bool {
+			return strings.HasPrefix(policy.Name, "AmazonEKSWorkerNode")
+		})
 }
 
 func (r *roster) describeUses(changes []fact.Change[Use], arn string) []eks.Use {
@@ -239,9 +247,13 @@ func (r *roster) describeUses(changes []fact.Change[Use], arn string) []eks.Use 
 	}
 	var uses []eks.Use
 	for _, change := range changes {
-		last, presence := cmp.Or(change.After, change.Before), eks.Presence{Before: names(change.Before, other.Before), After: names(change.After, other.After)}
+		last := cmp.Or(change.After, change.Before)
+		presence := eks.Presence{Before: names(change.Before, other.Before), After: names(change.After, other.After)}
 		if presence.Before || presence.After {
-			uses = append(uses, eks.Use{Kind: last.Kind, Name: last.Name, Resource: change.Resource, Windows: last.Windows, Rolls: last.Rolls, Presence: presence})
+			uses = append(uses, eks.Use{
+				Kind: last.Kind, Name: last.Name, Resource: change.Resource, Windows: last.Windows, Rolls: last.Rolls,
+				Presence: presence,
+			})
 		}
 	}
 	return uses

@@ -9,7 +9,8 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
-// keysOf returns the key of aws-auth that decides a principal's access before the apply, and the one that does after it.
+// keysOf returns the key of aws-auth that decides a principal's access before the apply, and the one that does after
+// it.
 func (r *roster) keysOf(p *eks.Principal, identity string) (before, after authKey) {
 	usual := r.roles
 	if p.Kind != iamarn.Role {
@@ -47,10 +48,12 @@ func (r *roster) rowGrant(p *eks.Principal, identity string) eks.Grant {
 		g.Holding = fact.HeldBy(former.writer.Resource)
 	}
 	g.Before, g.After = rowState(former.before, identity), rowState(key.after, identity)
-	if _, listed := key.after.rows[identity]; key.after.unknown && !listed && g.Before.Status == eks.Absent && !r.mayBeListed(p) {
+	if _, listed := key.after.rows[identity]; key.after.unknown && !listed && g.Before.Status == eks.Absent &&
+		!r.mayBeListed(p) {
 		g.After = absent
 	}
-	if !key.seen && r.cluster.Before.Exists && g.After.Status != eks.Absent && key.writer.Action.Adds() && fact.ValueOr(key.writer.After).Method != "create" {
+	if !key.seen && r.cluster.Before.Exists && g.After.Status != eks.Absent && key.writer.Action.Adds() &&
+		fact.ValueOr(key.writer.After).Method != "create" {
 		g.Before = unknownGrant // it takes over rows that no plan shows
 	}
 	r.addOwnRow(&g, p, key)
@@ -88,7 +91,12 @@ func rowState(m mapping, identity string) eks.GrantState {
 // addOwnRow adds the row that EKS writes, in CONFIG_MAP mode, when a node group or Fargate profile is created.
 func (r *roster) addOwnRow(g *eks.Grant, p *eks.Principal, key authKey) {
 	own := func(use *eks.Use) eks.GrantState {
-		return eks.GrantState{Status: eks.Active, Rights: eks.Rights{Level: eks.Node, Type: nodeType(*use), Groups: []string{"system:bootstrappers", "system:nodes"}}}
+		return eks.GrantState{
+			Status: eks.Active,
+			Rights: eks.Rights{
+				Level: eks.Node, Type: nodeType(*use), Groups: []string{"system:bootstrappers", "system:nodes"},
+			},
+		}
 	}
 	if use := managedUse(p, wasThere); use != nil && r.cluster.Before.Mode == eks.ConfigMapMode {
 		stays := managedUse(p, func(use eks.Use) bool { return use.After }) != nil

@@ -32,7 +32,8 @@ func readScript(s reading.Side) *Writer {
 		for i := range config.Provisioners {
 			words = append(words, s.Reader.Resolver.Provisioner(s.Resource, i)...)
 		}
-		words = slices.Concat(words, s.Value("triggers").Leaves(), s.Value("input").Leaves(), s.Value("triggers_replace").Leaves())
+		words = slices.Concat(words, s.Value("triggers").Leaves(), s.Value("input").Leaves(),
+			s.Value("triggers_replace").Leaves())
 	default:
 		return nil
 	}
@@ -63,7 +64,8 @@ func containerWords(spec val.Value) []val.Value {
 	pod := spec.Get("template", "spec")
 	var words []val.Value
 	for _, container := range slices.Concat(pod.Get("container").Items(), pod.Get("containers").Items()) {
-		words = slices.Concat(words, container.Get("image").Leaves(), container.Get("command").Leaves(), container.Get("args").Leaves())
+		words = slices.Concat(words, container.Get("image").Leaves(), container.Get("command").Leaves(),
+			container.Get("args").Leaves())
 	}
 	return words
 }
@@ -76,10 +78,14 @@ func mayPatchUnseen(s reading.Side, text string) bool {
 	if !strings.Contains(text, "kubectl") || commandInSight {
 		return false
 	}
-	return slices.ContainsFunc(s.Reader.Managed("kubernetes_role", "kubernetes_role_v1"), func(role *planparse.Resource) bool {
-		return role.Module == s.Module && slices.ContainsFunc(role.After.Get("rule").Items(), func(rule val.Value) bool {
-			return slices.Contains(s.Reader.Texts(rule.Get("resource_names")), "aws-auth") &&
-				slices.ContainsFunc(s.Reader.Texts(rule.Get("verbs")), func(verb string) bool { return verb == "patch" || verb == "update" })
-		})
+	return slices.ContainsFunc(s.Reader.Managed("kubernetes_role",
+		"kubernetes_role_v1"), func(role *planparse.Resource) bool {
+		return role.Module == s.Module &&
+			slices.ContainsFunc(role.After.Get("rule").Items(), func(rule val.Value) bool {
+				return slices.Contains(s.Reader.Texts(rule.Get("resource_names")), "aws-auth") &&
+					slices.ContainsFunc(s.Reader.Texts(rule.Get("verbs")), func(verb string) bool {
+						return verb == "patch" || verb == "update"
+					})
+			})
 	})
 }

@@ -22,12 +22,14 @@ func profileUses(rd *reading.Reader) func(reading.Side) Use {
 		templates := map[*planparse.Resource]*planparse.Resource{}
 		for _, r := range rd.Managed("aws_launch_template", "aws_launch_configuration", "aws_instance") {
 			s := rd.Latest(r)
-			templates[r] = s.FirstLinked(profileTypes, "iam_instance_profile.arn", "iam_instance_profile.name", "iam_instance_profile")
+			templates[r] = s.FirstLinked(profileTypes, "iam_instance_profile.arn", "iam_instance_profile.name",
+				"iam_instance_profile")
 			launchers[templates[r]] = append(launchers[templates[r]], s)
 		}
 		for _, r := range rd.Managed("aws_autoscaling_group") {
 			s := rd.Latest(r)
-			template := s.FirstLinked(templateTypes, "launch_template.id", "launch_template.name", "launch_configuration",
+			template := s.FirstLinked(templateTypes, "launch_template.id", "launch_template.name",
+				"launch_configuration",
 				"mixed_instances_policy.launch_template.launch_template_specification.launch_template_id")
 			launchers[templates[template]] = append(launchers[templates[template]], s)
 		}
@@ -52,6 +54,7 @@ func profileUses(rd *reading.Reader) func(reading.Side) Use {
 func runsWorkers(rd *reading.Reader, role string) bool {
 	return slices.ContainsFunc(fact.Objects[iam.Attachment](rd.Found), func(change fact.Change[iam.Attachment]) bool {
 		attachment := cmp.Or(change.After, change.Before)
-		return strings.Contains(attachment.Policy, "/AmazonEKSWorkerNode") && iamarn.Identity(attachment.Role) == iamarn.Identity(role)
+		return strings.Contains(attachment.Policy, "/AmazonEKSWorkerNode") &&
+			iamarn.Identity(attachment.Role) == iamarn.Identity(role)
 	})
 }

@@ -32,7 +32,10 @@ var (
 	profileTypes  = []string{"aws_iam_instance_profile"}
 	templateTypes = []string{"aws_launch_template", "aws_launch_configuration"}
 	// services gives the service that assumes the role of each managed use.
-	services = map[eks.UseKind]string{eks.UseNodeGroup: "ec2", eks.UseFargate: "eks-fargate-pods", eks.UseCNI: "pods", eks.UseCapability: "capabilities"}
+	services = map[eks.UseKind]string{
+		eks.UseNodeGroup: "ec2", eks.UseFargate: "eks-fargate-pods", eks.UseCNI: "pods",
+		eks.UseCapability: "capabilities",
+	}
 )
 
 func readUses(rd *reading.Reader) {
@@ -45,11 +48,15 @@ func readUses(rd *reading.Reader) {
 		})...)
 	}
 	add(rd.Managed(cluster.Types...), func(s reading.Side) Use {
-		return Use{ClusterRef: cluster.OwnRef(s), Kind: eks.UseControlPlane, Name: s.OwnName(), Role: iam.RoleAt(s, "role_arn", "eks")}
+		return Use{
+			ClusterRef: cluster.OwnRef(s), Kind: eks.UseControlPlane, Name: s.OwnName(),
+			Role: iam.RoleAt(s, "role_arn", "eks"),
+		}
 	})
 	add(rd.Managed(cluster.Types...), autoModeUse)
 	add(rd.Managed("aws_eks_node_group"), func(s reading.Side) Use {
-		use := readManagedUse(s, eks.UseNodeGroup, cmp.Or(s.Text("node_group_name"), s.Text("node_group_name_prefix")), "node_role_arn")
+		use := readManagedUse(s, eks.UseNodeGroup, cmp.Or(s.Text("node_group_name"), s.Text("node_group_name_prefix")),
+			"node_role_arn")
 		use.Windows = strings.HasPrefix(s.Raw("ami_type").Text(), "WINDOWS")
 		use.Rolls = rollsNodes(s)
 		return use
@@ -67,17 +74,25 @@ func readUses(rd *reading.Reader) {
 }
 
 func readManagedUse(s reading.Side, kind eks.UseKind, name, roleAttribute string) Use {
-	return Use{ClusterRef: cluster.RefAt(s, "cluster_name"), Kind: kind, Name: name, Role: iam.RoleAt(s, roleAttribute, services[kind])}
+	return Use{
+		ClusterRef: cluster.RefAt(s, "cluster_name"), Kind: kind, Name: name,
+		Role: iam.RoleAt(s, roleAttribute, services[kind]),
+	}
 }
 
 func rollsNodes(s reading.Side) bool {
-	return s.Action == op.Update && slices.ContainsFunc([][]string{{"version"}, {"release_version"}, {"launch_template", "version"}}, func(path []string) bool {
-		return s.Before.Get(path...).Text() != s.After.Get(path...).Text()
-	})
+	return s.Action == op.Update &&
+		slices.ContainsFunc([][]string{{"version"}, {"release_version"}, {"launch_template", "version"}},
+			func(path []string) bool {
+				return s.Before.Get(path...).Text() != s.After.Get(path...).Text()
+			})
 }
 
 func autoModeUse(s reading.Side) Use {
-	use := Use{ClusterRef: cluster.OwnRef(s), Kind: eks.UseAutoMode, Name: s.OwnName(), Role: s.Text("compute_config", "node_role_arn")}
+	use := Use{
+		ClusterRef: cluster.OwnRef(s), Kind: eks.UseAutoMode, Name: s.OwnName(),
+		Role: s.Text("compute_config", "node_role_arn"),
+	}
 	if s.Flag("compute_config", "enabled") && use.Role == "" && s.IsAfter {
 		if role := s.Linked(iam.RoleTypes, "compute_config", "node_role_arn"); role != nil {
 			use.Role = iam.OwnARN(s.Like(role))

@@ -16,7 +16,8 @@ type Writer struct {
 	fact.ClusterRef
 	// Writes is object, data or script.
 	Writes eks.Writes
-	// Method is how it makes its first write: create fails if the ConfigMap is there, patch if it is not, and apply never.
+	// Method is how it makes its first write: create fails if the ConfigMap is there, patch if it is not, and apply
+	// never.
 	Method eks.Method
 	// InCluster is true for a script that runs in a pod.
 	InCluster bool
@@ -28,7 +29,8 @@ type Writer struct {
 }
 
 func readWriters(rd *reading.Reader) {
-	resources := rd.Managed("kubernetes_config_map", "kubernetes_config_map_v1", "kubernetes_config_map_v1_data", "kubernetes_manifest", "kubectl_manifest")
+	resources := rd.Managed("kubernetes_config_map", "kubernetes_config_map_v1", "kubernetes_config_map_v1_data",
+		"kubernetes_manifest", "kubectl_manifest")
 	reading.Record(rd, resources, readWriter)
 	for _, r := range rd.Plan.Resources {
 		if r.Action.Adds() {
@@ -40,7 +42,10 @@ func readWriters(rd *reading.Reader) {
 }
 
 func readWriter(s reading.Side) *Writer {
-	w := &Writer{Writes: eks.WritesObject, Method: "create", Sections: map[string]Section{}, Force: s.Flag("force"), Keeps: s.Flag("apply_only")}
+	w := &Writer{
+		Writes: eks.WritesObject, Method: "create", Sections: map[string]Section{}, Force: s.Flag("force"),
+		Keeps: s.Flag("apply_only"),
+	}
 	var metadata, data val.Value
 	attribute := "data"
 	if reading.TypeAmong(s.Resource, provider.ManifestTypes) {
@@ -57,7 +62,8 @@ func readWriter(s reading.Side) *Writer {
 	} else {
 		metadata = s.Value("metadata")
 	}
-	if metadata.Get("name").Text() != "aws-auth" || cmp.Or(s.Raw("override_namespace").Text(), metadata.Get("namespace").Text()) != "kube-system" {
+	if metadata.Get("name").Text() != "aws-auth" ||
+		cmp.Or(s.Raw("override_namespace").Text(), metadata.Get("namespace").Text()) != "kube-system" {
 		return nil
 	}
 	if attribute == "data" {

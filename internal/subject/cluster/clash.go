@@ -43,7 +43,10 @@ func (n Named) Clashes(rd *reading.Reader, resources []*planparse.Resource) []Cl
 			continue
 		}
 		if timing := rd.Timing(timeline.Making(r.Address), timeline.Destroying(old.Address)); timing != eks.Later {
-			clash := eks.NameClash{Kind: n.Kind, Name: name, Old: rd.Describe(old), New: rd.Describe(r), Timing: timing, NameArgument: n.NameArgument}
+			clash := eks.NameClash{
+				Kind: n.Kind, Name: name, Old: rd.Describe(old), New: rd.Describe(r), Timing: timing,
+				NameArgument: n.NameArgument,
+			}
 			clashes = append(clashes, Clash{clash, rd.Before(old)})
 		}
 	}

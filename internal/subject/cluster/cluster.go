@@ -8,12 +8,14 @@ import (
 // Reading says what a plan tells of clusters.
 var Reading = reading.Subject{
 	Types: map[string]reading.Shape{
-		"aws_eks_cluster": `name!:string arn!:string role_arn!:string access_config:list access_config.authentication_mode:string
-			access_config.bootstrap_cluster_creator_admin_permissions:bool vpc_config!:list vpc_config.endpoint_public_access:bool
+		"aws_eks_cluster": `name!:string arn!:string role_arn!:string access_config:list
+			access_config.authentication_mode:string access_config.bootstrap_cluster_creator_admin_permissions:bool
+			vpc_config!:list vpc_config.endpoint_public_access:bool
 			vpc_config.endpoint_private_access:bool vpc_config.public_access_cidrs:list encryption_config:list`,
 		"aws_eks_identity_provider_config": "cluster_name!:string oidc!:list oidc.issuer_url!:string",
 
-		"aws_eks_cluster_auth": "", "aws_iam_openid_connect_provider": "", "aws_nat_gateway": "", "aws_eip": "", "aws_subnet": "",
+		"aws_eks_cluster_auth": "", "aws_iam_openid_connect_provider": "", "aws_nat_gateway": "", "aws_eip": "",
+		"aws_subnet":  "",
 		"aws_kms_key": "", "aws_kms_replica_key": "", "aws_kms_external_key": "", "aws_kms_replica_external_key": "",
 	},
 	NamedAtApply: Types,

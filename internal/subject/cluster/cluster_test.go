@@ -18,7 +18,8 @@ func TestSettingsBeforeAndAfter(t *testing.T) {
 
 func TestANewClusterHasAStandInForItsIssuer(t *testing.T) {
 	c := subjecttest.Case{Name: "ok-new-cluster"}.Cluster(t)
-	subjecttest.Equal(t, "exists", eks.Presence{Before: c.Before.Exists, After: c.After.Exists}, eks.Presence{After: true})
+	subjecttest.Equal(t, "exists", eks.Presence{Before: c.Before.Exists, After: c.After.Exists},
+		eks.Presence{After: true})
 	subjecttest.Equal(t, "the issuer", c.After.Issuer, "https://(issuer of "+c.Name+")")
 }
 

@@ -23,7 +23,10 @@ func Unknowns(run fact.Run, index *Index) []eks.Unknown {
 }
 
 func (c *Joined) describe() eks.Core {
-	described := eks.Core{ID: c.ID(), Name: c.ref.Name, Account: c.ref.Account, Region: c.ref.Region, Holding: c.History.Holding(), Successor: c.successor}
+	described := eks.Core{
+		ID: c.ID(), Name: c.ref.Name, Account: c.ref.Account, Region: c.ref.Region, Holding: c.History.Holding(),
+		Successor: c.successor,
+	}
 	if c.ref.Account != "" && c.ref.Region != "" {
 		described.ARN = described.ID
 	}
@@ -40,14 +43,18 @@ func (c *Joined) describe() eks.Core {
 
 // Own leaves data sources out of the history of a managed cluster, since its resource knows more than they do.
 func (c *Joined) Own() *fact.History[State] {
-	return &fact.History[State]{Changes: slices.DeleteFunc(slices.Clone(c.History.Changes), func(change fact.Change[State]) bool {
-		return c.Home != nil && fact.IsLookup(change.Resource)
-	})}
+	return &fact.History[State]{Changes: slices.DeleteFunc(slices.Clone(c.History.Changes),
+		func(change fact.Change[State]) bool {
+			return c.Home != nil && fact.IsLookup(change.Resource)
+		})}
 }
 
 func (c *Joined) states(live eks.Survey) (before, after eks.ClusterState) {
 	if len(c.History.Changes) == 0 {
-		elsewhere := eks.ClusterState{Exists: true, HiddenAdmin: true, ClusterSettings: eks.ClusterSettings{Mode: eks.UnknownMode, CreatorAdmin: true, PublicAccess: true}}
+		elsewhere := eks.ClusterState{
+			Exists: true, HiddenAdmin: true,
+			ClusterSettings: eks.ClusterSettings{Mode: eks.UnknownMode, CreatorAdmin: true, PublicAccess: true},
+		}
 		return elsewhere, elsewhere
 	}
 	managed := c.Own()
@@ -55,7 +62,10 @@ func (c *Joined) states(live eks.Survey) (before, after eks.ClusterState) {
 		if cluster == nil {
 			return eks.ClusterState{ClusterSettings: eks.ClusterSettings{Mode: eks.UnknownMode}}
 		}
-		return eks.ClusterState{Exists: true, HiddenAdmin: cluster.CreatorAdmin || cluster.Mode == eks.ConfigMapMode, ClusterSettings: cluster.ClusterSettings}
+		return eks.ClusterState{
+			Exists: true, HiddenAdmin: cluster.CreatorAdmin || cluster.Mode == eks.ConfigMapMode,
+			ClusterSettings: cluster.ClusterSettings,
+		}
 	}
 	before, after = state(managed.Before()), state(managed.After())
 	c.settleMode(&before, &after)

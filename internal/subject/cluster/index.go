@@ -29,7 +29,8 @@ type Joined struct {
 
 // ID is unique within the run: the ARN, with "*" for what no plan reveals.
 func (c *Joined) ID() string {
-	return "arn:" + c.Partition + ":eks:" + cmp.Or(c.ref.Region, "*") + ":" + cmp.Or(c.ref.Account, "*") + ":cluster/" + c.ref.Name
+	return "arn:" + c.Partition + ":eks:" + cmp.Or(c.ref.Region, "*") + ":" + cmp.Or(c.ref.Account, "*") + ":cluster/" +
+		c.ref.Name
 }
 
 // Index finds clusters by account, region and name, any of which a reference may lack.
@@ -112,7 +113,10 @@ func (index *Index) record(c *Joined, half, whole fact.Change[State], inv *fact.
 }
 
 func (index *Index) add(ref fact.ClusterRef, partition string, from eks.Resource) *Joined {
-	c := &Joined{ref: ref, knownTo: map[string]bool{from.Plan: true}, Partition: cmp.Or(partition, reading.PartitionOf(ref.Region))}
+	c := &Joined{
+		ref: ref, knownTo: map[string]bool{from.Plan: true},
+		Partition: cmp.Or(partition, reading.PartitionOf(ref.Region)),
+	}
 	index.all, index.byName[ref.Name] = append(index.all, c), append(index.byName[ref.Name], c)
 	return c
 }
@@ -134,7 +138,9 @@ func (index *Index) Find(ref fact.ClusterRef, from eks.Resource) *Joined {
 	if ref.Presumed && index.described == 1 && index.all[0].isLive {
 		return index.all[0]
 	}
-	found := slices.DeleteFunc(slices.Clone(index.byName[nameOf(ref, from)]), func(c *Joined) bool { return !mayMean(ref, from, c) })
+	found := slices.DeleteFunc(slices.Clone(index.byName[nameOf(ref, from)]), func(c *Joined) bool {
+		return !mayMean(ref, from, c)
+	})
 	found = fact.Prefer(found, isOwn)
 	if len(found) == 0 {
 		return nil

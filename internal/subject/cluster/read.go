@@ -46,10 +46,11 @@ func readClusters(rd *reading.Reader) {
 func readState(s reading.Side) *State {
 	c := &State{Ref: OwnRef(s), Partition: s.Place().Partition, VPC: readVPC(s)}
 	c.ClusterSettings = eks.ClusterSettings{
-		Endpoint:           c.Ref.Endpoint,
-		Mode:               readMode(s),
-		Version:            s.Text("version"),
-		CreatorAdmin:       s.IsData() || s.Raw("access_config", "bootstrap_cluster_creator_admin_permissions").Data != false,
+		Endpoint: c.Ref.Endpoint,
+		Mode:     readMode(s),
+		Version:  s.Text("version"),
+		CreatorAdmin: s.IsData() ||
+			s.Raw("access_config", "bootstrap_cluster_creator_admin_permissions").Data != false,
 		Role:               iam.RoleAt(s, "role_arn", "eks"),
 		KMSKey:             s.Text("encryption_config", "provider", "key_arn"),
 		Issuer:             IssuerOf(s),
@@ -63,8 +64,10 @@ func readState(s reading.Side) *State {
 		BootstrapsAddons:   s.Raw("bootstrap_self_managed_addons").Data != false,
 		ForcesUpdate:       s.Flag("force_update_version"),
 	}
-	c.Subnets, c.SecurityGroups = s.IDs(subnetTypes, "vpc_config", "subnet_ids"), s.IDs(GroupTypes, "vpc_config", "security_group_ids")
-	c.OwnGroup, c.SubnetCount = s.Text("vpc_config", "cluster_security_group_id"), len(s.Value("vpc_config", "subnet_ids").Items())
+	c.Subnets = s.IDs(subnetTypes, "vpc_config", "subnet_ids")
+	c.SecurityGroups = s.IDs(GroupTypes, "vpc_config", "security_group_ids")
+	c.OwnGroup = s.Text("vpc_config", "cluster_security_group_id")
+	c.SubnetCount = len(s.Value("vpc_config", "subnet_ids").Items())
 	c.IPv6 = s.Raw("kubernetes_network_config", "ip_family").Text() == "ipv6"
 	if !s.IsAfter {
 		return c
@@ -85,7 +88,8 @@ func readState(s reading.Side) *State {
 			c.PublicCIDRs = was.PublicCIDRs
 			s.NoteUnknown(c.Ref, nil, "vpc_config", "public_access_cidrs")
 		}
-	} else if block := s.Raw("access_config"); len(block.Items()) > 0 && !block.Get("bootstrap_cluster_creator_admin_permissions").Set() {
+	} else if block := s.Raw("access_config"); len(block.Items()) > 0 &&
+		!block.Get("bootstrap_cluster_creator_admin_permissions").Set() {
 		c.CreatorAdmin = false // the provider sends false for a flag that is left out of the block
 	}
 	if c.Mode == eks.UnknownMode {
@@ -137,10 +141,13 @@ func predictIdentity(s reading.Side) val.Value {
 	if s.Action == op.Update {
 		issuer = IssuerOf(s.Reader.Before(s.Resource))
 	}
-	return val.Value{Data: []any{map[string]any{"oidc": []any{map[string]any{"issuer": issuer}}}}, Sensitive: s.Raw("name").Secret()}
+	return val.Value{
+		Data: []any{map[string]any{"oidc": []any{map[string]any{"issuer": issuer}}}}, Sensitive: s.Raw("name").Secret(),
+	}
 }
 
-// predictOwnGroup names the security group that EKS makes for a new cluster, beside what the source says of its network.
+// predictOwnGroup names the security group that EKS makes for a new cluster, beside what the source says of its
+// network.
 func predictOwnGroup(s reading.Side) val.Value {
 	own := val.Object(map[string]val.Value{"cluster_security_group_id": {Data: s.StandIn()}})
 	written := val.Overlay(s.Raw("vpc_config"), s.Reader.Resolver.Written(s.Resource, "vpc_config"))

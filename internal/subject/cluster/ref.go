@@ -18,7 +18,9 @@ func OwnRef(s reading.Side) fact.ClusterRef {
 		return ref
 	}
 	at := s.Place()
-	return fact.ClusterRef{Name: s.OwnName(), Account: at.Account, Region: at.Region, Endpoint: s.Raw("endpoint").Text()}
+	return fact.ClusterRef{
+		Name: s.OwnName(), Account: at.Account, Region: at.Region, Endpoint: s.Raw("endpoint").Text(),
+	}
 }
 
 // RefAt refers to the cluster that an argument names.
@@ -45,7 +47,9 @@ func RefAt(s reading.Side, attribute string) fact.ClusterRef {
 
 // Behind refers to the one cluster that a resource waits for, or else to the only one there is.
 func Behind(rd *reading.Reader, r *planparse.Resource) fact.ClusterRef {
-	before := slices.DeleteFunc(rd.All(Types...), func(c *planparse.Resource) bool { return !c.Remains() || !rd.Resolver.WaitsFor(r, c) })
+	before := slices.DeleteFunc(rd.All(Types...), func(c *planparse.Resource) bool {
+		return !c.Remains() || !rd.Resolver.WaitsFor(r, c)
+	})
 	if len(before) == 1 {
 		return OwnRef(rd.After(before[0]))
 	}

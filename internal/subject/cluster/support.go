@@ -65,16 +65,18 @@ func (all *Supports) Dependencies(c *Joined) []eks.Dependency {
 	described := c.Core
 	var dependencies []eks.Dependency
 	if arn := described.Before.KMSKey; arn != "" && all.keys[arn] != nil {
-		dependencies = append(dependencies, dependency("kms-key", arn, all.keys[arn], func(key Key, _ bool) eks.DependencyState {
-			if key.Enabled {
-				return eks.DependencyState{Status: "ENABLED"}
-			}
-			return eks.DependencyState{Status: "DISABLED"}
-		}))
+		dependencies = append(dependencies, dependency("kms-key", arn,
+			all.keys[arn], func(key Key, _ bool) eks.DependencyState {
+				if key.Enabled {
+					return eks.DependencyState{Status: "ENABLED"}
+				}
+				return eks.DependencyState{Status: "DISABLED"}
+			}))
 	}
 	own := OwnIssuer(described)
 	// Other accounts can register the issuer too. Theirs matter only when they go.
-	for _, issuer := range slices.Concat([]iam.Issuer{own}, slices.DeleteFunc(slices.Clone(all.leavingIssuers[own.Host]), func(i iam.Issuer) bool { return i == own })) {
+	for _, issuer := range slices.Concat([]iam.Issuer{own},
+		slices.DeleteFunc(slices.Clone(all.leavingIssuers[own.Host]), func(i iam.Issuer) bool { return i == own })) {
 		if h := all.issuers[issuer]; h != nil && issuer.Host != "" {
 			irsa := dependency("irsa", issuer.Host, h, func(iam.Issuer, bool) eks.DependencyState {
 				return eks.DependencyState{Issuer: described.Before.Issuer}
@@ -87,17 +89,18 @@ func (all *Supports) Dependencies(c *Joined) []eks.Dependency {
 	providers := fact.HistoriesOf(all.identityProviders[c], func(p *IdentityProvider) string { return p.Name })
 	for _, name := range slices.Sorted(maps.Keys(providers)) {
 		live := providers[name].Find(fact.IsLive)
-		dependencies = append(dependencies, dependency("identity-provider", name, providers[name], func(p IdentityProvider, isAfter bool) eks.DependencyState {
-			isTodays := !isAfter || !providers[name].Renewed()
-			if live != nil && isTodays {
-				p.Status, p.Since = live.Before.Status, live.Before.Since
-			}
-			state := eks.DependencyState{Status: p.Status, Issuer: p.Issuer}
-			if !p.Since.IsZero() {
-				state.Since = p.Since.UTC().Format(time.RFC3339)
-			}
-			return state
-		}))
+		dependencies = append(dependencies, dependency("identity-provider", name,
+			providers[name], func(p IdentityProvider, isAfter bool) eks.DependencyState {
+				isTodays := !isAfter || !providers[name].Renewed()
+				if live != nil && isTodays {
+					p.Status, p.Since = live.Before.Status, live.Before.Since
+				}
+				state := eks.DependencyState{Status: p.Status, Issuer: p.Issuer}
+				if !p.Since.IsZero() {
+					state.Since = p.Since.UTC().Format(time.RFC3339)
+				}
+				return state
+			}))
 	}
 	return dependencies
 }
@@ -107,7 +110,9 @@ func OwnIssuer(c eks.Core) iam.Issuer {
 	return iam.Issuer{Host: strings.TrimPrefix(c.Before.Issuer, "https://"), Account: c.Account}
 }
 
-func dependency[T any](kind eks.DependencyKind, name string, h *fact.History[T], state func(found T, isAfter bool) eks.DependencyState) eks.Dependency {
+func dependency[T any](
+	kind eks.DependencyKind, name string, h *fact.History[T], state func(found T, isAfter bool) eks.DependencyState,
+) eks.Dependency {
 	d := eks.Dependency{Kind: kind, Name: name, Holding: h.Holding()}
 	if before := h.Before(); before != nil {
 		d.Before = state(*before, false)

@@ -34,7 +34,10 @@ type Profile struct {
 }
 
 func readProfile(s reading.Side) *Profile {
-	profile := &Profile{ClusterRef: cluster.RefAt(s, "cluster_name"), Name: nameOf(s, "fargate_profile_name"), Subnets: s.IDs(subnetTypes, "subnet_ids")}
+	profile := &Profile{
+		ClusterRef: cluster.RefAt(s, "cluster_name"), Name: nameOf(s, "fargate_profile_name"),
+		Subnets: s.IDs(subnetTypes, "subnet_ids"),
+	}
 	for _, selector := range s.Value("selector").Items() {
 		labels := selector.Get("labels")
 		profile.Selectors = append(profile.Selectors, eks.Selector{
@@ -49,7 +52,8 @@ func readAddons(rd *reading.Reader) {
 		state := eks.AddonState{Version: s.Text("addon_version"), Preserve: s.Flag("preserve")}
 		return &Addon{cluster.RefAt(s, "cluster_name"), eks.ManagedAddon, s.Text("addon_name"), state, orderOf(s)}
 	})
-	substitutes := slices.Concat([]string{"helm_release", "kubernetes_daemonset", "kubernetes_daemon_set_v1"}, provider.ManifestTypes)
+	substitutes := slices.Concat([]string{"helm_release", "kubernetes_daemonset", "kubernetes_daemon_set_v1"},
+		provider.ManifestTypes)
 	reading.Record(rd, rd.Managed(substitutes...), func(s reading.Side) *Addon {
 		kind, name := eks.HelmRelease, provider.ChartOf(s)
 		if s.Type != "helm_release" {

@@ -10,11 +10,13 @@ import (
 // Reading says what a plan tells of nodes and add-ons.
 var Reading = reading.Subject{
 	Types: map[string]reading.Shape{
-		"aws_eks_node_group":      "scaling_config:list version:string release_version:string ami_type:string launch_template:list",
+		"aws_eks_node_group": "scaling_config:list version:string release_version:string ami_type:string " +
+			"launch_template:list",
 		"aws_eks_fargate_profile": "fargate_profile_name!:string selector:list",
 		"aws_eks_addon":           "cluster_name!:string addon_name!:string preserve:bool",
 
-		"aws_launch_template": "", "aws_autoscaling_group": "", "helm_release": "", "kubernetes_daemonset": "", "kubernetes_daemon_set_v1": "",
+		"aws_launch_template": "", "aws_autoscaling_group": "", "helm_release": "", "kubernetes_daemonset": "",
+		"kubernetes_daemon_set_v1": "",
 	},
 	Predictions: map[string]reading.Prediction{"aws_launch_template.id": reading.PredictID},
 	Read: func(rd *reading.Reader) {

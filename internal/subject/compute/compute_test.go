@@ -30,13 +30,17 @@ func TestANewGroupGetsItsClustersVersion(t *testing.T) {
 
 func TestATemplateIsFoundByItsGeneratedName(t *testing.T) {
 	for _, source := range []bool{false, true} {
-		conflicts := groupOf(t, subjecttest.Case{Name: "instance-types-in-group-and-template", Source: source}, "gpu").Conflicts
-		subjecttest.Equal(t, "conflicts", conflicts, []eks.TemplateConflict{{Attribute: "instance_types", TemplateAttribute: "instance_type"}})
+		conflicts := groupOf(t,
+			subjecttest.Case{Name: "instance-types-in-group-and-template", Source: source}, "gpu").Conflicts
+		subjecttest.Equal(t, "conflicts", conflicts, []eks.TemplateConflict{
+			{Attribute: "instance_types", TemplateAttribute: "instance_type"},
+		})
 	}
 }
 
 func TestAReleaseThatBringsACNI(t *testing.T) {
-	release := subjecttest.Find(t, clusterOf(t, subjecttest.Case{Name: "cilium-release-waits-for-nodes"}).Addons, func(a eks.Addon) bool { return a.Kind == eks.HelmRelease })
+	release := subjecttest.Find(t, clusterOf(t, subjecttest.Case{Name: "cilium-release-waits-for-nodes"}).Addons,
+		func(a eks.Addon) bool { return a.Kind == eks.HelmRelease })
 	subjecttest.Equal(t, "provides", release.Provides, []string{"vpc-cni", "kube-proxy"})
 	subjecttest.Equal(t, "groups that it waits for", len(release.Order.After), 1)
 }

@@ -73,7 +73,8 @@ func describeGroup(h *fact.History[Group], c *eks.Core) eks.NodeGroup {
 	group := eks.NodeGroup{
 		Kind: last.Kind, Name: shown(last.Name), StandIn: shown(last.Name) != last.Name, Holding: h.Holding(),
 		Before: before.NodeGroupState, After: after.NodeGroupState,
-		Sent: after.sent, Conflicts: after.conflicts, ToCluster: cmp.Or(after.toCluster, eks.NoTiming), SuccessorFirst: before.successorFirst,
+		Sent: after.sent, Conflicts: after.conflicts, ToCluster: cmp.Or(after.toCluster, eks.NoTiming),
+		SuccessorFirst: before.successorFirst,
 	}
 	group.Before.Exists, group.After.Exists = h.Before() != nil, h.After() != nil
 	if after.FollowsCluster {
@@ -83,7 +84,8 @@ func describeGroup(h *fact.History[Group], c *eks.Core) eks.NodeGroup {
 		believeLive(&group, live.Before.NodeGroupState)
 	}
 	for _, state := range []*eks.NodeGroupState{&group.Before, &group.After} {
-		state.LastVersion, state.ReleaseVersion = lastVersionOf(state.AMIType), versionOfRelease(state.AMIType, state.Release)
+		state.LastVersion = lastVersionOf(state.AMIType)
+		state.ReleaseVersion = versionOfRelease(state.AMIType, state.Release)
 	}
 	return group
 }
@@ -102,7 +104,8 @@ func believeLive(group *eks.NodeGroup, live eks.NodeGroupState) {
 func describeAddon(h *fact.History[Addon], clusterVersion string, offers []Offer) eks.Addon {
 	before, after, last := fact.ValueOr(h.Before()), fact.ValueOr(h.After()), cmp.Or(h.After(), h.Before())
 	addon := eks.Addon{
-		Kind: last.Kind, Name: last.Name, Holding: h.Holding(), Before: before.AddonState, After: after.AddonState, Order: after.order,
+		Kind: last.Kind, Name: last.Name, Holding: h.Holding(), Before: before.AddonState, After: after.AddonState,
+		Order:      after.order,
 		Provides:   facts().Substitutes.Provide[last.Name],
 		NeedsNodes: last.Kind == eks.ManagedAddon && slices.Contains(facts().Addons.Deployments, last.Name),
 	}

@@ -43,9 +43,13 @@ var (
 )
 
 func readManagedGroup(s reading.Side) *Group {
-	g := &Group{ClusterRef: cluster.RefAt(s, "cluster_name"), Kind: eks.UseNodeGroup, Name: nameOf(s, "node_group_name")}
+	g := &Group{
+		ClusterRef: cluster.RefAt(s, "cluster_name"), Kind: eks.UseNodeGroup, Name: nameOf(s, "node_group_name"),
+	}
 	g.Role, g.Subnets = iam.RoleAt(s, "node_role_arn", "ec2"), s.IDs(subnetTypes, "subnet_ids")
-	g.Min, g.Desired, g.Max = sizeAt(s, "scaling_config", "min_size"), sizeAt(s, "scaling_config", "desired_size"), sizeAt(s, "scaling_config", "max_size")
+	g.Min = sizeAt(s, "scaling_config", "min_size")
+	g.Desired = sizeAt(s, "scaling_config", "desired_size")
+	g.Max = sizeAt(s, "scaling_config", "max_size")
 	g.AMIType, g.Version, g.Release = s.Text("ami_type"), s.Text("version"), s.Text("release_version")
 
 	template := templateOf(s, "launch_template")
@@ -65,7 +69,8 @@ func readManagedGroup(s reading.Side) *Group {
 	return g
 }
 
-// DefaultHopLimit is the metadata hop limit that EKS gives a group without a launch template, or 0 if that is not known.
+// DefaultHopLimit is the metadata hop limit that EKS gives a group without a launch template, or 0 if that is not
+// known.
 func DefaultHopLimit(amiType string) int {
 	switch {
 	case strings.HasPrefix(amiType, "AL2_"):
@@ -125,20 +130,22 @@ func sizeAt(s reading.Side, path ...string) int {
 
 // sentBy lists what the provider sends for a group. In an update, that is only what has changed.
 func sentBy(s reading.Side) []string {
-	return slices.DeleteFunc([]string{"version", "release_version", "launch_template", "scaling_config"}, func(attribute string) bool {
-		if s.Action.Adds() {
-			return s.IsUnset(attribute)
-		}
-		return !s.Updates(attribute)
-	})
+	return slices.DeleteFunc([]string{"version", "release_version", "launch_template", "scaling_config"},
+		func(attribute string) bool {
+			if s.Action.Adds() {
+				return s.IsUnset(attribute)
+			}
+			return !s.Updates(attribute)
+		})
 }
 
 func (g *Group) readOrder(s reading.Side) {
 	rd := s.Reader
 	if !s.IsAfter {
-		g.successorFirst = s.Action.Removes() && slices.ContainsFunc(rd.Renewed(groupTypes...), func(r *planparse.Resource) bool {
-			return rd.Timing(timeline.Making(r.Address), timeline.Destroying(s.Address)) == eks.Earlier
-		})
+		g.successorFirst = s.Action.Removes() &&
+			slices.ContainsFunc(rd.Renewed(groupTypes...), func(r *planparse.Resource) bool {
+				return rd.Timing(timeline.Making(r.Address), timeline.Destroying(s.Address)) == eks.Earlier
+			})
 		return
 	}
 	if own := rd.Named(true, cluster.Types, g.ClusterRef.Name); own != nil && !own.IsData() && own.Action != op.None {

@@ -41,7 +41,8 @@ func templateOf(group reading.Side, block ...string) template {
 	return found
 }
 
-// versionInUse returns the side of a template that shows the version which a group names. Only the latest is ever shown.
+// versionInUse returns the side of a template that shows the version which a group names. Only the latest is ever
+// shown.
 func versionInUse(latest reading.Side, version val.Value) reading.Side {
 	if version.Text() == "$Default" || !version.Set() {
 		version = latest.Raw("default_version")
@@ -70,11 +71,13 @@ func (t template) has(path ...string) bool {
 	if t.Resource == nil {
 		return false
 	}
-	return slices.ContainsFunc(t.Value(path...).Leaves(), func(leaf val.Value) bool { return leaf.Text() != "" }) || t.refersToNew(path)
+	return slices.ContainsFunc(t.Value(path...).Leaves(), func(leaf val.Value) bool { return leaf.Text() != "" }) ||
+		t.refersToNew(path)
 }
 
 func (t template) refersToNew(path []string) bool {
-	return t.IsAfter && !t.Value(path...).Known() && slices.ContainsFunc(t.Argument(path...).Origins, func(o resolve.Origin) bool { return o.Unknown && len(o.Trace) == 1 })
+	return t.IsAfter && !t.Value(path...).Known() && slices.ContainsFunc(t.Argument(path...).Origins,
+		func(o resolve.Origin) bool { return o.Unknown && len(o.Trace) == 1 })
 }
 
 func (t template) hopLimit() int {
@@ -95,7 +98,9 @@ func (t template) securityGroups() fact.IDs {
 	groups := t.IDs(cluster.GroupTypes, "vpc_security_group_ids")
 	if len(t.Raw("network_interfaces").Items()) > 0 {
 		onInterface := t.IDs(cluster.GroupTypes, "network_interfaces", "security_groups")
-		groups = fact.IDs{List: append(groups.List, onInterface.List...), Partial: groups.Partial || onInterface.Partial}
+		groups = fact.IDs{
+			List: append(groups.List, onInterface.List...), Partial: groups.Partial || onInterface.Partial,
+		}
 	}
 	return groups
 }
@@ -104,7 +109,8 @@ func (t template) role() string {
 	if t.Resource == nil {
 		return ""
 	}
-	profile := t.FirstLinked([]string{"aws_iam_instance_profile"}, "iam_instance_profile.arn", "iam_instance_profile.name")
+	profile := t.FirstLinked([]string{"aws_iam_instance_profile"}, "iam_instance_profile.arn",
+		"iam_instance_profile.name")
 	if profile == nil {
 		return ""
 	}
@@ -129,7 +135,8 @@ func (t template) conflicts(group reading.Side, sent []string) []eks.TemplateCon
 	if slices.Contains(sent, "launch_template") {
 		add(t.has("iam_instance_profile"), "", "iam_instance_profile")
 		add(t.has("network_interfaces", "subnet_id"), "", "network_interfaces.subnet_id")
-		add(t.has("vpc_security_group_ids") && t.has("network_interfaces", "security_groups"), "", "network_interfaces.security_groups")
+		add(t.has("vpc_security_group_ids") &&
+			t.has("network_interfaces", "security_groups"), "", "network_interfaces.security_groups")
 		add(t.has("instance_initiated_shutdown_behavior"), "", "instance_initiated_shutdown_behavior")
 		add(t.Resource != nil && t.Flag("hibernation_options", "configured"), "", "hibernation_options")
 	}

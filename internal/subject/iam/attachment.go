@@ -43,7 +43,9 @@ func AttachedPolicy(s reading.Side) string {
 
 // readAttachmentLists reads resources that each hold several attachments.
 func readAttachmentLists(rd *reading.Reader, resourceType string, list func(reading.Side) []Attachment) {
-	for _, change := range reading.Changes(rd, rd.Managed(resourceType), func(s reading.Side) *[]Attachment { return new(list(s)) }) {
+	for _, change := range reading.Changes(rd, rd.Managed(resourceType), func(s reading.Side) *[]Attachment {
+		return new(list(s))
+	}) {
 		var before, after []Attachment
 		if change.Before != nil {
 			before = *change.Before
@@ -82,7 +84,8 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 	before, after := fact.ValueOr(former.Before()), fact.ValueOr(role.After())
 	for _, policy := range slices.Concat(before.Policies, after.Policies) {
 		if all[policy] == nil {
-			all.File(policy, ownPolicy(role, slices.Contains(before.Policies, policy), slices.Contains(after.Policies, policy)))
+			all.File(policy,
+				ownPolicy(role, slices.Contains(before.Policies, policy), slices.Contains(after.Policies, policy)))
 		}
 	}
 	detachUnlisted(all)
@@ -93,13 +96,17 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 		if role.Renewed() {
 			stays = h.Addition() != nil && !h.Undone()
 		}
-		if after.SetsPolicies && role.Holding().Action != op.None && slices.Contains(before.Policies, policy) != slices.Contains(after.Policies, policy) {
+		if after.SetsPolicies && role.Holding().Action != op.None &&
+			slices.Contains(before.Policies, policy) != slices.Contains(after.Policies, policy) {
 			stays = slices.Contains(after.Policies, policy)
 		}
 		policies = append(policies, eks.IAMPolicy{
-			ARN: policy, Name: policy[strings.LastIndexByte(policy, '/')+1:], AWSManaged: strings.Contains(policy, ":iam::aws:policy/"),
-			Unknown: policy == UnknownPolicy, Holding: h.Holding(),
-			Presence: eks.Presence{Before: h.Before() != nil || h.Holding().Vanished, After: stays && d.Exists(arn).After},
+			ARN: policy, Name: policy[strings.LastIndexByte(policy, '/')+1:],
+			AWSManaged: strings.Contains(policy, ":iam::aws:policy/"),
+			Unknown:    policy == UnknownPolicy, Holding: h.Holding(),
+			Presence: eks.Presence{
+				Before: h.Before() != nil || h.Holding().Vanished, After: stays && d.Exists(arn).After,
+			},
 		})
 	}
 	return policies
@@ -125,7 +132,9 @@ func detachUnlisted(all fact.Histories[string, Attachment]) {
 // ownPolicy describes a policy that only the role's own managed_policy_arns shows.
 func ownPolicy(role *fact.History[Principal], before, after bool) fact.Change[Attachment] {
 	attachment := &Attachment{}
-	change := fact.Change[Attachment]{Resource: fact.Doing(role.Holding().Resource, op.None), Before: attachment, After: attachment}
+	change := fact.Change[Attachment]{
+		Resource: fact.Doing(role.Holding().Resource, op.None), Before: attachment, After: attachment,
+	}
 	change.CreateFirst = false
 	startsWithout := !before || role.Renewed()
 	switch sets := fact.ValueOr(role.After()).SetsPolicies; {

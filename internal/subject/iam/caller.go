@@ -27,7 +27,9 @@ func readCallers(rd *reading.Reader) {
 	}
 	for _, r := range rd.All("aws_caller_identity") {
 		if r.Existed() {
-			add(Caller{rd.Built(iamarn.Parse(r.Before.Get("arn").Text()).String(), r.Before), "caller", rd.ProviderKey(r)})
+			add(Caller{
+				rd.Built(iamarn.Parse(r.Before.Get("arn").Text()).String(), r.Before), "caller", rd.ProviderKey(r),
+			})
 		}
 	}
 }

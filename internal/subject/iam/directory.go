@@ -13,7 +13,9 @@ import (
 // TrustedBy lists the roles that trust an IAM OIDC provider on one side of the apply.
 func (d *Directory) TrustedBy(issuer Issuer, side func(*fact.History[Principal]) *Principal) []string {
 	return slices.DeleteFunc(slices.Sorted(slices.Values(d.Trusting[issuer])), func(arn string) bool {
-		return !slices.ContainsFunc(fact.ValueOr(side(d.Principals[arn])).Trusts, func(party string) bool { return strings.HasSuffix(party, "/"+issuer.Host) })
+		return !slices.ContainsFunc(fact.ValueOr(side(d.Principals[arn])).Trusts, func(party string) bool {
+			return strings.HasSuffix(party, "/"+issuer.Host)
+		})
 	})
 }
 
@@ -46,9 +48,11 @@ type Issuer struct {
 // NewDirectory joins what the inventories say about IAM.
 func NewDirectory(run fact.Run) *Directory {
 	d := &Directory{
-		Principals: fact.Histories[string, Principal]{}, Successors: map[string]string{}, Spellings: map[string][]string{},
-		Trusting: map[Issuer][]string{}, callers: map[*fact.Inventory][]Caller{}, attachments: map[string][]fact.Change[Attachment]{},
-		inline: map[string][]fact.Change[inlinePolicy]{},
+		Principals: fact.Histories[string, Principal]{}, Successors: map[string]string{},
+		Spellings: map[string][]string{},
+		Trusting:  map[Issuer][]string{}, callers: map[*fact.Inventory][]Caller{},
+		attachments: map[string][]fact.Change[Attachment]{},
+		inline:      map[string][]fact.Change[inlinePolicy]{},
 	}
 	for _, inv := range run {
 		if inv.Origin == eks.FromLive {
@@ -60,7 +64,8 @@ func NewDirectory(run fact.Run) *Directory {
 			d.addPrincipal(change)
 		}
 		for _, change := range fact.Objects[Attachment](inv) {
-			fact.Split(change, func(a *Attachment) string { return iamarn.Identity(a.Role) }, fact.AppendTo(d.attachments))
+			fact.Split(change, func(a *Attachment) string { return iamarn.Identity(a.Role) },
+				fact.AppendTo(d.attachments))
 		}
 		for _, change := range fact.Objects[inlinePolicy](inv) {
 			fact.Split(change, func(p *inlinePolicy) string { return iamarn.Identity(p.Role) }, fact.AppendTo(d.inline))

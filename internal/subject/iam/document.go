@@ -12,7 +12,9 @@ import (
 
 // Statements returns the Allow statements of an IAM policy document.
 func Statements(document val.Value) []val.Value {
-	return slices.DeleteFunc(authz.Statements(document.Document()), func(statement val.Value) bool { return statement.Get("Effect").Text() != "Allow" })
+	return slices.DeleteFunc(authz.Statements(document.Document()), func(statement val.Value) bool {
+		return statement.Get("Effect").Text() != "Allow"
+	})
 }
 
 // policyAt returns the text of a policy, with holes where it is unknown. Without source, one that comes straight from a

@@ -12,7 +12,8 @@ var Reading = reading.Subject{
 		"aws_iam_user":                   "name!:string arn!:string path:string",
 		"aws_iam_role_policy_attachment": "role!:string policy_arn!:string",
 
-		"aws_iam_roles": "", "aws_iam_role_policy": "", "aws_iam_policy_document": "", "aws_iam_policy_attachment": "", exclusiveListType: "", "aws_iam_session_context": "", "aws_caller_identity": "",
+		"aws_iam_roles": "", "aws_iam_role_policy": "", "aws_iam_policy_document": "", "aws_iam_policy_attachment": "",
+		exclusiveListType: "", "aws_iam_session_context": "", "aws_caller_identity": "",
 	},
 	NamedAtApply: []string{"aws_iam_role", "aws_iam_user", "aws_iam_instance_profile"},
 	Predictions:  predictions,

@@ -46,5 +46,7 @@ func TestAPolicyThatIsUnknownInThePlanKeepsItsStatements(t *testing.T) {
 	if _, err := reading.Read([]reading.Subject{iam.Reading, probe}, in); err != nil {
 		t.Fatal(err)
 	}
-	subjecttest.Find(t, passed, func(resource string) bool { return resource == inAccount+"role/KarpenterNodeRole-render" })
+	subjecttest.Find(t, passed, func(resource string) bool {
+		return resource == inAccount+"role/KarpenterNodeRole-render"
+	})
 }

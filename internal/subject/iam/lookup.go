@@ -9,7 +9,9 @@ import (
 var (
 	// RoleTypes lists the resource types that stand for a role.
 	RoleTypes      = []string{"aws_iam_role"}
-	principalTypes = []string{"aws_iam_role", "aws_iam_user", "aws_iam_roles", "aws_iam_session_context", "aws_caller_identity"}
+	principalTypes = []string{
+		"aws_iam_role", "aws_iam_user", "aws_iam_roles", "aws_iam_session_context", "aws_caller_identity",
+	}
 )
 
 // PrincipalAt resolves an argument that holds a principal's ARN. Failing that, it returns the candidates.

@@ -38,12 +38,16 @@ type Principal struct {
 }
 
 func readIAM(rd *reading.Reader) {
-	known := slices.DeleteFunc(rd.All("aws_iam_role", "aws_iam_user"), func(r *planparse.Resource) bool { return r.Action == op.Read })
+	known := slices.DeleteFunc(rd.All("aws_iam_role", "aws_iam_user"), func(r *planparse.Resource) bool {
+		return r.Action == op.Read
+	})
 	reading.Record(rd, known, readPrincipal)
 	for _, lookup := range rd.All("aws_iam_roles") {
 		for _, arn := range rd.Before(lookup).Texts("arns") {
 			found := &Principal{ARN: arn, FixedName: true}
-			fact.Add(rd.Found, fact.Change[Principal]{Resource: eks.Resource{Action: op.None, Origin: eks.FromPlan}, Before: found, After: found})
+			fact.Add(rd.Found, fact.Change[Principal]{
+				Resource: eks.Resource{Action: op.None, Origin: eks.FromPlan}, Before: found, After: found,
+			})
 		}
 	}
 	reading.Record(rd, rd.Managed("aws_iam_role_policy_attachment"), func(s reading.Side) *Attachment {
@@ -54,7 +58,9 @@ func readIAM(rd *reading.Reader) {
 	})
 	readAttachmentLists(rd, "aws_iam_policy_attachment", func(s reading.Side) (attachments []Attachment) {
 		for _, role := range s.Value("roles").Leaves() {
-			attachments = append(attachments, Attachment{s.Reader.Built(principalARN(s, iamarn.Role, "", role.Text()), role), AttachedPolicy(s)})
+			attachments = append(attachments, Attachment{
+				s.Reader.Built(principalARN(s, iamarn.Role, "", role.Text()), role), AttachedPolicy(s),
+			})
 		}
 		return attachments
 	})
@@ -105,5 +111,8 @@ func OwnARN(s reading.Side) string {
 // principalARN builds the ARN of a role or user in the resource's own account.
 func principalARN(s reading.Side, kind iamarn.Kind, path, name string) string {
 	at := s.Place()
-	return iamarn.ARN{Partition: at.Partition, Account: cmp.Or(at.Account, iamarn.AnyAccount), Kind: kind, Path: cmp.Or(path, "/"), Name: name}.String()
+	return iamarn.ARN{
+		Partition: at.Partition, Account: cmp.Or(at.Account, iamarn.AnyAccount), Kind: kind, Path: cmp.Or(path, "/"),
+		Name: name,
+	}.String()
 }

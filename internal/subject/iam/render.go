@@ -15,13 +15,17 @@ import (
 func renderDocument(s reading.Side) val.Value {
 	own, stale := ownStatements(s)
 	sources, overrides := s.Value("source_policy_documents"), s.Value("override_policy_documents")
-	if slices.ContainsFunc([]val.Value{own, sources, overrides}, func(list val.Value) bool { return list.Unknown == true }) {
+	if slices.ContainsFunc([]val.Value{own, sources, overrides}, func(list val.Value) bool {
+		return list.Unknown == true
+	}) {
 		return val.Value{}
 	}
 	var statements []val.Value
 	merge := func(next val.Value) {
 		sid := next.Get("Sid").Text()
-		statements = append(slices.DeleteFunc(statements, func(earlier val.Value) bool { return sid != "" && earlier.Get("Sid").Text() == sid }), next)
+		statements = append(slices.DeleteFunc(statements, func(earlier val.Value) bool {
+			return sid != "" && earlier.Get("Sid").Text() == sid
+		}), next)
 	}
 	for _, document := range sources.Items() {
 		for _, statement := range authz.Statements(document.Document()) {
@@ -36,7 +40,9 @@ func renderDocument(s reading.Side) val.Value {
 			merge(statement)
 		}
 	}
-	text, _ := json.Marshal(map[string]any{"Version": "2012-10-17", "Statement": val.List(statements).Outlined()}) // it came from JSON
+	text, _ := json.Marshal(map[string]any{
+		"Version": "2012-10-17", "Statement": val.List(statements).Outlined(),
+	}) // it came from JSON
 	for _, url := range stale {
 		text = bytes.ReplaceAll(text, []byte(url), []byte(val.Hole))
 	}
@@ -48,7 +54,8 @@ func renderDocument(s reading.Side) val.Value {
 func renderStatement(block val.Value) val.Value {
 	statement := map[string]val.Value{"Effect": {Data: "Allow"}}
 	for argument, element := range map[string]string{
-		"sid": "Sid", "effect": "Effect", "actions": "Action", "not_actions": "NotAction", "resources": "Resource", "not_resources": "NotResource",
+		"sid": "Sid", "effect": "Effect", "actions": "Action", "not_actions": "NotAction", "resources": "Resource",
+		"not_resources": "NotResource",
 	} {
 		if value := block.Get(argument); value.Set() {
 			statement[element] = value
@@ -56,7 +63,9 @@ func renderStatement(block val.Value) val.Value {
 	}
 	for argument, element := range map[string]string{"principals": "Principal", "not_principals": "NotPrincipal"} {
 		if blocks := block.Get(argument); !isEmpty(blocks) {
-			statement[element] = grouped(blocks, "type", func(blocks val.Value) val.Value { return pooled(blocks, "identifiers") })
+			statement[element] = grouped(blocks, "type", func(blocks val.Value) val.Value {
+				return pooled(blocks, "identifiers")
+			})
 		}
 	}
 	if blocks := block.Get("condition"); !isEmpty(blocks) {

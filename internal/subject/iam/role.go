@@ -45,10 +45,14 @@ func (d *Directory) spellingThat(arn string, passes func(*fact.History[Principal
 
 // LostPolicies lists the attachments and inline policies that stay in the state while their role is recreated.
 func (d *Directory) LostPolicies(arn string) []eks.IAMPolicy {
-	lost := slices.DeleteFunc(d.Policies(arn), func(p eks.IAMPolicy) bool { return !p.Before || p.After || p.Action == op.Delete })
+	lost := slices.DeleteFunc(d.Policies(arn), func(p eks.IAMPolicy) bool {
+		return !p.Before || p.After || p.Action == op.Delete
+	})
 	for _, change := range d.inline[iamarn.Identity(arn)] {
 		if change.Before != nil && !change.Action.Removes() {
-			lost = append(lost, eks.IAMPolicy{Name: change.Before.Name, Holding: fact.HeldBy(change.Resource), Presence: eks.Presence{Before: true}})
+			lost = append(lost, eks.IAMPolicy{
+				Name: change.Before.Name, Holding: fact.HeldBy(change.Resource), Presence: eks.Presence{Before: true},
+			})
 		}
 	}
 	return lost
@@ -57,10 +61,14 @@ func (d *Directory) LostPolicies(arn string) []eks.IAMPolicy {
 // TrustPolicy returns a role's trust policy on one side of the apply, if anything shows it.
 func (d *Directory) TrustPolicy(arn string, isAfter bool) (document val.Value, inSight bool) {
 	h := d.Principals[arn]
-	if changed := h.Find(func(c fact.Change[Principal]) bool { return c.After != nil && c.Action != op.None }); isAfter && changed != nil {
+	if changed := h.Find(func(c fact.Change[Principal]) bool {
+		return c.After != nil && c.Action != op.None
+	}); isAfter && changed != nil {
 		return changed.After.TrustPolicy.Document(), true
 	}
-	if shown := h.Find(func(c fact.Change[Principal]) bool { return c.Before != nil && c.Before.TrustPolicy.Set() }); shown != nil {
+	if shown := h.Find(func(c fact.Change[Principal]) bool {
+		return c.Before != nil && c.Before.TrustPolicy.Set()
+	}); shown != nil {
 		return shown.Before.TrustPolicy.Document(), true
 	}
 	return val.Value{}, false
@@ -78,7 +86,10 @@ func (d *Directory) TrustOf(arn string, services []string) (change eks.Trust) {
 		return change
 	}
 	for _, service := range services {
-		request := authz.Request{Action: "sts:AssumeRole", Kind: "Service", Callers: []string{service + ".amazonaws.com", service + ".amazonaws.com.cn"}}
+		request := authz.Request{
+			Action: "sts:AssumeRole", Kind: "Service",
+			Callers: []string{service + ".amazonaws.com", service + ".amazonaws.com.cn"},
+		}
 		if authz.Evaluate(before, request).Answer != fact.No && authz.Evaluate(after, request).Answer == fact.No {
 			change.LostService = request.Callers[0]
 		}

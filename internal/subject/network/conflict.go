@@ -40,7 +40,9 @@ func (s site) mayRepeatOwnRule(group string, direction eks.Part, e *entry[Permis
 	return isNew && isAllOut && s.unread[group] && (e.item.Peer == group || s.is.IPv6 && e.item.Peer == "::/0")
 }
 
-func conflictOf(e *entry[Permission], rules *list[Permission], timelines fact.Timelines) (kind eks.ConflictKind, resource, other eks.Resource) {
+func conflictOf(
+	e *entry[Permission], rules *list[Permission], timelines fact.Timelines,
+) (kind eks.ConflictKind, resource, other eks.Resource) {
 	isStandalone := func(c claim) bool { return !c.whole }
 	holder := claim{Resource: byEKS}
 	if len(e.holders) > 0 {
@@ -59,7 +61,9 @@ func conflictOf(e *entry[Permission], rules *list[Permission], timelines fact.Ti
 		return eks.Duplicate, e.adders[0].Resource, holder.Resource
 	case revoker != nil && !e.isUnlisted && !e.adders[0].whole && slices.ContainsFunc(e.revokers, isStandalone):
 		timing := timelines.Handover(e.adders[0].Resource, *revoker)
-		return map[eks.Timing]eks.ConflictKind{eks.Earlier: eks.Duplicate, eks.Racing: eks.RuleRace, eks.Unclear: eks.RuleRace}[timing], e.adders[0].Resource, *revoker
+		return map[eks.Timing]eks.ConflictKind{
+			eks.Earlier: eks.Duplicate, eks.Racing: eks.RuleRace, eks.Unclear: eks.RuleRace,
+		}[timing], e.adders[0].Resource, *revoker
 	case e.isUnlisted:
 		return eks.Mixed, e.adders[0].Resource, *rules.exclusive
 	case rules.inline != nil && !e.adders[0].whole:
@@ -75,7 +79,10 @@ type groupClash struct {
 }
 
 func readNameClashes(rd *reading.Reader) {
-	named := cluster.Named{Kind: "security group", NameArgument: "name", Name: func(s reading.Side) (string, string) { return s.Text("vpc_id"), s.Text("name") }}
+	named := cluster.Named{
+		Kind: "security group", NameArgument: "name",
+		Name: func(s reading.Side) (string, string) { return s.Text("vpc_id"), s.Text("name") },
+	}
 	for _, clash := range named.Clashes(rd, rd.Managed("aws_security_group")) {
 		fact.Add(rd.Found, groupClash{clash.NameClash, clash.Holder.Text("id")})
 	}

@@ -126,7 +126,8 @@ func (v view) byDefaultRoute(w way, follow func(Route) passage) passage {
 		if isFollowed(e.item) {
 			onward = follow(e.item)
 		}
-		result = either(both(passage{open: fact.Yes}.losing(e.revoker(), eks.RoutePart, "").losing(w.loss, eks.RoutePart, ""), onward), result)
+		result = either(both(passage{open: fact.Yes}.losing(e.revoker(), eks.RoutePart, "").losing(w.loss,
+			eks.RoutePart, ""), onward), result)
 	}
 	return result
 }
@@ -215,9 +216,11 @@ func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint)
 	}
 	switch {
 	case !endpoint.IsGateway:
-		// Where in the VPC the interface lives is not read, so a rule for a range is held against the nodes' own subnet.
+		// Where in the VPC the interface lives is not read, so a rule for a range is held against the nodes' own
+		// subnet.
 		from, to := party{n.groups, fact.IDs{List: []string{subnet}}}, party{groups: attached}
-		result := both(v.filter(to, eks.Ingress, https, from), either(v.filter(from, eks.Egress, https, to), v.filter(from, eks.Egress, https, party{attached, from.subnets})))
+		result := both(v.filter(to, eks.Ingress, https, from), either(v.filter(from, eks.Egress, https, to),
+			v.filter(from, eks.Egress, https, party{attached, from.subnets})))
 		if !endpoint.PrivateDNS { // a private zone may lead the name there
 			result.open = min(result.open, fact.Maybe)
 		}

@@ -74,7 +74,9 @@ func TestTheOnlyWayOutLedOutOfSight(t *testing.T) {
 	v.drop(lostRoute)
 	v.set(table, object{"propagating_vgws": []any{"vgw-1"}})
 	v.update(table, object{"propagating_vgws": []any{}})
-	announced := &network.Listing[network.Route]{Owner: v.id(table), Whole: true, Items: []network.Route{{"0.0.0.0/0", network.Propagated, "vgw-1"}}}
+	announced := &network.Listing[network.Route]{
+		Owner: v.id(table), Whole: true, Items: []network.Route{{"0.0.0.0/0", network.Propagated, "vgw-1"}},
+	}
 	fact.Add(&v.live, fact.Change[network.Listing[network.Route]]{Resource: byEKS, Before: announced, After: announced})
 	subjecttest.Equal(t, "propagation", fate(v.flow(eks.NodesToAWS)), "unknown to closed, by "+table)
 }

@@ -13,7 +13,8 @@ type Endpoint struct {
 	ID, VPC string
 	// Service is as in ecr.api. It is empty when that is not known.
 	Service string
-	// IsGateway is true for one that a route leads to, and PrivateDNS for an interface that the service's name leads to.
+	// IsGateway is true for one that a route leads to, and PrivateDNS for an interface that the service's name leads
+	// to.
 	IsGateway, PrivateDNS bool
 }
 
@@ -51,8 +52,11 @@ func readEndpoints(rd *reading.Reader) {
 		}
 		return listing
 	})
-	reading.Record(rd, rd.Managed("aws_vpc_endpoint_route_table_association", "aws_vpc_endpoint_security_group_association"), func(s reading.Side) *Listing[Attached] {
+	reading.Record(rd, rd.Managed("aws_vpc_endpoint_route_table_association",
+		"aws_vpc_endpoint_security_group_association"), func(s reading.Side) *Listing[Attached] {
 		id := s.ID(tableTypes, "route_table_id") + s.ID(cluster.GroupTypes, "security_group_id")
-		return &Listing[Attached]{Owner: s.ID(endpointTypes, "vpc_endpoint_id"), Items: []Attached{Attached(id)}, Partial: id == ""}
+		return &Listing[Attached]{
+			Owner: s.ID(endpointTypes, "vpc_endpoint_id"), Items: []Attached{Attached(id)}, Partial: id == "",
+		}
 	})
 }

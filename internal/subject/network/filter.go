@@ -43,7 +43,9 @@ func (v view) between(from, to party, s service) passage {
 func (v view) filter(own party, direction eks.Part, s service, other party) passage {
 	result := passage{open: fact.Yes}
 	for _, subnet := range v.subnetsOf(other) {
-		result = both(result, v.anyRule(own, direction, s, func(peer string) fact.Answer { return v.fits(peer, other.groups, subnet) }))
+		result = both(result, v.anyRule(own, direction, s, func(peer string) fact.Answer {
+			return v.fits(peer, other.groups, subnet)
+		}))
 	}
 	if result.open == fact.No {
 		result.lacks = lack{part: direction, group: last(own.groups.List), peer: last(other.groups.List)}
@@ -86,7 +88,8 @@ func (v view) anyRule(own party, direction eks.Part, s service, fits func(peer s
 		}
 		for _, e := range entries {
 			if e.item.carries(s) {
-				result = either(result, passage{open: min(ceiling, fits(e.item.Peer))}.losing(e.revoker(), direction, e.item.Peer))
+				result = either(result,
+					passage{open: min(ceiling, fits(e.item.Peer))}.losing(e.revoker(), direction, e.item.Peer))
 			}
 		}
 	}

@@ -37,7 +37,8 @@ func (s site) flowsOf(p *pool) []eks.Flow {
 
 const (
 	kubeletPort = 10250
-	// commonWebhookPort is the default of controller-runtime, and so of the load balancer controller and most operators.
+	// commonWebhookPort is the default of controller-runtime, and so of the load balancer controller and most
+	// operators.
 	commonWebhookPort = 9443
 )
 
@@ -47,7 +48,8 @@ func (s site) webhookPorts(p *pool) []int {
 	for _, group := range fact.ValueOr(p.was).groups.List {
 		entries, _ := s.rules.at(RulesOf(group, eks.Ingress), before)
 		for _, e := range entries {
-			isOwnRule := e.item.Protocol == "tcp" && e.item.From == e.item.To && e.item.From != kubeletPort && e.item.From != 53
+			isOwnRule := e.item.Protocol == "tcp" && e.item.From == e.item.To && e.item.From != kubeletPort &&
+				e.item.From != 53
 			if isOwnRule && len(e.revokers) > 0 && slices.Contains(controlPlane(&s.was).groups.List, e.item.Peer) {
 				ports = append(ports, e.item.From)
 			}
@@ -72,7 +74,10 @@ func (s site) fromOutside(v view, _ *nodes) passage {
 
 func (s site) flow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flow {
 	was, is := passage{}, follow(s.at(after), p.is)
-	flow := eks.Flow{Kind: kind, Nodes: p.names, Protocol: to.protocol, Port: to.port, Before: eks.NoFlow, After: flowState(is.open), Cause: p.resource}
+	flow := eks.Flow{
+		Kind: kind, Nodes: p.names, Protocol: to.protocol, Port: to.port, Before: eks.NoFlow, After: flowState(is.open),
+		Cause: p.resource,
+	}
 	if p.was != nil {
 		was = follow(s.at(before), p.was)
 		flow.Before = flowState(was.open)
@@ -90,7 +95,10 @@ func (s site) flow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flo
 	case p.resource.Action == op.None:
 		flow.Cause = s.cluster.Resource
 	}
-	flow.Lacks = eks.Lack{Part: cmp.Or(is.lacks.part, eks.NoPart), Group: s.groupRef(is.lacks.group), Peer: s.groupRef(is.lacks.peer), Table: byEKS, Services: is.lacks.services}
+	flow.Lacks = eks.Lack{
+		Part: cmp.Or(is.lacks.part, eks.NoPart), Group: s.groupRef(is.lacks.group), Peer: s.groupRef(is.lacks.peer),
+		Table: byEKS, Services: is.lacks.services,
+	}
 	rules := fact.ValueOr(s.rules.lists[RulesOf(is.lacks.group, is.lacks.part)])
 	flow.Lacks.Inline, flow.Lacks.Exclusive = rules.inline != nil, rules.exclusive != nil
 	return flow

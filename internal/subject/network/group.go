@@ -74,14 +74,17 @@ func ClustersTagged(keys []string) []string {
 func readGroups(rd *reading.Reader) {
 	groups := rd.Managed(cluster.GroupTypes...)
 	reading.Record(rd, rd.All(cluster.GroupTypes...), func(s reading.Side) *Group {
-		return &Group{ID: s.Text("id"), Clusters: ClustersTagged(append(s.Value("tags").Keys(), s.Raw("tags_all").Keys()...))}
+		return &Group{
+			ID: s.Text("id"), Clusters: ClustersTagged(append(s.Value("tags").Keys(), s.Raw("tags_all").Keys()...)),
+		}
 	})
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
 		reading.Record(rd, groups, func(s reading.Side) *Listing[Permission] { return readInline(s, direction) })
 	}
 	reading.Record(rd, rd.Managed(ruleTypes...), readRule)
 	readExclusiveLists(rd)
-	entriesChange := slices.ContainsFunc(rd.Managed("aws_ec2_managed_prefix_list_entry"), func(r *planparse.Resource) bool { return r.Action != op.None })
+	entriesChange := slices.ContainsFunc(rd.Managed("aws_ec2_managed_prefix_list_entry"),
+		func(r *planparse.Resource) bool { return r.Action != op.None })
 	reading.Record(rd, rd.Managed(prefixListTypes...), func(s reading.Side) *prefixList {
 		if entriesChange || !s.Value("entry").Known() {
 			return nil
@@ -114,7 +117,9 @@ func readInline(s reading.Side, direction eks.Part) *Listing[Permission] {
 		return nil
 	}
 	blocks, written := inline(s, string(direction))
-	listing := &Listing[Permission]{Owner: RulesOf(id, direction), Whole: true, Partial: blocks.Unknown == true, Written: written}
+	listing := &Listing[Permission]{
+		Owner: RulesOf(id, direction), Whole: true, Partial: blocks.Unknown == true, Written: written,
+	}
 	for _, block := range blocks.Items() {
 		var peers []string
 		for _, argument := range []string{"cidr_blocks", "ipv6_cidr_blocks", "prefix_list_ids", "security_groups"} {
@@ -150,8 +155,11 @@ func addPermissions(listing *Listing[Permission], protocol, fromPort, toPort val
 
 // readRule reads a standalone rule of either kind. Its arguments for a peer exclude each other, but for prefix lists.
 func readRule(s reading.Side) *Listing[Permission] {
-	group, direction := s.ID(cluster.GroupTypes, "security_group_id"), map[string]eks.Part{ingressRuleType: eks.Ingress, egressRuleType: eks.Egress}[s.Type]
-	protocol, source, ranges := "ip_protocol", "referenced_security_group_id", []string{"cidr_ipv4", "cidr_ipv6", "prefix_list_id"}
+	group := s.ID(cluster.GroupTypes, "security_group_id")
+	direction := map[string]eks.Part{ingressRuleType: eks.Ingress, egressRuleType: eks.Egress}[s.Type]
+	protocol := "ip_protocol"
+	source := "referenced_security_group_id"
+	ranges := []string{"cidr_ipv4", "cidr_ipv6", "prefix_list_id"}
 	if direction == "" {
 		direction = eks.Part(s.Text("type"))
 		protocol, source, ranges = "protocol", "source_security_group_id", []string{"cidr_blocks", "ipv6_cidr_blocks"}

@@ -8,7 +8,8 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
-// Listing is what one resource puts on a list that several can write, such as a group's inbound rules or a table's routes.
+// Listing is what one resource puts on a list that several can write, such as a group's inbound rules or a table's
+// routes.
 type Listing[T comparable] struct {
 	// Owner names the list. It is empty when that is not known.
 	Owner string
@@ -57,7 +58,9 @@ func (e *entry[T]) isThere(when moment) bool {
 	case before:
 		return len(e.holders) > 0
 	case during:
-		return isKept || slices.ContainsFunc(e.adders, func(c claim) bool { return c.Action != op.Replace || c.CreateFirst || c.whole })
+		return isKept || slices.ContainsFunc(e.adders, func(c claim) bool {
+			return c.Action != op.Replace || c.CreateFirst || c.whole
+		})
 	}
 	return isKept || len(e.adders) > 0
 }

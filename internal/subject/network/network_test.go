@@ -23,7 +23,8 @@ func TestFlowsOfARealPlan(t *testing.T) {
 		got = append(got, fmt.Sprint(flow.Kind, " ", flow.Protocol, " ", flow.Before, " ", flow.After))
 	}
 	subjecttest.Equal(t, "flows", got, []string{
-		"nodes-to-api tcp open open", "api-to-kubelet tcp open open", "api-to-webhook tcp closed closed", "dns udp open closed", "dns tcp open open",
+		"nodes-to-api tcp open open", "api-to-kubelet tcp open open", "api-to-webhook tcp closed closed",
+		"dns udp open closed", "dns tcp open open",
 		"nodes-to-aws tcp open open", "nodes-to-aws tcp open open", "outside-to-api tcp closed closed",
 	})
 }
@@ -62,8 +63,13 @@ func (w *world) rules(n int) []rule {
 	var rules []rule
 	for range n {
 		ports := pick(w, [2]int{443, 443}, [2]int{53, 53}, [2]int{0, 65535}, [2]int{1025, 65535}, [2]int{22, 22})
-		peer := pick(w, append([]string{"0.0.0.0/0", "10.40.0.0/16", "10.40.0.0/20", "10.40.0.0/24", "192.168.0.0/16", "::/0", "pl-1"}, w.groups...)...)
-		rules = append(rules, rule{pick(w, w.groups...), pick(w, eks.Ingress, eks.Egress), network.Permission{pick(w, "tcp", "udp", "-1", "6"), ports[0], ports[1], peer}})
+		peer := pick(w, append([]string{
+			"0.0.0.0/0", "10.40.0.0/16", "10.40.0.0/20", "10.40.0.0/24", "192.168.0.0/16", "::/0", "pl-1",
+		}, w.groups...)...)
+		rules = append(rules, rule{
+			pick(w, w.groups...), pick(w, eks.Ingress, eks.Egress),
+			network.Permission{pick(w, "tcp", "udp", "-1", "6"), ports[0], ports[1], peer},
+		})
 	}
 	return rules
 }
@@ -76,7 +82,10 @@ func (r rule) spell(form int) object {
 	if network.RangeOf(r.Peer).Addr().Is4() {
 		kind = 3
 	}
-	fields := object{"from_port": float64(r.From), "to_port": float64(r.To), "security_group_id": r.group, "type": string(r.direction), "protocol": r.Protocol, "ip_protocol": r.Protocol}
+	fields := object{
+		"from_port": float64(r.From), "to_port": float64(r.To), "security_group_id": r.group,
+		"type": string(r.direction), "protocol": r.Protocol, "ip_protocol": r.Protocol,
+	}
 	switch lists := []string{"security_groups", "prefix_list_ids", "ipv6_cidr_blocks", "cidr_blocks"}; {
 	case form == 2:
 		fields[[]string{"referenced_security_group_id", "prefix_list_id", "cidr_ipv6", "cidr_ipv4"}[kind]] = r.Peer
@@ -93,24 +102,36 @@ func (r rule) spell(form int) object {
 // flows gives the state of each flow, with the rules in the forms that are chosen, and with more routes.
 func (w *world) flows(rules []rule, form func() int, routes ...network.Route) []eks.FlowState {
 	in := w.input()
-	in.Resources = slices.DeleteFunc(in.Resources, func(r *planparse.Resource) bool { return r.Type == "aws_security_group_rule" || r.Type == "aws_route" })
+	in.Resources = slices.DeleteFunc(in.Resources, func(r *planparse.Resource) bool {
+		return r.Type == "aws_security_group_rule" || r.Type == "aws_route"
+	})
 	inline := map[string][]any{}
 	for i, r := range rules {
 		chosen := form()
 		if chosen == 0 {
-			inline[network.RulesOf(r.group, r.direction)] = append(inline[network.RulesOf(r.group, r.direction)], r.spell(0))
+			inline[network.RulesOf(r.group, r.direction)] = append(inline[network.RulesOf(r.group, r.direction)],
+				r.spell(0))
 			continue
 		}
-		kind, values := []string{1: "aws_security_group_rule", 2: "aws_vpc_security_group_" + string(r.direction) + "_rule"}[chosen], val.Value{Data: r.spell(chosen)}
-		standalone := *in.Resources[slices.IndexFunc(in.Resources, func(r *planparse.Resource) bool { return r.Type == "aws_vpc" })]
-		standalone.Type, standalone.Address, standalone.Before, standalone.After = kind, fmt.Sprint(kind, ".r", i), values, values
+		kind := []string{
+			1: "aws_security_group_rule", 2: "aws_vpc_security_group_" + string(r.direction) + "_rule",
+		}[chosen]
+		values := val.Value{Data: r.spell(chosen)}
+		standalone := *in.Resources[slices.IndexFunc(in.Resources, func(r *planparse.Resource) bool {
+			return r.Type == "aws_vpc"
+		})]
+		standalone.Type = kind
+		standalone.Address = fmt.Sprint(kind, ".r", i)
+		standalone.Before = values
+		standalone.After = values
 		in.Resources = append(in.Resources, &standalone)
 	}
 	var tables []string
 	for _, r := range in.Resources {
 		switch fields, _ := r.Before.Data.(object); {
 		case r.Type == "aws_security_group":
-			fields["ingress"], fields["egress"] = inline[network.RulesOf(fields["id"].(string), eks.Ingress)], inline[network.RulesOf(fields["id"].(string), eks.Egress)]
+			fields["ingress"], fields["egress"] = inline[network.RulesOf(fields["id"].(string), eks.Ingress)],
+				inline[network.RulesOf(fields["id"].(string), eks.Egress)]
 		case r.Type == "aws_route_table" && r.Name == "private":
 			fields["route"], tables = nil, append(tables, fields["id"].(string))
 		}
@@ -121,7 +142,9 @@ func (w *world) flows(rules []rule, form func() int, routes ...network.Route) []
 	}
 	for i, route := range routes {
 		listing := &network.Listing[network.Route]{Owner: tables[i%len(tables)], Items: []network.Route{route}}
-		fact.Add(inventory, fact.Change[network.Listing[network.Route]]{Resource: byEKS, Before: listing, After: listing})
+		fact.Add(inventory, fact.Change[network.Listing[network.Route]]{
+			Resource: byEKS, Before: listing, After: listing,
+		})
 	}
 	var states []eks.FlowState
 	for _, flow := range model.Build([]*fact.Inventory{inventory}, model.Options{}).Clusters[0].Flows {
@@ -133,7 +156,10 @@ func (w *world) flows(rules []rule, form func() int, routes ...network.Route) []
 func (w *world) routes(n int) []network.Route {
 	var routes []network.Route
 	for range n {
-		routes = append(routes, network.Route{Destination: pick(w, "0.0.0.0/0", "0.0.0.0/0", "10.0.0.0/8", "::/0"), Kind: pick(w, network.ToNAT, network.ToNAT, network.ToInternet, network.Beyond, network.ToPeer)})
+		routes = append(routes, network.Route{
+			Destination: pick(w, "0.0.0.0/0", "0.0.0.0/0", "10.0.0.0/8", "::/0"),
+			Kind:        pick(w, network.ToNAT, network.ToNAT, network.ToInternet, network.Beyond, network.ToPeer),
+		})
 	}
 	return routes
 }
@@ -162,7 +188,9 @@ func TestTheFormOfARuleChangesNoFlow(t *testing.T) {
 		w := newWorld(t, seed)
 		rules, routes := w.rules(14), w.routes(2)
 		inline := w.flows(rules, func() int { return 0 }, routes...)
-		for _, form := range []func() int{func() int { return 1 }, func() int { return 2 }, func() int { return w.IntN(3) }} {
+		for _, form := range []func() int{
+			func() int { return 1 }, func() int { return 2 }, func() int { return w.IntN(3) },
+		} {
 			subjecttest.Equal(t, fmt.Sprint("seed ", seed), w.flows(rules, form, routes...), inline)
 		}
 	}

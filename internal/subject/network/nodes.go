@@ -43,7 +43,10 @@ func ownGroup(c *cluster.State) fact.IDs {
 // controlPlane has the group that EKS makes, and those that the cluster names.
 func controlPlane(c *cluster.State) party {
 	own, given := ownGroup(c), fact.ValueOr(c).SecurityGroups
-	return party{fact.IDs{List: slices.Concat(own.List, given.List), Partial: own.Partial || given.Partial}, fact.ValueOr(c).Subnets}
+	return party{
+		fact.IDs{List: slices.Concat(own.List, given.List), Partial: own.Partial || given.Partial},
+		fact.ValueOr(c).Subnets,
+	}
 }
 
 // ofGroup gives a managed group the cluster's own security group, unless its launch template names any.

@@ -83,7 +83,9 @@ func readRoutes(rd *reading.Reader) {
 	reading.Record(rd, rd.Managed("aws_main_route_table_association"), func(s reading.Side) *Association {
 		return &Association{s.ID(vpcTypes, "vpc_id"), s.ID(tableTypes, "route_table_id")}
 	})
-	reading.Record(rd, rd.Managed(gatewayTypes...), func(s reading.Side) *internetGateway { return &internetGateway{s.Text("id")} })
+	reading.Record(rd, rd.Managed(gatewayTypes...), func(s reading.Side) *internetGateway {
+		return &internetGateway{s.Text("id")}
+	})
 	reading.Record(rd, rd.Managed(natTypes...), readNAT)
 }
 
@@ -94,7 +96,10 @@ func readTable(s reading.Side) *Listing[Route] {
 	}
 	blocks, written := inline(s, "route")
 	// The main table is also the VPC's, so nothing says that these are all its routes.
-	listing := &Listing[Route]{Owner: id, Whole: len(blocks.Items()) > 0 || s.Type == "aws_route_table", Partial: blocks.Unknown == true, Written: written}
+	listing := &Listing[Route]{
+		Owner: id, Whole: len(blocks.Items()) > 0 || s.Type == "aws_route_table", Partial: blocks.Unknown == true,
+		Written: written,
+	}
 	for _, block := range blocks.Items() {
 		route := Route{Destination: destinationOf(s, block, "cidr_block", "ipv6_cidr_block")}
 		nat, gateway := block.Get("nat_gateway_id"), block.Get("gateway_id")
@@ -131,7 +136,9 @@ func hasTarget(route val.Value) bool {
 
 func destinationOf(s reading.Side, route val.Value, ipv4, ipv6 string) string {
 	return s.Reader.Text(val.Value{
-		Data: cmp.Or(route.Get(ipv4).Text(), route.Get(ipv6).Text(), route.Get("destination_prefix_list_id").Text()), Sensitive: route.Secret(),
+		Data: cmp.Or(route.Get(ipv4).Text(), route.Get(ipv6).Text(),
+			route.Get("destination_prefix_list_id").Text()),
+		Sensitive: route.Secret(),
 	})
 }
 

@@ -119,7 +119,8 @@ func (s site) blameFirstUser(flow *eks.Flow) {
 		_, wasUsed := s.formerUsers[service]
 		return wasUsed || s.users[service].Address == ""
 	}
-	if services := flow.Lacks.Services; !flow.Carried && len(services) > 0 && !slices.ContainsFunc(services, isOldNeed) {
+	if services := flow.Lacks.Services; !flow.Carried && len(services) > 0 &&
+		!slices.ContainsFunc(services, isOldNeed) {
 		flow.Cause, flow.Lacks.NewNeed = s.users[services[0]], services[0]
 	}
 }

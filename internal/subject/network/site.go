@@ -88,7 +88,9 @@ func (s site) groupsInUse() []string {
 }
 
 func (s site) groupRef(id string) eks.GroupRef {
-	ref := eks.GroupRef{Own: id != "" && (id == s.is.OwnGroup || id == s.was.OwnGroup), Resource: s.groups[id].Holding().Resource}
+	ref := eks.GroupRef{
+		Own: id != "" && (id == s.is.OwnGroup || id == s.was.OwnGroup), Resource: s.groups[id].Holding().Resource,
+	}
 	if id == "" {
 		ref.Resource = byEKS
 	} else if ref.Own {
@@ -135,7 +137,8 @@ func (s site) taggedGroups() []eks.TaggedGroups {
 func (s site) exits() []eks.Exit {
 	var former, later []string
 	for _, p := range s.pools {
-		former, later = append(former, s.at(before).gatewaysOf(p.was)...), append(later, s.at(after).gatewaysOf(p.is)...)
+		former = append(former, s.at(before).gatewaysOf(p.was)...)
+		later = append(later, s.at(after).gatewaysOf(p.is)...)
 	}
 	var exits []eks.Exit
 	for _, id := range distinct(later) {

@@ -24,8 +24,10 @@ func readSubnet(s reading.Side) *Subnet {
 		return nil
 	}
 	return &Subnet{
-		ID: s.Text("id"), Zone: s.Text("availability_zone"), ZoneID: s.Text("availability_zone_id"), VPC: s.ID(vpcTypes, "vpc_id"),
-		IPv4: RangeOf(s.Value("cidr_block").Text()), IPv6: RangeOf(s.Raw("ipv6_cidr_block").Text()), PublicIPs: s.Raw("map_public_ip_on_launch").Data != false,
+		ID: s.Text("id"), Zone: s.Text("availability_zone"), ZoneID: s.Text("availability_zone_id"),
+		VPC:  s.ID(vpcTypes, "vpc_id"),
+		IPv4: RangeOf(s.Value("cidr_block").Text()), IPv6: RangeOf(s.Raw("ipv6_cidr_block").Text()),
+		PublicIPs: s.Raw("map_public_ip_on_launch").Data != false,
 	}
 }
 

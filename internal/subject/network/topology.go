@@ -30,18 +30,22 @@ type topology struct {
 
 func newTopology(run fact.Run, clusters *cluster.Index) *topology {
 	t := &topology{
-		unread:       map[string]bool{},
-		vpcs:         fact.HistoriesOf(fact.Everywhere[vpc](run), func(v *vpc) string { return v.id }),
-		subnets:      fact.HistoriesOf(fact.Everywhere[Subnet](run), func(s *Subnet) string { return s.ID }),
-		groups:       fact.HistoriesOf(fact.Everywhere[Group](run), func(g *Group) string { return g.ID }),
-		prefixLists:  fact.HistoriesOf(fact.Everywhere[prefixList](run), func(p *prefixList) string { return p.id }),
-		associations: fact.HistoriesOf(fact.Everywhere[Association](run), func(a *Association) string { return a.Subject }),
-		nats:         fact.HistoriesOf(fact.Everywhere[NAT](run), func(n *NAT) string { return n.ID }),
-		gateways:     fact.HistoriesOf(fact.Everywhere[internetGateway](run), func(g *internetGateway) string { return g.id }),
-		endpoints:    map[string][]*fact.History[Endpoint]{},
-		rules:        newLedger(fact.Everywhere[Listing[Permission]](run)),
-		routes:       newLedger(fact.Everywhere[Listing[Route]](run)),
-		attached:     newLedger(fact.Everywhere[Listing[Attached]](run)),
+		unread:      map[string]bool{},
+		vpcs:        fact.HistoriesOf(fact.Everywhere[vpc](run), func(v *vpc) string { return v.id }),
+		subnets:     fact.HistoriesOf(fact.Everywhere[Subnet](run), func(s *Subnet) string { return s.ID }),
+		groups:      fact.HistoriesOf(fact.Everywhere[Group](run), func(g *Group) string { return g.ID }),
+		prefixLists: fact.HistoriesOf(fact.Everywhere[prefixList](run), func(p *prefixList) string { return p.id }),
+		associations: fact.HistoriesOf(fact.Everywhere[Association](run), func(a *Association) string {
+			return a.Subject
+		}),
+		nats: fact.HistoriesOf(fact.Everywhere[NAT](run), func(n *NAT) string { return n.ID }),
+		gateways: fact.HistoriesOf(fact.Everywhere[internetGateway](run), func(g *internetGateway) string {
+			return g.id
+		}),
+		endpoints: map[string][]*fact.History[Endpoint]{},
+		rules:     newLedger(fact.Everywhere[Listing[Permission]](run)),
+		routes:    newLedger(fact.Everywhere[Listing[Route]](run)),
+		attached:  newLedger(fact.Everywhere[Listing[Attached]](run)),
 	}
 	for _, h := range fact.Sorted(fact.Everywhere[Endpoint](run), func(e *Endpoint) string { return e.ID }) {
 		vpc := fact.ValueOr(cmp.Or(h.After(), h.Before())).VPC
@@ -60,7 +64,9 @@ func newTopology(run fact.Run, clusters *cluster.Index) *topology {
 func (t *topology) addOwnGroup(id string) {
 	for direction, peer := range map[eks.Part]string{eks.Ingress: id, eks.Egress: "0.0.0.0/0"} {
 		if id != "" && !t.rules.list(RulesOf(id, direction)).inSight {
-			listing := &Listing[Permission]{Owner: RulesOf(id, direction), Whole: true, Items: []Permission{NewPermission(anyProtocol, 0, 0, peer)}}
+			listing := &Listing[Permission]{
+				Owner: RulesOf(id, direction), Whole: true, Items: []Permission{NewPermission(anyProtocol, 0, 0, peer)},
+			}
 			t.rules.record(fact.Change[Listing[Permission]]{Resource: byEKS, Before: listing, After: listing})
 			t.unread[id] = true
 		}

@@ -65,7 +65,9 @@ func readProviders(rd *reading.Reader) {
 		provider.Objects = append(provider.Objects, eks.Object{
 			Address: r.Address, Type: r.Type, AddressParts: reading.PartsOf(r), Action: r.Action,
 			Exists: r.Existed(), Planned: r.Planned || r.IsData(), Vanished: r.Vanished,
-			DependsOn: slices.DeleteFunc(slices.Clone(r.DependsOn), func(block string) bool { return !strings.Contains(block, "aws_eks_access_") }),
+			DependsOn: slices.DeleteFunc(slices.Clone(r.DependsOn), func(block string) bool {
+				return !strings.Contains(block, "aws_eks_access_")
+			}),
 		})
 		dependencies[provider] = append(dependencies[provider], r.DependsOn...)
 		if r.Action != op.None && !r.IsData() {
@@ -92,7 +94,8 @@ func readProviders(rd *reading.Reader) {
 		}
 	}
 	for _, provider := range configsOf(rd) {
-		if sole := soleCluster(rd, dependencies[provider]); provider.Reaches.Name == "" && provider.Reaches.Endpoint == "" && sole != nil {
+		if sole := soleCluster(rd, dependencies[provider]); provider.Reaches.Name == "" &&
+			provider.Reaches.Endpoint == "" && sole != nil {
 			provider.Reaches = cluster.OwnRef(rd.Latest(sole))
 		}
 		provider.Reaches.Provider, provider.SlowChanges = provider.Address, slowChanges(rd, changing[provider])
@@ -144,7 +147,9 @@ func orphanProvider(rd *reading.Reader, r *planparse.Resource, providerType stri
 	}
 	keys = fact.Prefer(keys, func(key string) bool {
 		return slices.ContainsFunc(configsOf(rd)[key].Settings, func(setting eks.Setting) bool {
-			return slices.ContainsFunc(setting.Sources, func(source eks.Source) bool { return slices.Contains(r.DependsOn, addr.WithoutKeys(source.Address)) })
+			return slices.ContainsFunc(setting.Sources, func(source eks.Source) bool {
+				return slices.Contains(r.DependsOn, addr.WithoutKeys(source.Address))
+			})
 		})
 	})
 	keys = fact.Prefer(keys, func(key string) bool { return key == providerType })
@@ -175,7 +180,8 @@ func listProviders(rd *reading.Reader) {
 
 // holdsAWSAuth reports whether a plan has the ConfigMap that only EKS has.
 func holdsAWSAuth(rd *reading.Reader) bool {
-	return slices.ContainsFunc(rd.Managed(slices.Concat(ConfigMapTypes, ManifestTypes)...), func(r *planparse.Resource) bool {
+	return slices.ContainsFunc(rd.Managed(slices.Concat(ConfigMapTypes,
+		ManifestTypes)...), func(r *planparse.Resource) bool {
 		return Manifest(rd.Latest(r)).Get("metadata", "name").Text() == "aws-auth"
 	})
 }

@@ -13,7 +13,9 @@ func firstProvider(t *testing.T, name string) eks.Provider {
 }
 
 func TestOnlyADirectReferencePostponesADataSource(t *testing.T) {
-	for name, want := range map[string]bool{"ok-provider-data-source-cluster-unchanged": true, "ok-token-from-module-output-tag-change": false} {
+	for name, want := range map[string]bool{
+		"ok-provider-data-source-cluster-unchanged": true, "ok-token-from-module-output-tag-change": false,
+	} {
 		postponable := false
 		for _, setting := range firstProvider(t, name).Settings {
 			for _, source := range setting.Sources {
@@ -30,11 +32,13 @@ func TestSlowChanges(t *testing.T) {
 }
 
 func TestAnonymous(t *testing.T) {
-	subjecttest.Equal(t, "with a host alone", firstProvider(t, "provider-without-credentials-new-cluster").Anonymous, true)
+	subjecttest.Equal(t, "with a host alone",
+		firstProvider(t, "provider-without-credentials-new-cluster").Anonymous, true)
 	subjecttest.Equal(t, "with exec", firstProvider(t, "ok-provider-exec-passes-assumed-role").Anonymous, false)
 }
 
 func TestATokenBehindALocalIsTheOneThatThePlanReads(t *testing.T) {
-	token := subjecttest.Find(t, firstProvider(t, "ok-namespace-added-with-token-from-local").Settings, func(s eks.Setting) bool { return s.Name == "token" })
+	token := subjecttest.Find(t, firstProvider(t, "ok-namespace-added-with-token-from-local").Settings,
+		func(s eks.Setting) bool { return s.Name == "token" })
 	subjecttest.Equal(t, "sources", len(token.Sources), 1)
 }

@@ -20,9 +20,12 @@ import (
 var (
 	sourceTypes = []string{"aws_eks_cluster", "aws_eks_cluster_auth"}
 	// settingAttributes gives, for the settings that a cluster feeds, the attribute that does.
-	settingAttributes = map[string]string{"host": "endpoint", "cluster_ca_certificate": "certificate_authority", "token": "token", "exec.args": "name"}
-	settingNames      = []string{
-		"host", "cluster_ca_certificate", "token", "client_certificate", "config_path", "config_paths", "config_context",
+	settingAttributes = map[string]string{
+		"host": "endpoint", "cluster_ca_certificate": "certificate_authority", "token": "token", "exec.args": "name",
+	}
+	settingNames = []string{
+		"host", "cluster_ca_certificate", "token", "client_certificate", "config_path", "config_paths",
+		"config_context",
 		"config_context_cluster", "load_config_file", "exec.api_version", "exec.command", "exec.args", "exec.env",
 	}
 	printableSettings = []string{"exec.api_version", "config_context"}
@@ -31,13 +34,15 @@ var (
 func readProvider(rd *reading.Reader, config *tfjson.ProviderConfig) *Config {
 	p := &Config{awsProvider: "aws"}
 	p.Provider = eks.Provider{
-		Plan: rd.Path(), Type: eks.ProviderType(reading.ProviderType(config)), Declared: len(config.Expressions) > 0 || rd.Resolver.Declares(config),
-		Address: addr.Join(config.ModuleAddress, "provider", config.Name, config.Alias),
-		Module:  config.ModuleAddress, Reference: eks.AddressPart(addr.Join(config.Name, config.Alias)),
+		Plan: rd.Path(), Type: eks.ProviderType(reading.ProviderType(config)),
+		Declared: len(config.Expressions) > 0 || rd.Resolver.Declares(config),
+		Address:  addr.Join(config.ModuleAddress, "provider", config.Name, config.Alias),
+		Module:   config.ModuleAddress, Reference: eks.AddressPart(addr.Join(config.Name, config.Alias)),
 	}
 	answers := map[string]resolve.Lineage{}
 	for _, name := range settingNames {
-		if answer := narrowPooled(name, rd.Resolver.Setting(config, p.pathOf(name)...)); answer.Written && counts(name, answer) {
+		if answer := narrowPooled(name, rd.Resolver.Setting(config, p.pathOf(name)...)); answer.Written &&
+			counts(name, answer) {
 			answers[name] = answer
 			p.Settings = append(p.Settings, readSetting(rd, name, answer))
 		}
@@ -57,7 +62,9 @@ func (p *Config) pathOf(setting string) []string {
 }
 
 func signsIn(rd *reading.Reader, p *Config, config *tfjson.ProviderConfig) bool {
-	return slices.ContainsFunc([]string{"token", "exec", "client_certificate", "username", "config_path", "config_paths"}, func(name string) bool {
+	return slices.ContainsFunc([]string{
+		"token", "exec", "client_certificate", "username", "config_path", "config_paths",
+	}, func(name string) bool {
 		return rd.Resolver.Setting(config, p.pathOf(name)...).Written
 	})
 }
@@ -72,7 +79,8 @@ func counts(name string, answer resolve.Lineage) bool {
 	case strings.HasPrefix(name, "config_context"): // often a variable that is left empty
 		readsAnything := len(answer.Origins) > 0 || answer.Opaque()
 		isUnknown := readsAnything && !answer.Applied.Known()
-		return isUnknown || slices.ContainsFunc(append(answer.Applied.Leaves(), answer.Inputs...), func(input val.Value) bool { return input.Text() != "" })
+		return isUnknown || slices.ContainsFunc(append(answer.Applied.Leaves(), answer.Inputs...),
+			func(input val.Value) bool { return input.Text() != "" })
 	}
 	return true
 }
@@ -97,7 +105,8 @@ func readSetting(rd *reading.Reader, name string, answer resolve.Lineage) eks.Se
 	}
 	for _, origin := range origins {
 		r := origin.Resource
-		if reading.TypeAmong(r, sourceTypes) && !slices.ContainsFunc(setting.Sources, func(s eks.Source) bool { return s.Address == r.Address }) {
+		if reading.TypeAmong(r, sourceTypes) &&
+			!slices.ContainsFunc(setting.Sources, func(s eks.Source) bool { return s.Address == r.Address }) {
 			setting.Sources = append(setting.Sources, eks.Source{
 				Address: r.Address, Type: r.Type, Data: r.IsData(), Mode: eks.ResourceMode(r.Mode),
 				Module: r.Module, AddressParts: reading.PartsOf(r),
@@ -116,7 +125,8 @@ func readSetting(rd *reading.Reader, name string, answer resolve.Lineage) eks.Se
 		setting.State, setting.Trace = "unknown", rd.WhyUnknown(answer.Origins)
 	case answer.Opaque():
 		setting.State = "opaque"
-		suspects := slices.DeleteFunc(slices.Concat(answer.Origins, candidates(rd, answer, sourceTypes...)), func(o resolve.Origin) bool {
+		suspects := slices.DeleteFunc(slices.Concat(answer.Origins,
+			candidates(rd, answer, sourceTypes...)), func(o resolve.Origin) bool {
 			return !reading.TypeAmong(o.Resource, sourceTypes) || !reading.IsRenewed(o.Resource)
 		})
 		suspects = fact.Prefer(suspects, func(o resolve.Origin) bool { return o.Resource.Type == "aws_eks_cluster" })
@@ -124,7 +134,9 @@ func readSetting(rd *reading.Reader, name string, answer resolve.Lineage) eks.Se
 			setting.Trace = reading.Steps(rd.Resolver.Cause(suspects[0]))
 		}
 	case name == "exec.api_version":
-		setting.Value = rd.SoleText(answer, func(text string) bool { return strings.HasPrefix(text, "client.authentication.k8s.io/") })
+		setting.Value = rd.SoleText(answer, func(text string) bool {
+			return strings.HasPrefix(text, "client.authentication.k8s.io/")
+		})
 	}
 	return setting
 }
@@ -141,5 +153,7 @@ func candidates(rd *reading.Reader, answer resolve.Lineage, types ...string) []r
 }
 
 func isPostponable(rd *reading.Reader, data *planparse.Resource) bool {
-	return slices.ContainsFunc(rd.Managed(cluster.Types...), func(c *planparse.Resource) bool { return c.Remains() && rd.Resolver.Postpones(c, data) })
+	return slices.ContainsFunc(rd.Managed(cluster.Types...), func(c *planparse.Resource) bool {
+		return c.Remains() && rd.Resolver.Postpones(c, data)
+	})
 }

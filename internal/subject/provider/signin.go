@@ -29,7 +29,9 @@ func option(rd *reading.Reader, args resolve.Lineage, names ...string) string {
 			value = words[i+1].Text()
 		}
 		if slices.Contains(names, name) {
-			return rd.Text(val.Value{Data: cmp.Or(value, unknown), Sensitive: slices.ContainsFunc(args.Inputs, val.Value.Secret)})
+			return rd.Text(val.Value{
+				Data: cmp.Or(value, unknown), Sensitive: slices.ContainsFunc(args.Inputs, val.Value.Secret),
+			})
 		}
 	}
 	return ""
@@ -61,11 +63,16 @@ func readExecOptions(rd *reading.Reader, p *Config, args resolve.Lineage) {
 // findCluster takes the cluster that the host resolves to, else the one that is named for signing in.
 func findCluster(rd *reading.Reader, p *Config, answers map[string]resolve.Lineage) {
 	for _, name := range []string{"host", "token", "exec.args"} {
-		found := slices.DeleteFunc(slices.Clone(answers[name].Origins), func(o resolve.Origin) bool { return !reading.TypeAmong(o.Resource, sourceTypes) })
+		found := slices.DeleteFunc(slices.Clone(answers[name].Origins), func(o resolve.Origin) bool {
+			return !reading.TypeAmong(o.Resource, sourceTypes)
+		})
 		if host := answers[name].Applied.Text(); name == "host" {
-			found = fact.Prefer(found, func(o resolve.Origin) bool { return host != "" && o.Resource.After.Get("endpoint").Text() == host })
+			found = fact.Prefer(found, func(o resolve.Origin) bool {
+				return host != "" && o.Resource.After.Get("endpoint").Text() == host
+			})
 		}
-		if len(found) > 0 && !slices.ContainsFunc(found, func(o resolve.Origin) bool { return o.Resource != found[0].Resource }) {
+		if len(found) > 0 &&
+			!slices.ContainsFunc(found, func(o resolve.Origin) bool { return o.Resource != found[0].Resource }) {
 			p.Reaches, p.awsProvider = cluster.OwnRef(rd.After(found[0].Resource)), rd.ProviderKey(found[0].Resource)
 			return
 		}
@@ -74,7 +81,9 @@ func findCluster(rd *reading.Reader, p *Config, answers map[string]resolve.Linea
 	p.Reaches.Endpoint = rd.SoleText(host, func(text string) bool { return strings.HasPrefix(text, "https://") })
 	p.Reaches.Name = option(rd, answers["exec.args"], "--cluster-name", "--cluster-id", "-i")
 	if context, err := arn.Parse(answers["config_context"].Applied.Text()); err == nil && context.Service == "eks" {
-		p.Reaches = fact.ClusterRef{Name: reading.LastSegment(context.Resource), Account: context.AccountID, Region: context.Region}
+		p.Reaches = fact.ClusterRef{
+			Name: reading.LastSegment(context.Resource), Account: context.AccountID, Region: context.Region,
+		}
 	}
 	p.Reaches.Presumed = hasHost && p.Reaches.Name == "" && p.Reaches.Endpoint == ""
 }
@@ -87,7 +96,8 @@ func findRunner(rd *reading.Reader, p *Config, answers map[string]resolve.Lineag
 		p.AssumedRole, p.AssumedRoleUnknown = cmp.Or(caller.ARN, unknown), caller.ARN == ""
 	}
 	if profile := p.setting("exec.profile"); profile != nil && p.AWSProfile && p.AssumedRole == "" {
-		p.sharesProfile = profile.Value == rd.SoleText(rd.Resolver.Setting(rd.Plan.Config.ProviderConfigs[p.awsProvider], "profile"), reading.AnyText)
+		p.sharesProfile = profile.Value == rd.SoleText(
+			rd.Resolver.Setting(rd.Plan.Config.ProviderConfigs[p.awsProvider], "profile"), reading.AnyText)
 	}
 	lacksProfile := p.AWSProfile && !p.sharesProfile
 	awsActsApart := p.AssumedRole != "" || lacksProfile
@@ -108,7 +118,8 @@ func findRunner(rd *reading.Reader, p *Config, answers map[string]resolve.Lineag
 func (p *Config) SignsInApart() bool {
 	return slices.ContainsFunc(p.Settings, func(s eks.Setting) bool {
 		ownRole, ownProfile := s.Name == "exec.role" && s.Value != "", s.Name == "exec.profile" && !p.sharesProfile
-		return ownRole || ownProfile || slices.Contains([]string{"exec.env", "client_certificate", "config_path", "config_paths"}, s.Name)
+		return ownRole || ownProfile ||
+			slices.Contains([]string{"exec.env", "client_certificate", "config_path", "config_paths"}, s.Name)
 	})
 }
 

@@ -10,7 +10,9 @@ import (
 // slowUpdates lists the resource types that take about ten minutes or more to make, each with the attributes whose
 // update does too.
 var slowUpdates = map[string][]string{
-	"aws_eks_cluster":                  {"version", "vpc_config", "encryption_config", "compute_config", "remote_network_config"},
+	"aws_eks_cluster": {
+		"version", "vpc_config", "encryption_config", "compute_config", "remote_network_config",
+	},
 	"aws_eks_node_group":               {"version", "release_version", "launch_template"},
 	"aws_eks_identity_provider_config": nil,
 	"aws_db_instance":                  {"engine_version", "instance_class"},
@@ -32,7 +34,9 @@ func isSlow(r *planparse.Resource) bool {
 func slowChanges(rd *reading.Reader, objects []*planparse.Resource) []string {
 	var addresses []string
 	for _, slow := range rd.Plan.Resources {
-		if isSlow(slow) && slices.ContainsFunc(objects, func(r *planparse.Resource) bool { return rd.Resolver.WaitsFor(r, slow) || rd.Resolver.MayWait(r) }) {
+		if isSlow(slow) && slices.ContainsFunc(objects, func(r *planparse.Resource) bool {
+			return rd.Resolver.WaitsFor(r, slow) || rd.Resolver.MayWait(r)
+		}) {
 			addresses = append(addresses, slow.Address)
 		}
 	}

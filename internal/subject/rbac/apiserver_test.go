@@ -61,12 +61,19 @@ func startAPIServer(t *testing.T) *apiServer {
 		})
 	}
 	s := &apiServer{t: t, url: fmt.Sprint("https://127.0.0.1:", port)}
-	key := file("key.pem", pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: must(x509.MarshalECPrivateKey(must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))))}))
-	start("etcd", "--data-dir", filepath.Join(dir, "etcd"), "--unsafe-no-fsync", "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
+	key := file("key.pem", pem.EncodeToMemory(&pem.Block{
+		Type:  "EC PRIVATE KEY",
+		Bytes: must(x509.MarshalECPrivateKey(must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)))),
+	}))
+	start("etcd", "--data-dir", filepath.Join(dir, "etcd"), "--unsafe-no-fsync", "--listen-client-urls", etcd,
+		"--advertise-client-urls", etcd,
 		"--listen-peer-urls", fmt.Sprint("http://127.0.0.1:", freePort(t)))
-	start("kube-apiserver", "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", fmt.Sprint("--secure-port=", port),
-		"--cert-dir="+dir, "--endpoint-reconciler-type=none", "--authorization-mode=RBAC", "--service-cluster-ip-range=172.20.0.0/16",
-		"--service-account-issuer=https://issuer.test", "--service-account-key-file="+key, "--service-account-signing-key-file="+key,
+	start("kube-apiserver", "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
+		fmt.Sprint("--secure-port=", port),
+		"--cert-dir="+dir, "--endpoint-reconciler-type=none", "--authorization-mode=RBAC",
+		"--service-cluster-ip-range=172.20.0.0/16",
+		"--service-account-issuer=https://issuer.test", "--service-account-key-file="+
+			key, "--service-account-signing-key-file="+key,
 		"--token-auth-file="+file("tokens.csv", []byte("root,root,0,system:masters\n")))
 	s.await("the API server", func() bool {
 		certificate, _ := os.ReadFile(filepath.Join(dir, "apiserver.crt")) // absent at first
@@ -75,11 +82,18 @@ func startAPIServer(t *testing.T) *apiServer {
 		s.client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
 		return s.call(http.MethodGet, "/readyz", nil, nil) == nil
 	})
-	start("kube-controller-manager", "--leader-elect=false", "--secure-port=0", "--controllers=clusterrole-aggregation-controller", "--kubeconfig="+file("config", must(json.Marshal(object{
-		"current-context": "test", "contexts": []object{{"name": "test", "context": object{"cluster": "test", "user": "test"}}},
-		"clusters": []object{{"name": "test", "cluster": object{"server": s.url, "certificate-authority": filepath.Join(dir, "apiserver.crt")}}},
-		"users":    []object{{"name": "test", "user": object{"token": "root"}}},
-	}))))
+	start("kube-controller-manager", "--leader-elect=false", "--secure-port=0",
+		"--controllers=clusterrole-aggregation-controller", "--kubeconfig="+file("config", must(json.Marshal(object{
+			"current-context": "test",
+			"contexts":        []object{{"name": "test", "context": object{"cluster": "test", "user": "test"}}},
+			"clusters": []object{
+				{
+					"name":    "test",
+					"cluster": object{"server": s.url, "certificate-authority": filepath.Join(dir, "apiserver.crt")},
+				},
+			},
+			"users": []object{{"name": "test", "user": object{"token": "root"}}},
+		}))))
 	return s
 }
 
@@ -92,7 +106,8 @@ func (s *apiServer) await(what string, isReady func() bool) {
 }
 
 func (s *apiServer) call(method, path string, body, answer any) error {
-	request := must(http.NewRequestWithContext(s.t.Context(), method, s.url+path, bytes.NewReader(must(json.Marshal(body)))))
+	request := must(http.NewRequestWithContext(s.t.Context(), method, s.url+path,
+		bytes.NewReader(must(json.Marshal(body)))))
 	request.Header = http.Header{"Authorization": {"Bearer root"}, "Content-Type": {"application/json"}}
 	response, err := s.client.Do(request)
 	if err != nil {

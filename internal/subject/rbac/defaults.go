@@ -40,7 +40,10 @@ func defaultRules(lists ...string) []rbacv1.PolicyRule {
 	var rules []rbacv1.PolicyRule
 	for _, list := range lists {
 		for _, words := range defaults().Rules[list] {
-			rule := rbacv1.PolicyRule{Verbs: strings.Fields(words.Verbs), Resources: strings.Fields(words.Resources), NonResourceURLs: strings.Fields(words.URLs)}
+			rule := rbacv1.PolicyRule{
+				Verbs: strings.Fields(words.Verbs), Resources: strings.Fields(words.Resources),
+				NonResourceURLs: strings.Fields(words.URLs),
+			}
 			if words.URLs == "" {
 				rule.APIGroups = []string{words.Groups}
 			}
@@ -55,7 +58,10 @@ var defaultRoles = sync.OnceValue(func() map[key]*role {
 	const label = rbacGroup + "/aggregate-to-"
 	roles := map[key]*role{}
 	for name, given := range defaults().ClusterRoles {
-		r := &role{rules: defaultRules(given.Rules...), labels: map[string]string{"kubernetes.io/bootstrapping": "rbac-defaults"}}
+		r := &role{
+			rules:  defaultRules(given.Rules...),
+			labels: map[string]string{"kubernetes.io/bootstrapping": "rbac-defaults"},
+		}
 		if given.AggregateTo != "" {
 			r.labels[label+given.AggregateTo] = "true"
 		}
@@ -73,7 +79,9 @@ func (sets *ruleSets) policyRules(name string) *eks.RuleSet {
 	if !isOnFile {
 		lists = defaults().InPart[name]
 	}
-	return sets.named("policy "+name, func() eks.RuleSet { return eks.RuleSet{Rules: defaultRules(lists...), Partial: !isOnFile} })
+	return sets.named("policy "+name, func() eks.RuleSet {
+		return eks.RuleSet{Rules: defaultRules(lists...), Partial: !isOnFile}
+	})
 }
 
 func (sets *ruleSets) listed(list string) *eks.RuleSet {

@@ -119,8 +119,10 @@ func describeBindings(members []fact.Change[Object], all *objects) []eks.Binding
 				return
 			}
 			bindings = append(bindings, eks.Binding{
-				Plan: change.Plan, Address: change.Address, Action: change.Action, Role: o.binding.role.name, ClusterWide: o.kind.ClusterWide,
-				Groups: o.binding.named(rbacv1.GroupKind), Users: o.binding.named(rbacv1.UserKind), Presence: presence,
+				Plan: change.Plan, Address: change.Address, Action: change.Action, Role: o.binding.role.name,
+				ClusterWide: o.kind.ClusterWide,
+				Groups:      o.binding.named(rbacv1.GroupKind), Users: o.binding.named(rbacv1.UserKind),
+				Presence: presence,
 				RoleKind: o.binding.role.kind, SubjectForms: o.binding.forms,
 			})
 		}
@@ -134,7 +136,9 @@ func describeBindings(members []fact.Change[Object], all *objects) []eks.Binding
 
 func (b *binding) named(kind string) []string {
 	var names []string
-	for _, one := range slices.DeleteFunc(slices.Clone(b.subjects), func(one subject) bool { return one.kind != kind }) {
+	for _, one := range slices.DeleteFunc(slices.Clone(b.subjects), func(one subject) bool {
+		return one.kind != kind
+	}) {
 		names = append(names, one.name)
 	}
 	return names

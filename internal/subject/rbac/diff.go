@@ -45,7 +45,9 @@ func (t *transition) uncovered(rights, others []held) []held {
 	return slices.DeleteFunc(slices.Clone(rights), func(right held) bool {
 		near := index.within(right.Reach)
 		if right.Rules.Partial {
-			return slices.ContainsFunc(near, func(other held) bool { return other.Role == right.Role || slices.Contains(other.Can, everything) })
+			return slices.ContainsFunc(near, func(other held) bool {
+				return other.Role == right.Role || slices.Contains(other.Can, everything)
+			})
 		}
 		isRewritten := func(other held) bool { return other.Role == right.Role && other.Rules.Partial }
 		return slices.ContainsFunc(near, isRewritten) || len(t.sets.beyond(right.Rules, rulesOf(near)...)) == 0
@@ -59,7 +61,9 @@ func (t *transition) carryOver(p *change) {
 	}
 	for _, right := range t.uncovered(p.was.rights, p.is.rights) {
 		if o := t.after.object(right.binding); o != nil && (o.binding.partial || p.After.GroupsUnknown) {
-			p.is.rights = append(p.is.rights, held{doubted(t.after.rightOf(right.binding, right.Via)), right.subject, right.binding})
+			p.is.rights = append(p.is.rights, held{
+				doubted(t.after.rightOf(right.binding, right.Via)), right.subject, right.binding,
+			})
 		}
 	}
 }
@@ -71,7 +75,8 @@ func (t *transition) markEdits(p change) {
 		former[[3]string{right.Role, right.Reach, right.Via}] = right.Rules
 	}
 	for i, right := range p.is.rights {
-		if was := former[[3]string{right.Role, right.Reach, right.Via}]; was != nil && !was.Partial && !right.Rules.Partial {
+		if was := former[[3]string{right.Role, right.Reach, right.Via}]; was != nil && !was.Partial &&
+			!right.Rules.Partial {
 			p.is.rights[i].Gains = inWords(t.sets.beyond(right.Rules, was), right.Rules.Secret)
 			p.is.rights[i].Loses = inWords(t.sets.beyond(was, right.Rules), was.Secret)
 		}

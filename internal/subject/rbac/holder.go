@@ -40,7 +40,9 @@ func (h holder) listed() []eks.Right {
 }
 
 func (h holder) isAdmin() bool {
-	return slices.ContainsFunc(h.rights, func(r held) bool { return r.ClusterWide && !r.Doubtful && slices.Contains(r.Can, everything) })
+	return slices.ContainsFunc(h.rights, func(r held) bool {
+		return r.ClusterWide && !r.Doubtful && slices.Contains(r.Can, everything)
+	})
 }
 
 func newRight(role, reach, via string, rules *eks.RuleSet, source eks.Resource) eks.Right {
@@ -77,7 +79,9 @@ func (s *snapshot) holderOf(p *eks.Principal) (h holder) {
 		grant = p.Grants[i].Resource
 	}
 	if access.Via == eks.ViaCreator {
-		h.rights = append(h.rights, held{Right: newRight("cluster-admin", "", string(eks.ViaCreator), s.sets.listed("everything"), grant)})
+		h.rights = append(h.rights, held{
+			Right: newRight("cluster-admin", "", string(eks.ViaCreator), s.sets.listed("everything"), grant),
+		})
 	}
 	if access.Level != eks.Node {
 		s.addPolicies(&h, p, access.Policies)
@@ -93,7 +97,8 @@ func (s *snapshot) holderOf(p *eks.Principal) (h holder) {
 	for _, name := range s.usersLike(username) {
 		s.addBound(&h, subject{rbacv1.UserKind, name}, grant, true)
 	}
-	h.unlisted = append(h.unlisted, newRight("system:basic-user", "", "group "+authenticated, s.sets.listed("signed-in"), eks.Resource{}))
+	h.unlisted = append(h.unlisted,
+		newRight("system:basic-user", "", "group "+authenticated, s.sets.listed("signed-in"), eks.Resource{}))
 	if len(s.open) > 0 {
 		h.unlisted = append(h.unlisted, s.openRights()...)
 	}
@@ -112,13 +117,16 @@ func Username(p *eks.Principal, access eks.Access) string {
 func (s *snapshot) addPolicies(h *holder, p *eks.Principal, policies []eks.AccessPolicy) {
 	for _, policy := range policies {
 		var source eks.Resource
-		if i := slices.IndexFunc(p.Associations, func(a eks.Association) bool { return a.Policy.ARN == policy.ARN }); i >= 0 {
+		if i := slices.IndexFunc(p.Associations, func(a eks.Association) bool {
+			return a.Policy.ARN == policy.ARN
+		}); i >= 0 {
 			source = p.Associations[i].Resource
 		}
 		reaches := map[string][]string{"cluster": {""}, "namespace": policy.Namespaces, "": {unknown}}[policy.Scope]
 		for _, reach := range reaches {
 			right := newRight(policy.Name, reach, eks.ViaPolicy, s.sets.policyRules(policy.Name), source)
-			right.Vacant = right.Known && !right.ClusterWide && (s.surveyed || s.held[namespaceKey(reach)] != nil) && !s.hasNamespace(reach)
+			right.Vacant = right.Known && !right.ClusterWide && (s.surveyed || s.held[namespaceKey(reach)] != nil) &&
+				!s.hasNamespace(reach)
 			h.rights = append(h.rights, held{Right: right})
 		}
 	}
@@ -127,7 +135,9 @@ func (s *snapshot) addPolicies(h *holder, p *eks.Principal, policies []eks.Acces
 func (s *snapshot) addBound(h *holder, one subject, grant eks.Resource, isDoubtful bool) {
 	via := strings.ToLower(one.kind) + " " + one.name
 	if one == (subject{rbacv1.GroupKind, masters}) {
-		h.rights = append(h.rights, held{Right: newRight("cluster-admin", "", via, s.sets.listed("everything"), grant), subject: one})
+		h.rights = append(h.rights, held{
+			Right: newRight("cluster-admin", "", via, s.sets.listed("everything"), grant), subject: one,
+		})
 		return
 	}
 	for _, k := range s.bound[one] {

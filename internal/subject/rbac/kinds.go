@@ -16,23 +16,25 @@ type Kind struct {
 
 // builtinKinds lists each API group's kinds as KIND[/SHORT NAME]. Those that live in no namespace follow the bar.
 var builtinKinds = map[string]string{
-	"": "ConfigMap/cm Endpoints/ep Event/ev LimitRange/limits PersistentVolumeClaim/pvc Pod/po ReplicationController/rc " +
+	"": "ConfigMap/cm Endpoints/ep Event/ev LimitRange/limits PersistentVolumeClaim/pvc Pod/po " +
+		"ReplicationController/rc " +
 		"ResourceQuota/quota Secret Service/svc ServiceAccount/sa | Namespace/ns Node/no PersistentVolume/pv",
-	"admissionregistration.k8s.io": "| MutatingWebhookConfiguration ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration",
-	"apiextensions.k8s.io":         "| CustomResourceDefinition/crd",
-	"apiregistration.k8s.io":       "| APIService",
-	"apps":                         "ControllerRevision DaemonSet/ds Deployment/deploy ReplicaSet/rs StatefulSet/sts |",
-	"autoscaling":                  "HorizontalPodAutoscaler/hpa |",
-	"batch":                        "CronJob/cj Job |",
-	"certificates.k8s.io":          "| CertificateSigningRequest/csr",
-	"coordination.k8s.io":          "Lease |",
-	"discovery.k8s.io":             "EndpointSlice |",
-	"networking.k8s.io":            "Ingress/ing NetworkPolicy/netpol | IngressClass",
-	"node.k8s.io":                  "| RuntimeClass",
-	"policy":                       "PodDisruptionBudget/pdb |",
-	rbacGroup:                      "Role RoleBinding | ClusterRole ClusterRoleBinding",
-	"scheduling.k8s.io":            "| PriorityClass/pc",
-	"storage.k8s.io":               "| CSIDriver StorageClass/sc",
+	"admissionregistration.k8s.io": "| MutatingWebhookConfiguration ValidatingAdmissionPolicy " +
+		"ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration",
+	"apiextensions.k8s.io":   "| CustomResourceDefinition/crd",
+	"apiregistration.k8s.io": "| APIService",
+	"apps":                   "ControllerRevision DaemonSet/ds Deployment/deploy ReplicaSet/rs StatefulSet/sts |",
+	"autoscaling":            "HorizontalPodAutoscaler/hpa |",
+	"batch":                  "CronJob/cj Job |",
+	"certificates.k8s.io":    "| CertificateSigningRequest/csr",
+	"coordination.k8s.io":    "Lease |",
+	"discovery.k8s.io":       "EndpointSlice |",
+	"networking.k8s.io":      "Ingress/ing NetworkPolicy/netpol | IngressClass",
+	"node.k8s.io":            "| RuntimeClass",
+	"policy":                 "PodDisruptionBudget/pdb |",
+	rbacGroup:                "Role RoleBinding | ClusterRole ClusterRoleBinding",
+	"scheduling.k8s.io":      "| PriorityClass/pc",
+	"storage.k8s.io":         "| CSIDriver StorageClass/sc",
 }
 
 const rbacGroup = "rbac.authorization.k8s.io"

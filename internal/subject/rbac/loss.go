@@ -8,7 +8,8 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
-// explain keeps the lost rights whose two halves no longer meet. The others are plain demotions, or go with their grant.
+// explain keeps the lost rights whose two halves no longer meet. The others are plain demotions, or go with their
+// grant.
 func (t *transition) explain(p change, lost []held) []eks.LostRight {
 	if len(lost) == 0 || p.After.Via == eks.NoRoute || p.After.Level == eks.UnknownLevel || p.After.GroupsUnknown {
 		return nil
@@ -48,7 +49,9 @@ func (t *transition) emptyScope(p change, right held, was scopes) *eks.LostRight
 }
 
 func associationOf(p change, right held) eks.Resource {
-	return p.Associations[slices.IndexFunc(p.Associations, func(a eks.Association) bool { return a.Policy.Name == right.Role })].Resource
+	return p.Associations[slices.IndexFunc(p.Associations, func(a eks.Association) bool {
+		return a.Policy.Name == right.Role
+	})].Resource
 }
 
 func (t *transition) lostBinding(p change, right held, was, is scopes) *eks.LostRight {
@@ -113,13 +116,17 @@ func (t *transition) weakerPolicy(p change, right held, near []held, policy held
 	if len(rest) == 0 || slices.ContainsFunc(kept, func(set *eks.RuleSet) bool { return set.Partial }) {
 		return nil
 	}
-	return &eks.LostRight{Cause: eks.WeakerPolicy, Culprit: associationOf(p, policy), Name: policy.Role, Examples: inWords(rest, right.Rules.Secret)}
+	return &eks.LostRight{
+		Cause: eks.WeakerPolicy, Culprit: associationOf(p, policy), Name: policy.Role,
+		Examples: inWords(rest, right.Rules.Secret),
+	}
 }
 
 // renamedGrant finds a new name of the same kind on the grant, which nothing binds.
 func (t *transition) renamedGrant(p change, right held) *eks.LostRight {
 	for _, one := range p.is.subjects {
-		if one.kind == right.subject.kind && !slices.Contains(p.was.subjects, one) && len(t.after.bound[one]) == 0 && !strings.HasPrefix(one.name, "system:") {
+		if one.kind == right.subject.kind && !slices.Contains(p.was.subjects, one) && len(t.after.bound[one]) == 0 &&
+			!strings.HasPrefix(one.name, "system:") {
 			grant := p.Grants[slices.IndexFunc(p.Grants, func(g eks.Grant) bool { return g.Kind == p.After.Via })]
 			return &eks.LostRight{Cause: eks.GrantRenamed, Culprit: grant.Resource, Name: one.name}
 		}

@@ -19,8 +19,11 @@ type tenants struct {
 func (t *transition) destroyedNamespaces(members []fact.Change[Object], others tenants) []eks.DestroyedNamespace {
 	var destroyed []eks.DestroyedNamespace
 	for _, k := range t.after.keys {
-		if h := t.after.held[k]; k.kind == "Namespace" && k.owner == "" && h.Removal() != nil && t.cluster.After.Exists && !t.cluster.Action.Removes() {
-			destroyed = append(destroyed, eks.DestroyedNamespace{Name: k.name, Holding: h.Holding(), Returns: h.After() != nil})
+		if h := t.after.held[k]; k.kind == "Namespace" && k.owner == "" && h.Removal() != nil &&
+			t.cluster.After.Exists && !t.cluster.Action.Removes() {
+			destroyed = append(destroyed, eks.DestroyedNamespace{
+				Name: k.name, Holding: h.Holding(), Returns: h.After() != nil,
+			})
 		}
 	}
 	if len(destroyed) == 0 {
@@ -28,13 +31,16 @@ func (t *transition) destroyedNamespaces(members []fact.Change[Object], others t
 	}
 	mentions, successors := t.mentions(members, others), map[string]string{}
 	for _, change := range members {
-		if change.Before != nil && change.After != nil && change.After.key.kind == "Namespace" && change.Before.key != change.After.key {
+		if change.Before != nil && change.After != nil && change.After.key.kind == "Namespace" &&
+			change.Before.key != change.After.key {
 			successors[change.Before.key.name] = change.After.key.name
 		}
 	}
 	for i, namespace := range destroyed {
 		destroyed[i].Successor = successors[namespace.Name]
-		destroyed[i].NamedBy = slices.DeleteFunc(mentions[namespace.Name], func(m eks.Mention) bool { return namespace.Returns && m.Action.Adds() })
+		destroyed[i].NamedBy = slices.DeleteFunc(mentions[namespace.Name], func(m eks.Mention) bool {
+			return namespace.Returns && m.Action.Adds()
+		})
 	}
 	return destroyed
 }
@@ -46,7 +52,8 @@ func (t *transition) mentions(members []fact.Change[Object], others tenants) map
 		found[namespace] = append(found[namespace], eks.Mention{Kind: kind, Resource: resource, Name: name})
 	}
 	for _, change := range members {
-		if change.After != nil && !fact.IsLive(change) && change.Action != op.Forget && t.after.held[change.After.key].After() != nil {
+		if change.After != nil && !fact.IsLive(change) && change.Action != op.Forget &&
+			t.after.held[change.After.key].After() != nil {
 			add(change.After.key.namespace, "object", change.Resource, change.After.key.name)
 		}
 	}
@@ -74,7 +81,8 @@ func (t *transition) mentions(members []fact.Change[Object], others tenants) map
 	return found
 }
 
-// namedBy returns the namespace that a scope which stays spells out. A pattern names those that it fitted, once it fits none.
+// namedBy returns the namespace that a scope which stays spells out. A pattern names those that it fitted, once it fits
+// none.
 func (t *transition) namedBy(scope string, stays bool) []string {
 	switch {
 	case !stays:

@@ -117,16 +117,20 @@ func (text textOf) role(body val.Value) *role {
 	for _, rule := range rules.Items() {
 		if names := either(rule, "resourceNames", "resource_names"); names.Known() {
 			r.rules = append(r.rules, rbacv1.PolicyRule{
-				Verbs: plain.list(rule.Get("verbs")), APIGroups: plain.list(either(rule, "apiGroups", "api_groups")), Resources: plain.list(rule.Get("resources")),
-				ResourceNames: plain.list(names), NonResourceURLs: plain.list(either(rule, "nonResourceURLs", "non_resource_urls")),
+				Verbs: plain.list(rule.Get("verbs")), APIGroups: plain.list(either(rule, "apiGroups", "api_groups")),
+				Resources:       plain.list(rule.Get("resources")),
+				ResourceNames:   plain.list(names),
+				NonResourceURLs: plain.list(either(rule, "nonResourceURLs", "non_resource_urls")),
 			})
 		}
 	}
-	for _, given := range either(either(body, "aggregationRule", "aggregation_rule"), "clusterRoleSelectors", "cluster_role_selectors").Items() {
+	for _, given := range either(either(body, "aggregationRule", "aggregation_rule"), "clusterRoleSelectors",
+		"cluster_role_selectors").Items() {
 		selector := metav1.LabelSelector{MatchLabels: text.pairs(either(given, "matchLabels", "match_labels"))}
 		for _, term := range either(given, "matchExpressions", "match_expressions").Items() {
 			selector.MatchExpressions = append(selector.MatchExpressions, metav1.LabelSelectorRequirement{
-				Key: term.Get("key").Text(), Operator: metav1.LabelSelectorOperator(term.Get("operator").Text()), Values: plain.list(term.Get("values")),
+				Key: term.Get("key").Text(), Operator: metav1.LabelSelectorOperator(term.Get("operator").Text()),
+				Values: plain.list(term.Get("values")),
 			})
 		}
 		r.selectors, r.partial = append(r.selectors, selector), !given.Known()
@@ -142,7 +146,9 @@ func (text textOf) binding(body val.Value, namespace string) *binding {
 	}
 	b.isDefault = body.Get("metadata", "labels", "kubernetes.io/bootstrapping").Set()
 	for _, item := range subjects.Items() {
-		if form := (eks.SubjectForm{Kind: text(item.Get("kind")), APIGroup: text(either(item, "apiGroup", "api_group"))}); !slices.Contains(b.forms, form) {
+		if form := (eks.SubjectForm{
+			Kind: text(item.Get("kind")), APIGroup: text(either(item, "apiGroup", "api_group")),
+		}); !slices.Contains(b.forms, form) {
 			b.forms = append(b.forms, form)
 		}
 		switch one := (subject{item.Get("kind").Text(), text.name(item.Get("name"))}); {

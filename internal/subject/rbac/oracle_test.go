@@ -35,9 +35,10 @@ func (s *apiServer) awaitAggregation() {
 		roles := s.clusterRoles()
 		return !slices.ContainsFunc(roles, func(aggregate rbacv1.ClusterRole) bool {
 			return aggregate.AggregationRule != nil && slices.ContainsFunc(roles, func(part rbacv1.ClusterRole) bool {
-				isPart := slices.ContainsFunc(aggregate.AggregationRule.ClusterRoleSelectors, func(selector metav1.LabelSelector) bool {
-					return must(metav1.LabelSelectorAsSelector(&selector)).Matches(labels.Set(part.Labels))
-				})
+				isPart := slices.ContainsFunc(aggregate.AggregationRule.ClusterRoleSelectors,
+					func(selector metav1.LabelSelector) bool {
+						return must(metav1.LabelSelectorAsSelector(&selector)).Matches(labels.Set(part.Labels))
+					})
 				isCovered, _ := validation.Covers(aggregate.Rules, part.Rules)
 				return isPart && !isCovered
 			})
@@ -63,10 +64,14 @@ func (s *apiServer) allows(who person, r rbac.Request) bool {
 	if resource == "" {
 		spec["nonResourceAttributes"] = object{"verb": r.Verb, "path": r.Resource}
 	} else {
-		spec["resourceAttributes"] = object{"verb": r.Verb, "group": r.Group, "resource": resource, "subresource": subresource, "name": r.Name, "namespace": r.Namespace}
+		spec["resourceAttributes"] = object{
+			"verb": r.Verb, "group": r.Group, "resource": resource, "subresource": subresource, "name": r.Name,
+			"namespace": r.Namespace,
+		}
 	}
 	var review struct{ Status struct{ Allowed bool } }
-	must(0, s.call(http.MethodPost, "/apis/authorization.k8s.io/v1/subjectaccessreviews", object{"spec": spec}, &review))
+	must(0,
+		s.call(http.MethodPost, "/apis/authorization.k8s.io/v1/subjectaccessreviews", object{"spec": spec}, &review))
 	return review.Status.Allowed
 }
 
@@ -80,7 +85,8 @@ func TestAnswersAreThoseOfTheAPIServer(t *testing.T) {
 				known := rowsOf([]object{bound}, []person{{username: "u"}})[0].RightsAfter[0].Rules.Rules
 				_, extra := validation.Covers(role.Rules, known)
 				if _, missing := validation.Covers(known, role.Rules); len(extra)+len(missing) > 0 {
-					t.Errorf("%s: on file only: %s, on the server only: %s", role.Name, must(json.Marshal(extra)), must(json.Marshal(missing)))
+					t.Errorf("%s: on file only: %s, on the server only: %s", role.Name, must(json.Marshal(extra)),
+						must(json.Marshal(missing)))
 				}
 			}
 		}
@@ -95,7 +101,8 @@ func TestAnswersAreThoseOfTheAPIServer(t *testing.T) {
 	last := []object{
 		roleOf("last", "", object{"verbs": []string{"a"}, "apiGroups": []string{""}, "resources": []string{"*"}}),
 		roleOf("last", "web", object{"verbs": []string{"b"}, "apiGroups": []string{""}, "resources": []string{"*"}}),
-		bindingOf("last", "", "ClusterRole", "last", object{"kind": "User", "name": "last"}), bindingOf("last", "web", "Role", "last", object{"kind": "User", "name": "last"}),
+		bindingOf("last", "", "ClusterRole", "last", object{"kind": "User", "name": "last"}),
+		bindingOf("last", "web", "Role", "last", object{"kind": "User", "name": "last"}),
 	}
 	for _, o := range last {
 		server.create(o)

@@ -40,8 +40,12 @@ func seen[T any](found T) fact.Change[T] {
 
 // rowsOf models a cluster that holds exactly these objects besides Kubernetes' own, with an entry for each person.
 func rowsOf(objects []object, people []person) []eks.AccessRow {
-	ref, found := fact.ClusterRef{Name: "test", Account: "123456789012", Region: "us-east-1"}, &fact.Inventory{Origin: eks.FromLive}
-	fact.Add(found, seen(cluster.State{Ref: ref, Partition: "aws", ClusterSettings: eks.ClusterSettings{Mode: eks.APIMode}, Survey: &eks.Survey{Entries: true, RBAC: true}}))
+	ref := fact.ClusterRef{Name: "test", Account: "123456789012", Region: "us-east-1"}
+	found := &fact.Inventory{Origin: eks.FromLive}
+	fact.Add(found, seen(cluster.State{
+		Ref: ref, Partition: "aws", ClusterSettings: eks.ClusterSettings{Mode: eks.APIMode},
+		Survey: &eks.Survey{Entries: true, RBAC: true},
+	}))
 	for _, o := range objects {
 		var listed object
 		text, _ := json.Marshal(o) // it holds only what JSON can
@@ -49,7 +53,9 @@ func rowsOf(objects []object, people []person) []eks.AccessRow {
 		fact.Add(found, seen(rbac.FromAPI(ref, fmt.Sprint(o["kind"]), listed)))
 	}
 	for i, p := range people {
-		fact.Add(found, seen(access.Entry{ClusterRef: ref, Principal: arnOf(i), Type: eks.StandardEntry, Username: p.username, Groups: p.groups}))
+		fact.Add(found, seen(access.Entry{
+			ClusterRef: ref, Principal: arnOf(i), Type: eks.StandardEntry, Username: p.username, Groups: p.groups,
+		}))
 	}
 	return model.Build([]*fact.Inventory{found}, model.Options{}).Access
 }
@@ -69,7 +75,9 @@ func roleOf(name, namespace string, rules ...object) object {
 
 func bindingOf(name, namespace, kind, role string, subjects ...object) object {
 	binding := objectOf("RoleBinding", name, namespace)
-	binding["roleRef"], binding["subjects"] = object{"apiGroup": "rbac.authorization.k8s.io", "kind": kind, "name": role}, subjects
+	binding["roleRef"], binding["subjects"] = object{
+		"apiGroup": "rbac.authorization.k8s.io", "kind": kind, "name": role,
+	}, subjects
 	return binding
 }
 
@@ -88,7 +96,10 @@ func (d dice) numbered(prefix string, n int) string { return fmt.Sprint(prefix, 
 func (d dice) rules(isClusterWide bool) []object {
 	var rules []object
 	for range 1 + d.IntN(3) {
-		rule := object{"verbs": d.some(verbs, "*"), "apiGroups": d.some(apiGroups, "*"), "resources": d.some(resources, "*", "*/scale", "pods/*")}
+		rule := object{
+			"verbs": d.some(verbs, "*"), "apiGroups": d.some(apiGroups, "*"),
+			"resources": d.some(resources, "*", "*/scale", "pods/*"),
+		}
 		switch roll := d.IntN(8); {
 		case roll < 2:
 			rule["resourceNames"] = d.some([]string{"a", "b", "*"})
@@ -100,7 +111,8 @@ func (d dice) rules(isClusterWide bool) []object {
 	return rules
 }
 
-// objects has aggregates of aggregates, bindings to roles that do not exist, and names that differ only in case or kind.
+// objects has aggregates of aggregates, bindings to roles that do not exist, and names that differ only in case or
+// kind.
 func (d dice) objects() []object {
 	var all []object
 	for _, name := range namespaces {
@@ -109,12 +121,18 @@ func (d dice) objects() []object {
 	for i := range 24 {
 		role := roleOf(fmt.Sprint("role", i), "", d.rules(true)...)
 		role["metadata"].(object)["labels"] = []object{
-			{"tier": d.numbered("t", 4)}, {"tier": d.numbered("t", 4), "team": "a"}, {}, {"rbac.authorization.k8s.io/aggregate-to-" + d.one(defaultRoleNames[:3]): d.one(nil, "true", "false")},
+			{"tier": d.numbered("t", 4)}, {"tier": d.numbered("t", 4), "team": "a"}, {},
+			{"rbac.authorization.k8s.io/aggregate-to-" + d.one(defaultRoleNames[:3]): d.one(nil, "true", "false")},
 		}[d.IntN(4)]
 		if i%6 == 0 {
 			role["rules"], role["aggregationRule"] = nil, object{"clusterRoleSelectors": []object{
 				{"matchLabels": object{"tier": d.numbered("t", 4), "team": "a"}},
-				{"matchExpressions": []object{{"key": "tier", "operator": "In", "values": []string{d.numbered("t", 4)}}, {"key": "team", "operator": "DoesNotExist"}}},
+				{
+					"matchExpressions": []object{
+						{"key": "tier", "operator": "In", "values": []string{d.numbered("t", 4)}},
+						{"key": "team", "operator": "DoesNotExist"},
+					},
+				},
 			}}
 		}
 		all = append(all, role, roleOf(fmt.Sprint("role", i), d.one(namespaces), d.rules(false)...))
@@ -127,9 +145,13 @@ func (d dice) objects() []object {
 			kind = "Role"
 		}
 		subject := func() object {
-			return object{"kind": d.one(nil, "Group", "Group", "User"), "name": d.numbered(d.one(nil, "n", "n", "N"), 20)}
+			return object{
+				"kind": d.one(nil, "Group", "Group", "User"), "name": d.numbered(d.one(nil, "n", "n", "N"), 20),
+			}
 		}
-		subjects := []object{subject(), subject(), {"kind": "ServiceAccount", "name": d.numbered("n", 20), "namespace": "web"}}
+		subjects := []object{
+			subject(), subject(), {"kind": "ServiceAccount", "name": d.numbered("n", 20), "namespace": "web"},
+		}
 		if i == 0 {
 			subjects = []object{{"kind": "Group", "name": "system:authenticated"}}
 			namespace, kind, role = "ops", "ClusterRole", "view"
@@ -142,16 +164,23 @@ func (d dice) objects() []object {
 func (d dice) people() []person {
 	people := []person{{"boss", []string{"system:masters"}}}
 	for range 40 {
-		people = append(people, person{d.numbered("n", 24), []string{d.numbered("n", 24), d.numbered("n", 24)}[:d.IntN(3)]})
+		people = append(people, person{
+			d.numbered("n", 24), []string{d.numbered("n", 24), d.numbered("n", 24)}[:d.IntN(3)],
+		})
 	}
 	return people
 }
 
 func (d dice) request() rbac.Request {
 	if d.IntN(10) == 0 {
-		return rbac.Request{Verb: d.one(verbs), Resource: d.one(nil, "/metrics", "/logs/a", "/logs", "/version", "/apis/apps")}
+		return rbac.Request{
+			Verb: d.one(verbs), Resource: d.one(nil, "/metrics", "/logs/a", "/logs", "/version", "/apis/apps"),
+		}
 	}
-	request := rbac.Request{Verb: d.one(verbs, "*"), Group: d.one(apiGroups), Resource: d.one(resources, "*"), Name: d.one(nil, "", "", "a", "c"), Namespace: d.one(namespaces, "", "other")}
+	request := rbac.Request{
+		Verb: d.one(verbs, "*"), Group: d.one(apiGroups), Resource: d.one(resources, "*"),
+		Name: d.one(nil, "", "", "a", "c"), Namespace: d.one(namespaces, "", "other"),
+	}
 	if d.IntN(2) == 0 { // its real group, so that the default roles are asked too
 		kind, _ := rbac.KindNamed(strings.Split(request.Resource, "/")[0])
 		request.Group = kind.Group

@@ -14,7 +14,9 @@ import (
 func ledgerIn(t *testing.T, name string, replace ...string) eks.AccessRow {
 	t.Helper()
 	rows := subjecttest.Case{Name: name, Replace: replace}.Model(t).Access
-	return subjecttest.Find(t, rows, func(row eks.AccessRow) bool { return strings.HasSuffix(row.Principal, "/ledger") })
+	return subjecttest.Find(t, rows, func(row eks.AccessRow) bool {
+		return strings.HasSuffix(row.Principal, "/ledger")
+	})
 }
 
 func TestWhatIsOutOfSightIsUnknown(t *testing.T) {
@@ -23,10 +25,15 @@ func TestWhatIsOutOfSightIsUnknown(t *testing.T) {
 		row  eks.AccessRow
 		want fact.Answer
 	}{
-		"a policy on file":       {ledgerIn(t, "scope-pattern-takes-in-kube-system"), fact.Yes},
-		"a policy that is new":   {ledgerIn(t, "scope-pattern-takes-in-kube-system", "AmazonEKSEditPolicy", "AmazonEKSLaterPolicy"), fact.Maybe},
-		"a role in sight":        {ledgerIn(t, "ok-role-loses-a-verb"), fact.No},
-		"a role from elsewhere":  {ledgerIn(t, "ok-role-loses-a-verb", `"kind":"Role"`, `"kind":"ClusterRole"`), fact.Maybe},
+		"a policy on file": {ledgerIn(t, "scope-pattern-takes-in-kube-system"), fact.Yes},
+		"a policy that is new": {
+			ledgerIn(t, "scope-pattern-takes-in-kube-system", "AmazonEKSEditPolicy", "AmazonEKSLaterPolicy"),
+			fact.Maybe,
+		},
+		"a role in sight": {ledgerIn(t, "ok-role-loses-a-verb"), fact.No},
+		"a role from elsewhere": {
+			ledgerIn(t, "ok-role-loses-a-verb", `"kind":"Role"`, `"kind":"ClusterRole"`), fact.Maybe,
+		},
 		"a role that is deleted": {ledgerIn(t, "role-renamed-under-a-literal-binding"), fact.No},
 	} {
 		got, _ := rbac.Best(secrets, c.row.RightsAfter, c.row.UnlistedAfter)
@@ -56,14 +63,19 @@ func TestAPolicyThatIsKnownInPartNeverSaysNo(t *testing.T) {
 func TestAnEditedRoleSaysWhatItLoses(t *testing.T) {
 	row := ledgerIn(t, "ok-role-loses-a-verb")
 	subjecttest.Equal(t, "directions", fmt.Sprint(row.Gains, row.Loses), "false true")
-	subjecttest.Equal(t, "lost", row.RightsAfter[0].Loses, []string{"patch deployments.apps", "patch deployments.apps/scale"})
+	subjecttest.Equal(t, "lost", row.RightsAfter[0].Loses, []string{
+		"patch deployments.apps", "patch deployments.apps/scale",
+	})
 }
 
 func TestABindingToOneSessionIsInDoubt(t *testing.T) {
 	bound := bindingOf("b", "", "ClusterRole", "cluster-admin", object{"kind": "User", "name": "dev:on-call"})
-	rows := rowsOf([]object{bound}, []person{{username: "dev:{{SessionName}}"}, {username: "ops:{{SessionName}}"}, {username: "dev:on-call"}})
+	rows := rowsOf([]object{bound}, []person{
+		{username: "dev:{{SessionName}}"}, {username: "ops:{{SessionName}}"}, {username: "dev:on-call"},
+	})
 	for i, want := range []fact.Answer{fact.Maybe, fact.No, fact.Yes} {
 		got, _ := rbac.Best(rbac.Request{Verb: "list", Resource: "nodes"}, rows[i].RightsAfter)
-		subjecttest.Equal(t, rows[i].Principal, fmt.Sprint(got, rows[i].After == eks.Admin), fmt.Sprint(want, want == fact.Yes))
+		subjecttest.Equal(t, rows[i].Principal, fmt.Sprint(got, rows[i].After == eks.Admin),
+			fmt.Sprint(want, want == fact.Yes))
 	}
 }

@@ -20,7 +20,8 @@ var patchTypes = []string{"kubernetes_annotations", "kubernetes_labels", "kubern
 
 func readObjects(rd *reading.Reader) {
 	resources := slices.DeleteFunc(slices.Clone(rd.Plan.Resources), func(r *planparse.Resource) bool {
-		isInCluster := strings.HasPrefix(r.Type, "kubernetes_") || r.Type == "kubectl_manifest" || r.Type == "helm_release"
+		isInCluster := strings.HasPrefix(r.Type, "kubernetes_") || r.Type == "kubectl_manifest" ||
+			r.Type == "helm_release"
 		return r.IsData() || !isInCluster
 	})
 	readClashes(rd, resources)
@@ -75,7 +76,9 @@ func withMetadata(body, name, namespace val.Value) val.Value {
 	for _, member := range body.Keys() {
 		members[member] = body.Get(member)
 	}
-	members["metadata"] = val.Object(map[string]val.Value{"name": name, "namespace": namespace, "labels": body.Get("metadata", "labels")})
+	members["metadata"] = val.Object(map[string]val.Value{
+		"name": name, "namespace": namespace, "labels": body.Get("metadata", "labels"),
+	})
 	return val.Object(members)
 }
 

@@ -33,7 +33,9 @@ func (sets *ruleSets) named(name string, build func() eks.RuleSet) *eks.RuleSet 
 func (sets *ruleSets) of(set eks.RuleSet) *eks.RuleSet {
 	name := fmt.Appendln(nil, set.Partial, set.Missing, set.Secret)
 	for _, rule := range set.Rules {
-		name = fmt.Appendf(name, "%q", [][]string{rule.Verbs, rule.APIGroups, rule.Resources, rule.ResourceNames, rule.NonResourceURLs})
+		name = fmt.Appendf(name, "%q", [][]string{
+			rule.Verbs, rule.APIGroups, rule.Resources, rule.ResourceNames, rule.NonResourceURLs,
+		})
 	}
 	return sets.named(string(name), func() eks.RuleSet { return set })
 }
@@ -76,7 +78,14 @@ var abilities = []struct {
 	{"act-as-service-accounts", []string{"impersonate serviceaccounts", "create serviceaccounts/token"}},
 	{"read-secrets", []string{"get,list,watch secrets"}},
 	{"write-secrets", []string{"create,update,patch secrets"}},
-	{"run-workloads", []string{"create pods,replicationcontrollers", "create,update,patch daemonsets,deployments,replicasets,statefulsets.apps", "create,update,patch cronjobs,jobs.batch"}},
+	{
+		"run-workloads",
+		[]string{
+			"create pods,replicationcontrollers",
+			"create,update,patch daemonsets,deployments,replicasets,statefulsets.apps",
+			"create,update,patch cronjobs,jobs.batch",
+		},
+	},
 	{"exec", []string{"create pods/exec,pods/attach"}},
 	{"write-aws-auth", []string{"update,patch configmaps aws-auth"}},
 	{"write-rbac", []string{"create,update,patch clusterrolebindings,clusterroles,rolebindings,roles." + rbacGroup}},
@@ -90,8 +99,13 @@ func abilitiesOf(rules []rbacv1.PolicyRule) []eks.Ability {
 		if slices.ContainsFunc(one.requests, func(request string) bool {
 			words := strings.Fields(request)
 			resources, group, _ := strings.Cut(words[1], ".")
-			wanted := rbacv1.PolicyRule{Verbs: strings.Split(words[0], ","), APIGroups: []string{group}, Resources: strings.Split(resources, ","), ResourceNames: words[2:]}
-			return slices.ContainsFunc(validation.BreakdownRule(wanted), func(single rbacv1.PolicyRule) bool { return covers(rules, single) })
+			wanted := rbacv1.PolicyRule{
+				Verbs: strings.Split(words[0], ","), APIGroups: []string{group},
+				Resources: strings.Split(resources, ","), ResourceNames: words[2:],
+			}
+			return slices.ContainsFunc(validation.BreakdownRule(wanted), func(single rbacv1.PolicyRule) bool {
+				return covers(rules, single)
+			})
 		}) {
 			found = append(found, one.ability)
 		}
@@ -108,7 +122,9 @@ func inWords(rules []rbacv1.PolicyRule, secret bool) []string {
 	for _, rule := range rules {
 		target := strings.Join(rule.NonResourceURLs, "")
 		if target == "" {
-			target = strings.Join(append([]string{Request{Group: rule.APIGroups[0], Resource: rule.Resources[0]}.Target()}, rule.ResourceNames...), " named ")
+			target = strings.Join(append([]string{
+				Request{Group: rule.APIGroups[0], Resource: rule.Resources[0]}.Target(),
+			}, rule.ResourceNames...), " named ")
 		}
 		if !slices.Contains(verbs[target], rule.Verbs[0]) {
 			verbs[target] = append(verbs[target], rule.Verbs[0])

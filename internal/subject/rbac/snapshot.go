@@ -30,7 +30,8 @@ func newObjects(changes []fact.Change[Object], surveyed bool) *objects {
 }
 
 func compareKeys(a, b key) int {
-	return cmp.Or(strings.Compare(a.kind, b.kind), strings.Compare(a.namespace, b.namespace), strings.Compare(a.name, b.name), strings.Compare(a.owner, b.owner))
+	return cmp.Or(strings.Compare(a.kind, b.kind), strings.Compare(a.namespace, b.namespace),
+		strings.Compare(a.name, b.name), strings.Compare(a.owner, b.owner))
 }
 
 func namespaceKey(name string) key { return key{kind: "Namespace", name: name} }
@@ -58,7 +59,10 @@ type resolvedRole struct {
 var builtinNamespaces = []string{"default", "kube-node-lease", "kube-public", "kube-system"}
 
 func newSnapshot(all *objects, isAfter bool, sets *ruleSets) *snapshot {
-	s := &snapshot{objects: all, isAfter: isAfter, sets: sets, bound: map[subject][]key{}, resolved: map[key]resolvedRole{}, namespaces: slices.Clone(builtinNamespaces)}
+	s := &snapshot{
+		objects: all, isAfter: isAfter, sets: sets, bound: map[subject][]key{}, resolved: map[key]resolvedRole{},
+		namespaces: slices.Clone(builtinNamespaces),
+	}
 	for _, k := range all.keys {
 		switch o := s.object(k); {
 		case o == nil:

@@ -62,7 +62,8 @@ func (t *transition) checkWrites(members []fact.Change[Object], principals []cha
 func (t *transition) checkWrite(resource eks.Resource, o *Object, runners []change) {
 	refusals := map[*eks.Principal]eks.RefusedWrite{}
 	for _, p := range runners {
-		isOwn := o.write.runner == "" || o.write.runner == iamarn.Identity(p.ARN) || slices.Contains(p.RunnerSources, "configured")
+		isOwn := o.write.runner == "" || o.write.runner == iamarn.Identity(p.ARN) ||
+			slices.Contains(p.RunnerSources, "configured")
 		if !isOwn {
 			continue
 		}
@@ -86,7 +87,8 @@ func (t *transition) checkWrite(resource eks.Resource, o *Object, runners []chan
 
 // canBeJudged is false for a runner that may have rights out of sight, and for one that is only meant to plan.
 func (t *transition) canBeJudged(p change) bool {
-	if p.After.Level == eks.UnknownLevel || p.After.Via == eks.NoRoute || onlyReads(p.is) || p.was.isAdmin() && p.is.isAdmin() {
+	if p.After.Level == eks.UnknownLevel || p.After.Via == eks.NoRoute || onlyReads(p.is) ||
+		p.was.isAdmin() && p.is.isAdmin() {
 		return false
 	}
 	if t.after.surveyed || t.cluster.Action == op.Create {
@@ -94,14 +96,17 @@ func (t *transition) canBeJudged(p change) bool {
 	}
 	mayBeCreator := t.cluster.After.HiddenAdmin && p.After.Via == eks.ViaAWSAuth
 	return !mayBeCreator && !slices.ContainsFunc(p.is.subjects, func(one subject) bool {
-		return one.kind == rbacv1.GroupKind && one.name != masters && len(t.after.bound[one])+len(t.before.bound[one]) == 0
+		return one.kind == rbacv1.GroupKind && one.name != masters &&
+			len(t.after.bound[one])+len(t.before.bound[one]) == 0
 	})
 }
 
 func onlyReads(h holder) bool {
 	return len(h.rights) > 0 && !slices.ContainsFunc(h.rights, func(right held) bool {
 		return right.Rules.Partial || slices.ContainsFunc(right.Rules.Rules, func(rule rbacv1.PolicyRule) bool {
-			return slices.ContainsFunc(rule.Verbs, func(verb string) bool { return verb != "get" && verb != "list" && verb != "watch" })
+			return slices.ContainsFunc(rule.Verbs, func(verb string) bool {
+				return verb != "get" && verb != "list" && verb != "watch"
+			})
 		})
 	})
 }
@@ -145,7 +150,9 @@ func only[T any](value *T, condition bool) *T {
 
 // enabler returns the address of what the plans change to give a right: its role, if the runner held that before.
 func enabler(p change, right eks.Right) string {
-	if slices.ContainsFunc(p.was.rights, func(old held) bool { return old.Role == right.Role && old.Reach == right.Reach }) {
+	if slices.ContainsFunc(p.was.rights, func(old held) bool {
+		return old.Role == right.Role && old.Reach == right.Reach
+	}) {
 		return right.RoleAddress
 	}
 	return right.Address
@@ -168,7 +175,9 @@ func (t *transition) attempt(h holder, o *Object) (*eks.RefusedWrite, []eks.Righ
 	}
 	if best == fact.No {
 		mayBeMisnamed := o.kind.Guessed && mentionsGroup(h, o.kind.Group)
-		return &eks.RefusedWrite{Verb: o.write.verbs[0], Target: request.Target(), Namespace: o.key.namespace, Guessed: mayBeMisnamed}, nil
+		return &eks.RefusedWrite{
+			Verb: o.write.verbs[0], Target: request.Target(), Namespace: o.key.namespace, Guessed: mayBeMisnamed,
+		}, nil
 	}
 	if o.write.verbs[0] == "delete" || o.role == nil && o.binding == nil {
 		return nil, grounds
@@ -191,13 +200,20 @@ func (t *transition) escalation(h holder, o *Object) *eks.RefusedWrite {
 	if o.binding != nil {
 		role, verb = o.binding.role, "bind"
 	}
-	request := Request{Verb: verb, Group: rbacGroup, Resource: strings.ToLower(role.kind) + "s", Name: role.name, Namespace: o.key.namespace}
-	if answer, _ := Best(request, h.listed(), h.unlisted); answer != fact.No || role.name == unknown || o.key.namespace == unknown {
+	request := Request{
+		Verb: verb, Group: rbacGroup, Resource: strings.ToLower(role.kind) + "s", Name: role.name,
+		Namespace: o.key.namespace,
+	}
+	if answer, _ := Best(request, h.listed(), h.unlisted); answer != fact.No || role.name == unknown ||
+		o.key.namespace == unknown {
 		return nil
 	}
-	own := rulesOf(slices.DeleteFunc(scopesOf(h.rights).within(o.key.namespace), func(right held) bool { return right.Via == eks.ViaPolicy }))
+	own := rulesOf(slices.DeleteFunc(scopesOf(h.rights).within(o.key.namespace), func(right held) bool {
+		return right.Via == eks.ViaPolicy
+	}))
 	wanted := t.after.resolve(role).rules
-	if len(t.sets.beyond(wanted, append(own, t.sets.listed("signed-in"))...)) == 0 && (!wanted.Partial || len(own) > 0) {
+	if len(t.sets.beyond(wanted, append(own, t.sets.listed("signed-in"))...)) == 0 &&
+		(!wanted.Partial || len(own) > 0) {
 		return nil
 	}
 	return &eks.RefusedWrite{Verb: verb, Target: request.Target(), Namespace: o.key.namespace, Role: role.name}

@@ -49,7 +49,9 @@ func (c Case) Inputs(t testing.TB) []reading.Input {
 		if len(c.Replace) > 0 && len(paths) == 1 && changed == text {
 			t.Fatalf("%s has none of %q", c.Name, c.Replace)
 		}
-		file := must[planparse.File](t)(planparse.Scan(bytes.NewBufferString(changed), planparse.Options{Keep: func(string) bool { return true }}))
+		file := must[planparse.File](t)(planparse.Scan(bytes.NewBufferString(changed), planparse.Options{
+			Keep: func(string) bool { return true },
+		}))
 		in := reading.Input{Plan: file.Plans[0], Name: path[len(c.Dir())+1:], SourceGiven: c.Source}
 		if c.Source {
 			unit := strings.TrimPrefix(filepath.Dir(in.Name), "plans")

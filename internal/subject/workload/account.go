@@ -44,15 +44,18 @@ type Account struct {
 func (a *Account) namesRole() bool { return a.Role != "" }
 
 var accountTypes = []string{
-	"kubernetes_service_account", "kubernetes_service_account_v1", "kubernetes_default_service_account", "kubernetes_default_service_account_v1",
+	"kubernetes_service_account", "kubernetes_service_account_v1", "kubernetes_default_service_account",
+	"kubernetes_default_service_account_v1",
 }
 
 func readAccounts(rd *reading.Reader) {
-	reading.Record(rd, rd.Managed(slices.Concat(accountTypes, provider.ManifestTypes, []string{"kubernetes_annotations"})...), readAccount)
+	reading.Record(rd, rd.Managed(slices.Concat(accountTypes, provider.ManifestTypes,
+		[]string{"kubernetes_annotations"})...), readAccount)
 }
 
 func readAccount(s reading.Side) *Account {
-	metadata, annotations, argument := s.Value("metadata"), s.Value("metadata", "annotations"), []string{"metadata", "annotations"}
+	metadata, annotations, argument := s.Value("metadata"), s.Value("metadata", "annotations"),
+		[]string{"metadata", "annotations"}
 	switch {
 	case s.Type == "kubernetes_annotations":
 		annotations, argument = s.Value("annotations"), []string{"annotations"}
@@ -67,9 +70,12 @@ func readAccount(s reading.Side) *Account {
 		if object.Get("kind").Text() != "ServiceAccount" {
 			return nil
 		}
-		metadata, annotations, argument = object.Get("metadata"), object.Get("metadata", "annotations"), []string{provider.ManifestArgument(s)}
+		metadata, annotations, argument = object.Get("metadata"), object.Get("metadata", "annotations"),
+			[]string{provider.ManifestArgument(s)}
 	}
-	account := &Account{ClusterRef: provider.Of(s.Reader, s.Resource).Reaches, annotatesOnly: s.Type == "kubernetes_annotations"}
+	account := &Account{
+		ClusterRef: provider.Of(s.Reader, s.Resource).Reaches, annotatesOnly: s.Type == "kubernetes_annotations",
+	}
 	account.Subject = Subject{nameOr(s, metadata.Get("namespace"), "default"), nameOr(s, metadata.Get("name"), unknown)}
 	account.annotate(s, annotations, argument...)
 	return account
@@ -89,7 +95,8 @@ func nameOr(s reading.Side, value val.Value, unset string) string {
 	return cmp.Or(s.Reader.Text(value), unset)
 }
 
-// annotate takes the role from annotations. One that is unknown is found by the references of the argument that holds it.
+// annotate takes the role from annotations. One that is unknown is found by the references of the argument that holds
+// it.
 func (a *Account) annotate(s reading.Side, annotations val.Value, argument ...string) {
 	a.Audience = s.Reader.Text(annotations.Get(audienceAnnotation))
 	if a.ServiceAccount == unknown || a.Namespace == unknown {
@@ -118,7 +125,10 @@ type Audiences struct {
 
 func readAudiences(rd *reading.Reader) {
 	reading.Record(rd, rd.Managed("aws_iam_openid_connect_provider"), func(s reading.Side) *Audiences {
-		return &Audiences{Issuer: *cluster.ProviderOf(s), List: s.Texts("client_id_list"), Partial: !s.Value("client_id_list").Known()}
+		return &Audiences{
+			Issuer: *cluster.ProviderOf(s), List: s.Texts("client_id_list"),
+			Partial: !s.Value("client_id_list").Known(),
+		}
 	})
 }
 

@@ -39,7 +39,10 @@ func readAssociations(rd *reading.Reader) {
 }
 
 func subjectOf(association reading.Side) Subject {
-	return Subject{nameOr(association, association.Value("namespace"), unknown), nameOr(association, association.Value("service_account"), unknown)}
+	return Subject{
+		nameOr(association, association.Value("namespace"), unknown),
+		nameOr(association, association.Value("service_account"), unknown),
+	}
 }
 
 // roleAt returns a role's ARN, "unknown", or "" for an argument that is not set.
@@ -69,7 +72,10 @@ func readAddons(rd *reading.Reader) {
 		return found
 	}
 	recordAccounts(rd, addons, func(s reading.Side) (accounts, bool) {
-		account := &Account{ClusterRef: cluster.RefAt(s, "cluster_name"), Subject: subject(s, ""), Role: roleAt(s, "service_account_role_arn")}
+		account := &Account{
+			ClusterRef: cluster.RefAt(s, "cluster_name"), Subject: subject(s, ""),
+			Role: roleAt(s, "service_account_role_arn"),
+		}
 		account.preserved = s.Raw("preserve").Data == true
 		if !account.namesRole() {
 			account.Role = configuredRole(s)
@@ -92,8 +98,9 @@ func readAddons(rd *reading.Reader) {
 		var owned []Association
 		for i, block := range s.Value("pod_identity_association").Items() {
 			owned = append(owned, Association{
-				ClusterRef: cluster.RefAt(s, "cluster_name"), Subject: subject(s, nameOr(s, block.Get("service_account"), unknown)),
-				Role: roleAt(s, "pod_identity_association", strconv.Itoa(i), "role_arn"), OfAddon: true,
+				ClusterRef: cluster.RefAt(s, "cluster_name"),
+				Subject:    subject(s, nameOr(s, block.Get("service_account"), unknown)),
+				Role:       roleAt(s, "pod_identity_association", strconv.Itoa(i), "role_arn"), OfAddon: true,
 			})
 		}
 		return &owned

@@ -56,7 +56,8 @@ func (s stage) has(presence eks.Presence) bool {
 	return presence.Before
 }
 
-// identity follows the chain. Pod Identity wins where both are there, except that an add-on keeps IRSA without an agent.
+// identity follows the chain. Pod Identity wins where both are there, except that an add-on keeps IRSA without an
+// agent.
 func (s stage) identity(account *Account, association *Association) eks.Identity {
 	annotated := account != nil && account.namesRole()
 	keepsIRSA := association != nil && association.OfAddon && annotated && s.agent.runs == fact.No
@@ -112,7 +113,8 @@ func (s stage) byIRSA(account Account) eks.Identity {
 		}
 		best := authz.Decision{Stage: -1}
 		for _, host := range hosts {
-			if decision := authz.Evaluate(policy, webIdentity(host, iamarn.Parse(c.Role), account.Subject, audience)); decision.Answer > best.Answer || best.Stage < 0 {
+			if decision := authz.Evaluate(policy, webIdentity(host, iamarn.Parse(c.Role),
+				account.Subject, audience)); decision.Answer > best.Answer || best.Stage < 0 {
 				best = decision
 			}
 		}
@@ -138,7 +140,8 @@ func webIdentity(host string, role iamarn.ARN, subject Subject, audience string)
 		claim = val.Hole
 	}
 	return authz.Request{
-		Action: "sts:AssumeRoleWithWebIdentity", Kind: "Federated", Callers: []string{"arn:" + role.Partition + ":iam::" + role.Account + ":oidc-provider/" + host},
+		Action: "sts:AssumeRoleWithWebIdentity", Kind: "Federated",
+		Callers: []string{"arn:" + role.Partition + ":iam::" + role.Account + ":oidc-provider/" + host},
 		Context: map[string]string{host + ":sub": claim, host + ":aud": audience, host + ":oaud": audience},
 	}
 }
@@ -182,7 +185,8 @@ func (s stage) byAssociation(a Association) eks.Identity {
 	s.assume(c, a.Role, s.session(a, "Service", "pods.eks.amazonaws.com"))
 	parsed := iamarn.Parse(a.Role)
 	if a.Target != "" && a.Target != unknown {
-		s.assume(c, a.Target, s.session(a, "AWS", a.Role, parsed.Account, "arn:"+parsed.Partition+":iam::"+parsed.Account+":root"))
+		s.assume(c, a.Target,
+			s.session(a, "AWS", a.Role, parsed.Account, "arn:"+parsed.Partition+":iam::"+parsed.Account+":root"))
 	}
 	return c.Identity
 }
@@ -196,13 +200,15 @@ func (s stage) session(a Association, kind string, callers ...string) func(val.V
 		return text
 	}
 	request := authz.Request{Action: "sts:AssumeRole", Kind: kind, Callers: callers, Context: map[string]string{
-		"aws:SourceAccount": orHole(s.cluster.Account), "aws:SourceArn": orHole(s.cluster.ARN), "aws:PrincipalArn": orHole(a.Role),
+		"aws:SourceAccount": orHole(s.cluster.Account), "aws:SourceArn": orHole(s.cluster.ARN),
+		"aws:PrincipalArn": orHole(a.Role),
 	}}
 	if a.NoTags {
 		request.Lacks = []string{requestTag, "aws:TagKeys"}
 	} else {
 		for tag, value := range map[string]string{
-			"kubernetes-namespace": a.Namespace, "kubernetes-service-account": a.ServiceAccount, "eks-cluster-name": s.cluster.Name, "eks-cluster-arn": s.cluster.ARN,
+			"kubernetes-namespace": a.Namespace, "kubernetes-service-account": a.ServiceAccount,
+			"eks-cluster-name": s.cluster.Name, "eks-cluster-arn": s.cluster.ARN,
 		} {
 			request.Context[requestTag+tag] = orHole(value)
 		}

@@ -20,7 +20,8 @@ const namespaceKey = "namespaceOverride"
 // override is the namespaceOverride that is nearest to a service account.
 type override struct {
 	val.Value
-	// isOuter is true for one further out. It reaches a part of its own chart, and not a subchart, which looks the same.
+	// isOuter is true for one further out. It reaches a part of its own chart, and not a subchart, which looks the
+	// same.
 	isOuter bool
 }
 

@@ -40,7 +40,9 @@ func Join(run fact.Run, clusters *cluster.Index, directory *iam.Directory, prote
 	accounts := withoutOvertaken(fact.Everywhere[Account](run), fact.Everywhere[release](run))
 	return &Identities{
 		iam: directory, protects: protects,
-		audiences:    fact.HistoriesOf(fact.Everywhere[Audiences](run), func(a *Audiences) iam.Issuer { return a.Issuer }),
+		audiences: fact.HistoriesOf(fact.Everywhere[Audiences](run), func(a *Audiences) iam.Issuer {
+			return a.Issuer
+		}),
 		accounts:     cluster.Sort(clusters, accounts),
 		associations: cluster.MembersOf[Association](run, clusters),
 		callers:      cluster.MembersOf[caller](run, clusters),
@@ -95,7 +97,8 @@ func Leaving(pods eks.Pods, destroyed []eks.DestroyedNamespace) eks.Pods {
 func successorsOf(changes []fact.Change[Account]) map[Subject]string {
 	successors := map[Subject]string{}
 	for _, change := range changes {
-		if old, now := change.Before, change.After; old != nil && now != nil && old.Subject != now.Subject && now.owner == "" {
+		if old, now := change.Before, change.After; old != nil && now != nil && old.Subject != now.Subject &&
+			now.owner == "" {
 			successors[old.Subject] = now.Namespace + "/" + now.ServiceAccount
 		}
 	}
@@ -105,19 +108,24 @@ func successorsOf(changes []fact.Change[Account]) map[Subject]string {
 func sortedKeys(accounts fact.Histories[key, Account], associations fact.Histories[key, Association]) []key {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(accounts)), maps.Keys(associations))
 	slices.SortFunc(keys, func(a, b key) int {
-		return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.ServiceAccount, b.ServiceAccount), strings.Compare(a.owner, b.owner))
+		return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.ServiceAccount, b.ServiceAccount),
+			strings.Compare(a.owner, b.owner))
 	})
 	return slices.Compact(keys)
 }
 
-func describe(k key, account *fact.History[Account], association *fact.History[Association], before, after stage) eks.Workload {
+func describe(
+	k key, account *fact.History[Account], association *fact.History[Association], before, after stage,
+) eks.Workload {
 	w := eks.Workload{
 		Namespace: k.Namespace, ServiceAccount: k.ServiceAccount, NameUnknown: k.ServiceAccount == unknown,
 		Account: account.Holding(), Association: association.Holding(),
 	}
 	w.Before = before.identity(annotation(account, false), association.Before())
 	w.After = after.identity(annotation(account, true), association.After())
-	removal := account.Find(func(c fact.Change[Account]) bool { return c.Before != nil && c.After == nil && !c.Before.annotatesOnly })
+	removal := account.Find(func(c fact.Change[Account]) bool {
+		return c.Before != nil && c.After == nil && !c.Before.annotatesOnly
+	})
 	isGone := removal != nil && account.Addition() == nil
 	w.Leaves = isGone || !after.cluster.After.Exists
 	if w.Leaves && association.After() == nil {
@@ -144,7 +152,9 @@ func annotation(h *fact.History[Account], isAfter bool) *Account {
 	if h == nil {
 		return nil
 	}
-	isChanged := h.Find(func(c fact.Change[Account]) bool { return c.Action != op.None && fact.ValueOr(c.Before).Role != "" }) != nil
+	isChanged := h.Find(func(c fact.Change[Account]) bool {
+		return c.Action != op.None && fact.ValueOr(c.Before).Role != ""
+	}) != nil
 	var found *Account
 	for _, change := range h.Changes {
 		account := change.Before
@@ -175,8 +185,9 @@ func (all *Identities) Row(c eks.Core, w eks.Workload) eks.WorkloadRow {
 		return identity.Role
 	}
 	return eks.WorkloadRow{
-		Cluster: c.Name, ClusterARN: c.ARN, Namespace: w.Namespace, ServiceAccount: w.ServiceAccount, Obstacle: w.After.Obstacle,
-		Before: outcome(w.Before), After: outcome(w.After), BeforeVia: w.Before.Via, AfterVia: w.After.Via,
+		Cluster: c.Name, ClusterARN: c.ARN, Namespace: w.Namespace, ServiceAccount: w.ServiceAccount,
+		Obstacle: w.After.Obstacle,
+		Before:   outcome(w.Before), After: outcome(w.After), BeforeVia: w.Before.Via, AfterVia: w.After.Via,
 	}
 }
 
@@ -195,7 +206,8 @@ func roles(c eks.Core, workloads []eks.Workload, directory *iam.Directory) []eks
 		held := directory.Principals[arn]
 		role := eks.WorkloadRole{
 			ARN: arn, Name: iamarn.Short(arn), Holding: held.Holding(), Predecessor: directory.RecreatedFrom(arn),
-			Successor: directory.Successors[arn], FixedName: held == nil || fact.ValueOr(cmp.Or(held.Before(), held.After())).FixedName,
+			Successor: directory.Successors[arn],
+			FixedName: held == nil || fact.ValueOr(cmp.Or(held.Before(), held.After())).FixedName,
 		}
 		role.Recreated = role.Predecessor != ""
 		if role.Recreated {
@@ -210,10 +222,11 @@ func nodeRoleUsers(callers []fact.Change[caller], workloads []eks.Workload) []ek
 	var users []eks.NodeRoleUser
 	for _, change := range callers {
 		hasIdentity := func(w eks.Workload) bool {
-			return w.After.State != eks.NoChain && slices.ContainsFunc(change.After.Accounts, func(account Subject) bool {
-				mayBeNamed := account.ServiceAccount == w.ServiceAccount || account.ServiceAccount == unknown
-				return mayBeNamed && account.Namespace == w.Namespace && mayBelongTo(w, change.Resource)
-			})
+			return w.After.State != eks.NoChain &&
+				slices.ContainsFunc(change.After.Accounts, func(account Subject) bool {
+					mayBeNamed := account.ServiceAccount == w.ServiceAccount || account.ServiceAccount == unknown
+					return mayBeNamed && account.Namespace == w.Namespace && mayBelongTo(w, change.Resource)
+				})
 		}
 		if change.After != nil && !slices.ContainsFunc(workloads, hasIdentity) {
 			users = append(users, eks.NodeRoleUser{Name: change.After.Name, Resource: change.Resource})

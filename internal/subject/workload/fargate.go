@@ -19,18 +19,19 @@ type daemon struct {
 var daemonSetTypes = []string{"kubernetes_daemonset", "kubernetes_daemon_set_v1"}
 
 func readDaemons(rd *reading.Reader) {
-	reading.Record(rd, rd.Managed(slices.Concat(daemonSetTypes, provider.ManifestTypes)...), func(s reading.Side) *daemon {
-		object, field := provider.Manifest(s), "service_account_name"
-		if reading.TypeAmong(s.Resource, provider.ManifestTypes) {
-			if object.Get("kind").Text() != "DaemonSet" {
-				return nil
+	reading.Record(rd,
+		rd.Managed(slices.Concat(daemonSetTypes, provider.ManifestTypes)...), func(s reading.Side) *daemon {
+			object, field := provider.Manifest(s), "service_account_name"
+			if reading.TypeAmong(s.Resource, provider.ManifestTypes) {
+				if object.Get("kind").Text() != "DaemonSet" {
+					return nil
+				}
+				field = "serviceAccountName"
 			}
-			field = "serviceAccountName"
-		}
-		namespace, name := object.Get("metadata", "namespace"), object.Get("spec", "template", "spec", field)
-		subject := Subject{nameOr(s, namespace, "default"), nameOr(s, name, "default")}
-		return &daemon{provider.Of(rd, s.Resource).Reaches, subject}
-	})
+			namespace, name := object.Get("metadata", "namespace"), object.Get("spec", "template", "spec", field)
+			subject := Subject{nameOr(s, namespace, "default"), nameOr(s, name, "default")}
+			return &daemon{provider.Of(rd, s.Resource).Reaches, subject}
+		})
 }
 
 // daemons holds the DaemonSets in sight, by their service account.

@@ -15,7 +15,8 @@ var addonAccounts = map[string]Subject{
 // callsAWS lists the add-ons and charts that call AWS from the pod network. On the host's network, as vpc-cni is, a pod
 // reaches the node's role whatever the hop limit.
 var callsAWS = []string{
-	"aws-ebs-csi-driver", "aws-efs-csi-driver", "aws-fsx-csi-driver", "aws-mountpoint-s3-csi-driver", "aws-load-balancer-controller",
+	"aws-ebs-csi-driver", "aws-efs-csi-driver", "aws-fsx-csi-driver", "aws-mountpoint-s3-csi-driver",
+	"aws-load-balancer-controller",
 	"aws-for-fluent-bit", "cluster-autoscaler", "external-dns", "karpenter", "velero",
 }
 

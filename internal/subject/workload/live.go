@@ -28,7 +28,8 @@ func OfAddon(cluster fact.ClusterRef, addon, role string) (Account, bool) {
 // release names a Helm release.
 type release struct{ namespace, name string }
 
-// withoutOvertaken drops the live accounts of the releases that a plan changes. Only the plan knows what becomes of them.
+// withoutOvertaken drops the live accounts of the releases that a plan changes. Only the plan knows what becomes of
+// them.
 func withoutOvertaken(accounts []fact.Change[Account], releases []fact.Change[release]) []fact.Change[Account] {
 	changed := map[release]bool{}
 	for _, change := range releases {
@@ -36,5 +37,7 @@ func withoutOvertaken(accounts []fact.Change[Account], releases []fact.Change[re
 			changed[*change.Before] = true
 		}
 	}
-	return slices.DeleteFunc(accounts, func(change fact.Change[Account]) bool { return fact.IsLive(change) && changed[change.Before.release] })
+	return slices.DeleteFunc(accounts, func(change fact.Change[Account]) bool {
+		return fact.IsLive(change) && changed[change.Before.release]
+	})
 }

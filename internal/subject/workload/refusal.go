@@ -55,7 +55,9 @@ func refusal(decision authz.Decision, via eks.Via, isSecret bool) wording.Cause 
 
 func hasLiteralWildcard(decision authz.Decision) bool {
 	return strings.Contains(decision.Failed.Operator, "StringEquals") &&
-		slices.ContainsFunc(decision.Failed.Values, func(value val.Value) bool { return strings.Contains(value.Outline(), "*") })
+		slices.ContainsFunc(decision.Failed.Values, func(value val.Value) bool {
+			return strings.Contains(value.Outline(), "*")
+		})
 }
 
 // subjectKey fits the keys that say which pod it is: IRSA's subject, and the two tags of Pod Identity.
@@ -63,7 +65,8 @@ var subjectKey = regexp.MustCompile(`:sub$|/kubernetes-(namespace|service-accoun
 
 // wrongSubject returns the one subject that a condition allows in place of the pod's, or "".
 func wrongSubject(decision authz.Decision) string {
-	if failed := decision.Failed; decision.HasKey && subjectKey.MatchString(failed.Key) && len(failed.Values) == 1 && !strings.Contains(failed.Operator, "Not") {
+	if failed := decision.Failed; decision.HasKey && subjectKey.MatchString(failed.Key) && len(failed.Values) == 1 &&
+		!strings.Contains(failed.Operator, "Not") {
 		return failed.Values[0].Text()
 	}
 	return ""

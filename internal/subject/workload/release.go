@@ -39,7 +39,9 @@ func readReleases(rd *reading.Reader) {
 		}
 		return found, c.complete
 	})
-	reading.Record(rd, releases, func(s reading.Side) *release { return &release{namespaceOf(s), s.Value("name").Text()} })
+	reading.Record(rd, releases, func(s reading.Side) *release {
+		return &release{namespaceOf(s), s.Value("name").Text()}
+	})
 	reading.Record(rd, releases, func(s reading.Side) *caller {
 		name := provider.ChartOf(s)
 		if !slices.Contains(callsAWS, name) {
@@ -63,7 +65,9 @@ func namespaceOf(s reading.Side) string {
 
 // recordAccounts records resources that each hold several service accounts. One that the values no longer mention is
 // still made by its chart, without a role. If the values are not complete, its role is unknown.
-func recordAccounts(rd *reading.Reader, resources []*planparse.Resource, read func(reading.Side) (found accounts, complete bool)) {
+func recordAccounts(
+	rd *reading.Reader, resources []*planparse.Resource, read func(reading.Side) (found accounts, complete bool),
+) {
 	type settings struct {
 		accounts
 		complete bool
@@ -75,12 +79,15 @@ func recordAccounts(rd *reading.Reader, resources []*planparse.Resource, read fu
 		before, after := fact.ValueOr(change.Before), fact.ValueOr(change.After)
 		paths := slices.AppendSeq(slices.Collect(maps.Keys(before.accounts)), maps.Keys(after.accounts))
 		for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-			one := fact.Change[Account]{Resource: change.Resource, Before: before.accounts[path], After: after.accounts[path]}
+			one := fact.Change[Account]{
+				Resource: change.Resource, Before: before.accounts[path], After: after.accounts[path],
+			}
 			if one.After == nil && change.After != nil {
 				bare := *one.Before
 				bare.Role, one.After = "", &bare
 			}
-			if hadRole := one.Before != nil && one.Before.namesRole(); hadRole && change.After != nil && !after.complete && !one.After.namesRole() {
+			if hadRole := one.Before != nil && one.Before.namesRole(); hadRole && change.After != nil &&
+				!after.complete && !one.After.namesRole() {
 				one.After.Role = unknown
 			}
 			fact.Add(rd.Found, one)

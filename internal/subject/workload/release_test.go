@@ -69,10 +69,12 @@ func TestValuesAreReadAsHelmReadsThem(t *testing.T) {
 		before, after arguments
 		want          string
 	}{
-		"dropped":              {nil, nil, lost},
-		"moved to values":      {nil, arguments{"values": withRole}, kept},
-		"an empty document":    {nil, arguments{"values": append(withRole, "# nothing")}, kept},
-		"a later null":         {nil, arguments{"values": append(withRole, "serviceAccount: {annotations: null}")}, lost},
+		"dropped":           {nil, nil, lost},
+		"moved to values":   {nil, arguments{"values": withRole}, kept},
+		"an empty document": {nil, arguments{"values": append(withRole, "# nothing")}, kept},
+		"a later null": {
+			nil, arguments{"values": append(withRole, "serviceAccount: {annotations: null}")}, lost,
+		},
 		"null in set":          {nil, arguments{"values": withRole, "set": setting(roleName, "", "Null")}, lost},
 		"an empty set":         {nil, arguments{"values": withRole, "set": setting(roleName, "", "")}, lost},
 		"an escaped value":     {nil, arguments{"set": setting(roleName, "", escaped)}, kept},

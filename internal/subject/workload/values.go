@@ -44,7 +44,8 @@ func givenValues(release reading.Side) (values table, complete bool) {
 	return values, complete
 }
 
-// sendsWriteOnly reports whether set_wo, which no plan shows, goes to Helm. An update sends it only with a new revision.
+// sendsWriteOnly reports whether set_wo, which no plan shows, goes to Helm. An update sends it only with a new
+// revision.
 func sendsWriteOnly(release reading.Side) bool {
 	const argument = "set_wo_revision"
 	revision, _ := release.Value(argument).Int()

@@ -8,10 +8,12 @@ import (
 // Reading says what a plan tells of pods and their roles.
 var Reading = reading.Subject{
 	Types: map[string]reading.Shape{
-		"aws_eks_pod_identity_association": "cluster_name!:string namespace!:string service_account!:string role_arn!:string",
+		"aws_eks_pod_identity_association": "cluster_name!:string namespace!:string service_account!:string " +
+			"role_arn!:string",
 
 		"kubernetes_service_account": "", "kubernetes_service_account_v1": "", "kubernetes_default_service_account": "",
-		"kubernetes_default_service_account_v1": "", "kubernetes_annotations": "", "helm_release": "", "aws_eks_addon": "",
+		"kubernetes_default_service_account_v1": "", "kubernetes_annotations": "", "helm_release": "",
+		"aws_eks_addon":        "",
 		"kubernetes_daemonset": "", "kubernetes_daemon_set_v1": "",
 	},
 	Read: func(rd *reading.Reader) {

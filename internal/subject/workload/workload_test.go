@@ -14,13 +14,36 @@ func TestEachChainEndsAtItsBrokenLink(t *testing.T) {
 		subjecttest.Case
 		want []string
 	}{
-		{subjecttest.Case{Name: "shared-role-drops-one-of-two-subjects"}, []string{"mailer irsa works none", "reports irsa broken trust"}},
-		{subjecttest.Case{Name: "oidc-provider-loses-its-audience"}, []string{"mailer irsa broken oidc-provider", "reports irsa broken oidc-provider"}},
+		{
+			subjecttest.Case{Name: "shared-role-drops-one-of-two-subjects"},
+			[]string{"mailer irsa works none", "reports irsa broken trust"},
+		},
+		{
+			subjecttest.Case{Name: "oidc-provider-loses-its-audience"},
+			[]string{"mailer irsa broken oidc-provider", "reports irsa broken oidc-provider"},
+		},
 		{subjecttest.Case{Name: "role-gets-a-path-under-literal-helm-values"}, []string{"dns irsa broken role"}},
-		{subjecttest.Case{Name: "ok-pod-identity-trust-limited-to-its-namespace"}, []string{"uploader pod-identity works none"}},
-		{subjecttest.Case{Name: "ok-pod-identity-trust-limited-to-its-namespace", Replace: []string{"eks-pod-identity-agent", "coredns"}}, []string{"uploader pod-identity broken agent"}},
-		{subjecttest.Case{Name: "ok-subjects-folded-into-a-pattern", Replace: []string{"StringLike", "StringSoundsLike"}}, []string{"mailer irsa unknown none", "reports irsa unknown none"}},
-		{subjecttest.Case{Name: "ok-annotation-moves-from-values-to-set", Replace: []string{`  name: dns\n`, `  automount: true\n`}}, []string{"unknown irsa unknown none"}},
+		{
+			subjecttest.Case{Name: "ok-pod-identity-trust-limited-to-its-namespace"},
+			[]string{"uploader pod-identity works none"},
+		},
+		{
+			subjecttest.Case{
+				Name:    "ok-pod-identity-trust-limited-to-its-namespace",
+				Replace: []string{"eks-pod-identity-agent", "coredns"},
+			}, []string{"uploader pod-identity broken agent"},
+		},
+		{
+			subjecttest.Case{
+				Name: "ok-subjects-folded-into-a-pattern", Replace: []string{"StringLike", "StringSoundsLike"},
+			}, []string{"mailer irsa unknown none", "reports irsa unknown none"},
+		},
+		{
+			subjecttest.Case{
+				Name:    "ok-annotation-moves-from-values-to-set",
+				Replace: []string{`  name: dns\n`, `  automount: true\n`},
+			}, []string{"unknown irsa unknown none"},
+		},
 	} {
 		var got []string
 		for _, w := range c.Cluster(t).Workloads {
@@ -39,7 +62,8 @@ func stateOf(t *testing.T, name, account string, replace ...string) string {
 }
 
 func TestATokenAlsoGivesItsOriginalAudience(t *testing.T) {
-	subjecttest.Equal(t, "oaud", stateOf(t, "irsa-trust-moves-to-another-namespace", "catalog", ":aud", ":oaud"), "works")
+	subjecttest.Equal(t, "oaud",
+		stateOf(t, "irsa-trust-moves-to-another-namespace", "catalog", ":aud", ":oaud"), "works")
 }
 
 func TestATagConditionFailsWithoutSessionTags(t *testing.T) {

@@ -24,7 +24,10 @@ func TestParse(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"arn:aws:iam::1:role/a/b", "arn:aws:sts::1:assumed-role/a/b", "arn:aws:sts::1:assumed-role//a/b", "arn:::::", ""} {
+	for _, seed := range []string{
+		"arn:aws:iam::1:role/a/b", "arn:aws:sts::1:assumed-role/a/b", "arn:aws:sts::1:assumed-role//a/b", "arn:::::",
+		"",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -26,7 +26,8 @@ func TestBinaryPlanNeedsNoCheckout(t *testing.T) {
 func TestBinaryPlanThatExpandsTooFarIsRefused(t *testing.T) {
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
-	if _, err := w.CreateRaw(&zip.FileHeader{Name: "tfstate", Method: zip.Deflate, UncompressedSize64: maxArchive + 1}); err != nil {
+	if _, err := w.CreateRaw(&zip.FileHeader{Name: "tfstate", Method: zip.Deflate, UncompressedSize64: maxArchive +
+		1}); err != nil {
 		t.Fatal(err)
 	}
 	path := filepath.Join(t.TempDir(), "tfplan")

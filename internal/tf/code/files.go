@@ -86,7 +86,9 @@ func inLoadOrder(files []sourceFile) []sourceFile {
 		}
 		return "0" + f.name
 	}
-	return slices.SortedFunc(slices.Values(files), func(a, b sourceFile) int { return strings.Compare(rank(a), rank(b)) })
+	return slices.SortedFunc(slices.Values(files), func(a, b sourceFile) int {
+		return strings.Compare(rank(a), rank(b))
+	})
 }
 
 // readRegular opens no pipe or device, as a read of one can wait for ever.

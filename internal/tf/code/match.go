@@ -40,7 +40,8 @@ func (m *Module) difference(planned *tfjson.ConfigModule) string {
 	}
 	for _, address := range slices.Sorted(maps.Keys(m.Blocks)) {
 		kind, _, _ := strings.Cut(address, ".")
-		if _, planned := blocks[address]; !planned && !slices.Contains([]string{"var", "local", "output", "provider"}, kind) {
+		if _, planned := blocks[address]; !planned &&
+			!slices.Contains([]string{"var", "local", "output", "provider"}, kind) {
 			return "it also has " + address
 		}
 	}

@@ -74,10 +74,14 @@ func (t *tracer) behind(spot Spot, here []Written, traversal hcl.Traversal) []Wr
 	found, ref := here[0].Site, addr.ParseReference(Spell(traversal))
 	path := slices.Concat(ref.Path, found.Rest)
 	var further []Written
-	switch dynamic := slices.IndexFunc(found.Dynamic, func(b *Block) bool { return b.Iterator == traversal.RootName() }); {
+	switch dynamic := slices.IndexFunc(found.Dynamic, func(b *Block) bool {
+		return b.Iterator == traversal.RootName()
+	}); {
 	case dynamic >= 0:
 		each := found.Dynamic[dynamic].ForEach
-		further = t.through(spot, Site{at: each.Range(), Expr: each, Rest: append([]string{"0"}, path...), Dynamic: found.Dynamic[:dynamic]})
+		further = t.through(spot, Site{
+			at: each.Range(), Expr: each, Rest: append([]string{"0"}, path...), Dynamic: found.Dynamic[:dynamic],
+		})
 	case ref.Block == "each.value":
 		further = t.from(spot.At(append([]string{"for_each", addr.Unkey(spot.Key)}, path...)...))
 	case ref.Kind == addr.Local:
@@ -123,12 +127,14 @@ func branchesOf(found Site, spot Spot) (branches []Site, forwards bool) {
 			add(expr.Exprs[i], found.Rest[1:]...)
 		}
 	case *hclsyntax.IndexExpr:
-		if !slices.Equal(referencesOf(expr.Key), []string{"each.key"}) || expr.Key.Range().End.Byte-expr.Key.Range().Start.Byte != len("each.key") {
+		if !slices.Equal(referencesOf(expr.Key), []string{"each.key"}) ||
+			expr.Key.Range().End.Byte-expr.Key.Range().Start.Byte != len("each.key") {
 			return nil, false
 		}
 		add(expr.Collection, append([]string{addr.Unkey(spot.Key)}, found.Rest...)...)
 	case *hclsyntax.ForExpr:
-		isFilter := expr.KeyExpr != nil && hcl.ExprAsKeyword(expr.KeyExpr) == expr.KeyVar && hcl.ExprAsKeyword(expr.ValExpr) == expr.ValVar
+		isFilter := expr.KeyExpr != nil && hcl.ExprAsKeyword(expr.KeyExpr) == expr.KeyVar &&
+			hcl.ExprAsKeyword(expr.ValExpr) == expr.ValVar
 		if !isFilter {
 			return nil, false
 		}

@@ -45,7 +45,8 @@ func isUnit(dir string) bool {
 // several versions of its module.
 func Roots(given Root) []Root {
 	var caches []string
-	if before, _, inCache := strings.Cut(filepath.ToSlash(given.Dir), cacheDir+"/"); inCache && isUnit(filepath.Clean(before)) {
+	if before, _, inCache := strings.Cut(filepath.ToSlash(given.Dir), cacheDir+"/"); inCache &&
+		isUnit(filepath.Clean(before)) {
 		given.Dir, caches = filepath.Clean(before), []string{given.Dir}
 	} else if !isUnit(given.Dir) {
 		return []Root{given}
@@ -77,7 +78,8 @@ func Roots(given Root) []Root {
 
 // cachesOf finds where Terragrunt ran the engine: a folder with a lock file and a copy of the unit's file.
 func cachesOf(dir string) []string {
-	names, _ := doublestar.Glob(os.DirFS(dir), cacheDir+"/*/*/**/.terraform.lock.hcl", doublestar.WithNoFollow()) // the pattern is well formed
+	names, _ := doublestar.Glob(os.DirFS(dir), cacheDir+"/*/*/**/.terraform.lock.hcl",
+		doublestar.WithNoFollow()) // the pattern is well formed
 	var caches []string
 	for _, name := range names {
 		if cache := filepath.Join(dir, filepath.Dir(name)); isUnit(cache) && !strings.Contains(name, "/.terraform/") {
@@ -113,7 +115,9 @@ func (u *unit) read(path string) (unitPart, bool) {
 	if diags.HasErrors() {
 		return unitPart{}, false
 	}
-	part := unitPart{newBlock(hcl.Range{Filename: path, Start: hcl.InitialPos}, file.Body), u.pathFunctions(filepath.Dir(path))}
+	part := unitPart{
+		newBlock(hcl.Range{Filename: path, Start: hcl.InitialPos}, file.Body), u.pathFunctions(filepath.Dir(path)),
+	}
 	part.bindLocals()
 	u.text.files[path], u.parts = text, append(u.parts, part)
 	return part, true
@@ -248,7 +252,9 @@ func (t *Tree) Dependency(variable string) string {
 	}
 	if found, ok := t.unit.input(variable); ok {
 		references := referencesOf(found.Expr)
-		if i := slices.IndexFunc(references, func(reference string) bool { return strings.HasPrefix(reference, "dependency.") }); i >= 0 {
+		if i := slices.IndexFunc(references, func(reference string) bool {
+			return strings.HasPrefix(reference, "dependency.")
+		}); i >= 0 {
 			return references[i]
 		}
 	}

@@ -131,7 +131,8 @@ func (t *Tree) load(calls []addr.Call) (*Module, error) {
 			m.Dir, m.downloaded = t.installed[moduleKey(calls)], true
 		}
 		if m.Dir == "" {
-			return nil, fmt.Errorf("%s is not installed under %s", addr.WithoutKeys(addr.ModuleAddress(calls)), t.workDir())
+			return nil, fmt.Errorf("%s is not installed under %s", addr.WithoutKeys(addr.ModuleAddress(calls)),
+				t.workDir())
 		}
 	}
 	files, err := t.filesOf(moduleKey(calls), m.Dir)

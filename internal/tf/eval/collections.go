@@ -16,12 +16,18 @@ import (
 func collectionFunctions() map[string]function.Function {
 	return map[string]function.Function{
 		"alltrue": quantifier(false), "anytrue": quantifier(true),
-		"coalesce": taking(anyArgument, coalesce), "lookup": taking(anyArgument, lookup), "length": untyped(length), "one": untyped(one),
-		"index": whollyKnown(index), "matchkeys": whollyKnown(matchKeys), "sum": whollyKnown(sum), "transpose": whollyKnown(transpose),
+		"coalesce": taking(anyArgument, coalesce), "lookup": taking(anyArgument, lookup), "length": untyped(length),
+		"one":   untyped(one),
+		"index": whollyKnown(index), "matchkeys": whollyKnown(matchKeys), "sum": whollyKnown(sum),
+		"transpose": whollyKnown(transpose),
 
 		"ephemeralasnull": taking(anyArgument, first),
-		"sensitive":       taking(anyArgument, func(args []cty.Value) (cty.Value, error) { return args[0].Mark(sensitive), nil }),
-		"issensitive":     taking(anyArgument, func(args []cty.Value) (cty.Value, error) { return cty.BoolVal(args[0].HasMark(sensitive)), nil }),
+		"sensitive": taking(anyArgument, func(args []cty.Value) (cty.Value, error) {
+			return args[0].Mark(sensitive), nil
+		}),
+		"issensitive": taking(anyArgument, func(args []cty.Value) (cty.Value, error) {
+			return cty.BoolVal(args[0].HasMark(sensitive)), nil
+		}),
 		"nonsensitive": taking(anyArgument, func(args []cty.Value) (cty.Value, error) {
 			value, marks := args[0].Unmark()
 			delete(marks, sensitive)

@@ -40,7 +40,9 @@ type Evaluator struct {
 
 // New returns an evaluator over the given values. The tree is nil when there is no source.
 func New(t *code.Tree, planned Planned) *Evaluator {
-	return &Evaluator{tree: t, planned: planned, memo: map[string]cty.Value{}, prepared: map[hcl.Expression]*expression{}}
+	return &Evaluator{
+		tree: t, planned: planned, memo: map[string]cty.Value{}, prepared: map[hcl.Expression]*expression{},
+	}
 }
 
 // Evaluate returns the value at a spot: null if nothing is written there, unknown without source.

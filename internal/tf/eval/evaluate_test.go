@@ -133,10 +133,12 @@ func TestDocumentsKeepTheirKnownParts(t *testing.T) {
 		t.Errorf("the template is %+v", got)
 	}
 	encoded := e.Evaluate(local("encoded")).Document()
-	if encoded.Get("name").Text() != "base" || encoded.Get("role").Known() || encoded.Get(val.Hole+":sub").Text() != "pods" {
+	if encoded.Get("name").Text() != "base" || encoded.Get("role").Known() ||
+		encoded.Get(val.Hole+":sub").Text() != "pods" {
 		t.Errorf("the JSON is %+v", encoded)
 	}
-	if got := e.Evaluate(local("rendered")).Document().Get("annotations"); got.Get("team").Text() != "dns" || got.Get("role").Known() {
+	if got := e.Evaluate(local("rendered")).Document().Get("annotations"); got.Get("team").Text() != "dns" ||
+		got.Get("role").Known() {
 		t.Errorf("the YAML is %+v", got)
 	}
 }

@@ -62,7 +62,8 @@ func holeIfUnknown(value cty.Value) cty.Value {
 func unknownIfHoley(value cty.Value) cty.Value {
 	for _, part := range cty.DeepValues(value) {
 		part, _ = part.Unmark()
-		if part.Type() == cty.String && part.IsKnown() && !part.IsNull() && strings.Contains(part.AsString(), val.Hole) {
+		if part.Type() == cty.String && part.IsKnown() && !part.IsNull() &&
+			strings.Contains(part.AsString(), val.Hole) {
 			return cty.DynamicVal.WithSameMarks(value)
 		}
 	}

@@ -124,7 +124,8 @@ func (e *Evaluator) variable(declared code.Spot, name string) cty.Value {
 	}
 	return e.once(addr.Join(addr.ModuleAddress(declared.Module), declared.Block), func() cty.Value {
 		value, given := e.given(declared, name)
-		if refusesNull := value.IsNull() && textOf(e.metaArgument(declared, "nullable")) == "false"; refusesNull || !given {
+		if refusesNull := value.IsNull() && textOf(e.metaArgument(declared, "nullable")) == "false"; refusesNull ||
+			!given {
 			value = e.metaArgument(declared, "default")
 		}
 		if b.Arguments["type"] != nil {

@@ -23,8 +23,9 @@ import (
 // textFunctions are those on strings that no library has.
 func textFunctions() map[string]function.Function {
 	return map[string]function.Function{
-		"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix), "strcontains": textTest(strings.Contains),
-		"basename": mapText(path.Base), "dirname": mapText(path.Dir),
+		"startswith": textTest(strings.HasPrefix), "endswith": textTest(strings.HasSuffix),
+		"strcontains": textTest(strings.Contains),
+		"basename":    mapText(path.Base), "dirname": mapText(path.Dir),
 		"base64sha256": mapText(func(text string) string { return toBase64(new(sha256.Sum256([]byte(text)))[:]) }),
 		"base64sha512": mapText(func(text string) string { return toBase64(new(sha512.Sum512([]byte(text)))[:]) }),
 		"base64gzip":   mapText(gzipped), "base64gunzip": onText(gunzipped),
@@ -97,7 +98,8 @@ func decodeText(args []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := io.ReadAll(encoding.NewDecoder().Reader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(args[0]))))
+	text, err := io.ReadAll(encoding.NewDecoder().Reader(base64.NewDecoder(base64.StdEncoding,
+		strings.NewReader(args[0]))))
 	return string(text), err
 }
 

@@ -28,7 +28,8 @@ var (
 
 func (d *draft) add(line string) {
 	line = strings.TrimSpace(line)
-	if isRefusedRule := strings.HasPrefix(line, "{APIGroups:"); isRefusedRule { // Kubernetes lists hundreds, before the address
+	if isRefusedRule := strings.HasPrefix(line,
+		"{APIGroups:"); isRefusedRule { // Kubernetes lists hundreds, before the address
 		return
 	}
 	d.lines++

@@ -35,7 +35,8 @@ var (
 	colour   = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 	finished = regexp.MustCompile(`Plan: \d+ to |No changes\.|(Apply|Destroy) complete!|Changes to Outputs:`)
 	// wrapperError is what a CI system or a wrapper adds after the real error.
-	wrapperError = regexp.MustCompile(`^(Process completed with exit code|(Terraform|OpenTofu) exited with code|exit status \d+$)`)
+	wrapperError = regexp.MustCompile(
+		`^(Process completed with exit code|(Terraform|OpenTofu) exited with code|exit status \d+$)`)
 )
 
 // Parse reads a run's output.
@@ -61,7 +62,8 @@ func Parse(text string) Log {
 			log.Errors, seen = append(log.Errors, diagnostic), append(seen, bare)
 		}
 	}
-	if own := slices.DeleteFunc(slices.Clone(log.Errors), func(d Diagnostic) bool { return wrapperError.MatchString(d.Summary) }); len(own) > 0 {
+	if own := slices.DeleteFunc(slices.Clone(log.Errors),
+		func(d Diagnostic) bool { return wrapperError.MatchString(d.Summary) }); len(own) > 0 {
 		log.Errors = own
 	} else if len(p.terragrunt) > 0 {
 		log.Errors = p.terragrunt
@@ -91,7 +93,8 @@ func (p *parser) read(line string, mayBeRecord bool) {
 	if mayBeRecord && p.readRecord(line) {
 		return
 	}
-	if mayEnd := strings.Contains(line, "Plan: ") || strings.Contains(line, "hanges") || strings.Contains(line, "complete!"); mayEnd && !p.finished {
+	if mayEnd := strings.Contains(line, "Plan: ") || strings.Contains(line, "hanges") ||
+		strings.Contains(line, "complete!"); mayEnd && !p.finished {
 		p.finished = finished.MatchString(line)
 	}
 	if prefix, _, ok := strings.Cut(line, "╵"); ok {
@@ -185,7 +188,8 @@ func (p *parser) continuesPlain(line string) bool {
 
 func (p *parser) readPlain(line string) {
 	if strings.Contains(line, "Error: ") || strings.Contains(line, "Warning: ") {
-		if at := heading.FindStringIndex(line)[0]; logPrefix.MatchString(line[:at]) && !strings.HasPrefix(line, "::debug") && !p.quotes(line, at) {
+		if at := heading.FindStringIndex(line)[0]; logPrefix.MatchString(line[:at]) &&
+			!strings.HasPrefix(line, "::debug") && !p.quotes(line, at) {
 			d := p.begin(line[at:])
 			d.unit = unitOf(line[:at])
 			if key := shape(line[:at]); len(p.open) < maxErrors || p.open[key] != nil {

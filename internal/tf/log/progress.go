@@ -11,7 +11,8 @@ import (
 // and these are the only sign of where it hung.
 type progress map[string]string
 
-var progressLine = regexp.MustCompile(`([a-z][\w.-]*(?:\[[^\]]*\][\w.-]*)*): (?:Still (creating|modifying|destroying)\.\.\.|\w+ complete after)`)
+var progressLine = regexp.MustCompile(
+	`([a-z][\w.-]*(?:\[[^\]]*\][\w.-]*)*): (?:Still (creating|modifying|destroying)\.\.\.|\w+ complete after)`)
 
 func (p progress) read(line string) {
 	if !strings.Contains(line, ": Still ") && !strings.Contains(line, " complete after") {

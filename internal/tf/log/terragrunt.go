@@ -10,7 +10,8 @@ import (
 var terragruntErrors = []*regexp.Regexp{
 	regexp.MustCompile(`(?:^|\s)(?:\d\d:\d\d:\d\d\.\d{3} ERROR|ERRO\[\d+\]) +(?:\[(?P<unit>[^\]]+)\] )?(?P<text>.+)`),
 	regexp.MustCompile(`(?:^|\s)time=\S+ level=error (?:prefix=\[?(?P<unit>[^\s\]]+)\]? )?.*?msg=(?P<text>.+)`),
-	regexp.MustCompile(`^\{"time":"[^"]+", ?"level":"error", ?(?:"working-dir":"(?P<unit>[^"]+)")?.*?"msg":"(?P<text>.+)"`),
+	regexp.MustCompile(
+		`^\{"time":"[^"]+", ?"level":"error", ?(?:"working-dir":"(?P<unit>[^"]+)")?.*?"msg":"(?P<text>.+)"`),
 }
 
 func (p *parser) readTerragruntError(line string) {

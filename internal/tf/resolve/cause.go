@@ -35,7 +35,8 @@ func (r *Resolver) behind(resource *planparse.Resource) (*planparse.Resource, []
 		isOpaque = isOpaque || lineage.Opaque()
 		for _, origin := range lineage.Origins {
 			// A data source also waits for a changing resource that it names directly.
-			if waits := resource.IsData() && len(origin.Trace) == 1 && pending(origin.Resource); waits || origin.Unknown {
+			if waits := resource.IsData() && len(origin.Trace) == 1 && pending(origin.Resource); waits ||
+				origin.Unknown {
 				return origin.Resource, origin.Trace
 			}
 		}

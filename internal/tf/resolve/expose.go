@@ -47,7 +47,9 @@ func (r *Resolver) Exposed(resource *planparse.Resource, attribute string) (stri
 // isAlone reports whether the other origins merely lie behind the first.
 func isAlone(origins []Origin) bool {
 	return !slices.ContainsFunc(origins[1:], func(o Origin) bool {
-		return !slices.ContainsFunc(o.Trace, func(step Step) bool { return step.Address == origins[0].Resource.Address })
+		return !slices.ContainsFunc(o.Trace, func(step Step) bool {
+			return step.Address == origins[0].Resource.Address
+		})
 	})
 }
 

@@ -100,7 +100,8 @@ func (w *walk) reference(from spot, ref addr.Reference, way route) {
 			w.resource(resource, ref.Path, way)
 		}
 	case ref.Kind == addr.Variable && s.parent == nil:
-		w.Inputs, w.Variables = append(w.Inputs, w.plan.Variables[ref.Name].Get(ref.Path...).Leaves()...), append(w.Variables, ref.Name)
+		w.Inputs = append(w.Inputs, w.plan.Variables[ref.Name].Get(ref.Path...).Leaves()...)
+		w.Variables = append(w.Variables, ref.Name)
 	case ref.Kind == addr.Module && len(ref.Path) == 0 && len(way.rest) > 0 && s.hasOutput(ref.Name, way.rest[0]):
 		ref.Path, way.rest = way.rest, nil
 	}

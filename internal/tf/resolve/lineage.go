@@ -64,7 +64,8 @@ func candidateBehind(locals []hiding, resource *planparse.Resource) (Origin, boo
 	for _, local := range locals {
 		origin, ok := local.given[resource]
 		if !ok && local.holds(resource) {
-			origin, ok = Origin{Resource: resource, Unknown: !resource.After.Known(), Trace: []Step{StepOf(resource, "")}}, true
+			origin = Origin{Resource: resource, Unknown: !resource.After.Known(), Trace: []Step{StepOf(resource, "")}}
+			ok = true
 		}
 		if !ok {
 			origin, ok = candidateBehind(local.hidden, resource)

@@ -40,7 +40,9 @@ type attributeOf struct {
 
 // New returns a resolver. The tree is nil when there is no source, and so may the predictor be.
 func New(plan *planparse.Plan, tree *code.Tree, predict Predictor) *Resolver {
-	r := &Resolver{plan: plan, tree: tree, predict: predict, scopes: map[string]*scope{}, derived: map[attributeOf]val.Value{}}
+	r := &Resolver{
+		plan: plan, tree: tree, predict: predict, scopes: map[string]*scope{}, derived: map[attributeOf]val.Value{},
+	}
 	r.graph = newGraph(r)
 	for _, resource := range plan.Resources {
 		if resource.Remains() && resource.Action != op.Forget {
@@ -125,7 +127,8 @@ func (r *Resolver) Provisioner(resource *planparse.Resource, n int) []val.Value 
 	for _, argument := range []string{"command", "environment"} {
 		at := r.spotOf(resource, []string{"provisioner", strconv.Itoa(n), argument})
 		if provisioner := r.Config(resource).Provisioners[n]; provisioner != nil {
-			words = append(words, r.lineage(spot{scope: at.scope, path: []string{argument}, planned: provisioner.Expressions}).Inputs...)
+			words = append(words,
+				r.lineage(spot{scope: at.scope, path: []string{argument}, planned: provisioner.Expressions}).Inputs...)
 		}
 		words = append(words, r.asApplied.Evaluate(at.source()).Leaves()...)
 		words = append(words, val.Value{Data: r.tree.Text(at.source())})

@@ -48,7 +48,9 @@ func load(t *testing.T, dir, source string) *Resolver {
 
 func (r *Resolver) at(t *testing.T, address string) *planparse.Resource {
 	t.Helper()
-	i := slices.IndexFunc(r.plan.Resources, func(resource *planparse.Resource) bool { return resource.Address == address })
+	i := slices.IndexFunc(r.plan.Resources, func(resource *planparse.Resource) bool {
+		return resource.Address == address
+	})
 	if i < 0 {
 		t.Fatalf("the plan has no %s", address)
 	}
@@ -62,10 +64,14 @@ func reproduces(evaluated, planned val.Value) bool {
 	}
 	switch evaluated.Data.(type) {
 	case map[string]any:
-		return !slices.ContainsFunc(evaluated.Keys(), func(key string) bool { return !reproduces(evaluated.Get(key), planned.Get(key)) })
+		return !slices.ContainsFunc(evaluated.Keys(), func(key string) bool {
+			return !reproduces(evaluated.Get(key), planned.Get(key))
+		})
 	case []any:
 		isMissing := func(item val.Value) bool {
-			return !slices.ContainsFunc(append(planned.Items(), planned), func(other val.Value) bool { return reproduces(item, other) })
+			return !slices.ContainsFunc(append(planned.Items(), planned), func(other val.Value) bool {
+				return reproduces(item, other)
+			})
 		}
 		return !slices.ContainsFunc(evaluated.Items(), isMissing)
 	}
@@ -121,12 +127,15 @@ func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
 				continue
 			}
 			for _, name := range resource.After.Keys() {
-				planned, evaluated := resource.After.Get(name), r.asPlanned.Evaluate(r.spotOf(resource, []string{name}).source())
+				planned := resource.After.Get(name)
+				evaluated := r.asPlanned.Evaluate(r.spotOf(resource, []string{name}).source())
 				switch {
 				case !planned.Known() || !evaluated.Set() || isIgnored(r, resource, name):
-				case name == "protocol" && planned.Text() != "" && protocolNames[fmt.Sprint(evaluated.Data)] == planned.Text():
+				case name == "protocol" && planned.Text() != "" &&
+					protocolNames[fmt.Sprint(evaluated.Data)] == planned.Text():
 				case !reproduces(evaluated, planned):
-					t.Errorf("%s: %s.%s is %v in the plan, and evaluates to %v", plan, resource.Address, name, planned.Data, evaluated.Data)
+					t.Errorf("%s: %s.%s is %v in the plan, and evaluates to %v", plan, resource.Address, name,
+						planned.Data, evaluated.Data)
 				case !evaluated.Known():
 					unknown++
 					t.Logf("%s: %s.%s stays unknown", plan, resource.Address, name)
@@ -143,7 +152,8 @@ func TestEvaluationReproducesThePlansKnownValues(t *testing.T) {
 }
 
 func isIgnored(r *Resolver, resource *planparse.Resource, attribute string) bool {
-	return strings.Contains(r.tree.Text(r.spotOf(resource, []string{"lifecycle", "ignore_changes"}).source()), attribute)
+	return strings.Contains(r.tree.Text(r.spotOf(resource, []string{"lifecycle", "ignore_changes"}).source()),
+		attribute)
 }
 
 func TestEveryFunctionGivesWhatTheEngineGave(t *testing.T) {
@@ -153,7 +163,8 @@ func TestEveryFunctionGivesWhatTheEngineGave(t *testing.T) {
 			t.Errorf("%s calls only %d functions", name, len(r.plan.Resources))
 		}
 		for _, call := range r.plan.Resources {
-			if got, want := r.Written(call, "input"), call.After.Get("input"); !got.Known() || !reflect.DeepEqual(got.Data, want.Data) {
+			if got, want := r.Written(call, "input"), call.After.Get("input"); !got.Known() ||
+				!reflect.DeepEqual(got.Data, want.Data) {
 				t.Errorf("%s gives %v, want %v", call.Name, got.Data, want.Data)
 			}
 		}
@@ -170,7 +181,8 @@ func TestWorkspace(t *testing.T) {
 		{"stale-entry-behind-workspace-module", "tfplan", "default", val.Known},
 		{"stale-entry-behind-workspace-module", "config", "other", val.Candidate},
 	} {
-		if got := (values{Resolver: load(t, plansDir+c.name, c.source)}).Workspace(); got.Text() != c.want || got.Certainty() != c.certainty {
+		if got := (values{Resolver: load(t, plansDir+c.name, c.source)}).Workspace(); got.Text() != c.want ||
+			got.Certainty() != c.certainty {
 			t.Errorf("%s with %s: %+v, want %s", c.name, c.source, got, c.want)
 		}
 	}
@@ -191,7 +203,10 @@ func TestSourceTurnsACandidateIntoACause(t *testing.T) {
 		for _, step := range r.Cause(origin) {
 			chain = append(chain, step.Kind+" "+step.Address)
 		}
-		if want := []string{"local local.api", "data data.aws_eks_cluster.prod", "depends_on data.aws_eks_cluster.prod", "resource module.eks.aws_eks_cluster.this"}; !slices.Equal(chain, want) {
+		if want := []string{
+			"local local.api", "data data.aws_eks_cluster.prod", "depends_on data.aws_eks_cluster.prod",
+			"resource module.eks.aws_eks_cluster.this",
+		}; !slices.Equal(chain, want) {
 			t.Errorf("with source %q, the chain is %v", source, chain)
 		}
 	}

@@ -37,7 +37,8 @@ func (r *Resolver) scope(address string) *scope {
 	}
 	s := &scope{
 		address: address, call: &tfjson.ModuleCall{}, config: r.plan.Config.RootModule,
-		instances: map[string][]*planparse.Resource{}, byAddress: map[string]*planparse.Resource{}, pending: map[string]*planparse.Resource{},
+		instances: map[string][]*planparse.Resource{}, byAddress: map[string]*planparse.Resource{},
+		pending: map[string]*planparse.Resource{},
 	}
 	r.scopes[address] = s
 	s.calls, _ = addr.CutModule(address)
@@ -51,7 +52,8 @@ func (r *Resolver) scope(address string) *scope {
 }
 
 func (s *scope) add(resource *planparse.Resource) {
-	s.instances[resource.Block()], s.byAddress[resource.Block()+resource.Key] = append(s.instances[resource.Block()], resource), resource
+	s.instances[resource.Block()] = append(s.instances[resource.Block()], resource)
+	s.byAddress[resource.Block()+resource.Key] = resource
 	if s.postponed == nil && resource.Action == op.Read {
 		s.postponed = resource
 	}

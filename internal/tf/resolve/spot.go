@@ -47,7 +47,10 @@ func (s *scope) blockSpot(block string) spot {
 }
 
 func (r *Resolver) providerSpot(provider *tfjson.ProviderConfig, path []string) spot {
-	return spot{scope: r.scope(provider.ModuleAddress), block: addr.Join("provider", provider.Name, provider.Alias), path: path, planned: provider.Expressions}
+	return spot{
+		scope: r.scope(provider.ModuleAddress), block: addr.Join("provider", provider.Name, provider.Alias), path: path,
+		planned: provider.Expressions,
+	}
 }
 
 // callSpot is the module block that makes a scope.
@@ -64,7 +67,9 @@ func (s *scope) outputSpot(name string) spot {
 	return at
 }
 
-func withRepetition(arguments map[string]*tfjson.Expression, count, forEach *tfjson.Expression) map[string]*tfjson.Expression {
+func withRepetition(
+	arguments map[string]*tfjson.Expression, count, forEach *tfjson.Expression,
+) map[string]*tfjson.Expression {
 	if count == nil && forEach == nil {
 		return arguments
 	}
@@ -126,7 +131,9 @@ func plannedExpression(block map[string]*tfjson.Expression, path []string) expre
 func withoutPrefixes(references []string) []string {
 	var whole []string
 	for i, reference := range references {
-		isPrefix := i > 0 && slices.ContainsFunc([]string{".", "["}, func(next string) bool { return strings.HasPrefix(references[i-1], reference+next) })
+		isPrefix := i > 0 && slices.ContainsFunc([]string{".", "["}, func(next string) bool {
+			return strings.HasPrefix(references[i-1], reference+next)
+		})
 		if !isPrefix {
 			whole = append(whole, reference)
 		}

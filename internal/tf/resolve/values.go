@@ -96,7 +96,8 @@ func (r *Resolver) revealedWorkspace() string {
 		for _, argument := range slices.Sorted(maps.Keys(block.Arguments)) {
 			at, planned := r.spotOf(resource, []string{argument}).source(), resource.After.Get(argument)
 			name := standingFor(placeholder, probe.Evaluate(at), planned)
-			if name != "" && standingFor(placeholder, probe.Evaluate(at), eval.New(r.tree, values{Resolver: r, trial: name}).Evaluate(at)) == name {
+			if name != "" && standingFor(placeholder, probe.Evaluate(at),
+				eval.New(r.tree, values{Resolver: r, trial: name}).Evaluate(at)) == name {
 				return name
 			}
 		}

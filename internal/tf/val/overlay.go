@@ -56,14 +56,17 @@ func overlayItems(planned, derived []Value) []Value {
 	return planned
 }
 
-// agree reports whether two values can be the same. A provider fills in defaults, so what is not written is no difference.
+// agree reports whether two values can be the same. A provider fills in defaults, so what is not written is no
+// difference.
 func agree(planned, derived Value) bool {
 	if planned.Unknown == true || derived.Unknown == true || derived.Data == nil {
 		return true
 	}
 	switch derived.Data.(type) {
 	case map[string]any:
-		return !slices.ContainsFunc(derived.Keys(), func(key string) bool { return !agree(planned.Get(key), derived.Get(key)) })
+		return !slices.ContainsFunc(derived.Keys(), func(key string) bool {
+			return !agree(planned.Get(key), derived.Get(key))
+		})
 	case []any:
 		items := planned.Items()
 		return !slices.ContainsFunc(derived.Items(), func(item Value) bool {

@@ -23,7 +23,8 @@ func TestOverlayRestoresAShuffledSet(t *testing.T) {
 		}
 		written := slices.Clone(whole)
 		random.Shuffle(len(written), reflect.Swapper(written))
-		if got := Overlay(List(planned), List(written)); got.Certainty() != Derived || !reflect.DeepEqual(got.Data, List(whole).Data) {
+		if got := Overlay(List(planned), List(written)); got.Certainty() != Derived ||
+			!reflect.DeepEqual(got.Data, List(whole).Data) {
 			t.Fatalf("got %+v, want %v", got, List(whole).Data)
 		}
 	}
@@ -32,7 +33,8 @@ func TestOverlayRestoresAShuffledSet(t *testing.T) {
 func TestWhatThePlanKnowsWins(t *testing.T) {
 	planned := Object(map[string]Value{"size": {Data: "3"}, "name": {Unknown: true, Sensitive: true}})
 	got := Overlay(planned, Object(map[string]Value{"size": {Data: "1"}, "name": {Data: "x", Assumes: "a guess"}}))
-	if got.Get("size").Text() != "3" || got.Get("name").Text() != "x" || !got.Get("name").Secret() || got.Certainty() != Candidate {
+	if got.Get("size").Text() != "3" || got.Get("name").Text() != "x" || !got.Get("name").Secret() ||
+		got.Certainty() != Candidate {
 		t.Errorf("%+v", got)
 	}
 }

@@ -50,7 +50,9 @@ func (v Value) Certainty() Certainty {
 // element, because that is how plans hold a single nested block.
 func (v Value) Get(path ...string) Value {
 	for _, step := range path {
-		v.Data, v.Unknown, v.Sensitive = descend(v.Data, step), descendMark(v.Unknown, step), descendMark(v.Sensitive, step)
+		v.Data = descend(v.Data, step)
+		v.Unknown = descendMark(v.Unknown, step)
+		v.Sensitive = descendMark(v.Sensitive, step)
 	}
 	return v
 }

@@ -47,7 +47,9 @@ func (r Repository) Checkout(dir, branch string) Repository {
 // Git runs a command, and returns what it printed.
 func (r Repository) Git(args ...string) string {
 	r.t.Helper()
-	settings := []string{"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"}
+	settings := []string{
+		"-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always",
+	}
 	command := exec.CommandContext(r.t.Context(), "git", append(settings, args...)...)
 	command.Dir, command.Env = r.Dir, append([]string{"PATH=" + os.Getenv("PATH")}, Env...)
 	out, err := command.CombinedOutput()

@@ -16,7 +16,9 @@ import (
 )
 
 // indexStages are all that is left to do for modules that were compiled before.
-var indexStages = []ast.StageID{ast.StageInitLocalVarGen, ast.StageSetModuleTree, ast.StageSetRuleTree, ast.StageBuildRuleIndices}
+var indexStages = []ast.StageID{
+	ast.StageInitLocalVarGen, ast.StageSetModuleTree, ast.StageSetRuleTree, ast.StageBuildRuleIndices,
+}
 
 // Load gives a compiler the modules that Encode wrote.
 func Load(compiler *ast.Compiler, texts ...[]byte) error {
@@ -25,11 +27,14 @@ func Load(compiler *ast.Compiler, texts ...[]byte) error {
 		return err
 	}
 	// Compile would copy and walk what it is given, which costs as much as decoding it. So the modules join it later.
-	compiler.WithStageAfterID(ast.StageInitLocalVarGen, ast.CompilerStageDefinition{Name: "AddModules", Stage: func(c *ast.Compiler) *ast.Error {
-		c.Modules = modules
-		return nil
-	}})
-	compiler.WithSkipStages(slices.DeleteFunc(ast.AllStages(), func(stage ast.StageID) bool { return slices.Contains(indexStages, stage) })...)
+	compiler.WithStageAfterID(ast.StageInitLocalVarGen,
+		ast.CompilerStageDefinition{Name: "AddModules", Stage: func(c *ast.Compiler) *ast.Error {
+			c.Modules = modules
+			return nil
+		}})
+	compiler.WithSkipStages(slices.DeleteFunc(ast.AllStages(), func(stage ast.StageID) bool {
+		return slices.Contains(indexStages, stage)
+	})...)
 	compiler.Compile(nil)
 	if compiler.Failed() {
 		return compiler.Errors
@@ -174,7 +179,9 @@ func (d *decoder) build(kind string, parts []any, topLevel bool) (any, error) {
 	case "expr":
 		return &ast.Expr{Negated: as[bool](parts[0]), Terms: parts[1]}, nil
 	case "every":
-		return &ast.Every{Key: term(parts[0]), Value: term(parts[1]), Domain: term(parts[2]), Body: as[ast.Body](parts[3])}, nil
+		return &ast.Every{
+			Key: term(parts[0]), Value: term(parts[1]), Domain: term(parts[2]), Body: as[ast.Body](parts[3]),
+		}, nil
 	case "list":
 		return all[*ast.Term](parts), nil
 	}
@@ -188,7 +195,10 @@ func (d *decoder) rule(parts []any) *ast.Rule {
 	if args := as[[]*ast.Term](parts[3]); len(args) > 0 {
 		head.Args = args
 	}
-	rule := &ast.Rule{Module: d.module, Location: location, Default: as[bool](parts[1]), Head: head, Body: as[ast.Body](parts[6]), Else: as[*ast.Rule](parts[7])}
+	rule := &ast.Rule{
+		Module: d.module, Location: location, Default: as[bool](parts[1]), Head: head, Body: as[ast.Body](parts[6]),
+		Else: as[*ast.Rule](parts[7]),
+	}
 	for _, expr := range rule.Body {
 		expr.Location = location
 	}

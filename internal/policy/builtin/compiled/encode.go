@@ -1,7 +1,8 @@
 // Package compiled stores Rego modules as OPA's compiler leaves them, so that a run need not parse and
 // compile them again. That would cost several times more than all the rest of a check on a usual plan.
 //
-// The form is JSON, one rule a line. "$x" is a variable, "'x" a string, and "@x.y" a reference that is made of plain names.
+// The form is JSON, one rule a line. "$x" is a variable, "'x" a string, and "@x.y" a reference that is made of plain
+// names.
 // Every other node is a list that begins with its kind.
 package compiled
 

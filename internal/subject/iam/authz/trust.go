@@ -1,4 +1,5 @@
-// Package authz evaluates the trust policies of IAM roles. A policy may have unknown parts, so every answer is yes, no or maybe.
+// Package authz evaluates the trust policies of IAM roles. A policy may have unknown parts, so every answer is yes, no
+// or maybe.
 package authz
 
 import (
@@ -85,7 +86,9 @@ func Evaluate(document val.Value, request Request) Decision {
 }
 
 func match(statement val.Value, request Request) Decision {
-	principal := eitherWay(statement, "Principal", func(element val.Value) fact.Answer { return names(element, request) })
+	principal := eitherWay(statement, "Principal", func(element val.Value) fact.Answer {
+		return names(element, request)
+	})
 	if principal == fact.No {
 		return Decision{Stage: OtherPrincipal}
 	}
@@ -124,7 +127,9 @@ func names(principal val.Value, request Request) fact.Answer {
 		return fact.Yes
 	}
 	return anyOf(named, func(party string) fact.Answer {
-		return fact.AnswerOf(slices.ContainsFunc(request.Callers, func(caller string) bool { return SameParty(party, caller) }))
+		return fact.AnswerOf(slices.ContainsFunc(request.Callers, func(caller string) bool {
+			return SameParty(party, caller)
+		}))
 	})
 }
 
@@ -166,5 +171,7 @@ func Parties(document val.Value, kinds ...string) (parties []string, complete bo
 			}
 		}
 	}
-	return parties, !slices.ContainsFunc(Statements(document), func(statement val.Value) bool { return !statement.Get("Principal").Known() })
+	return parties, !slices.ContainsFunc(Statements(document), func(statement val.Value) bool {
+		return !statement.Get("Principal").Known()
+	})
 }

@@ -24,7 +24,8 @@ func evaluate(statements ...string) fact.Answer {
 }
 
 func statement(effect, condition string) string {
-	return `{"Effect": "` + effect + `", "Action": "sts:Assume*", "Principal": {"Federated": ["` + provider + `"]}, "Condition": {` + condition + `}}`
+	return `{"Effect": "` + effect + `", "Action": "sts:Assume*", "Principal": {"Federated": ["` + provider +
+		`"]}, "Condition": {` + condition + `}}`
 }
 
 var conditions = map[string]fact.Answer{
@@ -95,7 +96,8 @@ func FuzzEvaluate(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		document := val.String(text).Document()
-		if Evaluate(document, pod).Answer == fact.Yes && json.Valid([]byte(text)) && !strings.Contains(text, "Allow") && !strings.Contains(text, `\`) {
+		if Evaluate(document, pod).Answer == fact.Yes && json.Valid([]byte(text)) && !strings.Contains(text, "Allow") &&
+			!strings.Contains(text, `\`) {
 			t.Errorf("%s allows without an Allow", text)
 		}
 	})
