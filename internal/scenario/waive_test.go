@@ -127,8 +127,8 @@ func TestOneCauseIsToldOnceAndAcceptedInOneLine(t *testing.T) {
 		if n := strings.Count(told, "aws-auth-deleted"); n != 1 {
 			t.Errorf("the cause is told %d times:\n%s", n, told)
 		}
-		if n := strings.Count(told, "will be locked out"); n != len(result.Findings) || n < 14 {
-			t.Errorf("%d of %d findings are told:\n%s", n, len(result.Findings), told)
+		if n := strings.Count(told, "will be locked out"); n != 14 {
+			t.Errorf("%d of the 14 errors are told:\n%s", n, told)
 		}
 		fingerprints := regexp.MustCompile(`[0-9a-f]{12}`).FindAllString(regexp.MustCompile(accept).FindString(told),
 			-1)
