@@ -56,6 +56,10 @@ func TestIDsOfNewResources(t *testing.T) {
 			listing(list(old, unknown, unknown), "aws_subnet.private"), cluster,
 			surely(fact.IDs{List: []string{"subnet-old", firstSubnet, secondSubnet}}),
 		},
+		"two references to one resource": {
+			listing(list(unknown), "aws_subnet.private[0].id", "aws_subnet.private[0].arn"), cluster,
+			surely(fact.IDs{List: []string{firstSubnet}}),
+		},
 		"more references than gaps": {listing(list(unknown), "aws_subnet.private").with(notACluster), cluster, surely(partial)},
 		"a local may hide more": {
 			listing(unknown, "aws_subnet.private", "local.more").with(notACluster), cluster, surely(partial),

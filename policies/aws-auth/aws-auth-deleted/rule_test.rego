@@ -99,3 +99,7 @@ test_warns_when_the_plan_does_not_name_the_cluster if {
 	t.are(found, [["warn", "", "kubernetes_config_map_v1.blue"]])
 	t.mention(found, "--source")
 }
+
+test_quiet_on_an_unnamed_cluster_where_nobody_is_in_doubt if {
+	judge(t.edited("ok-aws-auth-deleted-every-row-has-entry", {"cluster": {"arn": ""}})) == set()
+}

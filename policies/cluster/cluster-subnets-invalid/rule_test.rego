@@ -17,3 +17,11 @@ test_a_third_zone if {
 test_one_subnet if count(judge(t.edited("ok-new-cluster", {"cluster": {"after.subnet_count": 1}}))) == 1
 
 test_quiet_within_the_zones if judge(t.plan("ok-cluster-subnets-swapped-within-zones")) == set()
+
+test_quiet_when_a_replacement_moves_to_other_zones if {
+	eks := t.edited("ok-cluster-subnets-swapped-within-zones", {"cluster": {
+		"action": "replace",
+		"after.zones": ["us-east-1a", "us-east-1c"],
+	}})
+	judge(eks) == set()
+}

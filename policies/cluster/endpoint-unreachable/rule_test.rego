@@ -90,3 +90,7 @@ test_new_nat_address_is_on_no_list if {
 }
 
 test_quiet_when_the_list_refers_to_it if judge(t.plan("ok-new-cluster-allow-list-holds-nat")) == set()
+
+test_quiet_on_a_new_nat_address_when_all_are_allowed if {
+	judge(t.edited("new-cluster-allow-list-omits-nat", {"cluster": {"after.public_cidrs": ["0.0.0.0/0"]}})) == set()
+}

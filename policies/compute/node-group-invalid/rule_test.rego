@@ -32,3 +32,7 @@ test_no_al2_image_for_a_future_version if {
 	found := judge(t.edited("new-al2-group-follows-cluster", {"cluster": {"after.version": "1.99", "max_skew": 0}}))
 	{f.kind | some f in found} == {"deny"}
 }
+
+test_the_command_leaves_the_limits_alone_if_the_size_is_within_them if {
+	t.mention(judge(t.plan("node-group-min-above-ignored-desired")), "--scaling-config desiredSize=")
+}

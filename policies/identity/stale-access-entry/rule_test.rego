@@ -131,3 +131,8 @@ test_quiet_in_config_map_mode if judge(t.plan("ok-node-role-recreated-config-map
 test_quiet_when_the_role_is_moved if judge(t.plan("ok-role-moved-into-module")) == set()
 
 test_quiet_on_a_namesake_in_another_account if judge(t.plan("ok-same-role-name-other-account")) == set()
+
+test_a_move_is_not_enough_while_the_name_is_unknown if {
+	found := judge(t.edited("stale-entry-role-readdressed", {"role/ops": {"name_unknown": true}}))
+	t.mention(found, "take the entry's ARN from it too")
+}

@@ -126,3 +126,7 @@ test_an_unconfigured_provider_strands_nothing_that_it_forgets if {
 	changes := {"provider": {"settings": [], "declared": false, "objects": [forgotten]}}
 	judge(t.edited("ok-provider-exec-passes-assumed-role", changes)) == set()
 }
+
+test_a_cluster_without_a_count_is_not_switched_off if {
+	judge(t.edited("cluster-counted-out-under-its-objects", {"cluster": {"address": "aws_eks_cluster.this"}})) == set()
+}

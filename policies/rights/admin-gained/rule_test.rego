@@ -16,3 +16,9 @@ test_aggregation_widens_the_holders_of_view if {
 test_quiet_on_view_of_kube_system if judge(t.plan("ok-plain-demotions-and-wildcard-scope")) == set()
 
 test_quiet_when_names_change if judge(t.plan("ok-group-and-username-renamed-on-both-sides")) == set()
+
+test_quiet_when_the_rights_before_cover_those_after if {
+	eks := t.plan("secrets-aggregated-into-view")
+	rows := [object.union(row, {"gains": false}) | some row in eks.access]
+	judge(object.union(eks, {"access": rows})) == set()
+}

@@ -115,3 +115,11 @@ test_a_protected_workload_may_not_drop_its_annotation if {
 	judge(t.plan("annotation-dropped-from-helm-values")) == set()
 	count(judge(t.edited("annotation-dropped-from-helm-values", {"cluster": {"workloads.0.protected": true}}))) == 1
 }
+
+test_quiet_on_a_workload_whose_role_was_broken_already if {
+	eks := t.edited("annotation-dropped-from-helm-values", {"cluster": {
+		"workloads.0.protected": true,
+		"workloads.0.before.state": "broken",
+	}})
+	judge(eks) == set()
+}
