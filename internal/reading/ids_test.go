@@ -22,14 +22,18 @@ var (
 	subnets    = []string{"aws_subnet"}
 )
 
+func referring(references ...string) *tfjson.Expression {
+	return &tfjson.Expression{ExpressionData: &tfjson.ExpressionData{
+		References: references, ConstantValue: tfjson.UnknownConstantValue,
+	}}
+}
+
 // reads rewrites the references of an argument of the cluster. With none, it is not written.
 func reads(argument string, references ...string) edit {
 	return changeBlock(cluster, func(block *tfjson.ConfigResource) {
 		delete(block.Expressions, argument)
 		if len(references) > 0 {
-			block.Expressions[argument] = &tfjson.Expression{ExpressionData: &tfjson.ExpressionData{
-				References: references, ConstantValue: tfjson.UnknownConstantValue,
-			}}
+			block.Expressions[argument] = referring(references...)
 		}
 	})
 }
@@ -60,7 +64,12 @@ func TestIDsOfNewResources(t *testing.T) {
 			listing(list(unknown), "aws_subnet.private[0].id", "aws_subnet.private[0].arn"), cluster,
 			surely(fact.IDs{List: []string{firstSubnet}}),
 		},
-		"more references than gaps": {listing(list(unknown), "aws_subnet.private").with(notACluster), cluster, surely(partial)},
+		"a reference to an ID that is listed": {
+			listing(list(old, unknown), "aws_subnet.private").with(withAfter("aws_subnet.private[0]", "id", old)),
+			cluster, surely(fact.IDs{List: []string{"subnet-old", secondSubnet}}),
+		},
+		"several candidates behind a local": {listing(list(unknown), "local.one"), cluster, surely(partial)},
+		"more references than gaps":         {listing(list(unknown), "aws_subnet.private").with(notACluster), cluster, surely(partial)},
 		"a local may hide more": {
 			listing(unknown, "aws_subnet.private", "local.more").with(notACluster), cluster, surely(partial),
 		},
@@ -99,5 +108,24 @@ func TestALookupGetsNoStandInForItsID(t *testing.T) {
 	check(t, func(s reading.Side) string { return reading.PredictID(s).Text() }, map[string]row[string]{
 		"a new resource": {newSubnets, subnet, surely(firstSubnet)},
 		"a lookup":       {newSubnets.with(asLookup(subnet, "aws_subnet")), subnet, surely("")},
+	})
+}
+
+func TestAClusterGivesTheIDOfItsOwnSecurityGroup(t *testing.T) {
+	const vpc = "aws_vpc.this"
+	from := func(reference string) plan {
+		return newSubnets.with(
+			withAfter(cluster, "vpc_config", val.Object(map[string]val.Value{
+				"cluster_security_group_id": val.String("sg-own"),
+			})),
+			withAfter(vpc, "group", unknown),
+			changeBlock(vpc, func(b *tfjson.ConfigResource) { b.Expressions["group"] = referring(reference) }),
+		)
+	}
+	check(t, func(s reading.Side) [2]string {
+		return [2]string{s.ID([]string{"aws_security_group"}, "group"), s.ID(subnets, "group")}
+	}, map[string]row[[2]string]{
+		"as a group, and not as a subnet": {from(cluster + ".vpc_config"), vpc, surely([2]string{"sg-own", ""})},
+		"not by another attribute":        {from(cluster + ".name"), vpc, surely([2]string{})},
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/subject/subjecttest"
@@ -149,5 +151,25 @@ func TestAKnownValueLinksByName(t *testing.T) {
 		"no deleted role":                     {literal.with(withAction(role, op.Delete)), entry, surely("")},
 		"no role elsewhere":                   {literal, "aws_eks_access_entry.platform", surely("")},
 		"an unknown value links by reference": {literal, "aws_eks_access_entry.reporting", surely("aws_iam_role.reporting")},
+	})
+}
+
+func TestWhichReferencesCount(t *testing.T) {
+	const entry = "module.sole.aws_eks_access_entry.this"
+	from := func(references ...string) plan {
+		return behindLocals.with(changeBlock(entry, func(b *tfjson.ConfigResource) {
+			b.Expressions["principal_arn"] = referring(references...)
+		}))
+	}
+	check(t, principal(reading.Wanted{}), map[string]row[string]{
+		"two to one role are one":    {from("aws_iam_role.a.arn", "aws_iam_role.a.id"), entry, surely("a")},
+		"one in sight beats a local": {from("aws_iam_role.b.arn", "local.a"), entry, surely("b")},
+		"none to another type":       {from("aws_eks_access_policy_association.this.id"), entry, surely("")},
+		"none to a role that is known throughout": {
+			from("local.a").with(change("module.sole.aws_iam_role.b", func(r *planparse.Resource) {
+				r.After.Unknown = nil
+			})),
+			entry, surely("a"),
+		},
 	})
 }

@@ -33,6 +33,10 @@ func TestNamesThatTheApplySettles(t *testing.T) {
 			"a deleted one takes none": {twin.with(withAction(other, op.Delete)), node, madeUp("prod-node-(new)")},
 			"read late":                {readLate, late, surely(name{Own: "ops-123456789012"})},
 			"read late, and new":       {readLate.with(withAction(late, op.Create)), late, surely(name{"(new)", "", true})},
+			"read late, from what may change": {
+				readLate.replacing("aws_caller_identity", "aws_account_alias"), late,
+				guessed(name{Own: "ops-123456789012"}, name{"(new)", "", true}),
+			},
 			"read late, and was made up": {
 				readLate.with(withBefore(late, "name_prefix", val.String("ops-"))), late, surely(name{"(new)", "", true}),
 			},

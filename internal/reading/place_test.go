@@ -24,8 +24,8 @@ func withProvider(key string, settings map[string]*tfjson.Expression) edit {
 	}
 }
 
-func inRegion(key, region string) edit {
-	return withProvider(key, map[string]*tfjson.Expression{"region": constant(region)})
+func inEurope(key string) edit {
+	return withProvider(key, map[string]*tfjson.Expression{"region": constant("eu-west-1")})
 }
 
 func assuming(arns ...string) edit {
@@ -65,7 +65,7 @@ func TestWhereAResourceLives(t *testing.T) {
 	home := at(account, "us-east-1")
 	base := planOf("ok-entry-through-local-beside-new-role")
 	foreign := base.with(withBefore(oldRole, "arn", val.String(foreignRole)))
-	twoProviders := foreign.with(inRegion("aws.far", "eu-west-1"), underProvider(oldRole, "aws.far"))
+	twoProviders := foreign.with(inEurope("aws.far"), underProvider(oldRole, "aws.far"))
 	check(t, reading.Side.Place, map[string]row[reading.Place]{
 		"by its ARN": {foreign, oldRole, at(otherAccount, "us-east-1")},
 		"not by an ARN of AWS's own": {
@@ -76,12 +76,12 @@ func TestWhereAResourceLives(t *testing.T) {
 		"by its own region":                {base.with(withAfter(newRole, "region", val.String("eu-west-1"))), newRole, at(account, "eu-west-1")},
 		"with its provider's others":       {base, newRole, home},
 		"with those of an alias":           {twoProviders.with(underProvider(newRole, "aws.far")), newRole, at(otherAccount, "eu-west-1")},
-		"not with another provider's":      {base.with(inRegion("aws.far", "eu-west-1"), underProvider(newRole, "aws.far")), newRole, at("", "eu-west-1")},
+		"not with another provider's":      {base.with(inEurope("aws.far"), underProvider(newRole, "aws.far")), newRole, at("", "eu-west-1")},
 		"by the role that is assumed":      {base.with(assuming(foreignRole)), newRole, at(otherAccount, "us-east-1")},
 		"not by a chain of roles":          {base.with(assuming(foreignRole, foreignRole)), newRole, home},
 		"by an old engine's module key":    {base.with(underProvider(newRole, "team:aws")), newRole, home},
 		"by a module's empty provider":     {base.with(withProvider("team:aws", nil), underProvider(newRole, "team:aws")), newRole, home},
-		"by a module's own provider":       {base.with(inRegion("team:aws", "eu-west-1"), underProvider(newRole, "team:aws")), newRole, at("", "eu-west-1")},
+		"by a module's own provider":       {base.with(inEurope("team:aws"), underProvider(newRole, "team:aws")), newRole, at("", "eu-west-1")},
 		"gone, with what it depended on":   {twoProviders.with(blockGone(attachment, oldRole)), attachment, at(otherAccount, "eu-west-1")},
 		"gone, and depended on two places": {twoProviders.with(blockGone(attachment, oldRole, cluster)), attachment, home},
 		"gone, and depended on nothing":    {twoProviders.with(blockGone(attachment)), attachment, home},
@@ -101,7 +101,7 @@ func TestWhereAResourceLives(t *testing.T) {
 	)
 	check(t, reading.Side.Place, map[string]row[reading.Place]{
 		"with a cluster that is gone":      {successor, vpc, home},
-		"unless there are two providers":   {successor.with(inRegion("aws.far", "eu-west-1")), vpc, at("", "us-east-1")},
+		"unless there are two providers":   {successor.with(inEurope("aws.far")), vpc, at("", "us-east-1")},
 		"not with anything else that went": {successor.with(change(cluster, func(r *planparse.Resource) { r.Type = "aws_ecs_cluster" })), vpc, at("", "us-east-1")},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"testing"
 
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/subject/subjecttest"
@@ -52,7 +53,7 @@ func TestWhichSidesAChangeHas(t *testing.T) {
 		name := func(s reading.Side) *string { return new(s.Text("name")) }
 		for _, c := range reading.Changes(s.Reader, []*planparse.Resource{s.Resource}, name) {
 			none := new("-")
-			text += *cmp.Or(c.Before, none) + " " + string(c.Resource.Action) + " " + *cmp.Or(c.After, none)
+			text += *cmp.Or(c.Before, none) + " " + string(c.Action) + " " + *cmp.Or(c.After, none)
 		}
 		return text
 	}
@@ -75,4 +76,27 @@ func TestAPredictionIsAsSensitiveAsWhatItIsMadeOf(t *testing.T) {
 		"the name":          {newSubnets.with(withAfter(cluster, "name", secret("x"))), cluster, surely(true)},
 		"the path":          {newSubnets.with(withAfter(cluster, "path", secret("x"))), cluster, surely(true)},
 	})
+}
+
+func TestLookupsAreNotOfferedAsCandidates(t *testing.T) {
+	const vpc = "aws_vpc.this"
+	check(t, func(s reading.Side) []string {
+		s.NoteUnknown(fact.ClusterRef{}, []*planparse.Resource{s.Resource}, "id")
+		return fact.All[fact.Unknown](s.Reader.Found)[0].Candidates
+	}, map[string]row[[]string]{
+		"a resource": {newSubnets, vpc, surely([]string{vpc})},
+		"a lookup":   {newSubnets.with(asLookup(vpc, "aws_vpc")), vpc, surely([]string{})},
+	})
+}
+
+func TestALookupChangesNothing(t *testing.T) {
+	check(t, func(s reading.Side) op.Action { return s.Reader.Describe(s.Resource).Action }, map[string]row[op.Action]{
+		"though it is read late": {readLate, "module.late.data.aws_iam_role.nodes", surely(op.None)},
+	})
+}
+
+func TestAMemoBuildsOnce(t *testing.T) {
+	var memo reading.Memo
+	reading.Once(&memo, func() string { return "first" })
+	subjecttest.Equal(t, "the value", reading.Once(&memo, func() string { return "second" }), "first")
 }
