@@ -4,6 +4,7 @@ linters:
   enable:
     - bodyclose
     - containedctx
+    - depguard
     - errorlint
     - gocritic
     - lll
@@ -15,6 +16,14 @@ linters:
     - unparam
     - usetesting
   settings:
+    depguard:
+      rules:
+        size:
+          deny:
+            - pkg: text/template
+              desc: it makes the linker keep every method of the AWS SDK, which adds 40 MB
+            - pkg: html/template
+              desc: it imports text/template
     lll:
       line-length: 120
       tab-width: 4

@@ -16,13 +16,13 @@ type Change[T any] struct {
 }
 
 // Sides lists the object on the sides on which it is there, the earlier first, for code that does not know its type.
-func (c *Change[T]) Sides() (from eks.Resource, sides []any) {
+func (c *Change[T]) Sides() (from *eks.Resource, sides []any) {
 	for _, side := range []*T{c.Before, c.After} {
 		if side != nil {
 			sides = append(sides, side)
 		}
 	}
-	return c.Resource, sides
+	return &c.Resource, sides
 }
 
 // AppendTo returns a function for Split that files changes in a map of lists.

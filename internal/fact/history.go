@@ -1,7 +1,6 @@
 package fact
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -95,22 +94,35 @@ func (h *History[T]) Undone() bool {
 
 var weight = []op.Action{op.None, op.Forget, op.Update, op.Delete, op.Create, op.Replace}
 
+// Holder returns the resource that matters most to the object, with what they all do to it between them.
+func (h *History[T]) Holder() eks.Resource {
+	if h == nil || len(h.Changes) == 0 {
+		return eks.Resource{Action: op.None, Origin: eks.FromPlan}
+	}
+	holder := &h.Changes[0].Resource
+	for i := range h.Changes {
+		if other := &h.Changes[i].Resource; mattersMore(other, holder) {
+			holder = other
+		}
+	}
+	if holder.Action == op.Create && (holder.Vanished || h.Removal() != nil) {
+		return Doing(*holder, op.Replace)
+	}
+	return *holder
+}
+
+func mattersMore(a, b *eks.Resource) bool {
+	if a.Action == b.Action {
+		return a.Address != "" && b.Address == ""
+	}
+	return slices.Index(weight, a.Action) > slices.Index(weight, b.Action)
+}
+
 // Holding says which resources hold the object, and what they do to it between them.
 func (h *History[T]) Holding() eks.Holding {
-	holding := eks.Holding{Resource: eks.Resource{Action: op.None, Origin: eks.FromPlan}}
-	if h == nil || len(h.Changes) == 0 {
-		return holding
-	}
-	holding.Resource = slices.MaxFunc(h.Changes, func(a, b Change[T]) int {
-		return cmp.Or(slices.Index(weight, a.Action)-slices.Index(weight, b.Action),
-			min(1, len(a.Address))-min(1, len(b.Address)))
-	}).Resource
-	for _, change := range h.Changes {
+	holding := eks.Holding{Resource: h.Holder()}
+	for _, change := range ValueOr(h).Changes {
 		holding.Resources = append(holding.Resources, change.Resource)
-	}
-	hadPredecessor := h.Removal() != nil || holding.Vanished
-	if holding.Action == op.Create && hadPredecessor {
-		holding.Action = op.Replace
 	}
 	return holding
 }

@@ -39,12 +39,12 @@ func ProvesEKS(found any) bool {
 // Mention is a witness's reference to its cluster.
 type Mention struct {
 	ClusterRef
-	From eks.Resource
+	From *eks.Resource
 }
 
 // sided is a change to an object of any type.
 type sided interface {
-	Sides() (from eks.Resource, sides []any)
+	Sides() (from *eks.Resource, sides []any)
 }
 
 func (l list[T]) mentions() []Mention {
@@ -67,8 +67,8 @@ func (l list[T]) mentions() []Mention {
 	return found
 }
 
-// Mentions lists the references of all the witnesses. Those that say most about their cluster come first, so that the
-// others can be found to mean it too.
+// Mentions lists the references of each inventory, once. Those that say most about their cluster come first, so that
+// the others can be found to mean it too.
 func (run Run) Mentions() []Mention {
 	var all []Mention
 	for _, inv := range run {
@@ -79,7 +79,12 @@ func (run Run) Mentions() []Mention {
 		slices.SortFunc(own, func(a, b Mention) int {
 			return cmp.Or(strings.Compare(a.From.Address, b.From.Address), strings.Compare(a.Name, b.Name))
 		})
-		all = append(all, own...)
+		isListed := map[ClusterRef]bool{}
+		for _, mention := range own {
+			if !isListed[mention.ClusterRef] {
+				all, isListed[mention.ClusterRef] = append(all, mention), true
+			}
+		}
 	}
 	slices.SortStableFunc(all, func(a, b Mention) int { return a.blanks() - b.blanks() })
 	return all

@@ -31,14 +31,17 @@ func (run Run) Plans() []eks.Plan {
 
 // Gathered returns the facts of one type from every inventory.
 func Gathered[T any](run Run) []T {
-	var all []T
-	for _, inv := range run {
-		all = append(all, All[T](inv)...)
+	lists := make([][]T, len(run))
+	for i, inv := range run {
+		lists[i] = All[T](inv)
 	}
-	return all
+	return slices.Concat(lists...)
 }
 
 // Everywhere returns the objects of one type from every inventory, less the copies that another overrules.
 func Everywhere[T any](run Run) []Change[T] {
+	if len(run) == 1 {
+		return Gathered[Change[T]](run)
+	}
 	return withoutIdleCopies(Gathered[Change[T]](run))
 }

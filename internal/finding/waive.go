@@ -71,7 +71,7 @@ func (f *Finding) bareFailure() Finding {
 	failure := Finding{
 		Rule: RunFailed, Severity: f.failure, Certainty: Known, Plan: f.Plan,
 		Message: wording.FailureMessage.Words(),
-		Chain:   []Step{{Text: wording.FailureStep.With(f.Rule)}},
+		Chain:   []Step{{Text: wording.FailureStep.With(wording.Rule(f.Rule))}},
 		Fix:     wording.FailureFix.Words(),
 	}
 	failure.Identify()

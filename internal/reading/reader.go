@@ -32,6 +32,7 @@ type Reader struct {
 	soleProvider bool
 	// blockProviders gives the provider of each block whose objects have an ARN.
 	blockProviders map[string]string
+	described      map[*planparse.Resource]*eks.Resource
 	// generated holds stand-ins for the names that are made up at apply time.
 	generated map[*planparse.Resource]string
 }
@@ -59,7 +60,7 @@ func read(subjects []Subject, in Input, cautious bool) (*fact.Inventory, error) 
 	plan := in.Plan
 	rd := &Reader{
 		Plan: plan, Tree: in.Tree, Found: &fact.Inventory{Origin: eks.FromPlan}, cautious: cautious, subjects: subjects,
-		byType: map[string][]*planparse.Resource{},
+		byType: map[string][]*planparse.Resource{}, described: map[*planparse.Resource]*eks.Resource{},
 	}
 	rd.Found.Secrets.Sensitive = slices.Clip(plan.Secrets)
 	rd.Resolver = resolve.New(plan, in.Tree, rd.predict)
@@ -140,6 +141,13 @@ func (rd *Reader) Managed(types ...string) []*planparse.Resource {
 
 // Describe puts a resource into the model's terms.
 func (rd *Reader) Describe(r *planparse.Resource) eks.Resource {
+	if _, isDone := rd.described[r]; !isDone {
+		rd.described[r] = new(rd.describe(r))
+	}
+	return *rd.described[r]
+}
+
+func (rd *Reader) describe(r *planparse.Resource) eks.Resource {
 	described := eks.Resource{
 		Plan: rd.Path(), Address: r.Address, Type: r.Type, Mode: eks.ResourceMode(r.Mode), Module: r.Module,
 		AddressParts: PartsOf(r), Action: r.Action, Origin: eks.FromPlan,

@@ -2,6 +2,7 @@
 package redact
 
 import (
+	"regexp"
 	"sync"
 
 	"github.com/eksgate/eksgate/internal/support/iamarn"
@@ -87,4 +88,9 @@ func kindAndName(arn string) string {
 func (r *Redactor) hidesPrincipal(principal string) bool {
 	hidden := r.hiddenPrincipals()
 	return len(hidden) > 0 && hidden[kindAndName("arn:aws:iam::"+iamarn.AnyAccount+":"+iamarn.Short(principal))]
+}
+
+// lazily compiles a pattern when it is first needed. These are large, and most runs need none.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/tf/val"
@@ -9,12 +8,12 @@ import (
 
 var (
 	// identifier fits what AWS calls things by: an ID, an account, a region or zone, a range, or a host of EKS.
-	identifier = regexp.MustCompile(`^([a-z-]+-[0-9a-f]{8}([0-9a-f]{9})?|\d{12}|[a-z]{2}(-[a-z]+)+-\d[a-z]?|` +
+	identifier = lazily(`^([a-z-]+-[0-9a-f]{8}([0-9a-f]{9})?|\d{12}|[a-z]{2}(-[a-z]+)+-\d[a-z]?|` +
 		`[\d.]+(/\d+)?|[0-9a-f:]+/\d+|(https://)?[\w.-]*\beks\.[\w.-]*amazonaws\.com(\.cn)?(/id/\w+)?)$`)
 	// namingKey fits the key of an output that names something, such as cluster_name.
-	namingKey = regexp.MustCompile(`(?i)(^|[_-])(name|namespace|cluster|group|role|version|env|environment)s?$`)
+	namingKey = lazily(`(?i)(^|[_-])(name|namespace|cluster|group|role|version|env|environment)s?$`)
 	// plainWords fits a name that a person made up, such as payments-prod-2.
-	plainWords = regexp.MustCompile(`^[a-z]+([ _:./-]([a-z]+|\d{1,4}))*$`)
+	plainWords = lazily(`^[a-z]+([ _:./-]([a-z]+|\d{1,4}))*$`)
 )
 
 // shortestUnnamedSecret is the length below which a string is taken for a secret only if its key says so.
@@ -42,13 +41,13 @@ func (m *Marks) noteRemote(value val.Value, key string, isCredential bool) {
 		}
 	}
 	text := value.Text()
-	isName := namingKey.MatchString(key) && plainWords.MatchString(text)
+	isName := namingKey().MatchString(key) && plainWords().MatchString(text)
 	switch {
 	case text == "" || isName || strings.HasPrefix(text, "arn:"):
 	case isCredential:
 		m.Sensitive, m.unmarked = append(m.Sensitive, text), append(m.unmarked, text)
-	case len(text) < shortestUnnamedSecret || identifier.MatchString(text) || vocabulary.MatchString(text):
-	case plainWords.MatchString(text) || namingKey.MatchString(key):
+	case len(text) < shortestUnnamedSecret || identifier().MatchString(text) || vocabulary.MatchString(text):
+	case plainWords().MatchString(text) || namingKey().MatchString(key):
 		// Rules print it only where a resource has it as a name. A policy could print it from anywhere.
 		m.Sensitive = append(m.Sensitive, text)
 	default:

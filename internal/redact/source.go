@@ -26,13 +26,13 @@ func (r *Redactor) HidesLine(lines string) bool {
 
 // mayHoldSecret finds a credential that no plan need know of. The lines may be code, comments or a heredoc.
 func mayHoldSecret(lines string) bool {
-	return credentialForm.MatchString(lines) || assignsCredential(lines) ||
+	return credentialForm().MatchString(lines) || assignsCredential(lines) ||
 		slices.ContainsFunc(longWord.FindAllString(lines, -1), looksRandom)
 }
 
 const credentialInSource = `(?:` + credentialName + `|(?i:passphrase|[_-]pass\b))`
 
-var credentialForm = regexp.MustCompile(strings.Join([]string{
+var credentialForm = lazily(strings.Join([]string{
 	`sensitive\(`,
 	`[\s"]-[\w-]*` + credentialInSource + `[\w-]*(=[^$]|"\s*,\s*"[^$]| [^$-])`,   // a flag of a command
 	credentialInSource + `\w*"?[\s,+-]*value"?\s*[=:]\s*("[^$]|[^\s"$.]+(\s|$))`, // a name and then its value
@@ -45,9 +45,9 @@ var credentialForm = regexp.MustCompile(strings.Join([]string{
 
 var (
 	// assignment ends where the value starts. A colon with no space behind it is part of an ARN or a subject.
-	assignment = regexp.MustCompile(credentialInSource + `[\w-]*(?:\\?["'][ \t]*[=:]|[ \t]*=|[ \t]*:\s)[ \t]*`)
+	assignment = lazily(credentialInSource + `[\w-]*(?:\\?["'][ \t]*[=:]|[ \t]*=|[ \t]*:\s)[ \t]*`)
 	// notLiteral fits the start of a value that only says where the credential is.
-	notLiteral = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	notLiteral = lazily(`^(?:` + strings.Join([]string{
 		`[=>]`, // the rest of an operator
 		`[\[({]?[ \t]*(?:\r?\n|$)`,
 		`(?:\\?["'])?\$[{(A-Z]`,
@@ -59,8 +59,8 @@ var (
 
 // assignsCredential finds the name of a credential with a value that is written out, in quotes or not.
 func assignsCredential(lines string) bool {
-	return slices.ContainsFunc(assignment.FindAllStringIndex(lines, -1), func(at []int) bool {
-		return !notLiteral.MatchString(lines[at[1]:])
+	return slices.ContainsFunc(assignment().FindAllStringIndex(lines, -1), func(at []int) bool {
+		return !notLiteral().MatchString(lines[at[1]:])
 	})
 }
 

@@ -1,12 +1,12 @@
 // Package wording words the typed causes that the model and the report also hold as text, and that no rule can word:
-// they are made before the rules run, or after. The words are in sentences.tmpl.
+// they are made before the rules run, or after. The words are in sentences.json.
 package wording
 
 import (
 	_ "embed"
-	"strings"
+	"encoding/json"
+	"os"
 	"sync"
-	"text/template"
 )
 
 // Cause names a sentence.
@@ -29,13 +29,41 @@ type Guess struct {
 	SourceGiven bool
 }
 
-// What makes a key of aws-auth unreadable. NotYAML is worded from the line that the parser names, or "".
+// What would settle a guess.
 const (
-	NotYAML Cause = "not-yaml"
-	NotList Cause = "not-list"
+	giveSource Cause = "give-source"
+	applyFirst Cause = "apply-first"
 )
 
-// What remains of a failed run once its explanation is waived. FailureStep is worded from the waived rule.
+func (g Guess) blanks() map[string]string {
+	remedy := giveSource
+	if g.SourceGiven {
+		remedy = applyFirst
+	}
+	return map[string]string{
+		"address": g.Address, "attribute": g.Attribute, "choice": g.Choice, "remedy": remedy.Words(),
+	}
+}
+
+// Line is where a parser stopped, such as "line 3".
+type Line string
+
+func (l Line) blanks() map[string]string { return map[string]string{"line": string(l)} }
+
+// Rule is the ID of a rule.
+type Rule string
+
+func (r Rule) blanks() map[string]string { return map[string]string{"rule": string(r)} }
+
+// What makes a key of aws-auth unreadable. NotYAMLNear is worded from a Line.
+const (
+	NotYAML     Cause = "not-yaml"
+	NotYAMLNear Cause = "not-yaml-near"
+	NotList     Cause = "not-list"
+)
+
+// What remains of a failed run once its explanation is waived. FailureStep is worded from a Rule. The message is part
+// of a fingerprint: never change it.
 const (
 	FailureMessage Cause = "failure-message"
 	FailureStep    Cause = "failure-step"
@@ -73,19 +101,28 @@ const (
 // Condition is one that a pod does not meet.
 type Condition struct{ Key, Operator, Values string }
 
-//go:embed sentences.tmpl
-var source string
+func (c Condition) blanks() map[string]string {
+	return map[string]string{"key": c.Key, "operator": c.Operator, "values": c.Values}
+}
 
-var sentences = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(source)) })
+// Particulars fill the blanks of a sentence, such as $address.
+type Particulars interface{ blanks() map[string]string }
 
-// Words returns the sentence of a cause that has no particulars.
-func (c Cause) Words() string { return c.With(nil) }
+//go:embed sentences.json
+var source []byte
 
-// With returns the sentence of a cause, with its particulars.
-func (c Cause) With(particulars any) string {
-	var text strings.Builder
-	if err := sentences().ExecuteTemplate(&text, string(c), particulars); err != nil {
+var sentences = sync.OnceValue(func() (all map[Cause]string) {
+	if err := json.Unmarshal(source, &all); err != nil {
 		panic(err) // the sentences are built in, and a test words them all
 	}
-	return text.String()
+	return all
+})
+
+// Words returns the sentence of a cause that has no particulars.
+func (c Cause) Words() string { return sentences()[c] }
+
+// With returns the sentence of a cause, with its particulars.
+func (c Cause) With(particulars Particulars) string {
+	blanks := particulars.blanks()
+	return os.Expand(c.Words(), func(name string) string { return blanks[name] })
 }

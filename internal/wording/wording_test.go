@@ -13,12 +13,8 @@ func TestEveryCauseIsWordedOnOneLine(t *testing.T) {
 	if err != nil || len(declared) == 0 {
 		t.Fatalf("found no cause: %v", err)
 	}
-	particulars := struct {
-		Guess
-		Condition
-	}{}
 	for _, cause := range declared {
-		if words := Cause(cause[1]).With(particulars); words == "" || strings.Contains(words, "\n") {
+		if words := Cause(cause[1]).Words(); words == "" || strings.Contains(words, "\n") {
 			t.Errorf("%s: got %q", cause[1], words)
 		}
 	}
@@ -30,9 +26,9 @@ func TestAGuessSaysWhatWouldSettleIt(t *testing.T) {
 		true:  "Applying what it depends on first",
 	} {
 		got := ComesFrom.With(Guess{
-			Address: `a.b["<{{c}}>"]`, Attribute: "arn", Choice: "d.e", SourceGiven: sourceGiven,
+			Address: `a.b["<$choice>"]`, Attribute: "arn", Choice: "d.e", SourceGiven: sourceGiven,
 		})
-		if want := `arn of a.b["<{{c}}>"] comes from d.e. ` + settles + " would settle that."; got != want {
+		if want := `arn of a.b["<$choice>"] comes from d.e. ` + settles + " would settle that."; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -44,7 +44,10 @@ func ParseSection(key, text string) Section {
 	document, err := kubeyaml.YAMLToJSON([]byte(text))
 	if err != nil {
 		// The parser's own message can quote the text, which may be sensitive.
-		return Section{Error: wording.NotYAML.With(yamlLine.FindString(err.Error()))}
+		if line := yamlLine.FindString(err.Error()); line != "" {
+			return Section{Error: wording.NotYAMLNear.With(wording.Line(line))}
+		}
+		return Section{Error: wording.NotYAML.Words()}
 	}
 	var items []json.RawMessage
 	if json.Unmarshal(document, &items) != nil {

@@ -23,7 +23,7 @@ func readsEntries(state eks.ClusterState) bool {
 func (r *roster) entryHistory(p *eks.Principal) *fact.History[Entry] {
 	h := &fact.History[Entry]{Changes: slices.Clone(fact.ValueOr(r.entries[p.ARN]).Changes)}
 	before, after, rebuilt := r.cluster.Before, r.cluster.After, r.facts.History.Removal() != nil
-	unlisted := h.Before() == nil && !h.Holding().Vanished && readsEntries(before) && !r.cluster.Live.Entries
+	unlisted := h.Before() == nil && !h.Holder().Vanished && readsEntries(before) && !r.cluster.Live.Entries
 	existing := func(resource eks.Resource, entry *Entry) {
 		change := fact.Change[Entry]{Resource: resource, Before: entry, After: entry}
 		if rebuilt {

@@ -119,7 +119,7 @@ func (r *roster) enrolUses() {
 	for _, arn := range r.iam.Trusting[cluster.OwnIssuer(r.cluster)] {
 		if r.uses[iamarn.Identity(arn)] == nil && r.hasPolicy(arn, "AmazonEKS_CNI_Policy") {
 			use, role := &Use{Kind: eks.UseCNI, Name: "aws-node", Role: arn}, r.iam.Principals[arn]
-			change := fact.Change[Use]{Resource: role.Holding().Resource}
+			change := fact.Change[Use]{Resource: role.Holder()}
 			if role.Before() != nil {
 				change.Before = use
 			}

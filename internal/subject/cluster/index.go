@@ -35,8 +35,10 @@ func (c *Joined) ID() string {
 
 // Index finds clusters by account, region and name, any of which a reference may lack.
 type Index struct {
-	all        []*Joined
-	byName     map[string][]*Joined
+	all    []*Joined
+	byName map[string][]*Joined
+	// byAccount is keyed by name and account, since a fleet has a "prod" in every account.
+	byAccount  map[[2]string][]*Joined
 	byEndpoint map[string][]*Joined
 	byPlan     map[string][]*Joined
 	// described is how many clusters some inventory describes, as opposed to merely naming.
@@ -45,7 +47,8 @@ type Index struct {
 
 // NewIndex finds every cluster that the run describes or names. Nothing changes it afterwards.
 func NewIndex(run fact.Run) *Index {
-	index := &Index{byName: map[string][]*Joined{}, byEndpoint: map[string][]*Joined{}, byPlan: map[string][]*Joined{}}
+	index := &Index{byName: map[string][]*Joined{}, byAccount: map[[2]string][]*Joined{},
+		byEndpoint: map[string][]*Joined{}, byPlan: map[string][]*Joined{}}
 	for _, inv := range run {
 		for _, change := range fact.Objects[State](inv) {
 			fact.Split(change, func(state *State) *Joined { return index.place(state, change.Resource) },
@@ -60,7 +63,7 @@ func NewIndex(run fact.Run) *Index {
 	for mentions, count := run.Mentions(), -1; count != len(index.all); {
 		count = len(index.all)
 		for _, mention := range mentions {
-			index.bringIntoSight(mention.ClusterRef, mention.From)
+			index.bringIntoSight(mention.ClusterRef, *mention.From)
 		}
 	}
 	for _, c := range index.all {
@@ -72,7 +75,7 @@ func NewIndex(run fact.Run) *Index {
 // place returns the cluster that a description belongs to. Two resources of one plan that both
 // create a cluster of one name are two clusters, unless the plan shows that they share a place.
 func (index *Index) place(state *State, from eks.Resource) *Joined {
-	for _, c := range index.byName[state.Ref.Name] {
+	for _, c := range index.candidates(state.Ref.Name, state.Ref.Account) {
 		isNew := state.Endpoint == "" && c.History.Before() == nil && c.History.Addition() != nil
 		accountIsOpen := state.Ref.Account == "" || c.ref.Account == ""
 		if isNew && accountIsOpen {
@@ -118,7 +121,17 @@ func (index *Index) add(ref fact.ClusterRef, partition string, from eks.Resource
 		Partition: cmp.Or(partition, reading.PartitionOf(ref.Region)),
 	}
 	index.all, index.byName[ref.Name] = append(index.all, c), append(index.byName[ref.Name], c)
+	key := [2]string{ref.Name, ref.Account}
+	index.byAccount[key] = append(index.byAccount[key], c)
 	return c
+}
+
+// candidates lists the clusters of a name, less those that are sure to be in another account.
+func (index *Index) candidates(name, account string) []*Joined {
+	if account == "" || len(index.byAccount[[2]string{name, ""}]) > 0 {
+		return index.byName[name]
+	}
+	return index.byAccount[[2]string{name, account}]
 }
 
 func fits(a, b fact.ClusterRef) bool {
@@ -138,7 +151,7 @@ func (index *Index) Find(ref fact.ClusterRef, from eks.Resource) *Joined {
 	if ref.Presumed && index.described == 1 && index.all[0].isLive {
 		return index.all[0]
 	}
-	found := slices.DeleteFunc(slices.Clone(index.byName[nameOf(ref, from)]), func(c *Joined) bool {
+	found := slices.DeleteFunc(slices.Clone(index.candidates(nameOf(ref, from), ref.Account)), func(c *Joined) bool {
 		return !mayMean(ref, from, c)
 	})
 	found = fact.Prefer(found, isOwn)

@@ -96,7 +96,7 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 		if role.Renewed() {
 			stays = h.Addition() != nil && !h.Undone()
 		}
-		if after.SetsPolicies && role.Holding().Action != op.None &&
+		if after.SetsPolicies && role.Holder().Action != op.None &&
 			slices.Contains(before.Policies, policy) != slices.Contains(after.Policies, policy) {
 			stays = slices.Contains(after.Policies, policy)
 		}
@@ -105,7 +105,7 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 			AWSManaged: strings.Contains(policy, ":iam::aws:policy/"),
 			Unknown:    policy == UnknownPolicy, Holding: h.Holding(),
 			Presence: eks.Presence{
-				Before: h.Before() != nil || h.Holding().Vanished, After: stays && d.Exists(arn).After,
+				Before: h.Before() != nil || h.Holder().Vanished, After: stays && d.Exists(arn).After,
 			},
 		})
 	}
@@ -133,7 +133,7 @@ func detachUnlisted(all fact.Histories[string, Attachment]) {
 func ownPolicy(role *fact.History[Principal], before, after bool) fact.Change[Attachment] {
 	attachment := &Attachment{}
 	change := fact.Change[Attachment]{
-		Resource: fact.Doing(role.Holding().Resource, op.None), Before: attachment, After: attachment,
+		Resource: fact.Doing(role.Holder(), op.None), Before: attachment, After: attachment,
 	}
 	change.CreateFirst = false
 	startsWithout := !before || role.Renewed()

@@ -76,7 +76,7 @@ func (d *Directory) TrustPolicy(arn string, isAfter bool) (document val.Value, i
 
 // TrustOf says what the plans do to who may assume a role. The services are those that its uses need.
 func (d *Directory) TrustOf(arn string, services []string) (change eks.Trust) {
-	action := d.Principals[arn].Holding().Action
+	action := d.Principals[arn].Holder().Action
 	if action == op.None && !d.renews {
 		return change
 	}

@@ -20,7 +20,7 @@ type way struct {
 func (v view) wayOf(subnet string) (w way) {
 	own := v.associations[subnet]
 	if v.when == before && fact.ValueOr(own.Before()).Table != fact.ValueOr(own.After()).Table {
-		w.loss = new(own.Holding().Resource)
+		w.loss = new(own.Holder())
 	}
 	hasNoOther := own != nil || v.subnets[subnet].Addition() != nil || v.subnets[subnet].Find(fact.IsLive) != nil
 	switch hasStray := v.when != before && v.associations[""] != nil; {
@@ -178,7 +178,7 @@ func (v view) withPublicAddress(n *nodes, id string) passage {
 	case subnet != nil && subnet.PublicIPs && fact.ValueOr(h.After()).PublicIPs:
 		return passage{open: fact.Yes}
 	case subnet != nil && subnet.PublicIPs:
-		return passage{open: fact.Yes}.losing(new(h.Holding().Resource), eks.PublicAddress, "")
+		return passage{open: fact.Yes}.losing(new(h.Holder()), eks.PublicAddress, "")
 	case subnet == nil || n.hasTemplate:
 		return passage{open: fact.Maybe}
 	}

@@ -27,7 +27,7 @@ type namedRule struct {
 	Permission
 }
 
-func readExclusiveLists(rd *reading.Reader) {
+func readExclusiveLists(rd *reading.Reader, rules map[reading.Side]*Listing[Permission]) {
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
 		reading.Record(rd, rd.Managed(exclusiveType), func(s reading.Side) *exclusiveList {
 			group := s.ID(cluster.GroupTypes, "security_group_id")
@@ -38,7 +38,7 @@ func readExclusiveLists(rd *reading.Reader) {
 		})
 	}
 	reading.Record(rd, rd.Managed(ruleTypes...), func(s reading.Side) *namedRule {
-		rule, id := readRule(s), s.Text(ruleIDAttribute)
+		rule, id := rules[s], s.Text(ruleIDAttribute)
 		if id == "" || len(rule.Items) != 1 {
 			return nil
 		}
@@ -48,13 +48,17 @@ func readExclusiveLists(rd *reading.Reader) {
 
 // enforceExclusiveLists enters what those lists revoke. Destroying one revokes nothing.
 func (t *topology) enforceExclusiveLists(run fact.Run) {
+	lists := fact.Everywhere[exclusiveList](run)
+	if len(lists) == 0 {
+		return
+	}
 	named := map[string][]*namedRule{}
 	for _, change := range fact.Everywhere[namedRule](run) {
 		if rule := change.After; rule != nil {
 			named[rule.owner] = append(named[rule.owner], rule)
 		}
 	}
-	for _, change := range fact.Everywhere[exclusiveList](run) {
+	for _, change := range lists {
 		if change.After == nil || change.Action == op.Forget {
 			continue
 		}

@@ -81,8 +81,12 @@ func readGroups(rd *reading.Reader) {
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {
 		reading.Record(rd, groups, func(s reading.Side) *Listing[Permission] { return readInline(s, direction) })
 	}
-	reading.Record(rd, rd.Managed(ruleTypes...), readRule)
-	readExclusiveLists(rd)
+	rules := map[reading.Side]*Listing[Permission]{}
+	reading.Record(rd, rd.Managed(ruleTypes...), func(s reading.Side) *Listing[Permission] {
+		rules[s] = readRule(s)
+		return rules[s]
+	})
+	readExclusiveLists(rd, rules)
 	entriesChange := slices.ContainsFunc(rd.Managed("aws_ec2_managed_prefix_list_entry"),
 		func(r *planparse.Resource) bool { return r.Action != op.None })
 	reading.Record(rd, rd.Managed(prefixListTypes...), func(s reading.Side) *prefixList {

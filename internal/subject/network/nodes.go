@@ -96,10 +96,10 @@ func poolsOf(c *cluster.Joined, on compute.Nodes) []*pool {
 		alike[key].names = append(alike[key].names, compute.Shown(name))
 	}
 	for _, h := range on.Groups {
-		add(fact.ValueOr(h.After()).Name, h.Holding().Resource, ofGroup(h.Before(), was), ofGroup(h.After(), is))
+		add(fact.ValueOr(h.After()).Name, h.Holder(), ofGroup(h.Before(), was), ofGroup(h.After(), is))
 	}
 	for _, h := range on.Profiles {
-		add(fact.ValueOr(h.After()).Name, h.Holding().Resource, ofProfile(h.Before(), was), ofProfile(h.After(), is))
+		add(fact.ValueOr(h.After()).Name, h.Holder(), ofProfile(h.Before(), was), ofProfile(h.After(), is))
 	}
 	add("Auto Mode", c.Core.Resource, ofAutoMode(was), ofAutoMode(is))
 	return pools

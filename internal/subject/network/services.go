@@ -74,7 +74,7 @@ func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
 			flow = lost
 		}
 	}
-	flow.Subnet = cmp.Or(s.subnets[subnet].Holding().Address, subnet)
+	flow.Subnet = cmp.Or(s.subnets[subnet].Holder().Address, subnet)
 	table := s.routes.lists[s.at(after).wayOf(subnet).table]
 	if table != nil && table.inline == nil && table.resource.Address != "" {
 		flow.Lacks.Table = table.resource

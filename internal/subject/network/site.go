@@ -89,7 +89,7 @@ func (s site) groupsInUse() []string {
 
 func (s site) groupRef(id string) eks.GroupRef {
 	ref := eks.GroupRef{
-		Own: id != "" && (id == s.is.OwnGroup || id == s.was.OwnGroup), Resource: s.groups[id].Holding().Resource,
+		Own: id != "" && (id == s.is.OwnGroup || id == s.was.OwnGroup), Resource: s.groups[id].Holder(),
 	}
 	if id == "" {
 		ref.Resource = byEKS
@@ -150,7 +150,7 @@ func (s site) exits() []eks.Exit {
 		}
 		for _, address := range addresses {
 			wasUsed := slices.Contains(former, id) && slices.Contains(fact.ValueOr(h.Before()).PublicIPs, address)
-			exits = append(exits, eks.Exit{Resource: h.Holding().Resource, PublicIP: address, New: !wasUsed})
+			exits = append(exits, eks.Exit{Resource: h.Holder(), PublicIP: address, New: !wasUsed})
 		}
 	}
 	return exits

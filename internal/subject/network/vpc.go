@@ -32,7 +32,7 @@ func (s site) vpcDNS() []eks.VPCAttribute {
 	if h.After() == nil {
 		return nil
 	}
-	was, is, resource := fact.ValueOr(h.Before()), h.After(), h.Holding().Resource
+	was, is, resource := fact.ValueOr(h.Before()), h.After(), h.Holder()
 	return []eks.VPCAttribute{
 		{Resource: resource, Name: dnsSupport, Before: !was.lacksSupport, After: !is.lacksSupport},
 		{Resource: resource, Name: dnsHostnames, Before: !was.lacksHostnames, After: !is.lacksHostnames},

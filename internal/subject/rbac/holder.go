@@ -155,7 +155,7 @@ func (s *snapshot) addBound(h *holder, one subject, grant eks.Resource, isDoubtf
 func (s *snapshot) rightOf(binding key, via string) eks.Right {
 	ref := s.object(binding).binding.role
 	role := s.resolve(ref)
-	right := newRight(ref.name, binding.namespace, via, role.rules, s.held[binding].Holding().Resource)
+	right := newRight(ref.name, binding.namespace, via, role.rules, s.held[binding].Holder())
 	right.RolePlan, right.RoleAddress = role.source.Plan, role.source.Address
 	return right
 }

@@ -98,7 +98,7 @@ func (t *transition) unseenRole(right held) *eks.LostRight {
 // culprit returns the first of the objects that a plan changes, or else the last.
 func (t *transition) culprit(keys ...key) (resource eks.Resource) {
 	for _, k := range keys {
-		resource = t.after.held[k].Holding().Resource
+		resource = t.after.held[k].Holder()
 		if resource.Action != op.None {
 			break
 		}

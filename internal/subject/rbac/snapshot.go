@@ -112,7 +112,7 @@ func (s *snapshot) roleAt(k key) *role {
 
 func (s *snapshot) resolve(k key) resolvedRole {
 	if _, isResolved := s.resolved[k]; !isResolved {
-		set, source := eks.RuleSet{}, s.held[k].Holding().Resource
+		set, source := eks.RuleSet{}, s.held[k].Holder()
 		if s.roleAt(k) == nil {
 			set.Missing = k.name != unknown && (s.held[k] != nil || s.surveyed)
 			set.Partial = !set.Missing

@@ -157,9 +157,9 @@ func (s stage) checkProvider(c *chain, issuer iam.Issuer, audience string) {
 	}
 	switch provider := h.On(s.isAfter); {
 	case provider == nil || provider.Missing:
-		c.breakAt(eks.ProviderLink, h.Holding().Resource, wording.NoProvider)
+		c.breakAt(eks.ProviderLink, h.Holder(), wording.NoProvider)
 	case !provider.Partial && !slices.Contains(provider.List, audience):
-		c.breakAt(eks.ProviderLink, h.Holding().Resource, wording.OtherAudience)
+		c.breakAt(eks.ProviderLink, h.Holder(), wording.OtherAudience)
 	}
 }
 
@@ -232,7 +232,7 @@ func (s stage) session(a Association, kind string, callers ...string) func(val.V
 
 // assume checks one role of the chain. A role that nothing shows is taken to be in order.
 func (s stage) assume(c *chain, arn string, decide func(val.Value) authz.Decision) {
-	role := s.iam.Principals[arn].Holding().Resource
+	role := s.iam.Principals[arn].Holder()
 	if iamarn.Parse(arn).Kind != iamarn.Role {
 		c.breakAt(eks.RoleLink, nobody, wording.NotARole)
 		return

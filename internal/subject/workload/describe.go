@@ -180,7 +180,7 @@ func (all *Identities) Row(c eks.Core, w eks.Workload) eks.WorkloadRow {
 		case identity.State != eks.Works:
 			return "none"
 		case all.iam.IsStandIn(identity.Role):
-			return all.iam.Principals[identity.Role].Holding().Address
+			return all.iam.Principals[identity.Role].Holder().Address
 		}
 		return identity.Role
 	}
