@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"golang.org/x/sync/errgroup"
@@ -79,10 +80,7 @@ func judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 }
 
 func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, facts *eks.Model) ([]finding.Finding, error) {
-	input, err := policy.TermOf(map[string]any{"eks": facts})
-	if err != nil {
-		return nil, err
-	}
+	input := ast.ObjectTerm(ast.Item(ast.StringTerm("eks"), policy.ModelTerm(facts)))
 	results, err := query.Eval(ctx, rego.EvalParsedInput(input.Value))
 	if err != nil {
 		return nil, err

@@ -38,10 +38,7 @@ type RawPlan struct {
 func (c *Policies) Judge(ctx context.Context, facts *eks.Model, plans []RawPlan) ([]finding.Finding, error) {
 	shared := ast.InternedEmptyObject
 	if slices.ContainsFunc(c.entries, func(e entry) bool { return e.sections["eks"] }) {
-		var err error
-		if shared, err = policy.TermOf(facts); err != nil {
-			return nil, err
-		}
+		shared = policy.ModelTerm(facts)
 	}
 	if len(plans) == 0 {
 		plans = []RawPlan{{}} // an audit

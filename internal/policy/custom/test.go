@@ -50,7 +50,7 @@ func Test(ctx context.Context, sources Sources, modelOf func(path string) (*eks.
 		if err != nil {
 			return nil, err
 		}
-		return policy.TermOf(facts)
+		return policy.ModelTerm(facts), nil
 	})
 	failures := &failureLog{seen: map[*ast.Location]string{}}
 	outcomes, err := tester.NewRunner().SetCompiler(compiler.WithEnablePrintStatements(true)).SetStore(

@@ -100,6 +100,9 @@ func ModuleAddress(calls []Call) string {
 
 // WithoutKeys returns the address of the block that declares an instance.
 func WithoutKeys(address string) string {
+	if !strings.Contains(address, "[") {
+		return address
+	}
 	parts := Split(address)
 	for i, part := range parts {
 		if IsKey(part) {

@@ -62,11 +62,11 @@ func descend(node any, step string) any {
 	case map[string]any:
 		return node[step]
 	case []any:
-		i, err := strconv.Atoi(step)
-		if err != nil && len(node) > 0 {
+		isName := step == "" || step[0] > '9' // asking Atoi would cost an error
+		if isName && len(node) > 0 {
 			return descend(node[0], step)
 		}
-		if i >= 0 && i < len(node) {
+		if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(node) {
 			return node[i]
 		}
 	}
