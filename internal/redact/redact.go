@@ -32,6 +32,8 @@ func (m *Marks) Note(text string, sensitive bool) {
 type Redactor struct {
 	masker                   func() *masker
 	hidden, hiddenPrincipals func() map[string]bool
+	// hiddenLines remembers HidesLine, since the findings about every instance of a module share its lines.
+	hiddenLines sync.Map
 }
 
 // New returns a redactor. It does no work until it is used.

@@ -13,7 +13,7 @@ import (
 func (r *Redactor) Line(line string) string {
 	const longest = 200
 	line = withoutComment(line)
-	if len(line) > longest || r.Text(line) != line || mayHoldSecret(line) {
+	if len(line) > longest || r.HidesLine(line) {
 		return ""
 	}
 	return line
@@ -21,7 +21,12 @@ func (r *Redactor) Line(line string) string {
 
 // HidesLine reports whether some whole lines of source, with their comments, may not be shown.
 func (r *Redactor) HidesLine(lines string) bool {
-	return r.Text(lines) != lines || mayHoldSecret(lines)
+	hides, isKnown := r.hiddenLines.Load(lines)
+	if !isKnown {
+		hides = r.Text(lines) != lines || mayHoldSecret(lines)
+		r.hiddenLines.Store(lines, hides)
+	}
+	return hides.(bool)
 }
 
 // mayHoldSecret finds a credential that no plan need know of. The lines may be code, comments or a heredoc.
