@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,7 +77,7 @@ func shell(t *testing.T, dir, script string, wantStatus int, env ...string) stri
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "bash", "-eo", "pipefail", "-c", script)
 	env = append(env, "PATH="+bin+":"+os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL="+noAWS)
-	command.Dir, command.Env = dir, append(env, gittest.Env...)
+	command.Dir, command.Env = dir, slices.Concat(env, gittest.Env)
 	out, err := command.CombinedOutput()
 	if command.ProcessState.ExitCode() != wantStatus {
 		t.Fatalf("%v, want exit status %d\n%s", err, wantStatus, out)

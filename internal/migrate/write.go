@@ -44,11 +44,12 @@ func Write(migrations []*Migration, roots map[string]Root, forModule bool) (code
 				"."))
 		}
 		written++
-		if !forModule {
+		switch {
+		case !forModule:
 			err = w.resources()
-		} else if written > 1 {
+		case written > 1:
 			err = ErrSeveralClusters
-		} else {
+		default:
 			w.argument()
 		}
 		if err != nil {

@@ -3,6 +3,7 @@ package policy
 import (
 	"encoding/binary"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -130,7 +131,7 @@ func shapeOf(t reflect.Type) *structShape {
 
 func (s *structShape) addFields(t reflect.Type, prefix []int) {
 	for field := range t.Fields() {
-		name, path := field.Tag.Get("json"), append(prefix[:len(prefix):len(prefix)], field.Index...)
+		name, path := field.Tag.Get("json"), slices.Concat(prefix, field.Index)
 		switch {
 		case name == "" && field.Anonymous:
 			s.addFields(field.Type, path)
