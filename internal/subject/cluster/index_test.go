@@ -9,29 +9,28 @@ import (
 
 const account = "123456789012"
 
-// heldIn returns a cluster named prod that a plan manages.
-func heldIn(plan, region string) *Joined {
-	c := &Joined{}
-	c.ref.Name, c.ref.Account, c.ref.Region = "prod", account, region
-	c.History.Changes = []fact.Change[State]{{Resource: eks.Resource{Plan: plan}}}
-	return c
+func prodIn(region string) fact.ClusterRef {
+	return fact.ClusterRef{Name: "prod", Account: account, Region: region}
 }
 
 func TestANameThatFitsSeveralClustersMeansOneOnlyInItsOwnPlan(t *testing.T) {
-	east, west := heldIn("own.json", "us-east-1"), heldIn("own.json", "us-west-2")
-	anyRegion := heldIn("", "").ref
+	const east, west = "us-east-1", "us-west-2"
 	for name, c := range map[string]struct {
-		clusters []*Joined
-		from     string
-		want     *Joined
+		regions    []string
+		from, want string
 	}{
-		"one, elsewhere": {[]*Joined{east}, "other.json", east},
-		"two, elsewhere": {[]*Joined{east, west}, "other.json", nil},
-		"two of its own": {[]*Joined{east, west}, "own.json", east},
+		"one, elsewhere": {[]string{east}, "other.json", east},
+		"two, elsewhere": {[]string{east, west}, "other.json", ""},
+		"two of its own": {[]string{east, west}, "own.json", east},
 	} {
-		index := &Index{byName: map[string][]*Joined{"prod": c.clusters}}
-		if got := index.Find(anyRegion, eks.Resource{Plan: c.from}); got != c.want {
-			t.Errorf("%s: got %+v", name, got)
+		own := &fact.Inventory{Origin: eks.FromPlan}
+		for _, region := range c.regions {
+			state := &State{Ref: prodIn(region)}
+			fact.Add(own, fact.Change[State]{Resource: eks.Resource{Plan: "own.json"}, Before: state, After: state})
+		}
+		found := NewIndex(fact.Run{own}).Find(prodIn(""), eks.Resource{Plan: c.from})
+		if got := fact.ValueOr(found).Core.Region; got != c.want {
+			t.Errorf("%s: got the cluster in %q", name, got)
 		}
 	}
 }
