@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
@@ -46,14 +47,15 @@ func isolate(t testing.TB) string {
 type registry struct {
 	*httptest.Server
 	blobs    map[string][]byte
-	password string
+	password atomic.Value
 }
 
 func newRegistry(t testing.TB) *registry {
 	r := &registry{blobs: map[string][]byte{}}
+	r.password.Store("")
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		blob, isThere := r.blobs[path.Base(request.URL.Path)]
-		if _, password, _ := request.BasicAuth(); password != r.password {
+		if _, password, _ := request.BasicAuth(); password != r.password.Load() {
 			w.Header().Set("WWW-Authenticate", `Basic realm="test"`)
 			w.WriteHeader(http.StatusUnauthorized)
 		} else if isThere {
@@ -117,7 +119,7 @@ func gives(t *testing.T, reference string, parts ...string) {
 
 func TestABundleIsFetchedOnceWithDockersCredentials(t *testing.T) {
 	home, r := isolate(t), newRegistry(t)
-	r.password = "sesame"
+	r.password.Store("sesame")
 	reference := r.push(r.layer("policy/main.rego", rule), r.layer("policy/data.json", `{"word": "shared"}`))
 	gives(t, reference, "2 [", "docker login")
 
@@ -261,7 +263,7 @@ func TestDataIsKeyedFromTheFolderThatWasPushed(t *testing.T) {
 func TestNoCredentialInAnAddressIsPrinted(t *testing.T) {
 	isolate(t)
 	r := newRegistry(t)
-	r.password = "another"
+	r.password.Store("another")
 	host, commit := strings.TrimPrefix(r.URL, "http://"), strings.Repeat("0", 40)
 	users := []string{"SECRET", "me:SECRET", "SECRET:", "me:a@SECRET", "me:SECRET/a", "me:SECRET?a", "me:SECRET%2F"}
 	for _, user := range users {
@@ -302,9 +304,9 @@ func TestACopyInTheFirstCacheFormatOpensAndIsRenewed(t *testing.T) {
 	cacheAsFirstReleased(t, reference, map[string][]byte{
 		"main.rego": []byte(rule), "data.yaml": []byte("word: cached"),
 	})
-	r.password = "refused"
+	r.password.Store("refused")
 	gives(t, reference, "1 ", "is cached", "an older eksgate")
-	r.password = ""
+	r.password.Store("")
 	gives(t, reference, "1 ", "is fetched")
 	r.Close()
 	gives(t, reference, "1 ", "is fetched")
