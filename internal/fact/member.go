@@ -58,10 +58,11 @@ func (l list[T]) mentions() []Mention {
 		if _, mayProve := sides[0].(Witness); !mayProve {
 			return nil
 		}
+		if !ProvesEKS(sides[len(sides)-1]) {
+			continue
+		}
 		for _, side := range sides {
-			if ProvesEKS(sides[len(sides)-1]) {
-				found = append(found, Mention{side.(Member).Ref(), from})
-			}
+			found = append(found, Mention{side.(Member).Ref(), from})
 		}
 	}
 	return found

@@ -38,10 +38,8 @@ func NewSupports(run fact.Run, index *Index, directory *iam.Directory) *Supports
 			fact.AddOnce(all.leavingIssuers, change.Before.Host, *change.Before)
 		}
 	}
-	for _, inv := range run {
-		for _, nat := range fact.All[natAddress](inv) {
-			all.natByVPC[nat.vpc] = append(all.natByVPC[nat.vpc], nat.address)
-		}
+	for _, nat := range fact.Gathered[natAddress](run) {
+		all.natByVPC[nat.vpc] = append(all.natByVPC[nat.vpc], nat.address)
 	}
 	return all
 }

@@ -90,10 +90,8 @@ func readNameClashes(rd *reading.Reader) {
 
 func clashesOf(run fact.Run) map[string][]eks.NameClash {
 	clashes := map[string][]eks.NameClash{}
-	for _, inv := range run {
-		for _, clash := range fact.All[groupClash](inv) {
-			clashes[clash.id] = append(clashes[clash.id], clash.NameClash)
-		}
+	for _, clash := range fact.Gathered[groupClash](run) {
+		clashes[clash.id] = append(clashes[clash.id], clash.NameClash)
 	}
 	return clashes
 }
