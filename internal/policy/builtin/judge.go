@@ -14,6 +14,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/eksgate/eksgate/internal/dated"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/policy"
@@ -55,8 +56,9 @@ func judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 			return nil, err
 		}
 	}
+	data := map[string]any{"failures": failures, "dated": dated.Document()}
 	query, err := rego.New(rego.Compiler(compiler), rego.Query(builtinQuery), rego.StrictBuiltinErrors(true),
-		rego.Store(inmem.NewFromObject(map[string]any{"failures": failures}))).PrepareForEval(ctx)
+		rego.Store(inmem.NewFromObject(data))).PrepareForEval(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/util"
 
+	"github.com/eksgate/eksgate/internal/dated"
 	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/trust"
@@ -123,13 +124,28 @@ func (s Sources) data(modules map[string]*ast.Module) (map[string]any, error) {
 		}
 		return nil
 	})
+	if _, taken := data["dated"]; !taken && mentions(modules, "data.dated") {
+		data["dated"] = dated.Document()
+	}
 	if _, taken := data["failures"]; err == nil && !taken && replacesPlanFailed(modules) {
 		data["failures"], err = builtin.Failures()
 	}
 	return data, err
 }
 
-// replacesPlanFailed reports whether a module stands in for the one built-in rule that reads data.
+// mentions reports whether a module imports or reads a document, or anything in it.
+func mentions(modules map[string]*ast.Module, document string) (found bool) {
+	prefix := ast.MustParseRef(document)
+	for _, module := range modules {
+		ast.WalkRefs(module, func(ref ast.Ref) bool {
+			found = found || ref.HasPrefix(prefix)
+			return found
+		})
+	}
+	return found
+}
+
+// replacesPlanFailed reports whether a module stands in for the built-in rule that reads the table of failures.
 func replacesPlanFailed(modules map[string]*ast.Module) bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(modules)), func(module *ast.Module) bool {
 		return policy.RuleID(module.Package.Path) == "plan-failed"

@@ -3,6 +3,7 @@ package compute
 import (
 	"slices"
 
+	"github.com/eksgate/eksgate/internal/dated"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/reading"
@@ -63,7 +64,7 @@ func readAddons(rd *reading.Reader) {
 			}
 			kind, name = eks.DaemonSet, object.Get("metadata", "name").Text()
 		}
-		if facts().Substitutes.Provide[name] == nil {
+		if dated.Facts().Substitutes.Provide[name] == nil {
 			return nil
 		}
 		return &Addon{ClusterRef: provider.Of(rd, s.Resource).Reaches, Kind: kind, Name: name, order: orderOf(s)}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/dated"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
@@ -45,7 +46,7 @@ func (f *Fleet) Of(c *cluster.Joined) Nodes {
 		Profiles: fact.Sorted(f.profiles[c], func(p *Profile) string { return p.Name }),
 	}
 	if c.Core.After.Version != "" {
-		n.MaxSkew = facts().Skew.Minors
+		n.MaxSkew = dated.Facts().Skew.Minors
 	}
 	for _, h := range n.Groups {
 		n.NodeGroups = append(n.NodeGroups, describeGroup(h, &c.Core))
@@ -106,8 +107,8 @@ func describeAddon(h *fact.History[Addon], clusterVersion string, offers []Offer
 	addon := eks.Addon{
 		Kind: last.Kind, Name: last.Name, Holding: h.Holding(), Before: before.AddonState, After: after.AddonState,
 		Order:      after.order,
-		Provides:   facts().Substitutes.Provide[last.Name],
-		NeedsNodes: last.Kind == eks.ManagedAddon && slices.Contains(facts().Addons.Deployments, last.Name),
+		Provides:   dated.Facts().Substitutes.Provide[last.Name],
+		NeedsNodes: last.Kind == eks.ManagedAddon && slices.Contains(dated.Facts().Addons.Deployments, last.Name),
 	}
 	addon.Before.Exists, addon.After.Exists = h.Before() != nil, h.After() != nil
 	for _, offer := range offers {

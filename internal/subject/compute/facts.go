@@ -1,35 +1,14 @@
 package compute
 
 import (
-	_ "embed"
-	"encoding/json"
 	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/eksgate/eksgate/internal/dated"
 )
 
-//go:embed facts.json
-var factsJSON []byte
-
-// aging holds what AWS changes over time. The file gives the source of each part.
-type aging struct {
-	Skew   struct{ Minors int }
-	Images struct {
-		LastVersion map[string]string `json:"last_version"` // by the start of an AMI type
-	}
-	Addons      struct{ Deployments []string }
-	Substitutes struct{ Provide map[string][]string }
-}
-
-var facts = sync.OnceValue(func() (parsed aging) {
-	if err := json.Unmarshal(factsJSON, &parsed); err != nil {
-		panic(err) // the file is built in, and a test reads it
-	}
-	return parsed
-})
-
 func lastVersionOf(amiType string) string {
-	for prefix, version := range facts().Images.LastVersion {
+	for prefix, version := range dated.Facts().Images.LastVersion {
 		if strings.HasPrefix(amiType, prefix) {
 			return version
 		}
