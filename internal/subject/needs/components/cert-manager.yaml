@@ -1,0 +1,20 @@
+title: cert-manager
+sources:
+  - https://cert-manager.io/docs/configuration/acme/dns01/route53/
+addon: cert-manager
+charts:
+  - name: cert-manager
+namespace: cert-manager
+service_accounts: [cert-manager]
+
+iam:
+  delegates: true
+  needs:
+    # Its issuers may use HTTP, or another provider of DNS.
+    - to: answer DNS challenges, and so renew certificates
+      vital: true
+      optional: true
+      actions: [route53:ChangeResourceRecordSets, route53:GetChange]
+    - to: find the zone of an issuer that names none
+      optional: true
+      unscoped: [route53:ListHostedZonesByName]

@@ -1,0 +1,22 @@
+title: the EFS CSI driver
+sources:
+  - https://docs.aws.amazon.com/aws-managed-policy/latest/reference/AmazonEFSCSIDriverPolicy.html
+addon: aws-efs-csi-driver
+charts:
+  - name: aws-efs-csi-driver
+namespace: kube-system
+service_accounts: [efs-csi-controller-sa]
+
+iam:
+  needs:
+    # It mounts a volume that someone else made without calling AWS.
+    - to: make volumes
+      vital: true
+      optional: true
+      actions:
+        - elasticfilesystem:CreateAccessPoint
+        - elasticfilesystem:DescribeAccessPoints
+        - elasticfilesystem:DescribeFileSystems
+    - to: find and delete volumes
+      if_allowed: elasticfilesystem:CreateAccessPoint
+      actions: [elasticfilesystem:DeleteAccessPoint, elasticfilesystem:DescribeMountTargets]

@@ -1,0 +1,18 @@
+title: external-dns
+sources:
+  - https://github.com/kubernetes-sigs/external-dns/blob/master/docs/tutorials/aws.md
+addon: external-dns
+charts:
+  - name: external-dns
+namespace: external-dns
+service_accounts: [external-dns, external-dns-sa]
+
+iam:
+  delegates: true
+  needs:
+    # It may serve another provider of DNS.
+    - to: keep the records in Route 53
+      vital: true
+      optional: true
+      actions: [route53:ChangeResourceRecordSets, route53:ListResourceRecordSets]
+      unscoped: [route53:ListHostedZones]

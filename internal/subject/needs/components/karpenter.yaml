@@ -1,0 +1,68 @@
+title: Karpenter
+sources:
+  - https://karpenter.sh/docs/reference/cloudformation/
+  - https://karpenter.sh/docs/upgrading/upgrade-guide/
+charts:
+  - name: karpenter
+    image_tag: controller.image.tag
+namespace: kube-system
+service_accounts: [karpenter]
+
+iam:
+  needs:
+    - to: launch nodes
+      vital: true
+      actions: [ec2:CreateFleet, ec2:RunInstances, ec2:CreateLaunchTemplate, ec2:CreateTags, iam:PassRole]
+      unscoped:
+        - ec2:DescribeInstances
+        - ec2:DescribeInstanceTypeOfferings
+        - ec2:DescribeInstanceTypes
+        - ec2:DescribeLaunchTemplates
+        - ec2:DescribeSecurityGroups
+        - ec2:DescribeSubnets
+    - to: remove nodes
+      vital: true
+      actions: [ec2:TerminateInstances]
+    - to: find images
+      actions: [ssm:GetParameter]
+      unscoped: [ec2:DescribeImages]
+    - to: clean up launch templates
+      actions: [ec2:DeleteLaunchTemplate]
+    - to: compare prices
+      optional: true
+      unscoped: [pricing:GetProducts, ec2:DescribeSpotPriceHistory]
+    - to: drain nodes that are about to be interrupted
+      optional: true
+      actions: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueUrl]
+    # A node class that names an instance profile needs none of these.
+    - to: make instance profiles
+      since: "0.32"
+      if_allowed: iam:CreateInstanceProfile
+      actions: [iam:CreateInstanceProfile, iam:TagInstanceProfile, iam:AddRoleToInstanceProfile, iam:GetInstanceProfile]
+    # The policy of 1.0 allows a launch only with the tag that 1.0 began to set.
+    - to: launch nodes without the tag eks:eks-cluster-name
+      until: "1.0"
+      vital: true
+      actions: [ec2:CreateLaunchTemplate]
+      lacks: [aws:RequestTag/eks:eks-cluster-name]
+    # The policy of 0.33 to 0.37 lists the tags that a running instance may get, and this is not among them.
+    - to: tag instances with eks:eks-cluster-name
+      since: "1.0"
+      actions: [ec2:CreateTags]
+      on: arn:*:ec2:*:*:instance/*
+      keys: {aws:TagKeys: [eks:eks-cluster-name]}
+      lacks: [ec2:CreateAction]
+    - to: use capacity reservations
+      since: "1.3"
+      optional: true
+      unscoped: [ec2:DescribeCapacityReservations]
+    - to: clean up instance profiles
+      since: "1.7"
+      actions: [iam:ListInstanceProfiles]
+    - to: use placement groups
+      since: "1.11"
+      optional: true
+      unscoped: [ec2:DescribePlacementGroups]
+    - to: check the health of instances
+      since: "1.12"
+      unscoped: [ec2:DescribeInstanceStatus]

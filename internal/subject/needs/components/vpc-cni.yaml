@@ -1,0 +1,32 @@
+title: the VPC CNI
+sources:
+  - https://docs.aws.amazon.com/eks/latest/userguide/cni-iam-role.html
+  - https://github.com/aws/amazon-vpc-cni-k8s/blob/master/docs/iam-policy.md
+uses: [cni]
+addon: vpc-cni
+charts:
+  - name: aws-vpc-cni
+namespace: kube-system
+service_accounts: [aws-node]
+
+iam:
+  on_every_node: true
+  needs:
+    - to: give pods their addresses
+      unless: ipv6
+      vital: true
+      actions:
+        - ec2:AssignPrivateIpAddresses
+        - ec2:AttachNetworkInterface
+        - ec2:CreateNetworkInterface
+        - ec2:ModifyNetworkInterfaceAttribute
+      unscoped: [ec2:DescribeInstances, ec2:DescribeNetworkInterfaces]
+    - to: free the addresses of pods
+      unless: ipv6
+      actions: [ec2:UnassignPrivateIpAddresses, ec2:DetachNetworkInterface, ec2:DeleteNetworkInterface]
+    # AmazonEKS_CNI_Policy does not allow this.
+    - to: give pods their IPv6 addresses
+      when: ipv6
+      vital: true
+      actions: [ec2:AssignIpv6Addresses]
+      unscoped: [ec2:DescribeInstances, ec2:DescribeNetworkInterfaces]

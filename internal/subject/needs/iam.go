@@ -1,0 +1,28 @@
+package needs
+
+// IAM is what a component needs of its role.
+type IAM struct {
+	// Delegates is true when it can be told to assume a second role, and work as that one.
+	Delegates bool
+	// OnEveryNode is true when it runs as each node's role unless it has its own, even if nothing installs it.
+	OnEveryNode bool `yaml:"on_every_node"`
+	Needs       []Actions
+}
+
+// Actions is the need to make some calls to AWS.
+type Actions struct {
+	Need `yaml:",inline"`
+	// Actions must each be allowed on something, or on something that fits On.
+	Actions []string
+	On      string
+	// Unscoped lists actions that take no resource, so that only "*" allows them.
+	Unscoped []string
+	// Keys gives the condition keys that the calls are known to carry, and Lacks the starts of those that they do not.
+	Keys  map[string][]string
+	Lacks []string
+	// Optional is true for a feature that users may leave out. It counts where the role allows a part of it on either
+	// side of the apply, and where an upgrade brings it.
+	Optional bool
+	// IfAllowed is an action that shows the feature to be in use, if the role allows it on either side.
+	IfAllowed string `yaml:"if_allowed"`
+}
