@@ -8,6 +8,8 @@ inputs:
   plan:
     description: Plan files, folders or globs, one per line. The output of a failed run is explained.
     required: true
+  state:
+    description: States of the roots that are not planned, as files, folders or globs, one per line.
   expect:
     description: The exact number of plans, 0 allowed. By default, one or more.
   source:
@@ -101,6 +103,7 @@ runs:
       env:
         BINARY: ${{ steps.find.outputs.binary }}
         INPUT_PLAN: ${{ inputs.plan }}
+        INPUT_STATE: ${{ inputs.state }}
         INPUT_EXPECT: ${{ inputs.expect }}
         INPUT_SOURCE: ${{ inputs.source }}
         INPUT_CONFIG: ${{ inputs.config }}

@@ -16,11 +16,13 @@ func newCheck() *cobra.Command {
 		Long: `Check plans, or explain a run that has failed.
 
 A FILE is plan JSON, a binary plan, the output of a failed plan or apply, a folder, a glob,
-or - for standard input. All the plans of one run are judged together.
+or - for standard input. All the plans of one run are judged together. --state adds the roots
+that the change does not plan, from terraform state pull or terraform show -json.
 
 It exits with 0 if the check passes, 1 if it blocks, and 2 if something could not be checked.`,
 		Example: `  eksgate check --source . plan.json
   terraform show -json tfplan | eksgate check -
+  eksgate check --state states/ iam/plan.json
   eksgate check --expect 12 --format sarif plans/`,
 		Args: needsPlans,
 		RunE: func(command *cobra.Command, args []string) error {

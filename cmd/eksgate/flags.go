@@ -46,6 +46,8 @@ func addModelFlags(command *cobra.Command, options *gate.Options) {
 	flags := command.Flags()
 	flags.StringVar(&options.Source, "source", "",
 		"the `path` of the Terraform code or the binary plan, which lets eksgate follow locals and point at lines")
+	flags.StringArrayVar(&options.States, "state", nil,
+		"also read the states of roots that are not planned, from this file, folder or quoted `glob` (repeatable)")
 	flags.StringArrayVar(&options.Runners, "runner", nil, "the `ARN` of an identity that runs Terraform (repeatable)")
 	addConfigFlag(command, options)
 }

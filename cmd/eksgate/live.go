@@ -24,9 +24,10 @@ func addAccountFlags(command *cobra.Command, options *gate.Options) {
 	flags.DurationVar(&options.Timeout, "timeout", live.DefaultTimeout, "how long the whole live read may take")
 }
 
+// needsPlansOrLive asks for a plan, unless the account or a state shows what there is.
 func needsPlansOrLive(options *gate.Options) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
-		if options.Live {
+		if options.Live || len(options.States) > 0 {
 			return nil
 		}
 		return needsPlans(command, args)

@@ -15,7 +15,7 @@ func newModel() *cobra.Command {
 		Long: `Print the model of the plans as JSON. This is what your own Rego rules see as input.eks.
 
 The model says how each cluster stands before and after the apply, and holds no sensitive value.
-With --live, no FILE is needed.`,
+With --state or --live, no FILE is needed.`,
 		Example: "  eksgate model --source . plan.json | jq .access",
 		Args:    needsPlansOrLive(&options),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -19,7 +19,7 @@ func newWhoCan() *cobra.Command {
 		Long: `List who may do something in a cluster, before and after the apply.
 
 Write the verb and the resource as for kubectl auth can-i. Without -n, the question is about the whole cluster.
-With --live, no FILE is needed.
+With --state or --live, no FILE is needed.
 
 It exits with 0 if it has an answer, and with 2 if it has none.`,
 		Example: `  eksgate who-can get secrets -n payments plan.json
@@ -47,7 +47,7 @@ func newWhy() *cobra.Command {
 		Long: `Show how a principal gets its rights, or a service account its IAM role.
 
 It prints each link of the chain, marks the one that is broken, and gives the fix.
-PRINCIPAL is an ARN, a session's ARN or a name. With --live, no FILE is needed.
+PRINCIPAL is an ARN, a session's ARN or a name. With --state or --live, no FILE is needed.
 
 It exits with 0 if it has an answer, and with 2 if it has none.`,
 		Example: `  eksgate why dns/external-dns --source . plan.json

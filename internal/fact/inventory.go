@@ -27,6 +27,7 @@ type Inventory struct {
 type anyList interface {
 	addTo(*Inventory)
 	mentions() []Mention
+	without(addresses map[string]bool) anyList
 }
 
 type list[T any] []T

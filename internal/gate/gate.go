@@ -23,6 +23,8 @@ import (
 type Options struct {
 	// Inputs lists files, folders and globs. "-" is Stdin.
 	Inputs []string
+	// States lists the same for the states of roots that are not planned.
+	States []string
 	Stdin  io.Reader
 	// Expect is the exact number of plans, or nil for one or more.
 	Expect *int
@@ -66,7 +68,7 @@ type run struct {
 	report   report.Report
 	settings settings
 	units    []*input.Unit
-	// inventories has one for each unit, and then one of the account if that was read.
+	// inventories has one for each unit, then one for each state, and then one of the account if that was read.
 	inventories []*fact.Inventory
 	secrets     *redact.Redactor
 	// fixedRules, if set, lists the only rules whose findings get edits.

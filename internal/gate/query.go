@@ -95,7 +95,8 @@ func isAnswerable(subject query.Subject) error {
 		}
 	}
 	if !slices.ContainsFunc(subject.Clusters, subject.Picks) {
-		return errors.New("no such EKS cluster is in sight. Give a plan that has it, check --cluster, or add --live")
+		return errors.New("no such EKS cluster is in sight. Give a plan or --state that has it, check --cluster, " +
+			"or add --live")
 	}
 	return nil
 }

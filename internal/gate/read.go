@@ -28,6 +28,8 @@ type plan struct {
 	source plannedSource
 	// rootModule is set for a migration only.
 	rootModule migrate.Root
+	// held is set if the run has states.
+	held fact.Held
 }
 
 func (p *plan) MayHaveFailed() bool {
@@ -43,6 +45,9 @@ func (r *run) reducePlan(read input.Plan) (input.Reduced, error) {
 		return nil, err
 	}
 	kept := &plan{Inventory: inventory, raw: read.Raw, source: plannedSourceOf(read)}
+	if len(r.States) > 0 {
+		kept.held = heldBy(read.Plan)
+	}
 	if r.surveyRoots {
 		kept.rootModule = migrate.ReadRoot(read.Plan, read.Tree)
 	}
@@ -57,13 +62,14 @@ func keeps(resourceType string) bool {
 	return model.Reads(resourceType)
 }
 
-// readInputs takes the inventory of every plan and log.
+// readInputs takes the inventory of every plan, log and state.
 func (r *run) readInputs(ctx context.Context) {
 	read := input.Read(ctx, input.Options{
-		Paths: r.Inputs, Stdin: r.Stdin, Expect: r.Expect, Source: r.Source, SourceBesidePlans: r.SourceBesidePlans,
+		Paths: r.Inputs, StatePaths: r.States, Stdin: r.Stdin, Expect: r.Expect,
+		Source: r.Source, SourceBesidePlans: r.SourceBesidePlans,
 		Parse:  planparse.Options{Keep: keeps, Raw: r.settings.custom.ReadsSection},
 		Reduce: r.reducePlan, FindFailure: builtin.KnownFailure,
-		Progress: func(done, total int) { r.Progress("reading plans", done, total) },
+		Progress: r.Progress,
 	})
 	r.units, r.report.Notes = read.Units, append(r.report.Notes, read.Notes...)
 	for _, problem := range read.Problems {
@@ -76,6 +82,9 @@ func (r *run) readInputs(ctx context.Context) {
 			inventory = kept.Inventory
 		}
 		r.inventories, marks = append(r.inventories, inventory), append(marks, &inventory.Secrets)
+	}
+	for _, state := range r.currentStates(read.States) {
+		r.inventories, marks = append(r.inventories, state), append(marks, &state.Secrets)
 	}
 	r.secrets = redact.New(marks...)
 	for i, u := range r.units {

@@ -27,6 +27,7 @@ func readInputs(runner Runner) (inputs, []string) {
 	in := inputs{
 		options: gate.Options{
 			Inputs:            read.lines("plan"),
+			States:            read.lines("state"),
 			Stdin:             strings.NewReader(""),
 			Expect:            read.number("expect", 0),
 			Source:            read.input("source"),

@@ -25,6 +25,8 @@ type candidate struct {
 	found bool
 	// skipped says why a file that was found is not opened.
 	skipped string
+	// isPlan is true for a file of --state that was read as a plan.
+	isPlan bool
 }
 
 func nameOf(path string) string {
@@ -45,28 +47,39 @@ func DisplayPath(path string) string {
 	return filepath.ToSlash(filepath.Clean(path))
 }
 
-// errNothing marks a folder or glob with nothing in it, which is no fault when no plan is expected.
-var errNothing = errors.New("no plan file")
+// search says how the files of one kind are found.
+type search struct {
+	what       string
+	extensions []string
+	howTo      string
+}
 
-func discover(argument string) ([]candidate, error) {
+var plans = search{what: "plan", extensions: []string{".json"}, howTo: HowToPlan}
+
+// errNothing marks a folder or glob with nothing in it, which is no fault when no plan is expected.
+var errNothing = errors.New("no")
+
+func (s search) nothing() error { return fmt.Errorf("%w %s file", errNothing, s.what) }
+
+func (s search) discover(argument string) ([]candidate, error) {
 	if argument == stdin {
 		return []candidate{{path: stdin}}, nil
 	}
 	info, err := os.Stat(argument)
 	switch {
 	case err == nil && info.IsDir():
-		return searchFolder(argument, argument)
+		return s.searchFolder(argument, argument)
 	case err == nil:
 		return []candidate{{path: argument}}, nil
 	case strings.ContainsAny(argument, "*?[{"):
-		return expand(argument)
+		return s.expand(argument)
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s: %w: it does not exist. %s", argument, errNothing, HowToPlan)
+		return nil, fmt.Errorf("%s: %w: it does not exist. %s", argument, s.nothing(), s.howTo)
 	}
 	return nil, err
 }
 
-func expand(pattern string) ([]candidate, error) {
+func (s search) expand(pattern string) ([]candidate, error) {
 	matches, err := doublestar.FilepathGlob(pattern, doublestar.WithFailOnIOErrors())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
@@ -76,14 +89,15 @@ func expand(pattern string) ([]candidate, error) {
 	for _, match := range matches {
 		if !isFolder(match) {
 			inputs = append(inputs, candidate{path: match, unit: unitOf(base, match)})
-		} else if found, err := searchFolder(base, match); err == nil || errors.Is(err, errNothing) {
+		} else if found, err := s.searchFolder(base, match); err == nil || errors.Is(err, errNothing) {
 			inputs = append(inputs, found...)
 		} else {
 			return nil, err
 		}
 	}
 	if len(inputs) == 0 {
-		return nil, fmt.Errorf("%s: %w matches. Check the pattern, and that the plan step ran", pattern, errNothing)
+		return nil, fmt.Errorf("%s: %w matches. Check the pattern, and that the %s step ran", pattern, s.nothing(),
+			s.what)
 	}
 	return inputs, nil
 }
@@ -91,7 +105,7 @@ func expand(pattern string) ([]candidate, error) {
 // skippedFolders hold other people's JSON, some of it plans.
 var skippedFolders = []string{".git", ".terraform", "node_modules"}
 
-func searchFolder(base, folder string) ([]candidate, error) {
+func (s search) searchFolder(base, folder string) ([]candidate, error) {
 	var inputs []candidate
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch path := filepath.Join(folder, name); {
@@ -104,7 +118,7 @@ func searchFolder(base, folder string) ([]candidate, error) {
 			inputs = append(inputs, candidate{
 				path: path, found: true, skipped: "a link to a folder, which is not followed",
 			})
-		case strings.EqualFold(filepath.Ext(name), ".json"):
+		case slices.Contains(s.extensions, strings.ToLower(filepath.Ext(name))):
 			inputs = append(inputs, candidate{
 				path: path, unit: unitOf(base, path), found: true, skipped: irregular(path),
 			})
@@ -112,7 +126,7 @@ func searchFolder(base, folder string) ([]candidate, error) {
 		return nil
 	})
 	if err == nil && len(inputs) == 0 {
-		err = noPlanIn(folder)
+		err = s.noneIn(folder)
 	}
 	return inputs, err
 }
@@ -130,8 +144,9 @@ func irregular(path string) string {
 	return ""
 }
 
-func noPlanIn(folder string) error {
-	return fmt.Errorf("%s: %w in the folder, where only *.json is looked at. %s", folder, errNothing, HowToPlan)
+func (s search) noneIn(folder string) error {
+	return fmt.Errorf("%s: %w in the folder, where only *%s is looked at. %s", folder, s.nothing(),
+		strings.Join(s.extensions, " or *"), s.howTo)
 }
 
 func unitOf(base, path string) string {

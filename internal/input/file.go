@@ -34,7 +34,9 @@ type fileResult struct {
 	notes []string
 	// passedOver says what a file is that was found in a folder, and is no plan.
 	passedOver string
-	err        error
+	// isState is true for a state that was given in place of a plan.
+	isState bool
+	err     error
 	// overBudget holds an error for each plan whose source was not evaluated to the end.
 	overBudget []error
 }
@@ -49,11 +51,7 @@ func (r *reader) readFile(ctx context.Context, in candidate) (result fileResult)
 		file, source, err = r.readBinaryPlan(ctx, in, source)
 	}
 	for i, plan := range file.Plans {
-		name := in.name
-		if len(file.Plans) > 1 {
-			name = fmt.Sprintf("%s#%d", name, i+1)
-		}
-		err = errors.Join(err, r.addPlan(&result, name, plan, source))
+		err = errors.Join(err, r.addPlan(&result, numbered(in.name, i, len(file.Plans)), plan, source))
 	}
 	if err == nil && file.HasEncrypted {
 		result.err = fmt.Errorf("%s: %w", in.name, errEncrypted)
@@ -66,6 +64,14 @@ func (r *reader) readFile(ctx context.Context, in candidate) (result fileResult)
 		result.err = fmt.Errorf("%s: %w. %s", in.name, err, HowToPlan)
 	}
 	return result
+}
+
+// numbered names one of the documents in a file.
+func numbered(name string, i, count int) string {
+	if count == 1 {
+		return name
+	}
+	return fmt.Sprintf("%s#%d", name, i+1)
 }
 
 func (r *reader) scan(in candidate, options planparse.Options) (planparse.File, error) {
@@ -145,6 +151,8 @@ func (r *reader) addText(f *fileResult, in candidate, file planparse.File, sourc
 		return errors.New("this is the log of a run that succeeded, and its text is not the plan JSON")
 	case in.found && mayBeOther:
 		f.passedOver = kindOf(file)
+	case file.HasState && !file.HasFragment:
+		f.isState = true
 	default:
 		return fmt.Errorf("this is %s", kindOf(file))
 	}

@@ -1,4 +1,5 @@
-// Package input finds, opens and pairs the files of a run: plans, the output of failed runs, and their source.
+// Package input finds, opens and pairs the files of a run: plans, the output of failed runs, their source, and
+// the states of other roots.
 package input
 
 import (
@@ -23,7 +24,9 @@ import (
 type Options struct {
 	// Paths lists files, folders and globs. "-" is Stdin.
 	Paths []string
-	Stdin io.Reader
+	// StatePaths lists the same for the states of roots that are not planned.
+	StatePaths []string
+	Stdin      io.Reader
 	// Expect is the exact number of plans, or nil for one or more.
 	Expect *int
 	// Source is the folder of the Terraform code, or a binary plan. Without it, SourceBesidePlans tries each plan's own
@@ -37,10 +40,10 @@ type Options struct {
 	Reduce func(Plan) (Reduced, error)
 	// FindFailure returns a line that tells of a failure, in text that is not Terraform's output.
 	FindFailure func(text string) (string, error)
-	Progress    func(done, total int)
+	Progress    func(task string, done, total int)
 }
 
-// Plan is a plan that was just read.
+// Plan is a plan or a state that was just read.
 type Plan struct {
 	*planparse.Plan
 	Name string
@@ -69,9 +72,9 @@ type Unit struct {
 
 // Result is all that was read. An input that could not be read is a problem, and the others still count.
 type Result struct {
-	Units    []*Unit
-	Notes    []string
-	Problems []error
+	Units, States []*Unit
+	Notes         []string
+	Problems      []error
 }
 
 type reader struct {
@@ -85,14 +88,16 @@ type reader struct {
 func Read(ctx context.Context, options Options) Result {
 	r := &reader{Options: options}
 	r.checkSource()
-	files, byArgument := r.list()
-	results := r.readAll(ctx, files)
-	logs := r.collect(files, results)
-	for _, argument := range r.Paths {
-		if indices, ok := byArgument[argument]; ok &&
-			!slices.ContainsFunc(indices, func(i int) bool { return results[i].passedOver == "" }) {
-			r.missing(noPlanIn(argument))
-		}
+	r.Parse.Identify = len(r.StatePaths) > 0
+	files, byArgument := r.list(plans, r.Paths, r.missing)
+	results := r.readAll(files, "reading plans", func(in candidate) fileResult { return r.readFile(ctx, in) })
+	holdsPlan := map[string]bool{}
+	for i, result := range results {
+		holdsPlan[files[i].name] = len(result.plans) > 0
+	}
+	logs := r.collect(files, results, r.readStates(holdsPlan))
+	for _, argument := range barren(r.Paths, byArgument, results) {
+		r.missing(plans.noneIn(argument))
 	}
 	r.pair(logs)
 	if r.Expect != nil && *r.Expect != len(r.Units) {
@@ -103,21 +108,29 @@ func Read(ctx context.Context, options Options) Result {
 	return r.Result
 }
 
+// barren lists the arguments all of whose files were passed over.
+func barren(arguments []string, byArgument map[string][]int, results []fileResult) []string {
+	return slices.DeleteFunc(slices.Clone(arguments), func(argument string) bool {
+		indices, ok := byArgument[argument]
+		return !ok || slices.ContainsFunc(indices, func(i int) bool { return results[i].passedOver == "" })
+	})
+}
+
 func (r *reader) fail(err error) {
 	if err != nil {
 		r.Problems = append(r.Problems, err)
 	}
 }
 
-func (r *reader) readAll(ctx context.Context, files []candidate) []fileResult {
+func (r *reader) readAll(files []candidate, task string, read func(candidate) fileResult) []fileResult {
 	results := make([]fileResult, len(files))
 	var group errgroup.Group
 	var done atomic.Int64
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, in := range files {
 		group.Go(func() error {
-			results[i] = r.readFile(ctx, in)
-			r.Progress(int(done.Add(1)), len(files))
+			results[i] = read(in)
+			r.Progress(task, int(done.Add(1)), len(files))
 			return nil
 		})
 	}
@@ -126,19 +139,23 @@ func (r *reader) readAll(ctx context.Context, files []candidate) []fileResult {
 }
 
 // collect takes the plans, notes and problems out of the results, and returns the logs.
-func (r *reader) collect(files []candidate, results []fileResult) (logs []*Unit) {
-	var passedOver []string
+func (r *reader) collect(files []candidate, results []fileResult, holdsState map[string]bool) (logs []*Unit) {
+	var passedOver, misplaced []string
 	for i, result := range results {
 		r.fail(result.err)
 		r.Problems = append(r.Problems, result.overBudget...)
 		r.Units, r.Notes = append(r.Units, result.plans...), append(r.Notes, result.notes...)
-		if result.passedOver != "" {
+		if result.isState {
+			misplaced = append(misplaced, files[i].name)
+		}
+		if result.passedOver != "" && !holdsState[files[i].name] {
 			passedOver = append(passedOver, fmt.Sprintf("%s (%s)", files[i].name, result.passedOver))
 		}
 		if result.log != nil {
 			logs = append(logs, result.log)
 		}
 	}
+	r.fail(r.statesAsFiles(misplaced))
 	if len(passedOver) > 0 {
 		r.Notes = append(r.Notes, "passed over, and so not checked: "+suggest.Abridged(passedOver))
 	}
@@ -146,12 +163,14 @@ func (r *reader) collect(files []candidate, results []fileResult) (logs []*Unit)
 }
 
 // list returns each file once, in an order that does not depend on the arguments', and where each argument's files are.
-func (r *reader) list() (inputs []candidate, byArgument map[string][]int) {
+func (r *reader) list(
+	s search, arguments []string, missing func(error),
+) (inputs []candidate, byArgument map[string][]int) {
 	found := map[string][]candidate{}
-	for _, argument := range r.Paths {
-		switch files, err := discover(argument); {
+	for _, argument := range arguments {
+		switch files, err := s.discover(argument); {
 		case errors.Is(err, errNothing):
-			r.missing(err)
+			missing(err)
 		case err != nil:
 			r.fail(err)
 		default:

@@ -30,9 +30,10 @@ func (h header) isEphemeral() bool { return h.Mode == "ephemeral" }
 // resourceChange is tfjson.ResourceChange with its values left raw, so that an unwanted type costs a copy.
 type resourceChange struct {
 	header
-	Deposed string              `json:"deposed"`
-	Reason  tfjson.ActionReason `json:"action_reason"`
-	Change  change              `json:"change"`
+	Deposed   string              `json:"deposed"`
+	MovedFrom string              `json:"previous_address"`
+	Reason    tfjson.ActionReason `json:"action_reason"`
+	Change    change              `json:"change"`
 }
 
 type change struct {
@@ -75,6 +76,8 @@ func (d *document) readChange(dec *jsontext.Decoder) error {
 		return fmt.Errorf("%s (%s) %w", dec.StackPointer(), r.Address, err)
 	}
 	d.readValues(r, c)
+	d.identify(r, c.Before)
+	r.MovedFrom = wire.MovedFrom
 	if !r.Deposed {
 		d.current[r.Address] = r
 	}

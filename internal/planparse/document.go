@@ -16,13 +16,16 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-// document gathers one top-level JSON object, which may turn out to be a plan.
+// document gathers one top-level JSON object, which may turn out to be a plan or a state.
 type document struct {
 	Options
 	plan          Plan
 	formatVersion string
-	sections      map[string]bool
-	variables     map[string]struct {
+	// stateVersion is that of a pulled state's format. Other JSON may have anything under its key.
+	stateVersion any
+	hasResources bool
+	sections     map[string]bool
+	variables    map[string]struct {
 		Value jsontext.Value `json:"value"`
 	}
 	current  map[string]*Resource // by address, without deposed and superseded objects
@@ -90,17 +93,14 @@ func (d *document) readSection(dec *jsontext.Decoder, name string) error {
 	case "configuration":
 		return d.readConfiguration(dec)
 	}
+	if d.States {
+		return d.readStateSection(dec, name)
+	}
 	return skip(dec, 3)
 }
 
 func (d *document) isPlan() bool {
 	return d.sections["planned_values"] || d.sections["resource_changes"] || d.sections["prior_state"]
-}
-
-func (d *document) isState() bool {
-	hasValuesOrNothing := d.sections["values"] || len(d.sections) == 1
-	isShownState := d.sections["format_version"] && hasValuesOrNothing
-	return d.sections["lineage"] || isShownState
 }
 
 // finish lays the changes over the prior state, whichever came first in the stream.
@@ -109,6 +109,10 @@ func (d *document) finish() (*Plan, error) {
 		return nil, fmt.Errorf("format_version %q is not one that eksgate reads (%s)", d.formatVersion,
 			tfjson.PlanFormatVersionConstraints)
 	}
+	return d.assemble(), nil
+}
+
+func (d *document) assemble() *Plan {
 	plan := d.plan
 	if plan.Config.RootModule == nil {
 		plan.Config.RootModule = &tfjson.ConfigModule{}
@@ -133,7 +137,7 @@ func (d *document) finish() (*Plan, error) {
 		d.noteSecrets(value)
 	}
 	plan.Secrets = slices.Sorted(maps.Keys(d.secrets))
-	return &plan, nil
+	return &plan
 }
 
 // value decodes an object if its type is wanted, or just long enough to learn its secrets.

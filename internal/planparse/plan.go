@@ -1,5 +1,5 @@
-// Package planparse turns the bytes of `terraform show -json` into plans, in one streamed pass.
-// It knows nothing of EKS.
+// Package planparse turns the bytes of `terraform show -json` into plans, in one streamed pass. A state becomes a plan
+// that changes nothing. It knows nothing of EKS.
 package planparse
 
 import (
@@ -17,6 +17,9 @@ import (
 type Plan struct {
 	// Version is that of the engine.
 	Version string
+	// IsState is true for a state. It has no configuration, and Serial counts its writes if it was pulled.
+	IsState bool
+	Serial  uint64
 	// Errored and Complete are nil when the engine that wrote the plan does not report them.
 	Errored, Complete *bool
 	// Resources is sorted by address. A deposed or forgotten object shares its successor's address.
@@ -53,6 +56,11 @@ type Resource struct {
 	Before, After val.Value
 	// DependsOn lists the blocks that the object depended on when it was last applied.
 	DependsOn []string
+	// Identity is set if Options.Identify asked for it. MovedFrom is the address that the state has for the object.
+	Identity  Identity
+	MovedFrom string
+	// ProviderAlias is known only of a state that was pulled.
+	ProviderAlias string
 }
 
 // IsData reports whether the resource is a data source.

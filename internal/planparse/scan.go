@@ -3,6 +3,7 @@ package planparse
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -40,19 +41,21 @@ type Options struct {
 	Keep func(resourceType string) bool
 	// Raw, if set, selects the top-level sections that are also kept as JSON.
 	Raw func(section string) bool
+	// States has states read, which are otherwise only noticed. Identify gives each resource its Identity.
+	States, Identify bool
 }
 
 // File is what one input holds.
 type File struct {
-	Plans []*Plan
+	Plans, States []*Plan
 	// Text is everything around the plans: wrapper lines, logs, or the whole of a file that is no plan.
 	Text string
 	// HasState and HasOtherJSON report documents that are no plan.
 	HasState, HasOtherJSON bool
-	// HasEncrypted reports a saved plan that OpenTofu has encrypted.
+	// HasEncrypted reports a saved plan or a state that OpenTofu has encrypted.
 	HasEncrypted bool
-	// HasFragment reports text that ends a plan whose start is missing.
-	HasFragment bool
+	// HasFragment reports text that ends a plan whose start is missing, and HasStateFragment the same of a state.
+	HasFragment, HasStateFragment bool
 }
 
 // Scan reads every plan in a stream. On an error it also returns the plans that came before it.
@@ -118,6 +121,9 @@ func (s *scanner) next() error {
 // planSection fits the start of a section that only a plan has.
 var planSection = regexp.MustCompile(`"(resource_changes": ?\[|(prior_state|provider_config|planned_values)": ?\{)`)
 
+// stateSection fits the start of a section that each state with resources has.
+var stateSection = regexp.MustCompile(`"(instances": ?\[|sensitive_values": ?\{)`)
+
 // readText consumes a line of text, and keeps its start.
 func (s *scanner) readText(start []byte) error {
 	s.text.Write(start)
@@ -131,6 +137,7 @@ func (s *scanner) readText(start []byte) error {
 	for {
 		part, err := s.lines.ReadSlice('\n')
 		s.file.HasFragment = s.file.HasFragment || !isEcho && planSection.Match(part)
+		s.file.HasStateFragment = s.file.HasStateFragment || s.States && !isEcho && stateSection.Match(part)
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
@@ -184,7 +191,7 @@ func isLogRecord(line []byte) bool {
 	hasMessage := slices.ContainsFunc([]string{`"@message"`, `"msg"`, `{"level":`}, func(key string) bool {
 		return bytes.Contains(line, []byte(key))
 	})
-	return hasMessage && !bytes.Contains(line, []byte(`"format_version"`))
+	return hasMessage && !bytes.Contains(line, []byte(`"format_version"`)) && !bytes.Contains(line, []byte(`"lineage"`))
 }
 
 func (s *scanner) readDocument() error {
@@ -196,6 +203,9 @@ func (s *scanner) readDocument() error {
 		return ErrTruncated
 	case err != nil && strings.Contains(err.Error(), "exceeded max depth"):
 		return ErrTooDeep
+	case err != nil && s.States && (beganAsPlan || doc.isPulled()):
+		return cmp.Or(doc.checkStateVersion(),
+			fmt.Errorf("the state is damaged or cut short: %w", withoutValues(err)))
 	case err != nil && beganAsPlan:
 		return fmt.Errorf("the plan is damaged or cut short: %w", withoutValues(err))
 	case err != nil && dec.InputOffset() == 0:
@@ -206,10 +216,16 @@ func (s *scanner) readDocument() error {
 			return err
 		}
 		s.file.Plans = append(s.file.Plans, plan)
-	case doc.isState():
+	case doc.isState() && !s.States:
 		s.file.HasState = true
 	case doc.sections["encrypted_data"] && doc.sections["encryption_version"]:
 		s.file.HasEncrypted, s.file.HasOtherJSON = true, true
+	case doc.isState():
+		state, err := doc.finishState()
+		if err != nil {
+			return err
+		}
+		s.file.States, s.file.HasState = append(s.file.States, state), true
 	case err == nil:
 		s.file.HasOtherJSON = true
 	}

@@ -59,7 +59,7 @@ func Read(subjects []Subject, in Input) (*fact.Inventory, error) {
 func read(subjects []Subject, in Input, cautious bool) (*fact.Inventory, error) {
 	plan := in.Plan
 	rd := &Reader{
-		Plan: plan, Tree: in.Tree, Found: &fact.Inventory{Origin: eks.FromPlan}, cautious: cautious, subjects: subjects,
+		Plan: plan, Tree: in.Tree, Found: &fact.Inventory{Origin: originOf(in)}, cautious: cautious, subjects: subjects,
 		byType: map[string][]*planparse.Resource{}, described: map[*planparse.Resource]*eks.Resource{},
 	}
 	rd.Found.Secrets.Sensitive = slices.Clip(plan.Secrets)
@@ -86,6 +86,13 @@ func read(subjects []Subject, in Input, cautious bool) (*fact.Inventory, error) 
 		}
 	}
 	return rd.Found, nil
+}
+
+func originOf(in Input) eks.Origin {
+	if in.IsState {
+		return eks.FromState
+	}
+	return eks.FromPlan
 }
 
 func (rd *Reader) predict(r *planparse.Resource, attribute string) val.Value {
@@ -150,7 +157,7 @@ func (rd *Reader) Describe(r *planparse.Resource) eks.Resource {
 func (rd *Reader) describe(r *planparse.Resource) eks.Resource {
 	described := eks.Resource{
 		Plan: rd.Path(), Address: r.Address, Type: r.Type, Mode: eks.ResourceMode(r.Mode), Module: r.Module,
-		AddressParts: PartsOf(r), Action: r.Action, Origin: eks.FromPlan,
+		AddressParts: PartsOf(r), Action: r.Action, Origin: rd.Found.Origin,
 		CreateFirst: r.CreateFirst, Imported: r.Imported, Vanished: r.Vanished, ReplacePaths: r.ReplacePaths,
 		Tainted: r.Reason == tfjson.ActionReasonReplaceBecauseTainted,
 	}

@@ -52,7 +52,7 @@ func (rd *Reader) checkShapes() error {
 		}
 		for _, r := range rd.Managed(resourceType) {
 			if i := slices.IndexFunc(fields, func(f field) bool { return !f.holdsFor(r) }); i >= 0 {
-				return fmt.Errorf("the plan is damaged: %s: %s is not a %s", r.Address,
+				return fmt.Errorf("the %s is damaged: %s: %s is not a %s", rd.Found.Origin, r.Address,
 					strings.Join(fields[i].path, "."), fields[i].kind)
 			}
 		}
