@@ -31,7 +31,8 @@ type Survey struct {
 type Cluster struct {
 	Core
 	SignIn
-	Dependencies []Dependency `json:"dependencies"`
+	Dependencies     []Dependency     `json:"dependencies"`
+	LostDependencies []LostDependency `json:"lost_dependencies"`
 	// Bindings lists the RBAC bindings in sight.
 	Bindings []Binding `json:"bindings"`
 	// NATAddresses lists the public addresses of the NAT gateways in sight.

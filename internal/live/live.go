@@ -97,6 +97,7 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 		return nil, context.Cause(timed)
 	}
 	snapshot.Origin = eks.FromLive
+	recordUses(&snapshot.Inventory)
 	return snapshot, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
+	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/subject/workload"
 )
 
@@ -30,6 +31,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		directory  = iam.NewDirectory(run)
 		clusters   = cluster.NewIndex(run)
 		supports   = cluster.NewSupports(run, clusters, directory)
+		graph      = uses.Join(run, clusters)
 		clashes    = cluster.Clashes(run, clusters)
 		providers  = provider.Place(run, clusters)
 		grants     = access.Join(run, clusters, directory, options.Settings)
@@ -42,7 +44,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		Version: eks.Version, Plans: run.Plans(), Providers: providers.All, Unknowns: cluster.Unknowns(run, clusters),
 	}
 	for _, c := range clusters.All() {
-		dependencies := supports.Dependencies(c)
+		dependencies := slices.Concat(graph.KeyOf(c), supports.Dependencies(c))
 		signIn := grants.Of(c, providers.ByCluster[c])
 		nodes := fleet.Of(c)
 		pods := identities.Of(c, signIn, nodes.Compute)
@@ -53,6 +55,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			Core:                c.Core,
 			SignIn:              eks.SignIn{Principals: rights.Principals, AWSAuth: signIn.AWSAuth},
 			Dependencies:        dependencies,
+			LostDependencies:    graph.Lost(c),
 			Bindings:            rights.Bindings,
 			NATAddresses:        supports.NATAddresses(c),
 			Compute:             nodes.Compute,

@@ -12,6 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
+	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/subject/workload"
 )
 
@@ -25,6 +26,7 @@ var subjects = []reading.Subject{
 	workload.Reading,
 	rbac.Reading,
 	network.Reading,
+	uses.Reading,
 }
 
 // Reads reports whether the values of a resource type are needed.

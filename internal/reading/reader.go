@@ -35,6 +35,9 @@ type Reader struct {
 	described      map[*planparse.Resource]*eks.Resource
 	// generated holds stand-ins for the names that are made up at apply time.
 	generated map[*planparse.Resource]string
+	// attention grows while isAttending is true.
+	attention   map[*planparse.Resource]*Attention
+	isAttending bool
 }
 
 // Input is one plan to read.
@@ -75,17 +78,28 @@ func read(subjects []Subject, in Input, cautious bool) (*fact.Inventory, error) 
 		return nil, err
 	}
 	rd.Found.Timeline = rd.Resolver.Timeline()
-	rd.readCoverage(in.Name)
+	rd.readExtent(in.Name)
 	rd.Found.Plan.SourceGiven = in.SourceGiven
 	rd.Found.Plan.Steps = applySteps(rd.Found.Timeline)
 	rd.readPlaces()
 	rd.nameGenerated()
-	for _, subject := range subjects {
+	rd.runSubjects()
+	return rd.Found, nil
+}
+
+func (rd *Reader) runSubjects() {
+	rd.attention, rd.isAttending = map[*planparse.Resource]*Attention{}, true
+	for _, subject := range rd.subjects {
 		if subject.Read != nil {
 			subject.Read(rd)
 		}
 	}
-	return rd.Found, nil
+	rd.isAttending = false
+	for _, subject := range rd.subjects {
+		if subject.Survey != nil {
+			subject.Survey(rd)
+		}
+	}
 }
 
 func originOf(in Input) eks.Origin {
@@ -102,6 +116,7 @@ func (rd *Reader) predict(r *planparse.Resource, attribute string) val.Value {
 	key := attributeKey(r, attribute)
 	for _, subject := range rd.subjects {
 		if prediction := subject.Predictions[key]; prediction != nil {
+			defer rd.inattentive()()
 			return prediction(rd.After(r))
 		}
 	}

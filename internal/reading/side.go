@@ -40,11 +40,13 @@ func (s Side) exists() bool {
 
 // Argument follows an argument to where it comes from.
 func (s Side) Argument(path ...string) resolve.Lineage {
+	s.Attend(path...)
 	return s.Reader.Resolver.Argument(s.Resource, path...)
 }
 
 // Raw returns an attribute as the plan has it.
 func (s Side) Raw(path ...string) val.Value {
+	s.Attend(path...)
 	if s.IsAfter {
 		return s.After.Get(path...)
 	}
@@ -53,6 +55,7 @@ func (s Side) Raw(path ...string) val.Value {
 
 // Value returns an attribute, resolved as far as it can be.
 func (s Side) Value(path ...string) val.Value {
+	s.Attend(path...)
 	if s.IsAfter {
 		return s.Reader.admit(s.Address, s.Reader.Resolver.Value(s.Resource, path...))
 	}

@@ -23,6 +23,8 @@ type Subject struct {
 	NamedAtApply []string
 	// Read adds the facts of one plan to its inventory.
 	Read func(*Reader)
+	// Survey does so too, after every Read. What it looks at does not count as judged.
+	Survey func(*Reader)
 }
 
 // Prediction returns the value that an attribute will have, or null if it cannot tell.

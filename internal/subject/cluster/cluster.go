@@ -15,8 +15,7 @@ var Reading = reading.Subject{
 		"aws_eks_identity_provider_config": "cluster_name!:string oidc!:list oidc.issuer_url!:string",
 
 		"aws_eks_cluster_auth": "", "aws_iam_openid_connect_provider": "", "aws_nat_gateway": "", "aws_eip": "",
-		"aws_subnet":  "",
-		"aws_kms_key": "", "aws_kms_replica_key": "", "aws_kms_external_key": "", "aws_kms_replica_external_key": "",
+		"aws_subnet": "",
 	},
 	NamedAtApply: Types,
 	Predictions: map[string]reading.Prediction{

@@ -10,12 +10,6 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/iam"
 )
 
-// Key is a KMS key.
-type Key struct {
-	ARN     string
-	Enabled bool
-}
-
 // IdentityProvider is an OIDC identity provider associated with a cluster.
 type IdentityProvider struct {
 	fact.ClusterRef
@@ -26,13 +20,7 @@ type IdentityProvider struct {
 	Failure string
 }
 
-var keyTypes = []string{"aws_kms_key", "aws_kms_replica_key", "aws_kms_external_key", "aws_kms_replica_external_key"}
-
 func readDependencies(rd *reading.Reader) {
-	reading.Record(rd, rd.Managed(keyTypes...), func(s reading.Side) *Key {
-		// Only aws_kms_key calls the switch is_enabled.
-		return &Key{ARN: s.Text("arn"), Enabled: s.Raw("is_enabled").Data != false && s.Raw("enabled").Data != false}
-	})
 	reading.Record(rd, rd.Managed("aws_iam_openid_connect_provider"), ProviderOf)
 	reading.Record(rd, rd.Managed("aws_eks_identity_provider_config"), func(s reading.Side) *IdentityProvider {
 		return &IdentityProvider{

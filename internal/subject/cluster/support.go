@@ -14,7 +14,6 @@ import (
 // Supports holds what clusters rest on and an account owns.
 type Supports struct {
 	iam     *iam.Directory
-	keys    fact.Histories[string, Key]
 	issuers fact.Histories[iam.Issuer, iam.Issuer]
 	// leavingIssuers lists, by host, the IAM OIDC providers that are destroyed.
 	leavingIssuers    map[string][]iam.Issuer
@@ -28,7 +27,6 @@ func NewSupports(run fact.Run, index *Index, directory *iam.Directory) *Supports
 	all := &Supports{
 		iam:               directory,
 		identityProviders: MembersOf[IdentityProvider](run, index),
-		keys:              fact.HistoriesOf(fact.Everywhere[Key](run), func(k *Key) string { return k.ARN }),
 		issuers:           fact.HistoriesOf(issuers, func(i *iam.Issuer) iam.Issuer { return *i }),
 
 		leavingIssuers: map[string][]iam.Issuer{}, natByVPC: map[string][]string{},
@@ -58,25 +56,16 @@ func (all *Supports) NATAddresses(c *Joined) []string {
 	return slices.Compact(slices.Sorted(slices.Values(addresses)))
 }
 
-// Dependencies lists the keys and identity providers that a cluster rests on.
+// Dependencies lists the identity providers that a cluster rests on.
 func (all *Supports) Dependencies(c *Joined) []eks.Dependency {
 	described := c.Core
 	var dependencies []eks.Dependency
-	if arn := described.Before.KMSKey; arn != "" && all.keys[arn] != nil {
-		dependencies = append(dependencies, dependency("kms-key", arn,
-			all.keys[arn], func(key Key, _ bool) eks.DependencyState {
-				if key.Enabled {
-					return eks.DependencyState{Status: "ENABLED"}
-				}
-				return eks.DependencyState{Status: "DISABLED"}
-			}))
-	}
 	own := OwnIssuer(described)
 	// Other accounts can register the issuer too. Theirs matter only when they go.
 	for _, issuer := range slices.Concat([]iam.Issuer{own},
 		slices.DeleteFunc(slices.Clone(all.leavingIssuers[own.Host]), func(i iam.Issuer) bool { return i == own })) {
 		if h := all.issuers[issuer]; h != nil && issuer.Host != "" {
-			irsa := dependency("irsa", issuer.Host, h, func(iam.Issuer, bool) eks.DependencyState {
+			irsa := Dependency("irsa", issuer.Host, h, func(iam.Issuer, bool) eks.DependencyState {
 				return eks.DependencyState{Issuer: described.Before.Issuer}
 			})
 			irsa.Before.TrustedBy = all.iam.TrustedBy(issuer, (*fact.History[iam.Principal]).Before)
@@ -87,7 +76,7 @@ func (all *Supports) Dependencies(c *Joined) []eks.Dependency {
 	providers := fact.HistoriesOf(all.identityProviders[c], func(p *IdentityProvider) string { return p.Name })
 	for _, name := range slices.Sorted(maps.Keys(providers)) {
 		live := providers[name].Find(fact.IsLive)
-		dependencies = append(dependencies, dependency("identity-provider", name,
+		dependencies = append(dependencies, Dependency("identity-provider", name,
 			providers[name], func(p IdentityProvider, isAfter bool) eks.DependencyState {
 				isTodays := !isAfter || !providers[name].Renewed()
 				if live != nil && isTodays {
@@ -108,7 +97,8 @@ func OwnIssuer(c eks.Core) iam.Issuer {
 	return iam.Issuer{Host: strings.TrimPrefix(c.Before.Issuer, "https://"), Account: c.Account}
 }
 
-func dependency[T any](
+// Dependency describes something that a cluster rests on, by its history.
+func Dependency[T any](
 	kind eks.DependencyKind, name string, h *fact.History[T], state func(found T, isAfter bool) eks.DependencyState,
 ) eks.Dependency {
 	d := eks.Dependency{Kind: kind, Name: name, Holding: h.Holding()}

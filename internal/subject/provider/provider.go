@@ -50,6 +50,9 @@ func objectProvider(resourceType string, mode tfjson.ResourceMode) string {
 	return prefix
 }
 
+// Manages reports whether a resource is an object in a cluster, which one of these providers has to reach.
+func Manages(r *planparse.Resource) bool { return !r.IsData() && objectProvider(r.Type, r.Mode) != "" }
+
 func readProviders(rd *reading.Reader) {
 	for key, config := range rd.ProviderConfigs(providerTypes...) {
 		if rd.DefiningKey(key) == key {

@@ -12,7 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
-func (rd *Reader) readCoverage(path string) {
+func (rd *Reader) readExtent(path string) {
 	plan := eks.Plan{Path: path, ReportsErrors: rd.Plan.Errored != nil, Unplanned: slices.Clone(rd.Plan.Deferred)}
 	plan.Errored = plan.ReportsErrors && *rd.Plan.Errored
 	// An engine that says "complete" is believed: a refresh-only plan lists no change either.
