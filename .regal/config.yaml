@@ -25,11 +25,10 @@ rules:
       level: ignore
   imports:
     unresolved-reference:
-      # Loaded from plan-failed/failures.yaml and internal/dated/facts.json.
+      # Loaded from internal/dated/facts.json.
       except-paths:
         - data.dated
         - data.dated.*
-        - data.failures
   style:
     # A rule's findings stand beside the facts that they share.
     messy-rule:

@@ -33,7 +33,19 @@ type Error struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	// During names what was left unfinished, for an error that has no address.
-	During string `json:"during"`
+	During    string    `json:"during"`
+	Diagnosis Diagnosis `json:"diagnosis"`
+}
+
+// Diagnosis says what an error means. It is empty for one that eksgate does not know.
+type Diagnosis struct {
+	// Rule is the ID of the rule under which the error is reported.
+	Rule    string `json:"rule"`
+	Meaning string `json:"meaning"`
+	// Causes lists the possible ones, where there are several, each with the check that tells it from the others.
+	Causes   []string `json:"causes"`
+	Fix      string   `json:"fix"`
+	Recovery string   `json:"recovery"`
 }
 
 // Unknown is something that decides access and could not be found out.

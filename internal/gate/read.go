@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/eksgate/eksgate/internal/diagnosis"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/input"
@@ -68,8 +69,7 @@ func (r *run) readInputs(ctx context.Context) {
 		Paths: r.Inputs, StatePaths: r.States, Stdin: r.Stdin, Expect: r.Expect,
 		Source: r.Source, SourceBesidePlans: r.SourceBesidePlans,
 		Parse:  planparse.Options{Keep: keeps, Raw: r.settings.custom.ReadsSection},
-		Reduce: r.reducePlan, FindFailure: builtin.KnownFailure,
-		Progress: r.Progress,
+		Reduce: r.reducePlan, FindFailure: diagnosis.Find, Progress: r.Progress,
 	})
 	r.units, r.report.Notes = read.Units, append(r.report.Notes, read.Notes...)
 	for _, problem := range read.Problems {
@@ -92,12 +92,14 @@ func (r *run) readInputs(ctx context.Context) {
 	}
 }
 
-// addErrors takes secrets out of a log's errors, which can quote any value, and cuts them to a readable length.
+// addErrors takes secrets out of a log's errors, which can quote any value, explains them, and shortens them.
 func addErrors(to *eks.Plan, errs []tflog.Diagnostic, secrets *redact.Redactor) {
 	for _, e := range errs {
-		e.Summary, e.Detail = shorten(secrets.Text(e.Summary), 600), shorten(secrets.Text(e.Detail), 4000)
-		e.During = secrets.Text(e.During)
-		to.Errored, to.Errors = true, append(to.Errors, eks.Error(e))
+		e.Summary, e.Detail, e.During = secrets.Text(e.Summary), secrets.Text(e.Detail), secrets.Text(e.During)
+		to.Errored, to.Errors = true, append(to.Errors, eks.Error{
+			Summary: shorten(e.Summary, 600), Detail: shorten(e.Detail, 4000), Address: e.Address, File: e.File,
+			Line: e.Line, During: e.During, Diagnosis: diagnosis.Explain(e),
+		})
 	}
 }
 

@@ -131,9 +131,7 @@ func (r *reader) addText(f *fileResult, in candidate, file planparse.File, sourc
 	log := tflog.Parse(file.Text)
 	if mayBeOtherOutput := len(file.Plans) == 0 && !in.found &&
 		!strings.HasPrefix(filepath.Ext(in.path), ".t"); mayBeOtherOutput {
-		if err := r.addOtherFailure(&log, file.Text); err != nil {
-			return err
-		}
+		r.addOtherFailure(&log, file.Text)
 	}
 	if len(file.Plans) > 0 && file.HasState {
 		f.notes = append(f.notes, in.name+" also holds a state, which was passed over. Was it meant to be a plan?")
@@ -161,20 +159,16 @@ func (r *reader) addText(f *fileResult, in candidate, file planparse.File, sourc
 
 // addOtherFailure looks for a known error that kubectl or a pod printed. Beside Terraform's own errors, only the
 // records of a pod's log count, as the rest of the text is Terraform's.
-func (r *reader) addOtherFailure(log *tflog.Log, text string) error {
+func (r *reader) addOtherFailure(log *tflog.Log, text string) {
 	if len(log.Errors) > 0 {
 		text = strings.Join(podRecord.FindAllString(text, 1000), "\n")
 	} else if log.Finished {
-		return nil
+		return
 	}
-	line, err := r.FindFailure(text)
-	if line != "" {
-		log.Errors = append(log.Errors, tflog.Diagnostic{Summary: line})
-	}
-	return err
+	log.Errors = append(log.Errors, r.FindFailure(text)...)
 }
 
-var podRecord = regexp.MustCompile(`(?m)^\{"level":"\w+",.*"(logger|controller)":.*$`)
+var podRecord = regexp.MustCompile(`(?m)^\{"level":"\w+",.*"(logger|controller)":.*$|^time="[^"]+" level=error .*$`)
 
 // kindOf says what a file without a plan is.
 func kindOf(file planparse.File) string {

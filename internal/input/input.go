@@ -38,8 +38,8 @@ type Options struct {
 	Parse planparse.Options
 	// Reduce keeps what is needed of a plan, so that the plan can be dropped. It is called from any goroutine.
 	Reduce func(Plan) (Reduced, error)
-	// FindFailure returns a line that tells of a failure, in text that is not Terraform's output.
-	FindFailure func(text string) (string, error)
+	// FindFailure returns the lines that tell of a failure, in text that is not Terraform's output.
+	FindFailure func(text string) []tflog.Diagnostic
 	Progress    func(task string, done, total int)
 }
 

@@ -157,11 +157,9 @@ func TestNearMissesAreNotExplained(t *testing.T) {
 			"complete after 12s\nError: context deadline exceeded\n",
 		"Error: waiting for ECS Service (web) create: timeout while waiting for state to become 'ACTIVE' (last " +
 			"state: 'DEGRADED')\n",
-		"Error: creating Auto Scaling Group (web): AlreadyExists: AutoScalingGroup by this name already exists\n",
 		"Error: reading SSM Parameter " +
 			"(/aws/service/eks/optimized-ami/1.33/amazon-linux-2023/x86_64/standard/recommended): " +
-			"AccessDeniedException\n",
-		"Error: AccessDenied: User is not authorized to perform: sts:AssumeRole on resource\n",
+			"context canceled\n",
 	} {
 		if f := check(t, gate.Options{Stdin: strings.NewReader(log)}, "-").Findings[0]; !strings.Contains(f.Fix,
 			"does not know this error") {

@@ -2,12 +2,9 @@ package builtin
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
 func must[T any](value T, err error) T {
@@ -42,14 +39,6 @@ func TestEveryRuleIsComplete(t *testing.T) {
 		}
 		if _, err := os.Stat("../../../policies/" + rule.Family + "/" + rule.ID + "/rule_test.rego"); err != nil {
 			t.Errorf("%s has no tests in the folder that its family and ID name", rule.ID)
-		}
-	}
-	for _, failure := range (val.Value{Data: must(Failures())}).Items() {
-		pattern := regexp.MustCompile(failure.Get("pattern").Text())
-		complete := failure.Get("meaning").Text() != "" && failure.Get("fix").Text() != "" &&
-			failure.Get("recovery").Text() != ""
-		if !complete || !slices.Contains(ids, failure.Get("rule").Text()) {
-			t.Errorf("the known failure %s lacks a field, or names no rule", pattern)
 		}
 	}
 }

@@ -50,13 +50,7 @@ func judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	failures := []any{}
-	if slices.ContainsFunc(facts.Plans, func(plan eks.Plan) bool { return len(plan.Errors) > 0 }) {
-		if failures, err = Failures(); err != nil {
-			return nil, err
-		}
-	}
-	data := map[string]any{"failures": failures, "dated": dated.Document()}
+	data := map[string]any{"dated": dated.Document()}
 	query, err := rego.New(rego.Compiler(compiler), rego.Query(builtinQuery), rego.StrictBuiltinErrors(true),
 		rego.Store(inmem.NewFromObject(data))).PrepareForEval(ctx)
 	if err != nil {

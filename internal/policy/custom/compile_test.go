@@ -8,7 +8,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/eksgate/eksgate/internal/dated"
-	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/trust"
 )
 
@@ -33,7 +32,7 @@ func TestBuiltinRulesFitTheSchema(t *testing.T) {
 	for _, module := range compiler.Modules {
 		rules = append(rules, module.Rules...)
 	}
-	if err := checkFieldNames(rules, modules, map[string]any{"failures": must(builtin.Failures()), "dated": dated.Document()}); err != nil {
+	if err := checkFieldNames(rules, modules, map[string]any{"dated": dated.Document()}); err != nil {
 		t.Error(err)
 	}
 }

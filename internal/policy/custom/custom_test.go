@@ -464,10 +464,10 @@ func TestBuiltinRulesLoadAsCustomOnes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	failed := eks.Plan{Errored: true, Errors: []eks.Error{{Summary: `configmaps "aws-auth" already exists`}}}
+	failed := eks.Plan{Errored: true, Errors: []eks.Error{{Diagnosis: eks.Diagnosis{Rule: "x", Meaning: "m", Recovery: "r"}}}}
 	findings, err := custom.Judge(t.Context(), &eks.Model{Plans: []eks.Plan{failed}}, nil)
 	if err != nil || len(findings) != 1 || findings[0].Rule != "plan-failed" || findings[0].Recovery == "" {
-		t.Errorf("got %+v and error %v, want plan-failed with a recovery from the table of failures", findings, err)
+		t.Errorf("got %+v and error %v, want plan-failed with the error's recovery", findings, err)
 	}
 }
 

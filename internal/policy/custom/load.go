@@ -13,8 +13,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/util"
 
 	"github.com/eksgate/eksgate/internal/dated"
-	"github.com/eksgate/eksgate/internal/policy"
-	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/trust"
 )
 
@@ -127,9 +125,6 @@ func (s Sources) data(modules map[string]*ast.Module) (map[string]any, error) {
 	if _, taken := data["dated"]; !taken && mentions(modules, "data.dated") {
 		data["dated"] = dated.Document()
 	}
-	if _, taken := data["failures"]; err == nil && !taken && replacesPlanFailed(modules) {
-		data["failures"], err = builtin.Failures()
-	}
 	return data, err
 }
 
@@ -143,13 +138,6 @@ func mentions(modules map[string]*ast.Module, document string) (found bool) {
 		})
 	}
 	return found
-}
-
-// replacesPlanFailed reports whether a module stands in for the built-in rule that reads the table of failures.
-func replacesPlanFailed(modules map[string]*ast.Module) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(modules)), func(module *ast.Module) bool {
-		return policy.RuleID(module.Package.Path) == "plan-failed"
-	})
 }
 
 func merge(into, from map[string]any) bool {

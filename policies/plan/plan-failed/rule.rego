@@ -25,7 +25,7 @@ deny contains {
 	count(plan.errors) == 0
 }
 
-# Each error of a failed run is reported under the rule that explains it. The table is failures.yaml.
+# Each error of a failed run is reported under the rule that explains it.
 deny contains object.union(diagnosis(error), {
 	"plan": plan.path,
 	"address": error.address,
@@ -39,12 +39,12 @@ deny contains object.union(diagnosis(error), {
 diagnosis(error) := {
 	"rule": failure.rule,
 	"msg": failure.meaning,
-	"chain": array.concat([quote(error)], [alternative(i, cause) | some i, cause in object.get(failure, "causes", [])]),
+	"chain": array.concat([quote(error)], [alternative(i, cause) | some i, cause in failure.causes]),
 	"fix": failure.fix,
 	"recovery": failure.recovery,
 } if {
-	text := $"Error: {error.summary} {error.detail} [{error.address}{error.during}]"
-	failure := [f | some f in data.failures; regex.match(f.pattern, text)][0]
+	failure := error.diagnosis
+	failure.meaning != ""
 } else := {
 	"msg": $"Terraform failed: {error.summary}",
 	"chain": [{"text": error.address} | error.address != ""],
