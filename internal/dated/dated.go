@@ -5,6 +5,7 @@ package dated
 import (
 	_ "embed"
 	"encoding/json"
+	"reflect"
 	"sync"
 )
 
@@ -66,6 +67,19 @@ type Table struct {
 		// Provide gives the core add-ons whose job an add-on, chart or DaemonSet of that name does.
 		Provide map[string][]string `json:"provide"`
 	} `json:"substitutes"`
+	Karpenter struct {
+		Stamp
+		// Minimum is the first release that supports a version of Kubernetes.
+		Minimum map[string]string `json:"minimum"`
+	} `json:"karpenter"`
+}
+
+// Stamps returns that of each part.
+func (t *Table) Stamps() (stamps []Stamp) {
+	for _, part := range reflect.ValueOf(*t).Fields() {
+		stamps = append(stamps, part.FieldByName("Stamp").Interface().(Stamp))
+	}
+	return stamps
 }
 
 // Facts returns the table, which the caller must not change.
