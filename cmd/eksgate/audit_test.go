@@ -47,7 +47,7 @@ func TestBuiltBinaryReadsAnAccount(t *testing.T) {
 		{"audit --format sarif", 1, `"ruleId": "stale-access-entry"`},
 		{"audit --format junit", 1, "<failure"},
 		{"audit --fail-on never", 0, "passed with 1 error"},
-		{"audit --cluster staging", 0, "eksgate: passed (1 cluster)"},
+		{"audit --cluster staging", 0, "eksgate: passed; 1 cluster"},
 		{"audit --cluster gone", 2, "there is no such cluster"},
 		{"audit prod", 2, "Name a cluster with --cluster"},
 		{"fix --live --source " + unchanged + "/config " + unchanged + "/plan.json", 0, unread},

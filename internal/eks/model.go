@@ -80,4 +80,5 @@ type Model struct {
 	Providers []Provider `json:"providers"`
 	// Unknowns lists what decides access and could not be found out.
 	Unknowns []Unknown `json:"unknowns"`
+	Coverage Coverage  `json:"coverage"`
 }

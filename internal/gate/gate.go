@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/eksgate/eksgate/internal/config"
+	"github.com/eksgate/eksgate/internal/coverage"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/finding"
@@ -71,6 +72,8 @@ type run struct {
 	// inventories has one for each unit, then one for each state, and then one of the account if that was read.
 	inventories []*fact.Inventory
 	secrets     *redact.Redactor
+	// sight says where the run has looked for clusters, and what it knowingly has not read.
+	sight coverage.Sight
 	// fixedRules, if set, lists the only rules whose findings get edits.
 	fixedRules []string
 }
@@ -147,7 +150,7 @@ func (r *run) judge(ctx context.Context, facts views) *report.Report {
 }
 
 func (r *run) describe(facts *eks.Model) {
-	r.report.Access, r.report.Workloads = facts.Access, facts.Workloads
+	r.report.Access, r.report.Workloads, r.report.Coverage = facts.Access, facts.Workloads, facts.Coverage
 	for _, plan := range facts.Plans {
 		r.report.Plans = append(r.report.Plans, plan.Path)
 	}

@@ -68,7 +68,7 @@ func (r *run) readInputs(ctx context.Context) {
 	read := input.Read(ctx, input.Options{
 		Paths: r.Inputs, StatePaths: r.States, Stdin: r.Stdin, Expect: r.Expect,
 		Source: r.Source, SourceBesidePlans: r.SourceBesidePlans,
-		Parse:  planparse.Options{Keep: keeps, Raw: r.settings.custom.ReadsSection},
+		Parse:  planparse.Options{Keep: keeps, KeepChanged: model.ReadsChanged, Raw: r.settings.custom.ReadsSection},
 		Reduce: r.reducePlan, FindFailure: diagnosis.Find, Progress: r.Progress,
 	})
 	r.units, r.report.Notes = read.Units, append(r.report.Notes, read.Notes...)

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/eksgate/eksgate/internal/coverage"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/subject/access"
@@ -16,10 +17,11 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/workload"
 )
 
-// Options holds what users say about principals and workloads.
+// Options holds what users say about principals and workloads, and what the run has looked at.
 type Options struct {
 	access.Settings
 	ProtectedWorkload workload.Protects
+	Sight             coverage.Sight
 }
 
 // Build joins the inventories of a run, in whatever order they come. The result still holds sensitive strings.
@@ -42,6 +44,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 	)
 	model := &eks.Model{
 		Version: eks.Version, Plans: run.Plans(), Providers: providers.All, Unknowns: cluster.Unknowns(run, clusters),
+		Coverage: coverage.Of(run, clusters, graph, options.Sight),
 	}
 	for _, c := range clusters.All() {
 		dependencies := slices.Concat(graph.KeyOf(c), supports.Dependencies(c))

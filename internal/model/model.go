@@ -3,6 +3,7 @@
 package model
 
 import (
+	"github.com/eksgate/eksgate/internal/coverage"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/subject/access"
@@ -26,11 +27,16 @@ var subjects = []reading.Subject{
 	workload.Reading,
 	rbac.Reading,
 	network.Reading,
+	uses.Losses,
 	uses.Reading,
+	coverage.Reading,
 }
 
 // Reads reports whether the values of a resource type are needed.
 func Reads(resourceType string) bool { return reading.Reads(subjects, resourceType) }
+
+// ReadsChanged reports whether they are needed where they change, to tell whether the change concerns a cluster.
+func ReadsChanged(resourceType string) bool { return uses.MayServe(resourceType) }
 
 // Read takes the inventory of a plan.
 func Read(in reading.Input) (*fact.Inventory, error) { return reading.Read(subjects, in) }

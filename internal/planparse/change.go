@@ -92,7 +92,7 @@ func (d *document) readChange(dec *jsontext.Decoder) error {
 }
 
 func (d *document) readValues(r *Resource, c *change) {
-	keep := d.Keep(r.Type)
+	keep := d.Keep(r.Type) || r.Action != op.None && d.KeepChanged != nil && d.KeepChanged(r.Type)
 	r.Before = d.value(keep, c.Before, c.BeforeSensitive)
 	isUnchanged := bytes.Equal(c.Before, c.After) && bytes.Equal(c.BeforeSensitive, c.AfterSensitive)
 	if r.Action == op.Forget || isUnchanged {

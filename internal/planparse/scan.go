@@ -39,6 +39,8 @@ var (
 type Options struct {
 	// Keep selects the resource types whose values are decoded.
 	Keep func(resourceType string) bool
+	// KeepChanged, if set, selects more types, whose values are decoded only where they change.
+	KeepChanged func(resourceType string) bool
 	// Raw, if set, selects the top-level sections that are also kept as JSON.
 	Raw func(section string) bool
 	// States has states read, which are otherwise only noticed. Identify gives each resource its Identity.

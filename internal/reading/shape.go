@@ -38,10 +38,20 @@ var sharedTypes = []string{
 
 // Reads reports whether any of the subjects needs the values of a resource type.
 func Reads(subjects []Subject, resourceType string) bool {
-	return slices.Contains(sharedTypes, resourceType) || slices.ContainsFunc(subjects, func(subject Subject) bool {
-		_, listed := subject.Types[resourceType]
-		return listed || subject.TypePrefix != "" && strings.HasPrefix(resourceType, subject.TypePrefix)
+	return slices.Contains(sharedTypes, resourceType) ||
+		slices.ContainsFunc(subjects, func(subject Subject) bool { return subject.reads(resourceType) })
+}
+
+// IsJudged reports whether a subject reads a resource type, as opposed to merely surveying it.
+func (rd *Reader) IsJudged(resourceType string) bool {
+	return slices.ContainsFunc(rd.subjects, func(subject Subject) bool {
+		return subject.Read != nil && subject.reads(resourceType)
 	})
+}
+
+func (s Subject) reads(resourceType string) bool {
+	_, isListed := s.Types[resourceType]
+	return isListed || s.TypePrefix != "" && strings.HasPrefix(resourceType, s.TypePrefix)
 }
 
 func (rd *Reader) checkShapes() error {

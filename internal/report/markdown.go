@@ -112,6 +112,7 @@ func (m markdownWriter) sections() []section {
 		{items: m.graphs(), priority: folded},
 	}, shown, overflow, []section{
 		m.patch(),
+		m.omissionSection(),
 		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row eks.AccessRow) string {
 			return "- " + code(principalName(row)) + " on " + code(row.Cluster) + "\n"
 		})),

@@ -34,8 +34,10 @@ func filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
-// Headline gives the outcome in a few words.
-func (r *Report) Headline() string {
+// Headline gives the outcome in a few words, and how much of the plans it rests on.
+func (r *Report) Headline() string { return r.outcome() + r.extent() }
+
+func (r *Report) outcome() string {
 	switch {
 	case len(r.Problems) > 0:
 		return "could not check everything"
@@ -43,7 +45,7 @@ func (r *Report) Headline() string {
 		return "blocked by " + tally(r.Findings, r.Blocks)
 	case r.Verdict == Warn:
 		return "passed with " + tally(r.Findings, func(finding.Finding) bool { return true })
-	case len(r.Clusters) == 0 && len(r.Findings)+len(r.Waived) == 0:
+	case len(r.Clusters) == 0 && len(r.Findings)+len(r.Waived)+len(r.Coverage.NotJudged) == 0:
 		return "passed, found nothing about EKS"
 	}
 	return "passed"

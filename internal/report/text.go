@@ -49,7 +49,8 @@ func WriteText(w io.Writer, r *Report, colour bool) error {
 	for _, changes := range r.tables(inTerminal) {
 		t.table(changes)
 	}
-	t.line(t.paint(verdictStyles[r.Verdict], "eksgate: "+r.Headline()) + " (" + r.scope() + ")")
+	t.omissions()
+	t.line(t.paint(verdictStyles[r.Verdict], "eksgate: "+r.Headline()) + "; " + r.scope())
 	_, err := io.WriteString(w, t.String())
 	return err
 }

@@ -151,6 +151,9 @@ func throughGateway(route Route, id string) Route {
 }
 
 func readRoute(s reading.Side) *Listing[Route] {
+	for _, argument := range s.Raw().Keys() {
+		s.Attend(argument) // each is a destination or a target, and a target that is not named below leads out of sight
+	}
 	route := Route{Destination: destinationOf(s, s.Raw(), "destination_cidr_block", "destination_ipv6_cidr_block")}
 	switch {
 	case !s.IsUnset("nat_gateway_id"):

@@ -16,8 +16,8 @@ import (
 func readNodes(rd *reading.Reader) {
 	resources := slices.DeleteFunc(slices.Clone(rd.Plan.Resources), func(r *planparse.Resource) bool {
 		_, isListed := table[r.Type]
-		hasValues := r.Before.Data != nil || r.After.Data != nil
-		return r.Action == op.Read || !isListed && (r.IsData() || !hasValues && !provider.Manages(r))
+		isStranger := r.Action != op.None && MayServe(r.Type)
+		return r.Action == op.Read || !isListed && !isStranger && !provider.Manages(r)
 	})
 	reading.Record(rd, resources, readNode)
 	readTouches(rd, resources)
@@ -42,7 +42,7 @@ func readNode(s reading.Side) *Node {
 	case isListed:
 	case provider.Manages(s.Resource):
 		node.link(Uses, "", mentionedBy(s)...)
-	case s.Action != op.None && strings.HasPrefix(s.Type, "aws"):
+	default:
 		node.link(PartOf, "", mentionedBy(s)...)
 	}
 	if len(node.Is)+len(node.Links) == 0 && (s.Action == op.None || node.In == fact.ClusterRef{}) {

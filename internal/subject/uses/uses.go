@@ -12,6 +12,21 @@ import (
 // Reading says what a plan tells of who uses what.
 var Reading = reading.Subject{Types: tableTypes(), Survey: readNodes}
 
+// Losses names the types of which the graph judges all that matters: whether they are still there, and switched on.
+var Losses = reading.Subject{
+	Types: map[string]reading.Shape{
+		"aws_placement_group": "", "aws_key_pair": "", "aws_ami": "", "aws_ami_copy": "",
+		"aws_ec2_capacity_reservation": "", "aws_kms_alias": "",
+		"aws_kms_key": "", "aws_kms_replica_key": "", "aws_kms_external_key": "", "aws_kms_replica_external_key": "",
+	},
+	Read: func(rd *reading.Reader) {
+		for _, key := range rd.Managed(typesOf(Key)...) {
+			rd.Latest(key).Attend("is_enabled")
+			rd.Latest(key).Attend("enabled")
+		}
+	},
+}
+
 // Node is one resource, or one object that was read live, on one side of the apply.
 type Node struct {
 	// Is lists the identities by which others name it. The first is its own, and a part of something may have none.

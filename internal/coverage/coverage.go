@@ -1,0 +1,106 @@
+// Package coverage says of every change whether it was judged, is unrelated to any cluster, or was not judged. It works
+// that out from what the subjects really read, so that "passed" never hides "did not look".
+package coverage
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/uses"
+	"github.com/eksgate/eksgate/internal/tf/op"
+)
+
+// Sight says what the run looked at, and knowingly did not, besides its plans and states.
+type Sight struct {
+	// Searched lists the accounts and regions whose clusters were all looked at. An empty field stands for any.
+	Searched []reading.Place
+	Gaps     []Gap
+}
+
+// Gap is something that was knowingly not looked at, such as a part of the account or a Terragrunt unit.
+type Gap struct {
+	// What is a sentence that names it, and says how to bring it into sight.
+	What string
+	// Dependents lists the addresses of the changes that cannot be judged without it.
+	Dependents []string
+}
+
+// Of sorts the changes of a run.
+func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight) eks.Coverage {
+	var coverage eks.Coverage
+	lacking := map[string]string{}
+	for _, gap := range sight.Gaps {
+		coverage.Unseen = append(coverage.Unseen, gap.What)
+		for _, address := range gap.Dependents {
+			lacking[address] = cmp.Or(lacking[address], gap.What)
+		}
+	}
+	seen := placesInSight(clusters, sight.Searched)
+	for _, inv := range run {
+		for _, c := range fact.All[change](inv) {
+			isUsed := graph.ClusterOf(eks.Resource{Plan: inv.Plan.Path, Address: c.address}) != nil
+			coverage.Changes++
+			switch reason := cmp.Or(lacking[c.address], c.whyNotJudged(isUsed, seen)); {
+			case reason != "":
+				coverage.NotJudged = append(coverage.NotJudged, eks.NotJudged{
+					Plan: inv.Plan.Path, Address: c.address, Action: c.action, Reason: reason,
+				})
+			case isUsed:
+				coverage.Judged++
+			default:
+				coverage.Unrelated++
+			}
+		}
+	}
+	coverage.Unseen = slices.Compact(slices.Sorted(slices.Values(coverage.Unseen)))
+	return coverage
+}
+
+func (c change) whyNotJudged(isUsed bool, seen places) string {
+	switch {
+	case c.action == op.Unrecognized:
+		return "eksgate does not know this action. Upgrade eksgate, or review the change yourself"
+	case !isUsed && c.narrows != nil && !seen.cover(*c.narrows):
+		return "no cluster is in sight. Give its state with --state, or add --live"
+	case !isUsed || len(c.unread) == 0:
+		return ""
+	case c.unread[0] == wholeResource:
+		return "eksgate does not read " + c.resourceType + ", and this one is tied to a cluster. Review it yourself"
+	}
+	return "eksgate does not read " + strings.Join(c.unread, ", ") + " of " + c.resourceType + ". Review that yourself"
+}
+
+// places is a set of accounts and regions.
+type places map[reading.Place]bool
+
+// placesInSight lists where a cluster is described, and not merely named, or the account was searched for any.
+func placesInSight(clusters *cluster.Index, searched []reading.Place) places {
+	seen := places{}
+	for _, at := range searched {
+		seen[reading.Place{Account: at.Account, Region: at.Region}] = true
+	}
+	for _, c := range clusters.All() {
+		if len(c.History.Changes) > 0 {
+			seen[reading.Place{Account: c.Core.Account, Region: c.Core.Region}] = true
+		}
+	}
+	return seen
+}
+
+func (seen places) cover(at reading.Place) bool {
+	if seen[reading.Place{Account: at.Account, Region: at.Region}] {
+		return true
+	}
+	agree := func(a, b string) bool { return a == "" || b == "" || a == b }
+	for other := range seen {
+		if agree(at.Account, other.Account) && agree(at.Region, other.Region) {
+			return true
+		}
+	}
+	return false
+}
