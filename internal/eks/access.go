@@ -95,6 +95,10 @@ type AccessRow struct {
 	// Gains is true when it may do something that it could not, and Loses for the reverse.
 	Gains bool `json:"gains"`
 	Loses bool `json:"loses"`
+	// UnboundBefore and UnboundAfter list the names, as in "group NAME", that its grant has on only that side, and that
+	// no binding in sight mentions.
+	UnboundBefore []string `json:"unbound_before"`
+	UnboundAfter  []string `json:"unbound_after"`
 	// The unlisted rights are those that everyone has, and those that nothing ties to this principal for certain.
 	UnlistedBefore []Right `json:"-"`
 	UnlistedAfter  []Right `json:"-"`
@@ -173,6 +177,8 @@ type Grant struct {
 	FromCaller bool `json:"from_caller"`
 	// Unordered is true for a new entry that does not wait for a change to its cluster's access_config.
 	Unordered bool `json:"unordered"`
+	// Presumed is true for an entry that nothing shows, and that a new policy association needs.
+	Presumed bool `json:"presumed"`
 	// Reserved says what EKS objects to in the names that an entry has after the apply.
 	Reserved Reserved `json:"reserved"`
 	// Dependency is the output of another Terragrunt unit that an entry takes its principal from, or empty.

@@ -14,7 +14,9 @@ type Flow struct {
 	After  FlowState `json:"after"`
 	// Gap is true when it is open on both sides, and closed while a rule is replaced.
 	Gap bool `json:"gap"`
-	// SideRoutesOnly is true when its way to AWS is lost, and it is unknown only because routes to other networks stay.
+	// InDoubt is true when it is unknown because the apply takes away what carried it, and supplies no likely successor.
+	InDoubt bool `json:"in_doubt"`
+	// SideRoutesOnly is true when its way to AWS is in doubt only because routes to other networks stay.
 	SideRoutesOnly bool `json:"side_routes_only"`
 	// Cause is what closes it: the rule, route or gateway that carried it, the first user of a service that
 	// has no endpoint, or else the nodes' own resource.
@@ -22,7 +24,7 @@ type Flow struct {
 	// Carried is true when the cause is what carried it. Peer is then what that rule admitted.
 	Carried bool   `json:"carried"`
 	Peer    string `json:"peer"`
-	// Lacks says what is missing when it is closed.
+	// Lacks says what is missing when it is closed or in doubt.
 	Lacks Lack `json:"lacks"`
 }
 

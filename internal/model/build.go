@@ -93,6 +93,7 @@ func accessRows(c eks.Core, rights rbac.Rights) []eks.AccessRow {
 			After:          p.After.Level, AfterVia: p.After.Via, RightsAfter: may.After,
 			UnlistedAfter: may.UnlistedAfter,
 			Gains:         may.Gains, Loses: may.Loses,
+			UnboundBefore: may.UnboundBefore, UnboundAfter: may.UnboundAfter,
 		}
 		if len(may.After) == 0 {
 			row.Obstacle = access.Obstacle(c, p)

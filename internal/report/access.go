@@ -34,6 +34,8 @@ func (r *Report) accessLines(s speech) []line {
 			row.BeforeVia != row.AfterVia && row.BeforeVia != eks.NoRoute && row.AfterVia != eks.NoRoute
 		before, remarkBefore := s.standing(row.Before, row.BeforeVia, row.RightsBefore, row.RightsAfter, showsRoute)
 		after, remark := s.standing(row.After, row.AfterVia, row.RightsAfter, row.RightsBefore, showsRoute)
+		before = s.withUnbound(before, row.Before, row.RightsBefore, row.UnboundBefore)
+		after = s.withUnbound(after, row.After, row.RightsAfter, row.UnboundAfter)
 		if l.gravity != routine || row.Obstacle != "" {
 			after = s.strong(after)
 		}
@@ -44,7 +46,8 @@ func (r *Report) accessLines(s speech) []line {
 }
 
 func changes(row eks.AccessRow) bool {
-	return row.Before != row.After || row.BeforeVia != row.AfterVia || row.Gains || row.Loses
+	return row.Before != row.After || row.BeforeVia != row.AfterVia || row.Gains || row.Loses ||
+		len(row.UnboundBefore)+len(row.UnboundAfter) > 0
 }
 
 // renamedRows holds the rows of the roles that take over, under a new name, all that another had.
@@ -95,12 +98,33 @@ func (s speech) standing(
 		return string(level), remark
 	case level == eks.Limited && len(rights) == 0 && len(others) > 0:
 		return "no role in sight", remark
-	case level == eks.Node || level == eks.UnknownLevel || len(rights) == 0:
+	case level == eks.Node || level == eks.UnknownLevel && !isAllDoubtful(rights) || len(rights) == 0:
 		return string(level), remark
 	case !showsRoute:
 		remark = ""
 	}
 	return s.rights(rights, others), remark
+}
+
+// withUnbound adds the groups and usernames whose rights are out of sight. Alone, they say more than "limited".
+func (s speech) withUnbound(text string, level eks.Level, rights []eks.Right, unbound []string) string {
+	const shown = 5
+	if len(unbound) == 0 {
+		return text
+	}
+	names := each(unbound[:min(len(unbound), shown)], func(name string) string { return s.via(eks.Right{Via: name}) })
+	if len(unbound) > shown {
+		names = append(names, "and "+counted(len(unbound)-shown, "other"))
+	}
+	held := "whatever is bound to " + strings.Join(names, ", ")
+	if level == eks.Limited && len(rights) == 0 {
+		return held
+	}
+	return text + "; " + held
+}
+
+func isAllDoubtful(rights []eks.Right) bool {
+	return !slices.ContainsFunc(rights, func(right eks.Right) bool { return !right.Doubtful })
 }
 
 func isAdminRight(right eks.Right) bool {

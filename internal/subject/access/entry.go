@@ -26,6 +26,8 @@ type Entry struct {
 	// GroupsUnknown and PoliciesUnknown are true when the plan hides the one, or a live read of the other failed.
 	GroupsUnknown, PoliciesUnknown bool
 	CreatedAt                      time.Time
+	// isPresumed is true for one that no inventory shows, and that only a new policy association names.
+	isPresumed bool
 	// FromCaller is true when the principal may be taken from whoever runs Terraform.
 	FromCaller bool
 	// Dependency is the output of another Terragrunt unit that the principal is taken from.

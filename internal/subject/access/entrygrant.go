@@ -35,9 +35,13 @@ func (r *roster) entryHistory(p *eks.Principal) *fact.History[Entry] {
 		existing(byEKS, ownEntry(*use))
 	} else if associations := r.associations[p.ARN]; len(associations) > 0 && unlisted && len(h.Changes) == 0 &&
 		r.facts.History.Addition() == nil {
-		// A policy needs an entry, so one in no plan is taken for granted.
-		existing(eks.Resource{Plan: associations[0].Plan, Action: op.None, Origin: eks.FromPlan},
-			&Entry{Type: eks.StandardEntry})
+		// A policy needs an entry, so one that is associated today proves it. A new one proves nothing.
+		isProved := slices.ContainsFunc(associations, func(a fact.Change[Association]) bool { return a.Before != nil })
+		isNew := !p.Before.Exists && !p.AccountUnknown
+		if isProved || !isNew {
+			existing(eks.Resource{Plan: associations[0].Plan, Action: op.None, Origin: eks.FromPlan},
+				&Entry{Type: eks.StandardEntry, isPresumed: !isProved})
+		}
 	}
 	converted := before.Mode == eks.ConfigMapMode && !rebuilt
 	use := managedUse(p, func(use eks.Use) bool { return isAdded(use) || converted && use.Before })
@@ -57,7 +61,7 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 	if before != nil && !h.Renewed() && h.Addition() != nil {
 		after = before // EKS refuses the second entry
 	}
-	if before != nil {
+	if before != nil && !before.isPresumed {
 		g.Before = entryState(before, r.policies(p.ARN, h, false))
 		if !p.Before.Exists || youngerThan(held, h) {
 			g.Before.Status = eks.Stale
@@ -70,6 +74,9 @@ func (r *roster) entryGrant(p *eks.Principal) eks.Grant {
 		return g
 	}
 	g.After = entryState(after, r.policies(p.ARN, h, true))
+	if after.isPresumed {
+		g.Presumed, g.After.Status, g.After.Level = true, eks.UnknownStatus, eks.UnknownLevel
+	}
 	g.FromCaller, g.Unordered, g.Order, g.Dependency = after.FromCaller, after.Unordered, after.Order, after.Dependency
 	g.DependencyName = dependencyName(after.Dependency)
 	g.Reserved = eks.Reserved{

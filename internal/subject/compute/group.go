@@ -25,6 +25,8 @@ type Group struct {
 	Subnets fact.IDs
 	// SecurityGroups are those of its launch template. A managed group without any gets the cluster's own.
 	SecurityGroups fact.IDs
+	// PublicAddress is true when that template asks for one.
+	PublicAddress bool
 	// FollowsCluster is true for a new group that names no version, and so gets its cluster's.
 	FollowsCluster bool
 
@@ -54,6 +56,7 @@ func readManagedGroup(s reading.Side) *Group {
 
 	template := templateOf(s, "launch_template")
 	g.Template, g.SecurityGroups, g.HopLimit = template.address(), template.securityGroups(), template.hopLimit()
+	g.PublicAddress = template.asksForPublicAddress()
 	if !template.isUsed {
 		g.HopLimit = DefaultHopLimit(g.AMIType)
 	}
@@ -100,6 +103,7 @@ func readOwnGroup(s reading.Side) *Group {
 	g.Min, g.Desired, g.Max = sizeAt(s, "min_size"), sizeAt(s, "desired_capacity"), sizeAt(s, "max_size")
 	g.Subnets, g.Role = s.IDs(subnetTypes, "vpc_zone_identifier"), template.role()
 	g.Template, g.SecurityGroups, g.HopLimit = template.address(), template.securityGroups(), template.hopLimit()
+	g.PublicAddress = template.asksForPublicAddress()
 	g.readOrder(s)
 	return g
 }

@@ -105,6 +105,10 @@ func (t template) securityGroups() fact.IDs {
 	return groups
 }
 
+func (t template) asksForPublicAddress() bool {
+	return t.Resource != nil && t.Value("network_interfaces", "associate_public_ip_address").Text() == "true"
+}
+
 func (t template) role() string {
 	if t.Resource == nil {
 		return ""

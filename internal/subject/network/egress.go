@@ -13,7 +13,9 @@ type way struct {
 	routes []*entry[Route]
 	// complete is true when those are all its routes.
 	complete bool
-	loss     *eks.Resource
+	// isSupplied is true when the apply gives the subnet another table, or gives it routes that are not known.
+	isSupplied bool
+	loss       *eks.Resource
 }
 
 // wayOf falls back on the VPC's main table only where the subnet is seen to have no other.
@@ -23,16 +25,18 @@ func (v view) wayOf(subnet string) (w way) {
 		w.loss = new(own.Holder())
 	}
 	hasNoOther := own != nil || v.subnets[subnet].Addition() != nil || v.subnets[subnet].Find(fact.IsLive) != nil
-	switch hasStray := v.when != before && v.associations[""] != nil; {
-	case at(own, v.when) != nil:
-		w.table = at(own, v.when).Table
-	case hasNoOther && !hasStray:
-		if vpc := fact.ValueOr(at(v.subnets[subnet], v.when)).VPC; vpc != "" {
-			w.table = fact.ValueOr(at(v.associations[vpc], v.when)).Table
-		}
+	hasStray, deciding := v.when != before && v.associations[""] != nil, own
+	if vpc := fact.ValueOr(at(v.subnets[subnet], v.when)).VPC; at(own, v.when) == nil && hasNoOther && !hasStray &&
+		vpc != "" {
+		deciding = v.associations[vpc]
 	}
+	if association := at(deciding, v.when); association != nil {
+		w.table = association.Table
+		w.isSupplied = v.when != before && (deciding.Before() == nil || deciding.Before().Table != w.table)
+	}
+	strays, _ := v.routes.at("", v.when)
+	w.isSupplied = w.isSupplied || hasStray || len(strays) > 0 || v.routes.mayGrow(w.table)
 	if w.table != "" {
-		strays, _ := v.routes.at("", v.when)
 		w.routes, w.complete = v.routes.at(w.table, v.when)
 		w.complete = w.complete && len(strays) == 0
 		w.routes = slices.DeleteFunc(w.routes, func(e *entry[Route]) bool { return v.isWithdrawn(w.table, e.item) })
@@ -51,11 +55,11 @@ func (v view) toAWS(n *nodes, subnet string, services []string, privateAccess bo
 	w := v.wayOf(subnet)
 	direct := v.toInternet(n, subnet, w)
 	if !w.complete {
-		direct.open = max(direct.open, fact.Maybe)
+		direct.open = max(direct.open, v.crediting(w.isSupplied).unseen())
 	}
 	for _, e := range w.routes {
 		if v.leadsOutOfSight(e) {
-			beyond := passage{open: fact.Maybe}.losing(e.revoker(), eks.RoutePart, "")
+			beyond := passage{open: v.crediting(isMeantAsWayOut(e, w)).unseen()}.losing(e.revoker(), eks.RoutePart, "")
 			direct = either(direct, beyond.losing(w.loss, eks.RoutePart, ""))
 		}
 	}
@@ -80,9 +84,17 @@ func (v view) leadsOutOfSight(e *entry[Route]) bool {
 	case destination.IsValid() && destination.Addr().Is6():
 		return v.ipv6
 	case isSideRoute(e):
-		return !v.ignoresSideRoutes
+		return true
 	}
 	return !isDefault(e.item) || !isFollowed(e.item) || fact.ValueOr(at(v.nats[e.item.Target], v.when)).IsPrivate
+}
+
+// isMeantAsWayOut reports whether a route that leads out of sight comes or goes with the apply, or else is so wide that
+// it took the traffic from the default route already.
+func isMeantAsWayOut(e *entry[Route], w way) bool {
+	destination := RangeOf(e.item.Destination)
+	isWide := destination.Addr().Is4() && destination.Bits() > 0
+	return !isSideRoute(e) && (e.isChanged() || w.isSupplied || w.loss != nil || isWide)
 }
 
 // widestNetwork is the prefix length of 10.0.0.0/8. No such range holds the addresses of all the services.
@@ -102,9 +114,12 @@ func isFollowed(route Route) bool { return route.Kind == ToNAT || route.Kind == 
 func isDefault(route Route) bool { return route.Destination == "0.0.0.0/0" }
 
 func (v view) toInternet(n *nodes, subnet string, w way) passage {
-	routed := v.byDefaultRoute(w, func(route Route) passage {
+	routed := v.byDefaultRoute(w, func(behind view, route Route) passage {
 		if route.Kind == ToNAT {
-			return v.throughNAT(route.Target)
+			return behind.throughNAT(route.Target)
+		}
+		if v.subnets[subnet] == nil {
+			return both(v.throughGateway(route.Target), behind.withPublicAddress(n, subnet))
 		}
 		return both(v.throughGateway(route.Target), v.withPublicAddress(n, subnet))
 	})
@@ -113,18 +128,19 @@ func (v view) toInternet(n *nodes, subnet string, w way) passage {
 	return both(routed, allowed)
 }
 
-func (v view) byDefaultRoute(w way, follow func(Route) passage) passage {
+func (v view) byDefaultRoute(w way, follow func(view, Route) passage) passage {
 	result := lacking(eks.RoutePart)
 	if !w.complete {
-		result.open = fact.Maybe
+		result.open = v.crediting(w.isSupplied).unseen()
 	}
 	for _, e := range w.routes {
-		if !isDefault(e.item) || v.ignoresSideRoutes && isSideRoute(e) {
+		if !isDefault(e.item) || v.sceptical && isSideRoute(e) {
 			continue
 		}
-		onward := passage{open: fact.Maybe}
+		behind := v.crediting(isMeantAsWayOut(e, w))
+		onward := passage{open: behind.unseen(), lacks: result.lacks}
 		if isFollowed(e.item) {
-			onward = follow(e.item)
+			onward = follow(behind, e.item)
 		}
 		result = either(both(passage{open: fact.Yes}.losing(e.revoker(), eks.RoutePart, "").losing(w.loss,
 			eks.RoutePart, ""), onward), result)
@@ -132,7 +148,7 @@ func (v view) byDefaultRoute(w way, follow func(Route) passage) passage {
 	return result
 }
 
-// throughNAT takes a gateway that is out of sight to work, and so one whose own route is.
+// throughNAT takes a gateway that is out of sight to work, and so one whose own route has never been in sight.
 func (v view) throughNAT(id string) passage {
 	h := v.nats[id]
 	nat := at(h, v.when)
@@ -142,24 +158,29 @@ func (v view) throughNAT(id string) passage {
 	case nat == nil:
 		return lacking(eks.Gateway)
 	case nat.IsPrivate:
-		return passage{open: fact.Maybe}
+		return passage{open: v.crediting(h.Addition() != nil).unseen(), lacks: lack{part: eks.Gateway}}
 	case nat.Subnet == "":
 		return passage{open: fact.Yes}.losing(removal(h), eks.Gateway, "")
 	}
 	w := v.wayOf(nat.Subnet)
-	onward := v.byDefaultRoute(w, func(route Route) passage {
+	onward := v.byDefaultRoute(w, func(v view, route Route) passage {
 		switch {
 		case route.Kind != ToNAT:
 			return v.throughGateway(route.Target)
 		case route.Target == id:
 			return lacking(eks.Gateway)
 		}
-		return passage{open: fact.Maybe}
+		return passage{open: v.unseen()}
 	})
+	former := v
+	former.when = before
+	earlier := former.wayOf(nat.Subnet)
+	losesTable := v.when != before && earlier.loss != nil && !w.isSupplied
+	if !w.complete && len(w.routes)+len(earlier.routes) == 0 && !losesTable {
+		onward = passage{open: fact.Yes}.losing(w.loss, eks.RoutePart, "")
+	}
 	if onward.open == fact.No {
 		onward.lacks.part = eks.Gateway
-	} else if !w.complete && len(w.routes) == 0 {
-		onward.open = fact.Yes
 	}
 	return both(passage{open: fact.Yes}.losing(removal(h), eks.Gateway, ""), onward)
 }
@@ -175,12 +196,12 @@ func (v view) throughGateway(id string) passage {
 func (v view) withPublicAddress(n *nodes, id string) passage {
 	h := v.subnets[id]
 	switch subnet := at(h, v.when); {
-	case subnet != nil && subnet.PublicIPs && fact.ValueOr(h.After()).PublicIPs:
+	case n.asksForAddress, subnet != nil && subnet.PublicIPs && fact.ValueOr(h.After()).PublicIPs:
 		return passage{open: fact.Yes}
 	case subnet != nil && subnet.PublicIPs:
 		return passage{open: fact.Yes}.losing(new(h.Holder()), eks.PublicAddress, "")
 	case subnet == nil || n.hasTemplate:
-		return passage{open: fact.Maybe}
+		return passage{open: v.unseen(), lacks: lack{part: eks.PublicAddress}}
 	}
 	return lacking(eks.PublicAddress)
 }
@@ -188,16 +209,21 @@ func (v view) withPublicAddress(n *nodes, id string) passage {
 func (v view) toEndpoint(n *nodes, subnet string, w way, name string) passage {
 	vpc, result := fact.ValueOr(at(v.subnets[subnet], v.when)).VPC, lacking(eks.RoutePart)
 	if vpc == "" {
-		return passage{open: fact.Maybe}
+		result.open = v.crediting(v.addsEndpoints).unseen()
+		return result
 	}
 	for _, h := range slices.Concat(v.endpoints[vpc], v.endpoints[""]) {
 		endpoint := at(h, v.when)
 		if endpoint == nil || endpoint.Service != name && endpoint.Service != "" {
 			continue
 		}
+		v := v.crediting(h.Addition() != nil)
 		through := v.throughEndpoint(n, subnet, w, *endpoint)
 		if endpoint.Service == "" || endpoint.VPC == "" {
-			through.open = min(through.open, fact.Maybe)
+			through.open = min(through.open, v.unseen())
+		}
+		if endpoint.PrivateDNS && h.After() != nil && !h.After().PrivateDNS {
+			through = through.losing(new(h.Holder()), eks.Gateway, "")
 		}
 		result = either(result, through.losing(removal(h), eks.Gateway, ""))
 	}
@@ -208,7 +234,9 @@ func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint)
 	entries, complete := v.attached.at(endpoint.ID, v.when)
 	strays, _ := v.attached.at("", v.when)
 	attached, losses := fact.IDs{Partial: !complete || len(strays) > 0}, passage{open: fact.Yes}
+	v = v.crediting(len(strays) > 0 || v.attached.mayGrow(endpoint.ID))
 	for _, e := range entries {
+		v = v.crediting(v.when != before && e.isChanged())
 		attached.List = append(attached.List, string(e.item))
 		if !endpoint.IsGateway || string(e.item) == w.table {
 			losses = losses.losing(e.revoker(), eks.Gateway, "")
@@ -222,7 +250,7 @@ func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint)
 		result := both(v.filter(to, eks.Ingress, https, from), either(v.filter(from, eks.Egress, https, to),
 			v.filter(from, eks.Egress, https, party{attached, from.subnets})))
 		if !endpoint.PrivateDNS { // a private zone may lead the name there
-			result.open = min(result.open, fact.Maybe)
+			result.open = min(result.open, v.crediting(v.addsZones).unseen())
 		}
 		return both(result, losses)
 	case slices.Contains(attached.List, w.table):
@@ -233,7 +261,7 @@ func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint)
 			return v.fitsInternet(peer)
 		}))
 	case attached.Partial:
-		return passage{open: fact.Maybe}
+		return passage{open: v.unseen(), lacks: lack{part: eks.RoutePart}}
 	}
 	return lacking(eks.RoutePart)
 }

@@ -20,6 +20,8 @@ func fate(flow eks.Flow) string {
 	text := fmt.Sprint(flow.Before, " to ", flow.After)
 	if flow.SideRoutesOnly {
 		text += ", side routes only"
+	} else if flow.InDoubt {
+		text += ", in doubt"
 	}
 	if flow.Carried {
 		text += ", by " + flow.Cause.Address
@@ -53,6 +55,8 @@ func TestWhatStandsInForALostDefaultRoute(t *testing.T) {
 		"a transit gateway's range":  {route(op.None, "10.0.0.0/8", "transit_gateway_id"), inDoubt},
 		"everything through transit": {route(op.Create, "0.0.0.0/0", "transit_gateway_id"), unseen},
 		"half through transit":       {route(op.Create, "0.0.0.0/1", "transit_gateway_id"), unseen},
+		"an old prefix list":         {route(op.None, "pl-1", "transit_gateway_id"), doubtedBy + lostRoute},
+		"an old half":                {route(op.None, "0.0.0.0/1", "transit_gateway_id"), unseen},
 		"an old propagation":         {propagation(op.None), inDoubt},
 		"a new propagation":          {propagation(op.Create), unseen},
 		"a new inline propagation": {func(v *variant) {

@@ -2,6 +2,7 @@ package network
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/reading"
@@ -21,6 +22,9 @@ type Endpoint struct {
 // Attached is a route table or a security group of an endpoint.
 type Attached string
 
+// serviceZone is a private zone that may lead the name of a service to an endpoint.
+type serviceZone struct{}
+
 var (
 	endpointTypes = []string{"aws_vpc_endpoint"}
 	servicePrefix = regexp.MustCompile(`^(cn\.)?com\.amazonaws\.[\w-]+\.`)
@@ -30,6 +34,7 @@ var (
 func ServiceOf(name string) string { return servicePrefix.ReplaceAllString(name, "") }
 
 func readEndpoints(rd *reading.Reader) {
+	reading.Record(rd, rd.Managed("aws_route53_zone", "aws_route53_zone_association"), readZone)
 	isGateway := func(s reading.Side) bool { return s.Text("vpc_endpoint_type") != "Interface" }
 	reading.Record(rd, rd.Managed(endpointTypes...), func(s reading.Side) *Endpoint {
 		return &Endpoint{
@@ -59,4 +64,12 @@ func readEndpoints(rd *reading.Reader) {
 			Owner: s.ID(endpointTypes, "vpc_endpoint_id"), Items: []Attached{Attached(id)}, Partial: id == "",
 		}
 	})
+}
+
+// readZone takes an association for that of such a zone, as it gives only the zone's ID.
+func readZone(s reading.Side) *serviceZone {
+	if name := s.Value("name"); name.Text() != "" && !strings.Contains(name.Text(), ".amazonaws.com") {
+		return nil
+	}
+	return &serviceZone{}
 }

@@ -30,8 +30,10 @@ type view struct {
 	when moment
 	// ipv6 is true for a cluster whose nodes have addresses of both families.
 	ipv6 bool
-	// ignoresSideRoutes is true to ask what would be, if nothing behind those routes served the nodes.
-	ignoresSideRoutes bool
+	// sceptical is true to ask what would be, if nothing out of sight served a flow.
+	sceptical bool
+	// rewired is true when the apply gives the ends of flows other groups or subnets.
+	rewired bool
 }
 
 // between follows a connection out of one party's groups, and into the other's. Replies need no rule.
@@ -74,22 +76,24 @@ func last(ids []string) string {
 
 // anyRule looks through a party's rules for one that carries a service, and whose peer fits.
 func (v view) anyRule(own party, direction eks.Part, s service, fits func(peer string) fact.Answer) passage {
-	result := lacking(direction)
+	v, result := v.crediting(v.rewired), lacking(direction)
 	if own.groups.Partial || len(own.groups.List) == 0 {
-		result.open = fact.Maybe
+		result.open = v.unseen()
 	}
 	for _, group := range append(slices.Clone(own.groups.List), "") {
-		entries, complete := v.rules.at(RulesOf(group, direction), v.when)
+		rules := RulesOf(group, direction)
+		entries, complete := v.rules.at(rules, v.when)
 		ceiling := fact.Yes
 		if group == "" {
 			ceiling = fact.Maybe // a rule whose group is not known may be on any
 		} else if !complete {
-			result = either(result, passage{open: fact.Maybe})
+			result = either(result, passage{open: v.crediting(v.rules.mayGrow(rules)).unseen()})
 		}
 		for _, e := range entries {
 			if e.item.carries(s) {
-				result = either(result,
-					passage{open: min(ceiling, fits(e.item.Peer))}.losing(e.revoker(), direction, e.item.Peer))
+				isChanged := e.isChanged() || v.prefixLists[e.item.Peer].Presence() == eks.Presence{Before: true}
+				open := v.crediting(isChanged).settle(min(ceiling, fits(e.item.Peer)))
+				result = either(result, passage{open: open}.losing(e.revoker(), direction, e.item.Peer))
 			}
 		}
 	}

@@ -73,6 +73,11 @@ func (s site) fromOutside(v view, _ *nodes) passage {
 }
 
 func (s site) flow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flow {
+	return s.doubting(func(s site) eks.Flow { return s.follow(p, kind, to, follow) })
+}
+
+// follow runs a probe on each side of the apply, and finds the cause of a difference.
+func (s site) follow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flow {
 	was, is := passage{}, follow(s.at(after), p.is)
 	flow := eks.Flow{
 		Kind: kind, Nodes: p.names, Protocol: to.protocol, Port: to.port, Before: eks.NoFlow, After: flowState(is.open),

@@ -65,6 +65,8 @@ func (e *entry[T]) isThere(when moment) bool {
 	return isKept || len(e.adders) > 0
 }
 
+func (e *entry[T]) isChanged() bool { return e.isThere(before) != e.isThere(after) }
+
 // ledger holds lists as all their writers leave them. A list's own resource still shows, after the apply, what a
 // standalone resource deletes, so only its differences count.
 type ledger[T comparable] struct {
@@ -76,6 +78,8 @@ type list[T comparable] struct {
 	byItem  map[T]*entry[T]
 	// inSight is true when something shows the whole list. partial is true when it may hold more after the apply.
 	inSight, partial bool
+	// mayGrow is true when the apply adds items that are not known.
+	mayGrow bool
 	// resource is the list's own, and inline the same if that spells items out.
 	resource eks.Resource
 	inline   *eks.Resource
@@ -126,6 +130,7 @@ func (l *ledger[T]) record(change fact.Change[Listing[T]]) {
 			own.resource = change.Resource
 		}
 		own.inSight, own.partial = own.inSight || is.Whole, own.partial || is.Partial
+		own.mayGrow = own.mayGrow || is.Partial && !was.Partial
 		if is.Written {
 			own.inline = &change.Resource
 		}
@@ -165,6 +170,9 @@ func (l *ledger[T]) at(owner string, when moment) (entries []*entry[T], complete
 	}
 	return entries, own.inSight && (when == before || !own.partial)
 }
+
+// mayGrow reports whether the apply adds items that are not known to a list.
+func (l *ledger[T]) mayGrow(owner string) bool { return fact.ValueOr(l.lists[owner]).mayGrow }
 
 // revoker returns the resource that takes an entry away, if any does: a standalone one before the list's own.
 func (e *entry[T]) revoker() *eks.Resource {

@@ -19,7 +19,7 @@ var Reading = reading.Subject{
 		exclusiveType:                      "", "aws_vpn_gateway_route_propagation": "",
 		"aws_internet_gateway": "", "aws_nat_gateway": "", "aws_eip": "",
 		"aws_vpc_endpoint": "", "aws_vpc_endpoint_route_table_association": "",
-		"aws_vpc_endpoint_security_group_association": "",
+		"aws_vpc_endpoint_security_group_association": "", "aws_route53_zone": "",
 	},
 	Predictions: map[string]reading.Prediction{
 		"aws_subnet.id": reading.PredictID, "aws_security_group.id": reading.PredictID, "aws_vpc.id": reading.PredictID,

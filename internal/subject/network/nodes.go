@@ -13,8 +13,9 @@ import (
 // nodes is a node group, a Fargate profile or Auto Mode, on one side of the apply.
 type nodes struct {
 	party
-	hasTemplate bool
-	runtime     runtime
+	// hasTemplate is true when a launch template may ask for a public address, and asksForAddress when it is seen to.
+	hasTemplate, asksForAddress bool
+	runtime                     runtime
 }
 
 // runtime is what runs the pods, which decides the services that they need.
@@ -55,7 +56,7 @@ func ofGroup(g *compute.Group, c *cluster.State) *nodes {
 		return nil
 	}
 	hasTemplate := g.Template != "" || g.SecurityGroups.Partial || g.Kind != eks.UseNodeGroup
-	n := &nodes{party{g.SecurityGroups, g.Subnets}, hasTemplate, onInstances}
+	n := &nodes{party{g.SecurityGroups, g.Subnets}, hasTemplate, g.PublicAddress, onInstances}
 	if g.Kind == eks.UseNodeGroup && len(n.groups.List) == 0 && !n.groups.Partial {
 		n.groups = ownGroup(c)
 	}
@@ -74,7 +75,7 @@ func ofAutoMode(c *cluster.State) *nodes {
 	if c == nil || !c.AutoMode || len(c.NodePools) == 0 {
 		return nil
 	}
-	return &nodes{party{ownGroup(c), c.Subnets}, true, onAutoMode}
+	return &nodes{party: party{ownGroup(c), c.Subnets}, hasTemplate: true, runtime: onAutoMode}
 }
 
 // poolsOf lists the nodes that a cluster has after the apply.

@@ -65,17 +65,12 @@ func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
 	if p.was != nil && !slices.Contains(p.was.subnets.List, subnet) {
 		inSubnet.was = nil
 	}
-	flow := s.followToAWS(&inSubnet, subnet)
-	if flow.After == eks.UnknownFlow {
-		strict := s
-		strict.ignoresSideRoutes = true
-		if lost := strict.followToAWS(&inSubnet, subnet); lost.After == eks.Closed && lost.Carried {
-			lost.Before, lost.After, lost.SideRoutesOnly = flow.Before, flow.After, true
-			flow = lost
-		}
-	}
+	flow := s.doubting(func(s site) eks.Flow { return s.followToAWS(&inSubnet, subnet) })
+	way := s.at(after).wayOf(subnet)
+	flow.SideRoutesOnly = flow.InDoubt && flow.Lacks.Part == eks.RoutePart && way.complete &&
+		slices.ContainsFunc(way.routes, isSideRoute)
 	flow.Subnet = cmp.Or(s.subnets[subnet].Holder().Address, subnet)
-	table := s.routes.lists[s.at(after).wayOf(subnet).table]
+	table := s.routes.lists[way.table]
 	if table != nil && table.inline == nil && table.resource.Address != "" {
 		flow.Lacks.Table = table.resource
 	}
@@ -83,11 +78,11 @@ func (s site) flowToAWS(p *pool, subnet string) eks.Flow {
 }
 
 func (s site) followToAWS(p *pool, subnet string) eks.Flow {
-	flow := s.flow(p, eks.NodesToAWS, https, s.toServices(subnet))
+	flow := s.follow(p, eks.NodesToAWS, https, s.toServices(subnet))
 	if flow.Before == eks.Closed {
 		// A service that the nodes get by without must not hide the loss of another.
 		missing := s.toServices(subnet)(s.at(before), p.was).lacks.services
-		rest := s.flow(p, eks.NodesToAWS, https, s.toServices(subnet, missing...))
+		rest := s.follow(p, eks.NodesToAWS, https, s.toServices(subnet, missing...))
 		if rest.After == eks.Closed && rest.Carried {
 			return rest
 		}
@@ -96,6 +91,7 @@ func (s site) followToAWS(p *pool, subnet string) eks.Flow {
 	case flow.After != eks.Closed:
 	case flow.Before == eks.Open:
 		s.blameFirstUser(&flow)
+	case s.sceptical:
 	case s.mayHaveUnseenEndpoints(p.is, subnet):
 		flow.After = eks.UnknownFlow
 		if p.was != nil {

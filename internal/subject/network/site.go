@@ -18,7 +18,7 @@ type site struct {
 	pools, dnsTargets []*pool
 	// formerUsers and users are those of the services for credentials, before the apply and after it.
 	formerUsers, users map[string]eks.Resource
-	ignoresSideRoutes  bool
+	sceptical, rewired bool
 }
 
 // Networks holds the networks of a run.
@@ -53,7 +53,7 @@ func (n *Networks) Of(c *cluster.Joined, on compute.Nodes, pods eks.Pods, depend
 		topology: n.topology, cluster: c.Core, was: was, is: is, pools: poolsOf(c, on),
 		formerUsers: credentialUsers(pods, dependencies, before), users: credentialUsers(pods, dependencies, after),
 	}
-	s.dnsTargets = s.distinctTargets()
+	s.dnsTargets, s.rewired = s.distinctTargets(), s.isRewired()
 	for _, p := range s.pools {
 		paths.Flows = append(paths.Flows, s.flowsOf(p)...)
 	}
@@ -69,7 +69,7 @@ func (n *Networks) Of(c *cluster.Joined, on compute.Nodes, pods eks.Pods, depend
 	return paths
 }
 
-func (s site) at(when moment) view { return view{s.topology, when, s.is.IPv6, s.ignoresSideRoutes} }
+func (s site) at(when moment) view { return view{s.topology, when, s.is.IPv6, s.sceptical, s.rewired} }
 
 func (s site) api(v view) party {
 	if v.when == before {

@@ -26,6 +26,8 @@ type topology struct {
 	attached  *ledger[Attached]
 	// unread holds the groups that EKS made, and whose rules are taken to be those that they start with.
 	unread map[string]bool
+	// addsEndpoints is true when the apply makes a VPC endpoint, and addsZones when it makes a private zone for one.
+	addsEndpoints, addsZones bool
 }
 
 func newTopology(run fact.Run, clusters *cluster.Index) *topology {
@@ -50,7 +52,11 @@ func newTopology(run fact.Run, clusters *cluster.Index) *topology {
 	for _, h := range fact.Sorted(fact.Everywhere[Endpoint](run), func(e *Endpoint) string { return e.ID }) {
 		vpc := fact.ValueOr(cmp.Or(h.After(), h.Before())).VPC
 		t.endpoints[vpc] = append(t.endpoints[vpc], h)
+		t.addsEndpoints = t.addsEndpoints || h.Addition() != nil
 	}
+	t.addsZones = slices.ContainsFunc(fact.Everywhere[serviceZone](run), func(c fact.Change[serviceZone]) bool {
+		return c.Action.Adds()
+	})
 	for _, c := range clusters.All() {
 		for _, state := range []*cluster.State{c.Own().Before(), c.Own().After()} {
 			t.addOwnGroup(fact.ValueOr(state).OwnGroup)

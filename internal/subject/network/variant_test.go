@@ -71,6 +71,12 @@ func (v *variant) add(address string, action op.Action, fields object) {
 	v.Resources = append(v.Resources, r)
 }
 
+// keep takes back the change to a resource.
+func (v *variant) keep(address string) {
+	r := v.find(address)
+	r.Action, r.After = op.None, r.Before
+}
+
 func (v *variant) drop(address string) {
 	unwanted := v.find(address)
 	v.Resources = slices.DeleteFunc(v.Resources, func(r *planparse.Resource) bool { return r == unwanted })

@@ -51,6 +51,7 @@ type Rights struct {
 type Summary struct {
 	Before, After                 []eks.Right
 	UnlistedBefore, UnlistedAfter []eks.Right
+	UnboundBefore, UnboundAfter   []string
 	Gains, Loses                  bool
 }
 
@@ -99,6 +100,7 @@ func (t *transition) describe(p change) Summary {
 	p.LostRights = t.explain(p, lost)
 	summary.Before, summary.UnlistedBefore = p.was.listed(), p.was.unlisted
 	summary.After, summary.UnlistedAfter = p.is.listed(), p.is.unlisted
+	summary.UnboundBefore, summary.UnboundAfter = t.before.unbound(p.Before, p.After), t.after.unbound(p.After, p.Before)
 	if p.was.isAdmin() && p.Before.Level != eks.Node {
 		p.Before.Level = eks.Admin
 	}

@@ -75,8 +75,9 @@ func (s *snapshot) holderOf(p *eks.Principal) (h holder) {
 		return h
 	}
 	var grant eks.Resource
+	var isPresumed bool
 	if i := slices.IndexFunc(p.Grants, func(g eks.Grant) bool { return g.Kind == access.Via }); i >= 0 {
-		grant = p.Grants[i].Resource
+		grant, isPresumed = p.Grants[i].Resource, p.Grants[i].Presumed
 	}
 	if access.Via == eks.ViaCreator {
 		h.rights = append(h.rights, held{
@@ -84,7 +85,7 @@ func (s *snapshot) holderOf(p *eks.Principal) (h holder) {
 		})
 	}
 	if access.Level != eks.Node {
-		s.addPolicies(&h, p, access.Policies)
+		s.addPolicies(&h, p, access.Policies, isPresumed)
 	}
 	username := strings.ReplaceAll(Username(p, access), "{{AccountID}}", p.Account)
 	for _, group := range access.Groups {
@@ -114,7 +115,7 @@ func Username(p *eks.Principal, access eks.Access) string {
 	return cmp.Or(access.Username, p.ARN)
 }
 
-func (s *snapshot) addPolicies(h *holder, p *eks.Principal, policies []eks.AccessPolicy) {
+func (s *snapshot) addPolicies(h *holder, p *eks.Principal, policies []eks.AccessPolicy, isDoubtful bool) {
 	for _, policy := range policies {
 		var source eks.Resource
 		if i := slices.IndexFunc(p.Associations, func(a eks.Association) bool {
@@ -127,6 +128,9 @@ func (s *snapshot) addPolicies(h *holder, p *eks.Principal, policies []eks.Acces
 			right := newRight(policy.Name, reach, eks.ViaPolicy, s.sets.policyRules(policy.Name), source)
 			right.Vacant = right.Known && !right.ClusterWide && (s.surveyed || s.held[namespaceKey(reach)] != nil) &&
 				!s.hasNamespace(reach)
+			if isDoubtful {
+				right = doubted(right)
+			}
 			h.rights = append(h.rights, held{Right: right})
 		}
 	}

@@ -79,3 +79,10 @@ func TestABindingToOneSessionIsInDoubt(t *testing.T) {
 			fmt.Sprint(want, want == fact.Yes))
 	}
 }
+
+func TestAnAssociationAloneGrantsNothingForCertain(t *testing.T) {
+	rows := subjecttest.Case{Name: "policy-association-without-entry"}.Model(t).Access
+	row := subjecttest.Find(t, rows, func(row eks.AccessRow) bool { return strings.HasSuffix(row.Principal, "/support") })
+	answer, _ := rbac.Best(rbac.Request{Verb: "list", Resource: "pods", Namespace: "web"}, row.RightsAfter)
+	subjecttest.Equal(t, "access", fmt.Sprint(row.BeforeVia, " ", row.After, " ", answer), "none unknown unknown")
+}

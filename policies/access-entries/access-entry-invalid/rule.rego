@@ -84,6 +84,41 @@ warn contains lib.on_principal(c, p, entry, "user_name", {
 	not entry_refused(c, p)
 }
 
+# Another state may hold the entry. That is unlikely where the cluster's own is in sight, or this one has entries.
+warn contains lib.on_principal(c, p, association, "principal_arn", {
+	"msg": $"the apply may stop: {association.address} needs an access entry on cluster {c.name}, and none is in sight",
+	"outcome": "no entry",
+	"chain": [lib.step(association, "principal_arn", $"it names {p.name}, and EKS makes no entry for an association")],
+	"fix": concat(" ", [
+		"add an aws_eks_access_entry, and take the association's principal_arn from it.",
+		"If another state has the entry, --state or --live finds it",
+	]),
+}) if {
+	some c in input.eks.clusters
+	some p in c.principals
+	lib.grant(p, "entry").presumed
+	association := p.associations[0]
+	sees_entries(c, association.plan)
+	not has_entry_from_eks(c, p)
+	not lib.has_unknown_principal(c)
+}
+
+sees_entries(c, _) if c.address != ""
+
+sees_entries(c, plan) if {
+	some p in c.principals
+	entry := lib.grant(p, "entry")
+	entry.address != ""
+	entry.plan == plan
+}
+
+has_entry_from_eks(_, p) if startswith(p.name, "role/aws-service-role/")
+
+has_entry_from_eks(c, p) if {
+	c.after.hidden_admin
+	p.runner
+}
+
 entry_refused(c, p) if {
 	[c, p, lib.grant(p, "entry")] in changed
 	fault(c, p, lib.grant(p, "entry"))
@@ -232,6 +267,7 @@ policy_fault(c, p, association) := [
 
 may_have_entry(c, p) if {
 	c.after.hidden_admin
+	true in {p.before.exists, p.runner, p.account_unknown}
 	not "entry" in {g.kind | some g in p.grants}
 }
 

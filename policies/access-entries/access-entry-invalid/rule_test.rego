@@ -209,3 +209,24 @@ test_a_username_needs_a_colon_before_the_session if {
 	t.are(judge(t.plan("ok-capability-role-given-policy")), [["warn", "role/dev", "aws_eks_access_entry.dev"]])
 	judge(t.edited("ok-capability-role-given-policy", {"role/dev": {"grants.0.reserved.bare_session": false}})) == set()
 }
+
+bare := "policy-association-without-entry"
+
+test_an_association_makes_no_entry if {
+	t.are(judge(t.plan(bare)), [["warn", "role/support", "aws_eks_access_policy_association.support"]])
+}
+
+test_quiet_where_the_entry_is_likely_elsewhere if {
+	every changes in [
+		{"cluster": {"address": ""}},
+		{"role/support": {"runner": true}},
+		{"role/support": {"name": "role/aws-service-role/eks.amazonaws.com/AWSServiceRoleForAmazonEKS"}},
+	] {
+		judge(t.edited(bare, changes)) == set()
+	}
+}
+
+test_a_new_role_has_no_entry_elsewhere if {
+	found := judge(t.edited(bare, {"role/support": {"before.exists": false, "grants": [], "associations.0.after": false}}))
+	t.are(found, [["deny", "role/support", "aws_eks_access_policy_association.support"]])
+}

@@ -31,7 +31,7 @@ warn contains object.union(found, {"outcome": $"{found.outcome} in doubt"}) if {
 	found := finding(c, flows, $"may close what cluster {c.name} needs: the way {ways(flows)}")
 }
 
-is_in_doubt(flow) if flow.side_routes_only
+is_in_doubt(flow) if flow.in_doubt
 
 is_in_doubt(flow) if [flow.before, flow.after, flow.carried] == ["unknown", "closed", true]
 
@@ -88,26 +88,34 @@ else := attribute
 warn contains finding(
 	c,
 	flows,
-	$"stops the control plane of cluster {c.name} from reaching webhooks on port {ports}",
+	$"{verb} the control plane of cluster {c.name} from reaching webhooks on port {ports}",
 ) if {
 	some c in input.eks.clusters
-	closed := [flow | some flow in c.flows; [flow.kind, flow.before, flow.after] == ["api-to-webhook", "open", "closed"]]
-	some flows in by_cause(closed)
+	some flows in by_cause([flow | some flow in c.flows; flow.kind == "api-to-webhook"; is_lost(flow)])
 	not flows[0].cause.address in {vital_flows[0].cause.address | some [_, vital_flows] in cut}
+	not flows[0].cause.address in {flow.cause.address | some flow in c.flows; flow.kind in vital; flow.in_doubt}
 	ports := lib.listed({text | some flow in flows; text := $"{flow.port}"})
+	verb := {false: "stops", true: "may stop"}[flows[0].in_doubt]
 }
+
+is_lost(flow) if [flow.before, flow.after] == ["open", "closed"]
+
+is_lost(flow) if flow.in_doubt
 
 warn contains finding(
 	c,
 	[flow],
-	$"removes the last way from outside the nodes to the private endpoint of cluster {c.name}",
+	$"removes the last way{sight(flow)} from outside the nodes to the private endpoint of cluster {c.name}",
 ) if {
 	some c in input.eks.clusters
 	not c.after.public_access
 	c.id in {provider.cluster | some provider in input.eks.providers; count(provider.objects) > 0}
 	some flow in c.flows
-	[flow.kind, flow.before, flow.after] == ["outside-to-api", "open", "closed"]
+	flow.kind == "outside-to-api"
+	is_lost(flow)
 }
+
+sight(flow) := {false: "", true: " in sight"}[flow.in_doubt]
 
 warn contains lib.on_cluster(c, flow.cause, "", {
 	"msg": $"nodes cannot reach the API of cluster {c.name} on port 443 while {flow.cause.address} is replaced",
@@ -131,14 +139,19 @@ finding(c, flows, outcome) := lib.on_cluster(c, flows[0].cause, "", object.union
 	"chain": array.flatten([
 		lib.step(flows[0].cause, "", cause(flows[0])),
 		[step | some text in {lack(flow) | some flow in flows}; step := remark(text)],
-		[remark(side_routes) | true in {flow.side_routes_only | some flow in flows}],
+		[remark(doubt(flows)) | true in {flow.in_doubt | some flow in flows}],
 		[step | some kind in {flow.kind | some flow in flows}; step := remark(effects[kind])],
 	]),
 }))
 
 remark(text) := lib.step({"plan": "", "address": ""}, "", text)
 
-side_routes := "the routes that stay lead to other networks, which would need endpoints, a proxy or a default route"
+doubt(flows) := concat(" ", [
+	"the routes that stay lead to other networks,",
+	"which would need endpoints, a proxy or a default route",
+]) if {
+	true in {flow.side_routes_only | some flow in flows}
+} else := "that is as far as the plans show. Something out of sight may still carry it, which --state or --live can tell"
 
 ways(flows) := concat("; ", {way(flow) | some flow in flows})
 
@@ -163,10 +176,14 @@ cause(flow) := $"{happening(flow.cause)}, and does not list the rule that carrie
 	flow.cause.type == "aws_vpc_security_group_rules_exclusive"
 } else := $"{happening(flow.cause)}, and carried it for {flow.peer}" if {
 	flow.peer != ""
+} else := $"{happening(flow.cause)}, which leaves its subnet with the VPC's main route table" if {
+	is_deleted(flow.cause, "aws_route_table_association")
 } else := $"{happening(flow.cause)}, and carried it" if {
 	flow.carried
 } else := $"{happening(flow.cause)}, and makes pods call {flow.lacks.new_need} for their credentials" if {
 	flow.lacks.new_need != ""
+} else := $"{happening(flow.cause)}, and its launch template asks for no public address" if {
+	[flow.before, flow.lacks.part] == ["open", "public-address"]
 } else := $"{happening(flow.cause)}, with other security groups or subnets for {lib.listed(flow.nodes)}" if {
 	flow.before == "open"
 } else := $"the nodes of {lib.listed(flow.nodes)} are new there"
@@ -198,6 +215,8 @@ remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the secur
 	flows[0].kind == "outside-to-api"
 } else := {"fix": $"add a VPC endpoint for {lib.listed(flows[0].lacks.services)}, with private DNS"} if {
 	flows[0].lacks.new_need != ""
+} else := {"fix": "keep the association, or associate the subnet with another table that has a way out"} if {
+	is_deleted(flows[0].cause, "aws_route_table_association")
 } else := {"fix": "keep a rule that allows this traffic, and name its ID in the group's exclusive list"} if {
 	flows[0].lacks.exclusive
 } else := {

@@ -50,9 +50,21 @@ reflowed(name, changes) := t.edited(name, {"cluster": {"flows": [object.union(cl
 }
 
 test_a_doubt_is_a_warning if {
-	every changes in [{"before": "unknown"}, {"after": "unknown", "side_routes_only": true}] {
+	every changes in [{"before": "unknown"}, {"after": "unknown", "in_doubt": true}] {
 		t.are(judge(reflowed("default-route-lost-in-one-zone", changes)), [["warn", "", "aws_route.private_default[1]"]])
 	}
+}
+
+test_the_main_table_is_out_of_sight if {
+	found := judge(t.plan("private-route-associations-destroyed"))
+	{finding.kind | some finding in found} == {"warn"}
+	t.mention(found, "main route table")
+	t.mention(found, "Something out of sight may still carry it")
+}
+
+test_webhooks_in_doubt if {
+	found := judge(reflowed("control-plane-to-node-ports-narrowed", {"after": "unknown", "in_doubt": true}))
+	t.mention(found, "may stop the control plane")
 }
 
 test_no_new_rule_is_offered_under_an_exclusive_list if {

@@ -26,8 +26,36 @@ runners contains [c, p, objects] if {
 	p.runner
 }
 
+# Whoever is named as a runner needs the cluster, whichever state holds its objects.
+dependants contains runner if some runner in runners
+
+dependants contains [c, p, set()] if {
+	some c in input.eks.clusters
+	not objects_by_cluster[c.id]
+	lib.stays(c)
+	some p in c.principals
+	is_named(c, p)
+	not is_retired(c, p)
+}
+
+is_named(_, p) if "configured" in p.runner_sources
+
+# It has just read the cluster's objects, as the next check will.
+is_named(c, p) if {
+	"live" in p.runner_sources
+	c.live.rbac
+}
+
+# Its role goes too, and another runner carries on.
+is_retired(c, p) if {
+	not p.after.exists
+	some other in c.principals
+	other.runner
+	other.after.level == "admin"
+}
+
 deny contains lost(c, p, objects, "will") if {
-	some [c, p, objects] in runners
+	some [c, p, objects] in dependants
 	lib.weaker(c, p.before, p.after)
 	cannot_write(c, p.after)
 	not tidies_up_first(p, objects)
@@ -57,7 +85,7 @@ warn contains object.union(refused(c, p, p.refused_writes, "may"), {"assumes": p
 }
 
 warn contains lost(c, p, objects, "may") if {
-	some [c, p, objects] in runners
+	some [c, p, objects] in dependants
 	lib.weaker(c, p.before, p.after)
 	not cannot_write(c, p.after)
 	count(p.refused_writes) == 0
@@ -65,7 +93,7 @@ warn contains lost(c, p, objects, "may") if {
 
 # It may be the creator, whose right nothing lists.
 warn contains lost(c, p, objects, "may") if {
-	some [c, p, objects] in runners
+	some [c, p, objects] in dependants
 	not p.before.level in {"none", "unknown"}
 	[p.after.level, p.after.via] == ["unknown", "none"]
 }
@@ -149,6 +177,7 @@ loses_its_bindings(c, group) if {binding.after | some binding in c.bindings; gro
 
 # Every object is destroyed, and before the grant that it depends on.
 tidies_up_first(p, objects) if {
+	count(objects) > 0
 	blocks := {lib.block_address(r) | some r in array.concat(p.grants, p.associations)}
 	every o in objects {
 		o.action == "delete"
@@ -223,4 +252,10 @@ waits(edits, objects) := sort({lib.append(block, "depends_on", association) |
 
 first(objects) := [o | some o in objects][0]
 
-needs(objects) := lib.step(first(objects), "", $"Terraform has to reach the cluster for {lib.addresses(objects)}")
+needs(objects) := lib.step(
+	{"plan": "", "address": ""},
+	"",
+	"no plan here has objects in the cluster, but the next plan of any state that has will fail with Unauthorized",
+) if {
+	count(objects) == 0
+} else := lib.step(first(objects), "", $"Terraform has to reach the cluster for {lib.addresses(objects)}")

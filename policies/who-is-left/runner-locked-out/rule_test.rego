@@ -156,3 +156,29 @@ test_admin_policy_cannot_bind if {
 test_quiet_when_a_group_adds_what_the_policy_lacks if {
 	judge(t.plan("ok-runner-group-covers-what-admin-policy-lacks")) == set()
 }
+
+# The runner's row goes, and its objects are in a state that was not planned.
+elsewhere(runner, cluster) := judge(t.edited("aws-auth-update-drops-runner-row", {
+	"eks": {"providers": []},
+	"role/atlantis": runner,
+	"cluster": cluster,
+}))
+
+test_a_named_runner_needs_no_objects_in_sight if {
+	locked_out := [["deny", "role/atlantis", "kubernetes_config_map_v1.aws_auth"]]
+	t.are(elsewhere({"runner_sources": ["configured"]}, {}), locked_out)
+	t.are(elsewhere({"runner_sources": ["live"]}, {"live.rbac": true}), locked_out)
+	t.mention(elsewhere({"runner_sources": ["configured"]}, {}), "the next plan of any state")
+}
+
+test_a_mere_caller_does if {
+	elsewhere({"runner_sources": ["caller"]}, {}) == set()
+	elsewhere({"runner_sources": ["live"]}, {}) == set()
+}
+
+test_a_named_runner_may_hand_over_and_go if {
+	gone := {"runner_sources": ["configured"], "after.exists": false}
+	heir := {"runner": true, "runner_sources": ["configured"], "after": {"level": "admin"}}
+	count(elsewhere(gone, {})) == 1
+	elsewhere(gone, {"principals.-": heir}) == set()
+}
