@@ -27,7 +27,7 @@ inputs:
     description: Whether to read the AWS account too.
     default: "false"
   cluster:
-    description: With live, the names or ARNs of clusters to read besides those of the plans, one per line.
+    description: With live, the names or ARNs of clusters to read besides those of the plans, one per line. By default, it looks for those that the plans touch.
   trust:
     description: The Git revision to read the config and policies from, or workspace. By default, the target branch.
   comment:

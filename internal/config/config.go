@@ -81,7 +81,7 @@ type Policy struct {
 type Live struct {
 	// Role is assumed in each cluster's account. An account of "*" is that one.
 	Role string `yaml:"role"`
-	// Accounts and Regions are where an audit looks for clusters.
+	// Accounts and Regions are where an audit looks for clusters. A check looks there too, for those that it touches.
 	Accounts []string `yaml:"accounts"`
 	Regions  []string `yaml:"regions"`
 	// Skip lists the parts that are knowingly not read. What depends on them is not judged against them.

@@ -15,6 +15,7 @@ import (
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/support/suggest"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
@@ -22,10 +23,16 @@ import (
 // clusterName leaves out the stand-ins for a cluster that no plan names.
 var clusterName = regexp.MustCompile(`^[0-9A-Za-z][\w-]*$`)
 
-// readLive reads the clusters that the plans and the options name. With neither, it reads every one in the region.
+// readLive reads the clusters that the plans name, with those that the options name or else those that the plans
+// touch. With no plan and no name, it reads every one in the region.
 func (r *run) readLive(ctx context.Context) {
 	planned := model.Build(r.inventories, model.Options{}) // with its sensitive names, which AWS has to be asked by
+	planned.Clusters = r.withoutBystanders(planned)
 	request := r.liveRequest(planned)
+	if !request.EveryCluster && len(planned.Clusters)+len(request.Clusters)+len(request.Touched) == 0 {
+		r.report.Notes = append(r.report.Notes, "no change can touch a cluster, so AWS was not read")
+		return
+	}
 	snapshot, err := live.Read(ctx, request)
 	mask := r.secrets.Text
 	if err != nil {
@@ -39,10 +46,11 @@ func (r *run) readLive(ctx context.Context) {
 	for i, unknown := range unknowns {
 		unknowns[i].Attribute, unknowns[i].Error = mask(unknown.Attribute), mask(unknown.Error)
 	}
+	r.weighGaps(snapshot)
 	r.weighUnread(snapshot)
 	fact.Add(&snapshot.Inventory, unnamedClusters(planned)...)
 	r.inventories = append(r.inventories, &snapshot.Inventory)
-	for _, note := range limitsOf(request, snapshot, planned) {
+	for _, note := range append(accountOf(snapshot.Search), limitsOf(request, snapshot, planned)...) {
 		r.report.Notes = append(r.report.Notes, mask(note))
 	}
 }
@@ -63,6 +71,11 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 		if len(r.Regions) == 0 {
 			request.Regions = configured.Regions
 		}
+	}
+	// A question is about the clusters that the plans name, if they name any.
+	if len(r.Clusters) == 0 && (r.asks == nil || len(planned.Clusters) == 0) {
+		request.Touched = live.Leads(uses.Touched(fact.NewRun(r.inventories)))
+		request.SearchAccounts, request.SearchRegions = configured.Accounts, configured.Regions
 	}
 	for _, c := range planned.Clusters {
 		if c.Before.Exists && !c.Vanished && clusterName.MatchString(c.Name) {
@@ -141,8 +154,6 @@ func limitsOf(request live.Request, snapshot *live.Snapshot, planned *eks.Model)
 	if request.EveryCluster && len(clusters)+len(snapshot.Problems) == 0 {
 		notes = append(notes, fmt.Sprintf("account %s has no cluster in %s", strings.Join(snapshot.Accounts, ", "),
 			strings.Join(snapshot.Regions, ", ")))
-	} else if !request.EveryCluster && len(request.Clusters)+len(planned.Clusters) == 0 {
-		notes = append(notes, "no plan names a cluster, so none was read live. Name one with --cluster")
 	}
 	for _, read := range clusters {
 		c := read.Before.Ref

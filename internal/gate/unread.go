@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,24 +22,42 @@ type question struct {
 
 // weighUnread makes a problem of each failed read that something depends on, and a note of the other unread parts.
 func (r *run) weighUnread(snapshot *live.Snapshot) {
-	note := func(format string, args ...any) {
-		r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...))
-	}
 	for _, unread := range fact.All[fact.Unknown](&snapshot.Inventory) {
 		dependents := r.secrets.Text(r.dependentsOf(unread, snapshot))
 		isSkipped := slices.Contains(r.settings.config.Live.Skipped(), unread.Part)
 		switch what := unread.Attribute; {
 		case isSkipped && dependents == "":
-			note("live.skip leaves out %s", what)
+			r.note("live.skip leaves out %s", what)
 		case isSkipped:
-			note("live.skip leaves out %s. Not judged against that: %s", what, dependents)
+			r.note("live.skip leaves out %s. Not judged against that: %s", what, dependents)
 		case dependents == "":
-			note("%s could not be read, and nothing here depends on that (%s)", what, unread.Error)
+			r.note("%s could not be read, and nothing here depends on that (%s)", what, unread.Error)
 		default:
 			r.ok(fmt.Errorf("cannot judge %s, as %s could not be read (%s). %s",
 				dependents, what, unread.Error, wayPast(unread.Part)))
 		}
 	}
+}
+
+// weighGaps does the same for what the search could not read of the clusters that it found untouched.
+func (r *run) weighGaps(snapshot *live.Snapshot) {
+	for _, gap := range snapshot.Search.Gaps {
+		what, changes := gap.Attribute, suggest.Abridged(gap.Addresses())
+		switch {
+		case slices.Contains(r.settings.config.Live.Skipped(), gap.Part):
+			r.note("live.skip leaves out %s. Not judged against that: %s", what, changes)
+		case !gap.IsDecisive(r.inventories):
+			r.note("%s could not be read (%s). Not judged against that: %s", what, gap.Error, changes)
+		default:
+			r.ok(errors.New(r.secrets.Text(fmt.Sprintf(
+				"cannot tell which clusters %s may touch, as %s could not be read (%s). %s. Or name the clusters "+
+					"with --cluster", changes, what, gap.Error, wayPast(gap.Part)))))
+		}
+	}
+}
+
+func (r *run) note(format string, args ...any) {
+	r.report.Notes = append(r.report.Notes, r.secrets.Text(fmt.Sprintf(format, args...)))
 }
 
 func wayPast(part eks.LivePart) string {

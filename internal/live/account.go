@@ -70,13 +70,16 @@ func signIn(ctx context.Context, request Request, calls *tally) (*account, error
 
 // loadConfig takes the region from the request only if the environment has none, and nothing then depends on it.
 func loadConfig(ctx context.Context, request Request) (aws.Config, error) {
-	fallback := ""
+	var planned []string
+	for _, touch := range request.Touched {
+		planned = append(planned, touch.Place.Region)
+	}
 	for _, target := range request.Clusters {
-		fallback = target.Region
-		if !regionName.MatchString(fallback) {
-			fallback = ""
-			break
-		}
+		planned = append(planned, target.Region)
+	}
+	fallback := ""
+	if len(planned) > 0 && !slices.ContainsFunc(planned, func(r string) bool { return !regionName.MatchString(r) }) {
+		fallback = planned[len(planned)-1]
 	}
 	for _, region := range request.Regions {
 		fallback = region
@@ -126,8 +129,8 @@ func (a *account) listClusters(ctx context.Context, region string) ([]Target, er
 	})
 	if err != nil {
 		return nil,
-			fmt.Errorf("cannot list the clusters in %s of account %s. Allow eks:ListClusters, or name one with "+
-				"--cluster (%s)", region, a.caller.Account, reason(err))
+			fmt.Errorf("cannot list the clusters in %s of account %s. Allow eks:ListClusters, or name the "+
+				"clusters with --cluster (%s)", region, a.caller.Account, reason(err))
 	}
 	targets := make([]Target, len(names))
 	for i, name := range names {

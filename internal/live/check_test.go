@@ -136,16 +136,16 @@ func TestAFaultThatThePlanShowsIsNotReportedTwice(t *testing.T) {
 		len(slices.DeleteFunc(found, func(line string) bool { return !strings.Contains(line, "aws-auth-invalid") })), 1)
 }
 
-func TestAPlanForIAMAloneIsHeldAgainstANamedCluster(t *testing.T) {
+func TestAPlanForIAMAloneIsHeldAgainstAClusterThatIsFoundOrNamed(t *testing.T) {
 	accountOf(t, livetest.Cluster{
 		Mode: eks.APIMode, Entries: []livetest.Entry{{Principal: role("ops"), Policies: admin}},
 	}, nil)
 	options := gate.Options{
 		Live: true, Inputs: []string{"../../testdata/plans/units-role-replaced-in-another-state/plans/iam"},
 	}
-	contains(t, strings.Join(gate.Check(t.Context(), options).Notes, "\n"), "Name one with --cluster")
-	options.Clusters = []string{"prod"}
-	equal(t, "verdicts", verdicts(gate.Check(t.Context(), options)), []string{"error stale-access-entry role/ops"})
+	for _, options.Clusters = range [][]string{nil, {"prod"}} {
+		equal(t, "verdicts", verdicts(gate.Check(t.Context(), options)), []string{"error stale-access-entry role/ops"})
+	}
 }
 
 func TestKeepsThePlansSecrets(t *testing.T) {

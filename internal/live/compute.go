@@ -52,9 +52,8 @@ func (s *surveyor) fargateProfile(profile *types.FargateProfile) compute.Profile
 	return p
 }
 
-// readAddons also asks which versions EKS offers of those that a plan changes, or of all when it changes the cluster's.
-func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
-	addons, err := describeAll(ctx, s.calls,
+func (s *surveyor) describeAddons(ctx context.Context) ([]*types.Addon, error) {
+	return describeAll(ctx, s.calls,
 		awseks.NewListAddonsPaginator(s.eks, &awseks.ListAddonsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListAddonsOutput) []string { return page.Addons },
 		func(name string) (*types.Addon, error) {
@@ -63,6 +62,11 @@ func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
 			})
 			return valueOf(out).Addon, err
 		})
+}
+
+// readAddons also asks which versions EKS offers of those that a plan changes, or of all when it changes the cluster's.
+func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
+	addons, err := s.describeAddons(ctx)
 	names := slices.Clone(s.target.NewAddons)
 	for _, addon := range addons {
 		name := aws.ToString(addon.AddonName)

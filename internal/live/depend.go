@@ -23,17 +23,17 @@ type kindOfChange func(scope) []eks.Resource
 
 // restsOn lists, for each part of the account, the kinds of change that cannot be judged without it.
 var restsOn = map[eks.LivePart][]kindOfChange{
-	eks.LiveEntries:         {grants, uses, principals, objects},
-	eks.LiveAWSAuth:         {grants, uses, principals, objects},
+	eks.LiveEntries:         {grants, roleUses, principals, objects},
+	eks.LiveAWSAuth:         {grants, roleUses, principals, objects},
 	eks.LiveRBAC:            {bindableGrants, grantees, objects},
 	eks.LiveServiceAccounts: {rolesOfServiceAccounts, workloads},
-	eks.LivePodIdentities:   {principals, detachments, workloads, addons, uses, removedObjects},
-	eks.LiveAddons:          {principals, detachments, workloads, addons, uses, upgrades},
+	eks.LivePodIdentities:   {principals, detachments, workloads, addons, roleUses, removedObjects},
+	eks.LiveAddons:          {principals, detachments, workloads, addons, roleUses, upgrades},
 	eks.LiveNodes: {
-		principals, detachments, grants, addons, uses, nodeGroups, upgrades, paths, workloads, removedObjects,
+		principals, detachments, grants, addons, roleUses, nodeGroups, upgrades, paths, workloads, removedObjects,
 	},
-	eks.LiveIAM:      {principals, grants, uses, workloads, objects},
-	eks.LiveNetwork:  {paths, uses},
+	eks.LiveIAM:      {principals, grants, roleUses, workloads, objects},
+	eks.LiveNetwork:  {paths, roleUses},
 	eks.LiveInsights: {upgrades},
 	eks.LiveUpdates:  {updates},
 }
@@ -55,6 +55,22 @@ func (s *Snapshot) Dependents(unread fact.Unknown, plans []*fact.Inventory) []st
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(addresses)))
+}
+
+// Addresses lists the changes that a gap leaves open.
+func (g Gap) Addresses() (addresses []string) {
+	for _, t := range g.Touches {
+		addresses = append(addresses, t.Address)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(addresses)))
+}
+
+// IsDecisive reports whether a run cannot pass with a gap. Many a cluster admits no reader from outside its own team,
+// so aws-auth is decisive only where it is for a cluster that is named: when a principal goes, or trusts others.
+func (g Gap) IsDecisive(plans []*fact.Inventory) bool {
+	return g.Part != eks.LiveAWSAuth || slices.ContainsFunc(plans, func(plan *fact.Inventory) bool {
+		return len(principals(scope{plan: plan})) > 0
+	})
 }
 
 // scope is one plan, as it bears on one cluster. With no cluster, it is every one.
@@ -116,7 +132,7 @@ func bindableGrants(s scope) []eks.Resource {
 	return slices.Concat(entries, members[access.Writer](s), modeSwitches(s))
 }
 
-func uses(s scope) []eks.Resource {
+func roleUses(s scope) []eks.Resource {
 	return append(members[access.Use](s), members[compute.Profile](s)...)
 }
 

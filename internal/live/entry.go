@@ -21,11 +21,16 @@ type entryWithPolicies struct {
 	policiesErr error
 }
 
-func (s *surveyor) readEntries(ctx context.Context, found *fact.Inventory) {
+// listEntries returns the principals that have an entry.
+func (s *surveyor) listEntries(ctx context.Context) ([]string, error) {
 	pages := awseks.NewListAccessEntriesPaginator(s.eks, &awseks.ListAccessEntriesInput{ClusterName: &s.ref.Name})
-	principals, err := listNames(ctx, s.calls, pages, func(page *awseks.ListAccessEntriesOutput) []string {
+	return listNames(ctx, s.calls, pages, func(page *awseks.ListAccessEntriesOutput) []string {
 		return page.AccessEntries
 	})
+}
+
+func (s *surveyor) readEntries(ctx context.Context, found *fact.Inventory) {
+	principals, err := s.listEntries(ctx)
 	var undescribed, withoutPolicies misses
 	for i, read := range inParallel(principals, func(arn string) (entryWithPolicies, error) {
 		return s.readEntry(ctx, arn)

@@ -68,12 +68,14 @@ var errSkipped = errors.New("live.skip names it")
 
 // recordUnread records what went unread, if there is an error. The cluster is empty for what belongs to the account.
 func recordUnread(found *fact.Inventory, cluster fact.ClusterRef, part eks.LivePart, what string, err error) {
-	if err == nil {
-		return
+	if err != nil {
+		fact.Add(found, unread(cluster, part, what, err))
 	}
+}
+
+func unread(cluster fact.ClusterRef, part eks.LivePart, what string, err error) fact.Unknown {
 	if cluster.Name != "" {
 		what += " on cluster " + cluster.Name
 	}
-	unknown := eks.Unknown{Attribute: what, Part: part, Error: reason(err)}
-	fact.Add(found, fact.Unknown{Concerns: cluster, Unknown: unknown})
+	return fact.Unknown{Concerns: cluster, Unknown: eks.Unknown{Attribute: what, Part: part, Error: reason(err)}}
 }

@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
@@ -24,6 +26,10 @@ type Request struct {
 	EveryCluster bool
 	// Accounts and Regions are where to look for a cluster that names neither. The defaults are the credentials' own.
 	Accounts, Regions []string
+	// Touched asks for a search for the clusters that use any of these, besides Clusters. It covers their own places,
+	// and the SearchAccounts and SearchRegions.
+	Touched                       []uses.Touch
+	SearchAccounts, SearchRegions []string
 	// Role, if set, is assumed in each account, which takes the place of its "*".
 	Role string
 	// Principals lists the ARNs to look up, besides those that the clusters name.
@@ -60,6 +66,7 @@ type Snapshot struct {
 	Accounts, Regions []string
 	// Foreign lists the principals of the accounts that cannot be read.
 	Foreign []string
+	Search  Search
 	// Problems says which clusters could not be read at all. The others are in the inventory.
 	Problems []error
 }
@@ -88,7 +95,12 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 		forClusters, cancel = context.WithTimeoutCause(timed, timeout-timeout/5, late)
 		defer cancel()
 	}
+	search, problems := f.search(forClusters)
+	for _, found := range search.Found {
+		f.Clusters = append(slices.Clip(f.Clusters), Target{ClusterRef: found.Cluster})
+	}
 	snapshot := f.readClusters(forClusters)
+	snapshot.Search, snapshot.Problems = search, append(problems, snapshot.Problems...)
 	if request.Caller && !f.isReader(home.caller) {
 		fact.Add(&snapshot.Inventory, iam.Caller{ARN: home.caller.String(), Source: "live"})
 	}

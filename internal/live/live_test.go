@@ -72,7 +72,7 @@ func healthy() *livetest.Cloud {
 
 func read(t *testing.T, request live.Request) *live.Snapshot {
 	t.Helper()
-	request.EveryCluster = len(request.Clusters) == 0
+	request.EveryCluster = len(request.Clusters)+len(request.Touched) == 0
 	snapshot, err := live.Read(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
@@ -226,7 +226,7 @@ func TestSaysHowToSignIn(t *testing.T) {
 		"no credentials":      {unset: "AWS_ACCESS_KEY_ID", want: "found no AWS credentials. Set AWS_PROFILE"},
 		"no region":           {unset: "AWS_REGION", want: "Set AWS_REGION"},
 		"refused credentials": {denied: "sts:GetCallerIdentity", want: "Renew the credentials"},
-		"no right to list":    {denied: "eks:ListClusters", want: "name one with --cluster"},
+		"no right to list":    {denied: "eks:ListClusters", want: "name the clusters with --cluster"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			cloud := healthy()

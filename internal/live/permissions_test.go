@@ -35,6 +35,7 @@ func TestDocumentedPolicyAllowsExactlyTheCallsMade(t *testing.T) {
 	cloud.Start(t)
 	read(t, live.Request{Caller: true})
 	read(t, live.Request{Clusters: []live.Target{{ClusterRef: fact.ClusterRef{Name: "prod"}, NewVersion: "1.34"}}})
+	read(t, live.Request{Touched: oneOfEachLead()})
 
 	isRead := regexp.MustCompile(`^\w+:(Get|List|Describe)[A-Z]\w+$`)
 	for _, call := range cloud.Calls("") {

@@ -27,8 +27,8 @@ func (s *surveyor) addOwnUses(found *fact.Inventory) {
 	}
 }
 
-func (s *surveyor) readNodeGroups(ctx context.Context, found *fact.Inventory) {
-	groups, err := describeAll(ctx, s.calls,
+func (s *surveyor) describeNodeGroups(ctx context.Context) ([]*types.Nodegroup, error) {
+	return describeAll(ctx, s.calls,
 		awseks.NewListNodegroupsPaginator(s.eks, &awseks.ListNodegroupsInput{ClusterName: &s.ref.Name}),
 		func(page *awseks.ListNodegroupsOutput) []string { return page.Nodegroups },
 		func(name string) (*types.Nodegroup, error) {
@@ -37,6 +37,10 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *fact.Inventory) {
 			})
 			return valueOf(out).Nodegroup, err
 		})
+}
+
+func (s *surveyor) readNodeGroups(ctx context.Context, found *fact.Inventory) {
+	groups, err := s.describeNodeGroups(ctx)
 	var templateErr error
 	for _, group := range groups {
 		if group.Status != types.NodegroupStatusDeleting {

@@ -192,6 +192,14 @@ func describeUpdate(cluster *Cluster, r *http.Request) object {
 	}}
 }
 
+func each(format string, items []string) string {
+	var all strings.Builder
+	for _, item := range items {
+		fmt.Fprintf(&all, format, item)
+	}
+	return all.String()
+}
+
 // serveIdentity answers for STS and IAM.
 func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 	action := r.FormValue("Action")
@@ -213,6 +221,13 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 		c.serveIssuer(w, r, respond)
 		return
 	}
+	if policy := r.FormValue("PolicyArn"); action == "ListEntitiesForPolicy" {
+		if !c.intercept(w, r, "iam:"+action, policy) {
+			respond("<PolicyRoles>" + each("<member><RoleName>%s</RoleName></member>", c.Attached[policy]) +
+				"</PolicyRoles>")
+		}
+		return
+	}
 	element := strings.TrimPrefix(action, "Get")
 	prefix, name := "arn:aws:iam::"+c.Account+":"+strings.ToLower(element)+"/", r.FormValue(element+"Name")
 	if c.intercept(w, r, "iam:"+action, prefix+name) {
@@ -220,7 +235,8 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 	}
 	for arn, created := range c.Created {
 		if strings.HasPrefix(arn, prefix) && strings.EqualFold(arn[strings.LastIndexByte(arn, '/')+1:], name) {
-			trust := "<AssumeRolePolicyDocument>" + url.PathEscape(c.Trust[arn]) + "</AssumeRolePolicyDocument>"
+			trust := "<AssumeRolePolicyDocument>" + url.PathEscape(c.Trust[arn]) + "</AssumeRolePolicyDocument>" +
+				"<RoleLastUsed><Region>" + c.LastUsed[arn] + "</Region></RoleLastUsed>"
 			respond(fmt.Sprintf("<%[1]s><Arn>%[2]s</Arn><CreateDate>%[3]s</CreateDate>%[4]s</%[1]s>", element, arn,
 				created.Format(time.RFC3339), trust))
 			return

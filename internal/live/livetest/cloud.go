@@ -48,6 +48,9 @@ type Cloud struct {
 	// Trust holds trust policies, by the role's ARN. Audiences holds the client IDs of IAM OIDC providers, by host.
 	Trust     map[string]string
 	Audiences map[string][]string
+	// LastUsed holds the region of a role's last use, by its ARN. Attached holds the names of a policy's roles, by its.
+	LastUsed map[string]string
+	Attached map[string][]string
 	// EC2 holds the items of an answer as XML, by the call's name.
 	EC2 map[string]string
 	// Offers lists the versions of an add-on, by its name, a space, and the version of Kubernetes.

@@ -30,6 +30,8 @@ const (
 	Subnet              Kind = "subnet"
 	SecurityGroup       Kind = "security group"
 	RouteTable          Kind = "route table"
+	NATGateway          Kind = "NAT gateway"
+	Endpoint            Kind = "VPC endpoint"
 	LaunchTemplate      Kind = "launch template"
 	LaunchConfiguration Kind = "launch configuration"
 	ScalingGroup        Kind = "Auto Scaling group"
@@ -54,9 +56,9 @@ const (
 // idPrefixes gives the kind of each ID that EC2 makes up. Those are unique across accounts and regions.
 var idPrefixes = map[string]Kind{
 	"vpc": VPC, "subnet": Subnet, "sg": SecurityGroup, "rtb": RouteTable, "lt": LaunchTemplate,
-	"acl": "network ACL", "nat": "NAT gateway", "igw": "internet gateway", "eigw": "egress-only gateway",
+	"acl": "network ACL", "nat": NATGateway, "igw": "internet gateway", "eigw": "egress-only gateway",
 	"vgw": "VPN gateway", "tgw": "transit gateway", "tgw-rtb": "transit gateway route table",
-	"tgw-attach": "transit gateway attachment", "pcx": "peering connection", "vpce": "VPC endpoint",
+	"tgw-attach": "transit gateway attachment", "pcx": "peering connection", "vpce": Endpoint,
 	"pl": "prefix list", "eipalloc": "Elastic IP", "eni": "network interface", "dopt": "DHCP option set",
 	"ami": "image", "cr": "capacity reservation", "i": "instance",
 }
