@@ -124,7 +124,7 @@ func TestARuleGoesFromAGroupInAnotherState(t *testing.T) {
 		"while the nodes get another group": {func(v *variant) {
 			groups := v.find("aws_launch_template").Before.Get("vpc_security_group_ids").Data.([]any)
 			v.update("aws_launch_template", object{"vpc_security_group_ids": append([]any{"sg-1"}, groups...)})
-			v.set("aws_eks_node_group", object{"launch_template": []any{
+			v.update("aws_eks_node_group", object{"launch_template": []any{
 				object{"id": v.id("aws_launch_template"), "version": "$Latest"},
 			}})
 		}, silent},
