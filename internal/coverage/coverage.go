@@ -40,12 +40,13 @@ func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight) e
 			lacking[address] = cmp.Or(lacking[address], gap.What)
 		}
 	}
-	seen := placesInSight(clusters, sight.Searched)
+	view := view{graph: graph, searched: placesOf(sight.Searched), managed: placesOf(homesOf(clusters))}
 	for _, inv := range run {
 		for _, c := range fact.All[change](inv) {
-			isUsed := graph.ClusterOf(eks.Resource{Plan: inv.Plan.Path, Address: c.address}) != nil
+			resource := eks.Resource{Plan: inv.Plan.Path, Address: c.address}
+			isUsed := graph.ClusterOf(resource) != nil
 			coverage.Changes++
-			switch reason := cmp.Or(lacking[c.address], c.whyNotJudged(isUsed, seen)); {
+			switch reason := cmp.Or(lacking[c.address], view.whyNotJudged(c, resource, isUsed)); {
 			case reason != "":
 				coverage.NotJudged = append(coverage.NotJudged, eks.NotJudged{
 					Plan: inv.Plan.Path, Address: c.address, Action: c.action, Reason: reason,
@@ -61,12 +62,21 @@ func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight) e
 	return coverage
 }
 
-func (c change) whyNotJudged(isUsed bool, seen places) string {
+// view is what a run can tell about the users of an object.
+type view struct {
+	graph             *uses.Graph
+	searched, managed places
+}
+
+func (v view) whyNotJudged(c change, resource eks.Resource, isUsed bool) string {
+	mayHaveUnseenUser := !isUsed && c.narrows != nil && !v.searched.cover(*c.narrows)
 	switch {
 	case c.action == op.Unrecognized:
 		return "eksgate does not know this action. Upgrade eksgate, or review the change yourself"
-	case !isUsed && c.narrows != nil && !seen.cover(*c.narrows):
+	case mayHaveUnseenUser && !v.managed.cover(*c.narrows):
 		return "no cluster is in sight. Give its state with --state, or add --live"
+	case mayHaveUnseenUser && v.graph.IsMeantForEKS(resource):
+		return "it is made for EKS, and what uses it is not in sight. Give that state with --state, or add --live"
 	case !isUsed || len(c.unread) == 0:
 		return ""
 	case c.unread[0] == wholeResource:
@@ -75,21 +85,26 @@ func (c change) whyNotJudged(isUsed bool, seen places) string {
 	return "eksgate does not read " + strings.Join(c.unread, ", ") + " of " + c.resourceType + ". Review that yourself"
 }
 
+// homesOf lists where the clusters are that a plan or state manages, or that were read live. A data source shows too
+// little of what its cluster uses.
+func homesOf(clusters *cluster.Index) (homes []reading.Place) {
+	for _, c := range clusters.All() {
+		if c.Home != nil || c.History.Find(fact.IsLive) != nil {
+			homes = append(homes, reading.Place{Account: c.Core.Account, Region: c.Core.Region})
+		}
+	}
+	return homes
+}
+
 // places is a set of accounts and regions.
 type places map[reading.Place]bool
 
-// placesInSight lists where a cluster is described, and not merely named, or the account was searched for any.
-func placesInSight(clusters *cluster.Index, searched []reading.Place) places {
-	seen := places{}
-	for _, at := range searched {
-		seen[reading.Place{Account: at.Account, Region: at.Region}] = true
+func placesOf(list []reading.Place) places {
+	set := places{}
+	for _, at := range list {
+		set[reading.Place{Account: at.Account, Region: at.Region}] = true
 	}
-	for _, c := range clusters.All() {
-		if len(c.History.Changes) > 0 {
-			seen[reading.Place{Account: c.Core.Account, Region: c.Core.Region}] = true
-		}
-	}
-	return seen
+	return set
 }
 
 func (seen places) cover(at reading.Place) bool {

@@ -1,11 +1,11 @@
 package coverage
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
@@ -68,17 +68,14 @@ func isHarmless(resourceType, path string) bool {
 	return false
 }
 
-// discoveryTag fits the keys by which a controller finds its subnets, security groups and Auto Scaling groups.
-var discoveryTag = regexp.MustCompile(`^(kubernetes\.io|karpenter\.sh|k8s\.io)/`)
-
-// losesDiscoveryTag reports whether a change takes away such a tag, or its value, which is no harmless change of tags.
+// losesDiscoveryTag reports whether a change takes away a tag that controllers search by, or its value.
 func losesDiscoveryTag(s reading.Side) bool {
 	if s.Type == "aws_ec2_tag" {
-		return s.Existed() && discoveryTag.MatchString(s.Before.Get("key").Text())
+		return s.Existed() && uses.IsDiscoveryTag(s.Before.Get("key").Text())
 	}
 	before, after := s.Before.Get("tags"), s.After.Get("tags")
 	return s.Action == op.Update && slices.ContainsFunc(before.Keys(), func(key string) bool {
-		return discoveryTag.MatchString(key) && after.Get(key).Known() && before.Get(key).Text() != after.Get(key).Text()
+		return uses.IsDiscoveryTag(key) && after.Get(key).Known() && before.Get(key).Text() != after.Get(key).Text()
 	})
 }
 

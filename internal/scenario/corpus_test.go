@@ -198,6 +198,9 @@ func (s scenario) verify(t *testing.T, result *report.Report) {
 	if warnings := rulesOf(result.Findings, finding.Warning); s.Quiet && len(warnings) > 0 {
 		t.Errorf("needless warnings: %v", warnings)
 	}
+	if c := result.Coverage; s.Blocks && c.Changes > 0 && c.Unrelated == c.Changes && !slices.Contains(errs, "plan-failed") {
+		t.Errorf("a hazard, of whose changes all %d count as unrelated", c.Changes)
+	}
 	s.verifyWords(t, result)
 	printed := everyFormat(t, result)
 	for _, secret := range append(s.Secrets, "<undefined>") {

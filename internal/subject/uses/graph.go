@@ -18,29 +18,21 @@ type Graph struct {
 	// spellings lists, for a name alone, the objects that have it. Those that lack their place are listed apart.
 	spellings, placeless map[Object][]Object
 
-	// concerned covers both sides of the apply, and remaining only what is left after it.
-	concerned, remaining reach
-	lost                 map[*cluster.Joined][]eks.LostDependency
+	// concerned covers both sides of the apply, and remaining only what is left after it. meant leads on from whatever
+	// is plainly made for some cluster.
+	concerned, remaining, meant reach
+	lost                        map[*cluster.Joined][]eks.LostDependency
 }
 
 type location struct{ plan, address string }
 
 type node struct{ *fact.Change[Node] }
 
-// reach gives the way from a cluster to each node that one leads to. Of several clusters, the nearest is kept, so the
-// cost does not grow with the number that share a network.
-type reach map[*node]way
-
-type way struct {
-	cluster *cluster.Joined
-	// from is nil for what lives in the cluster.
-	from *node
-}
-
 // Join builds the graph of a run.
 func Join(run fact.Run, clusters *cluster.Index) *Graph {
 	g := newGraph(run)
 	g.concerned, g.remaining = g.reachFrom(clusters, eitherSide), g.reachFrom(clusters, afterSide)
+	g.meant = g.reachFromSigns()
 	g.findLost(run.Timelines())
 	return g
 }
@@ -113,83 +105,6 @@ func (g *Graph) find(index map[Object][]*node, o Object) []*node {
 		}
 	}
 	return found
-}
-
-// sides picks the sides of a node that a walk takes into account.
-type sides func(*node) []*Node
-
-func eitherSide(n *node) []*Node {
-	return slices.DeleteFunc(slices.Compact([]*Node{n.Before, n.After}), func(side *Node) bool { return side == nil })
-}
-
-func afterSide(n *node) []*Node {
-	if n.After == nil {
-		return nil
-	}
-	return []*Node{n.After}
-}
-
-func (n *node) linked(on sides, relations ...Relation) (objects []Object) {
-	for _, side := range on(n) {
-		for _, link := range side.Links {
-			if slices.Contains(relations, link.Relation) {
-				objects = append(objects, link.To)
-			}
-		}
-	}
-	return objects
-}
-
-// reachFrom walks outward from all the clusters at once.
-func (g *Graph) reachFrom(clusters *cluster.Index, on sides) reach {
-	found, isWalked := reach{}, map[Object]bool{}
-	var queue []*node
-	visit := func(n *node, by way) {
-		if _, isFound := found[n]; !isFound && by.cluster != nil && len(on(n)) > 0 {
-			found[n], queue = by, append(queue, n)
-		}
-	}
-	for _, n := range g.nodes {
-		for _, side := range on(n) {
-			if side.In != (fact.ClusterRef{}) {
-				visit(n, way{cluster: clusters.Find(side.In, n.Resource)})
-			}
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		n := queue[0]
-		objects := n.linked(on, Uses, Needs)
-		for _, side := range on(n) {
-			objects = append(objects, side.Is...)
-		}
-		for _, o := range objects {
-			if isWalked[o] {
-				continue
-			}
-			isWalked[o] = true
-			for _, next := range slices.Concat(g.find(g.being, o), g.find(g.parts, o)) {
-				if next.isOrJoins(o, on) {
-					visit(next, way{found[n].cluster, n})
-				}
-			}
-		}
-	}
-	return found
-}
-
-func (n *node) isOrJoins(o Object, on sides) bool {
-	is := func(side *Node) bool { return slices.ContainsFunc(side.Is, o.Fits) }
-	return slices.ContainsFunc(on(n), is) || slices.ContainsFunc(n.linked(on, PartOf), o.Fits)
-}
-
-// ClusterOf returns a cluster that a resource lives in or serves, before the apply or after it, or nil.
-func (g *Graph) ClusterOf(resource eks.Resource) *cluster.Joined {
-	for _, n := range g.byAddress[location{resource.Plan, resource.Address}] {
-		if c := g.concerned[n].cluster; c != nil {
-			return c
-		}
-	}
-	return nil
 }
 
 // History returns all that is said about an object, or nil.

@@ -2,6 +2,7 @@ package uses
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,4 +59,25 @@ func trustedIssuers(role reading.Side) []Object {
 		issuers = append(issuers, sourcesOf(role, Issuer, "assume_role_policy")...)
 	}
 	return issuers
+}
+
+// showsEKS goes by whom a role trusts, which of AWS's policies is attached, and the tags by which controllers search.
+func showsEKS(s reading.Side) bool {
+	switch s.Type {
+	case "aws_iam_role":
+		return eksPrincipal.MatchString(s.Peek("assume_role_policy").Outline())
+	case "aws_iam_role_policy_attachment":
+		return strings.Contains(s.Peek("policy_arn").Text(), ":policy/AmazonEKS")
+	case "aws_subnet", "aws_security_group":
+		return slices.ContainsFunc(s.Raw("tags").Keys(), IsDiscoveryTag)
+	}
+	return false
+}
+
+var eksPrincipal = regexp.MustCompile(`eks(-fargate-pods)?\.amazonaws\.com|oidc[.-]eks\.`)
+
+// IsDiscoveryTag reports whether controllers find their subnets, security groups or Auto Scaling groups by a tag's key.
+func IsDiscoveryTag(key string) bool {
+	domain, _, _ := strings.Cut(key, "/")
+	return domain == "kubernetes.io" || domain == "karpenter.sh" || domain == "k8s.io"
 }

@@ -25,7 +25,7 @@ func readNodes(rd *reading.Reader) {
 
 func readNode(s reading.Side) *Node {
 	known, isListed := table[s.Type]
-	node := &Node{In: clusterOf(s), Is: identityOf(s)}
+	node := &Node{In: clusterOf(s), Is: identityOf(s), ShowsEKS: showsEKS(s)}
 	if len(node.Is) > 0 {
 		node.Name = s.Reader.Text(s.Peek(known.identity[0]))
 	}

@@ -38,6 +38,8 @@ type Node struct {
 	In fact.ClusterRef
 	// IsDisabled is true for a key that is switched off.
 	IsDisabled bool
+	// ShowsEKS is true when it is plainly made for a cluster, as a role that EKS may assume is.
+	ShowsEKS bool
 }
 
 // Link is an attribute that names another object.

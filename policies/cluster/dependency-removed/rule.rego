@@ -60,16 +60,20 @@ is_at_risk(lost, user) if {
 	lost.kind == "instance profile"
 }
 
-finding(c, lost, users) := lib.on_cluster(c, lost, "", object.union(fix(lost), {
+finding(c, lost, users) := lib.on_cluster(c, lost, "", object.union(fix(lost, users[0]), {
 	"msg": $"{lost.address} {fate(lost)} while cluster {c.name} still uses it",
 	"chain": array.flatten([
 		lib.trace_steps(lost.plan, lost.trace),
-		lib.step(lost, "", $"{lost.kind} {lost.name} {fate(lost)}"),
+		lib.step(lost, cause(lost), $"{lost.kind} {lost.name} {fate(lost)}"),
 		[use(user) | some user in users],
 		[onward(next) | some next in users[0].through],
 		lib.step({"plan": "", "address": ""}, "", object.get(harm, lost.kind, "no new node can be launched")),
 	]),
 }))
+
+cause(lost) := "is_enabled" if lost.action == "update"
+
+else := object.get(lost, ["replace_paths", 0], "")
 
 fate(lost) := "is disabled" if lost.action == "update"
 
@@ -82,8 +86,14 @@ use(user) := lib.step(user, user.attribute, $"{name} still names it in {user.att
 
 onward(next) := lib.step(next, "", $"{next.address} uses that")
 
-fix(lost) := {"fix": "keep it enabled"} if {
+fix(lost, user) := {"fix": "keep it enabled"} if {
 	lost.action == "update"
+} else := {
+	"fix": "give it create_before_destroy, so that its users move first",
+	"edits": [lib.put(lost, "lifecycle.create_before_destroy", true)],
+} if {
+	not user.stays
+	"name" in lost.replace_paths # or else the new one would find the name taken
 } else := {"fix": $"add a new {lost.kind}, move what uses the old one, and remove that in a later apply"} if {
 	lost.action == "replace"
 } else := {
