@@ -65,6 +65,7 @@ func newRoot() *cobra.Command {
 		newAudit(),
 		newWhoCan(),
 		newWhy(),
+		newCan(),
 		newMigrate(),
 		newRules(),
 		newExplain(),

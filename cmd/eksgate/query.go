@@ -62,6 +62,36 @@ It exits with 0 if it has an answer, and with 2 if it has none.`,
 	return command
 }
 
+func newCan() *cobra.Command {
+	flags := queryFlags{style: report.AnswerStyle{Chains: true}}
+	var resource string
+	command := &cobra.Command{
+		Use:   "can NAMESPACE/SERVICE-ACCOUNT|ROLE ACTION [FILE...]",
+		Short: "Say whether a service account or an IAM role may call AWS, before and after the apply",
+		Long: `Say whether a service account or an IAM role may call AWS, before and after the apply.
+
+It answers yes, no or unknown, and prints the chain that leads to the deciding statement.
+ROLE is an ARN or a name. Without --resource, the question is whether the action is allowed on anything.
+With --state or --live, no FILE is needed.
+
+It exits with 0 if it has an answer, and with 2 if it has none.`,
+		Example: `  eksgate can payments/api s3:PutObject --resource arn:aws:s3:::orders/1.csv --source . plan.json
+  eksgate can role/prod-node ecr:BatchGetImage --live --cluster prod`,
+		Args: flags.needs(2, "a service account or a role, and an action"),
+		RunE: func(command *cobra.Command, args []string) error {
+			call, err := query.ParseCall(args[0], args[1], resource)
+			if err != nil {
+				return err
+			}
+			result, problems := gate.Can(command.Context(), withInputs(command, flags.options, args[2:]), call)
+			return flags.finish(command, result, problems)
+		},
+	}
+	flags.add(command)
+	command.Flags().StringVar(&resource, "resource", "", "ask about the resource with this `ARN`")
+	return command
+}
+
 // queryFlags are shared by the commands that answer a question.
 type queryFlags struct {
 	options gate.Options

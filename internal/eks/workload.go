@@ -68,6 +68,12 @@ type Identity struct {
 	AgentInDoubt bool `json:"agent_in_doubt"`
 	// AgentOnlyInAutoMode is true when the doubt is where the pods run: only the nodes of Auto Mode have the agent.
 	AgentOnlyInAutoMode bool `json:"agent_only_in_auto_mode"`
+	// Through is the role of an association that goes on to a target role, and otherwise empty.
+	Through string `json:"through"`
+	// Tagged is true when its session carries the tags of Pod Identity, which pass on to any role that it assumes.
+	Tagged bool `json:"tagged"`
+	// SessionPolicy is the text of the policy that limits an association's sessions, or empty.
+	SessionPolicy string `json:"-"`
 }
 
 // ChainState is works, broken, unknown, or absent for a service account that names no role.

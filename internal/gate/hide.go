@@ -101,6 +101,7 @@ func (v views) hideIn(result *query.Result) *query.Result {
 		for _, name := range []*string{&reply.Cluster, &reply.ClusterARN, &reply.Principal} {
 			*name = v.aliases.Name(*name)
 		}
+		reply.Workload = v.aliases.Text(reply.Workload)
 		for j, link := range reply.Chain {
 			reply.Chain[j].Text, reply.Chain[j].Fix = v.aliases.Text(link.Text), v.aliases.Text(link.Fix)
 		}

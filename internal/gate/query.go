@@ -9,8 +9,10 @@ import (
 
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/finding/locate"
 	"github.com/eksgate/eksgate/internal/query"
+	"github.com/eksgate/eksgate/internal/subject/iam"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
@@ -26,14 +28,33 @@ var (
 func WhoCan(ctx context.Context, options Options, question query.Question) (*query.Result, []string) {
 	return ask(ctx, options, principalParts, func(_ *run, facts views, of query.Subject) (*query.Result, error) {
 		of.Model = facts.real
-		return facts.hideIn(query.WhoCan(of, question)), nil
+		return facts.hideIn(query.WhoCan(of, question)), of.HasCluster()
 	})
 }
 
 // Why explains what a principal or a service account gets.
 func Why(ctx context.Context, options Options, name string) (*query.Result, []string) {
 	return ask(ctx, options, partsBehind(name), func(r *run, facts views, of query.Subject) (*query.Result, error) {
+		if err := of.HasCluster(); err != nil {
+			return nil, err
+		}
 		return query.Why(of, name, r.evaluateBuiltin(ctx, facts))
+	})
+}
+
+// Can says whether a service account or a role may call AWS.
+func Can(ctx context.Context, options Options, call query.Call) (*query.Result, []string) {
+	parts := workloadParts
+	if iamarn.IsRole(call.Who) {
+		parts = []eks.LivePart{eks.LiveIAM}
+	}
+	return ask(ctx, options, parts, func(r *run, facts views, of query.Subject) (*query.Result, error) {
+		of.Model = facts.real
+		result, err := query.Can(of, iam.NewDirectory(fact.NewRun(r.inventories)), call, r.secrets.Text)
+		if err != nil {
+			return nil, errors.New(facts.aliases.Text(err.Error()))
+		}
+		return facts.hideIn(result), nil
 	})
 }
 
@@ -93,10 +114,6 @@ func isAnswerable(subject query.Subject) error {
 			return fmt.Errorf("%s is of a run that failed, so it does not show everything. eksgate check explains "+
 				"the failure", plan.Path)
 		}
-	}
-	if !slices.ContainsFunc(subject.Clusters, subject.Picks) {
-		return errors.New("no such EKS cluster is in sight. Give a plan or --state that has it, check --cluster, " +
-			"or add --live")
 	}
 	return nil
 }

@@ -1,7 +1,9 @@
-// Package query answers questions about the model: who can do something, and why someone gets what they get.
+// Package query answers questions about the model: who can do something, why someone gets what they get, and
+// what a role may do.
 package query
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/eks"
@@ -16,6 +18,8 @@ type Result struct {
 	Notes    []string `json:"notes"`
 	// HasPlans is false when only the account was read, and so both sides are the same.
 	HasPlans bool `json:"-"`
+	// Call is what each answer says that its subject can do, if the question is about a call to AWS.
+	Call string `json:"-"`
 }
 
 // Reply is about one principal or service account on one cluster.
@@ -47,6 +51,15 @@ type Subject struct {
 	Live bool
 	// Picks reports whether the question is about a cluster.
 	Picks func(eks.Cluster) bool
+}
+
+// HasCluster fails unless the question is about some cluster.
+func (s Subject) HasCluster() error {
+	if !slices.ContainsFunc(s.Clusters, s.Picks) {
+		return errors.New("no such EKS cluster is in sight. Give a plan or --state that has it, check --cluster, " +
+			"or add --live")
+	}
+	return nil
 }
 
 func (s Subject) clusters() []eks.Cluster {

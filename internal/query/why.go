@@ -41,6 +41,11 @@ func Why(s Subject, name string, findings []finding.Finding) (*Result, error) {
 		result.Notes = []string{s.meaningOfNo()}
 		return result, nil
 	}
+	return nil, s.notInSight("no grant, and no service account with a role,", name, names)
+}
+
+// notInSight is the error for a name that is none of those in sight.
+func (s Subject) notInSight(what, name string, names []string) error {
 	hint := ""
 	if len(names) > 0 {
 		hint = " The nearest name is " + suggest.Nearest(iamarn.Short(name), names) + "."
@@ -48,6 +53,5 @@ func Why(s Subject, name string, findings []finding.Finding) (*Result, error) {
 	if !s.Live {
 		hint += " Add --live to read what no plan holds."
 	}
-	return nil, fmt.Errorf("no grant, and no service account with a role, is in sight for %s.%s", name,
-		strings.TrimSuffix(hint, "."))
+	return fmt.Errorf("%s is in sight for %s.%s", what, name, strings.TrimSuffix(hint, "."))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"reflect"
 	"regexp"
 	"slices"
@@ -58,6 +59,9 @@ func (r *Redactor) Aliases(facts *eks.Model) *Aliases {
 		default:
 			// The part of a value that EKS checks is kept.
 			a.whole[text] = reserved.Prefix(text) + urlScheme.FindString(text) + alias
+			if strings.Contains(text, ":policy/") {
+				a.whole[path.Base(text)] = alias
+			}
 		}
 		for _, kind := range []string{"group ", "user "} { // as a right's via has them
 			a.whole[kind+text] = kind + a.whole[text]

@@ -18,7 +18,7 @@ type AnswerStyle struct {
 	Chains bool
 }
 
-// WriteAnswers writes the result of who-can or why.
+// WriteAnswers writes the result of who-can, why or can.
 func WriteAnswers(w io.Writer, result *query.Result, style AnswerStyle) error {
 	if style.Format == "json" {
 		return WriteJSON(w, result)
@@ -93,14 +93,23 @@ func (a *answerWriter) table() {
 	a.WriteString("\n")
 }
 
+// claim is what an answer says yes or no to.
+func (a *answerWriter) claim(answer query.Reply) string {
+	cluster := "cluster " + a.label(answer.Cluster, answer.ClusterARN)
+	switch {
+	case a.Call != "" && answer.Workload != "":
+		return "on " + cluster + " can " + a.sentence(a.Call)
+	case a.Call != "":
+		return "can " + a.sentence(a.Call)
+	case answer.Workload != "":
+		return "gets a role on " + cluster
+	}
+	return "has rights on " + cluster
+}
+
 func (a *answerWriter) chain(answer query.Reply) {
 	verdict := strings.Join(a.sides(answer.Before+" before the apply", answer.After+" after it", answer.After), ", ")
-	question := "has rights on"
-	if answer.Workload != "" {
-		question = "gets a role on"
-	}
-	fmt.Fprintf(a, "%s %s cluster %s: %s\n\n", a.subject(answer), question, a.label(answer.Cluster, answer.ClusterARN),
-		a.strong(verdict))
+	fmt.Fprintf(a, "%s %s: %s\n\n", a.subject(answer), a.claim(answer), a.strong(verdict))
 	for _, l := range answer.Chain {
 		text := map[string]string{"before": "before: ", "after": "after: "}[l.Side] + a.sentence(l.Text)
 		if l.Broken {

@@ -9,6 +9,7 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/subject/iam/managed"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
@@ -30,16 +31,7 @@ const (
 const exclusiveListType = "aws_iam_role_policy_attachments_exclusive"
 
 // AttachedPolicy returns the policy_arn of a resource, or UnknownPolicy.
-func AttachedPolicy(s reading.Side) string {
-	policy := s.Value("policy_arn")
-	switch {
-	case policy.Known():
-		return s.Reader.Text(policy)
-	case s.Existed() && s.ReadLate("policy_arn"):
-		return s.Reader.Before(s.Resource).Text("policy_arn")
-	}
-	return UnknownPolicy
-}
+func AttachedPolicy(s reading.Side) string { return policyARNAt(s, "policy_arn") }
 
 // readAttachmentLists reads resources that each hold several attachments.
 func readAttachmentLists(rd *reading.Reader, resourceType string, list func(reading.Side) []Attachment) {
@@ -71,17 +63,8 @@ func readAttachmentLists(rd *reading.Reader, resourceType string, list func(read
 // Policies returns a role's managed policies. A role that is recreated starts with none.
 func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 	role := d.Principals[arn]
-	attachments := d.attachments[iamarn.Identity(arn)]
-	if open := iamarn.Parse(arn); open.Account != iamarn.AnyAccount {
-		// A state of attachments alone names no account. One that makes its own role of that name means that one.
-		open.Account = iamarn.AnyAccount
-		if d.Spellings[iamarn.Identity(open.String())] == nil {
-			attachments = slices.Concat(attachments, d.attachments[iamarn.Identity(open.String())])
-		}
-	}
-	all := fact.HistoriesOf(attachments, func(a *Attachment) string { return a.Policy })
-	former := d.Principals[cmp.Or(d.RecreatedFrom(arn), arn)]
-	before, after := fact.ValueOr(former.Before()), fact.ValueOr(role.After())
+	all := fact.HistoriesOf(ofRole(d, d.attachments, arn), func(a *Attachment) string { return a.Policy })
+	before, after := d.ownPolicies(arn)
 	for _, policy := range slices.Concat(before.Policies, after.Policies) {
 		if all[policy] == nil {
 			all.File(policy,
@@ -102,7 +85,7 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 		}
 		policies = append(policies, eks.IAMPolicy{
 			ARN: policy, Name: policy[strings.LastIndexByte(policy, '/')+1:],
-			AWSManaged: strings.Contains(policy, ":iam::aws:policy/"),
+			AWSManaged: managed.IsAWS(policy),
 			Unknown:    policy == UnknownPolicy, Holding: h.Holding(),
 			Presence: eks.Presence{
 				Before: h.Before() != nil || h.Holder().Vanished, After: stays && d.Exists(arn).After,
@@ -110,6 +93,34 @@ func (d *Directory) Policies(arn string) []eks.IAMPolicy {
 		})
 	}
 	return policies
+}
+
+// ofRole returns the changes that are filed under a role's identity.
+func ofRole[T any](d *Directory, byRole map[string][]T, arn string) []T {
+	changes := byRole[iamarn.Identity(arn)]
+	if open := iamarn.Parse(arn); open.Account != iamarn.AnyAccount {
+		// A state of attachments alone names no account. One that makes its own role of that name means that one.
+		open.Account = iamarn.AnyAccount
+		if d.Spellings[iamarn.Identity(open.String())] == nil {
+			changes = slices.Concat(changes, byRole[iamarn.Identity(open.String())])
+		}
+	}
+	return changes
+}
+
+// ownPolicies returns a role on each side, as the origin that lists its policies has it.
+func (d *Directory) ownPolicies(arn string) (before, after Principal) {
+	role, former := d.Principals[arn], d.Principals[cmp.Or(d.RecreatedFrom(arn), arn)]
+	before = fact.ValueOr(former.Before())
+	if listing := former.Find(func(c fact.Change[Principal]) bool {
+		return c.Before != nil && c.Before.ListsPolicies
+	}); listing != nil {
+		before = *listing.Before
+	}
+	if role.Addition() == nil && !role.IsChanged() {
+		return before, before
+	}
+	return before, fact.ValueOr(role.After())
 }
 
 // detachUnlisted lets a new exclusive list take away each policy that it does not name.

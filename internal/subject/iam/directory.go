@@ -7,6 +7,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/iam/authz"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 )
 
@@ -33,7 +34,13 @@ type Directory struct {
 
 	callers     map[*fact.Inventory][]Caller
 	attachments map[string][]fact.Change[Attachment] // by the role's identity
-	inline      map[string][]fact.Change[inlinePolicy]
+	inline      map[string][]fact.Change[InlinePolicy]
+	inlineLists map[string][]fact.Change[inlineList]
+	policies    fact.Histories[policyKey, ManagedPolicy]
+	keys        keyring
+	run         fact.Run
+	// parsed holds each document that was asked about, by its text.
+	parsed map[string]authz.Policy
 	// renews is true when any principal is recreated.
 	renews bool
 }
@@ -52,7 +59,12 @@ func NewDirectory(run fact.Run) *Directory {
 		Spellings: map[string][]string{},
 		Trusting:  map[Issuer][]string{}, callers: map[*fact.Inventory][]Caller{},
 		attachments: map[string][]fact.Change[Attachment]{},
-		inline:      map[string][]fact.Change[inlinePolicy]{},
+		inline:      map[string][]fact.Change[InlinePolicy]{},
+		inlineLists: map[string][]fact.Change[inlineList]{},
+		policies: fact.HistoriesOf(fact.Everywhere[ManagedPolicy](run), func(p *ManagedPolicy) policyKey {
+			return keyOfPolicy(p.ARN)
+		}),
+		keys: newKeyring(run), run: run, parsed: map[string]authz.Policy{},
 	}
 	for _, inv := range run {
 		if inv.Origin == eks.FromLive {
@@ -67,8 +79,12 @@ func NewDirectory(run fact.Run) *Directory {
 			fact.Split(change, func(a *Attachment) string { return iamarn.Identity(a.Role) },
 				fact.AppendTo(d.attachments))
 		}
-		for _, change := range fact.Objects[inlinePolicy](inv) {
-			fact.Split(change, func(p *inlinePolicy) string { return iamarn.Identity(p.Role) }, fact.AppendTo(d.inline))
+		for _, change := range fact.Objects[InlinePolicy](inv) {
+			fact.Split(change, func(p *InlinePolicy) string { return iamarn.Identity(p.Role) }, fact.AppendTo(d.inline))
+		}
+		for _, change := range fact.Objects[inlineList](inv) {
+			fact.Split(change, func(l *inlineList) string { return iamarn.Identity(l.Role) },
+				fact.AppendTo(d.inlineLists))
 		}
 	}
 	for arn := range d.Principals {

@@ -25,7 +25,7 @@ func policyAt(s reading.Side, attribute string) val.Value {
 		return policy
 	}
 	answer := s.Argument(attribute)
-	link := s.Trace(reading.Wanted{Types: []string{"aws_iam_policy_document"}, InSight: true}, attribute)
+	link := s.Trace(reading.Wanted{Types: []string{documentType}, InSight: true}, attribute)
 	isSoleOrigin := link.Resource != nil && !answer.Opaque() && answer.Origins[0].Resource == link.Resource
 	if !isSoleOrigin {
 		return policy

@@ -1,4 +1,5 @@
-// Package iam knows the roles and users of an account, the policies on them, and who runs Terraform.
+// Package iam knows the roles and users of an account, the policies on them and on its keys, and who runs
+// Terraform.
 package iam
 
 import (
@@ -14,12 +15,17 @@ var Reading = reading.Subject{
 
 		"aws_iam_roles": "", "aws_iam_role_policy": "", "aws_iam_policy_document": "", "aws_iam_policy_attachment": "",
 		exclusiveListType: "", "aws_iam_session_context": "", "aws_caller_identity": "",
+		policyType: "", inlineListType: "",
+		keyType: "", "aws_kms_key_policy": "", aliasType: "", "aws_kms_grant": "",
 	},
-	NamedAtApply: []string{"aws_iam_role", "aws_iam_user", "aws_iam_instance_profile"},
+	NamedAtApply: []string{"aws_iam_role", "aws_iam_user", "aws_iam_instance_profile", policyType},
 	Predictions:  predictions,
 	ReadBacks:    readBacks,
 	Read: func(rd *reading.Reader) {
 		readCallers(rd)
 		readIAM(rd)
+		readPolicies(rd)
+		readWritten(rd)
+		readKeys(rd)
 	},
 }

@@ -16,6 +16,8 @@ var predictions = map[string]reading.Prediction{
 	"aws_iam_instance_profile.name":       reading.PredictText(reading.Side.MadeUpName),
 	"aws_iam_role.arn":                    predictARN(iamarn.Role),
 	"aws_iam_user.arn":                    predictARN(iamarn.User),
+	"aws_iam_policy.arn":                  reading.PredictText(predictPolicyARN),
+	"aws_iam_policy.id":                   reading.PredictText(predictPolicyARN),
 	"aws_iam_openid_connect_provider.arn": reading.PredictText(issuerARN),
 	"aws_iam_openid_connect_provider.id":  reading.PredictText(issuerARN),
 

@@ -2,13 +2,11 @@ package iam
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
-	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/tf/op"
@@ -33,15 +31,18 @@ type Principal struct {
 	Policies []string
 	// SetsPolicies is true when the plan gives the role exactly those.
 	SetsPolicies bool
+	// Inline lists its inline policies in the same way. ListsPolicies is true when it has no others of either kind,
+	// but for those that the run's other resources give it.
+	Inline        []InlinePolicy
+	ListsPolicies bool
+	// Boundary is the ARN of its permissions boundary, UnknownPolicy, or empty.
+	Boundary string
 	// Missing is true when a live read found no such principal.
 	Missing bool
 }
 
 func readIAM(rd *reading.Reader) {
-	known := slices.DeleteFunc(rd.All("aws_iam_role", "aws_iam_user"), func(r *planparse.Resource) bool {
-		return r.Action == op.Read
-	})
-	reading.Record(rd, known, readPrincipal)
+	reading.Record(rd, withoutPostponed(rd.All("aws_iam_role", "aws_iam_user")), readPrincipal)
 	for _, lookup := range rd.All("aws_iam_roles") {
 		for _, arn := range rd.Before(lookup).Texts("arns") {
 			found := &Principal{ARN: arn, FixedName: true}
@@ -53,23 +54,19 @@ func readIAM(rd *reading.Reader) {
 	reading.Record(rd, rd.Managed("aws_iam_role_policy_attachment"), func(s reading.Side) *Attachment {
 		return &Attachment{Role: RoleNamed(s, "role"), Policy: AttachedPolicy(s)}
 	})
-	reading.Record(rd, rd.Managed("aws_iam_role_policy"), func(s reading.Side) *inlinePolicy {
-		return &inlinePolicy{Role: RoleNamed(s, "role"), Name: s.Text("name")}
-	})
 	readAttachmentLists(rd, "aws_iam_policy_attachment", func(s reading.Side) (attachments []Attachment) {
 		for _, role := range s.Value("roles").Leaves() {
 			attachments = append(attachments, Attachment{
 				s.Reader.Built(principalARN(s, iamarn.Role, "", role.Text()), role), AttachedPolicy(s),
 			})
 		}
+		if !s.Value("roles").Known() {
+			attachments = append(attachments, Attachment{Policy: AttachedPolicy(s)})
+		}
 		return attachments
 	})
 	readAttachmentLists(rd, exclusiveListType, func(s reading.Side) (attachments []Attachment) {
-		policies := s.Texts("policy_arns")
-		if !s.Value("policy_arns").Known() {
-			policies = append(policies, UnknownPolicy)
-		}
-		for _, policy := range policies {
+		for _, policy := range policyARNsAt(s, "policy_arns") {
 			attachments = append(attachments, Attachment{RoleNamed(s, "role_name"), policy})
 		}
 		return attachments
@@ -87,9 +84,7 @@ func readPrincipal(s reading.Side) *Principal {
 	p.NameUnknown, p.StandIn = !s.Raw("name").Known(), s.HasStandInName()
 	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
 	p.SetTrust(policyAt(s, "assume_role_policy"))
-	if policies := s.Raw("managed_policy_arns"); policies.Known() {
-		p.Policies, p.SetsPolicies = s.Reader.Texts(policies), s.IsAfter && policies.Set()
-	}
+	p.readOwnPolicies(s)
 	return p
 }
 
@@ -101,7 +96,7 @@ func (p *Principal) SetTrust(policy val.Value) {
 	}
 }
 
-// OwnARN returns the ARN of a role or user.
+// OwnARN returns the ARN of a role, a user or a policy.
 func OwnARN(s reading.Side) string {
 	arn := s.Value("arn")
 	arn.Sensitive = s.Raw("arn").Secret() || s.Raw("name").Secret() || s.Raw("path").Secret()

@@ -13,9 +13,6 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-// inlinePolicy is a policy that lives in a role, and goes with it.
-type inlinePolicy struct{ Role, Name string }
-
 // RecreatedFrom returns the ARN of the principal that a new one takes its name from, or "". IAM knows a principal by
 // its name, so the two ARNs may differ in path or letter case.
 func (d *Directory) RecreatedFrom(arn string) string {

@@ -19,6 +19,8 @@ type Association struct {
 	// Role may be "unknown". Target is the role that it goes on to assume, if any.
 	Role, Target string
 	NoTags       bool
+	// Policy limits its sessions. It has holes for what is unknown.
+	Policy string
 	// OfAddon is true for one that an add-on owns.
 	OfAddon bool
 }
@@ -29,7 +31,7 @@ func readAssociations(rd *reading.Reader) {
 	reading.Record(rd, rd.Managed(associationType), func(s reading.Side) *Association {
 		return &Association{
 			ClusterRef: cluster.RefAt(s, "cluster_name"), Subject: subjectOf(s), NoTags: s.Flag("disable_session_tags"),
-			Role: roleAt(s, "role_arn"), Target: roleAt(s, "target_role_arn"),
+			Role: roleAt(s, "role_arn"), Target: roleAt(s, "target_role_arn"), Policy: s.Value("policy").Outline(),
 		}
 	})
 	cluster.RecordClashes(rd, associationType, "Pod Identity association", "", func(s reading.Side) string {

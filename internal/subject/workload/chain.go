@@ -165,6 +165,10 @@ func (s stage) checkProvider(c *chain, issuer iam.Issuer, audience string) {
 
 func (s stage) byAssociation(a Association) eks.Identity {
 	c := newChain(eks.PodIdentity, cmp.Or(a.Target, a.Role))
+	c.Tagged, c.SessionPolicy = !a.NoTags, a.Policy
+	if a.Target != "" && a.Role != unknown {
+		c.Through = a.Role
+	}
 	if profile, found := s.fargateProfileOf(a.Subject); found {
 		c.breakAt(eks.FargateLink, profile, wording.OnFargate)
 	}

@@ -95,3 +95,9 @@ func Short(text string) string {
 
 // IsRole reports whether a text is the ARN of a role.
 func IsRole(text string) bool { return Parse(text).Kind == Role }
+
+// Root returns the ARN that stands for the principal's whole account.
+func (a ARN) Root() string {
+	a.Kind = Root
+	return a.String()
+}

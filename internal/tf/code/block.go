@@ -116,6 +116,20 @@ func (s Site) narrowed() Site {
 	return s
 }
 
+// inDocument goes on where narrowed stops: into what jsonencode is given, and to an item of a list that is written out.
+func (s Site) inDocument() Site {
+	if call, ok := s.Expr.(*hclsyntax.FunctionCallExpr); ok && call.Name == "jsonencode" && len(call.Args) == 1 {
+		s.Expr = call.Args[0]
+		s = s.narrowed()
+		if list, ok := s.Expr.(*hclsyntax.TupleConsExpr); ok && len(s.Rest) == 1 {
+			if i, err := strconv.Atoi(s.Rest[0]); err == nil && i >= 0 && i < len(list.Exprs) {
+				s.at = list.Exprs[i].Range()
+			}
+		}
+	}
+	return s
+}
+
 func item(object hcl.Expression, name string) (hcl.KeyValuePair, bool) {
 	pairs, _ := hcl.ExprMap(object)
 	for _, pair := range pairs {

@@ -81,7 +81,7 @@ func (t *Tree) locateIn(m *Module, spot Spot, repetition *Place) (Place, bool) {
 	if slices.Equal(spot.Path, []string{"for_each"}) && repetition != nil {
 		return *repetition, true
 	}
-	at := b.Find(spot.Path).at
+	at := b.Find(spot.Path).inDocument().at
 	if isGenerated := t.Cache != "" && filepath.Dir(at.Filename) == t.Cache; isGenerated {
 		return t.locateInUnit(spot)
 	}

@@ -1,7 +1,6 @@
 package authz
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,40 +14,43 @@ type Condition struct {
 	Values        []val.Value
 }
 
-func conditionsHold(block val.Value, request Request) (all fact.Answer, failed Condition) {
-	if block.Unknown == true {
-		return fact.Maybe, failed
-	}
+func (s *Statement) conditionsHold(request Request) (all fact.Answer, failed Condition) {
 	all = fact.Yes
-	for _, operator := range block.Keys() {
-		if block.Get(operator).Unknown == true {
-			all = min(all, fact.Maybe)
-		}
-		for _, key := range block.Get(operator).Keys() {
-			condition := Condition{operator, key, listed(block.Get(operator, key))}
-			all = min(all, condition.holds(request))
-			if all == fact.No {
-				return fact.No, condition
-			}
+	if s.moreConditions {
+		all = fact.Maybe
+	}
+	for _, condition := range s.Conditions {
+		all = min(all, test{condition, request, s.hasVariables}.holds())
+		if all == fact.No {
+			return fact.No, condition
 		}
 	}
 	return all, failed
 }
 
+// test is a condition as it is put to a request.
+type test struct {
+	Condition
+	request      Request
+	hasVariables bool
+}
+
 // holds tries each key of the request that the condition's may be. One with a hole may also be none of them.
-func (c Condition) holds(request Request) fact.Answer {
-	var answers []fact.Answer
-	key := strings.ToLower(c.Key)
-	for _, value := range c.valuesIn(request) {
-		answers = append(answers, c.holdsFor(value, true))
+func (t test) holds() fact.Answer {
+	for key, values := range t.request.Sets {
+		if strings.EqualFold(key, t.Key) {
+			return t.holdsFor(values)
+		}
 	}
-	switch isGlobal := strings.HasPrefix(key, "aws:") || strings.HasPrefix(key, "sts:"); {
-	case strings.Contains(key, val.Hole):
-		answers = append(answers, c.holdsFor("", false))
-	case len(answers) == 0 && isGlobal && !request.lacks(key):
-		return fact.Maybe // AWS adds many such keys to a request, and no plan shows their values
-	case len(answers) == 0:
-		return c.holdsFor("", false)
+	var answers []fact.Answer
+	for _, value := range t.valuesIn(t.request) {
+		answers = append(answers, t.holdsFor([]string{value}))
+	}
+	switch {
+	case len(answers) == 0 && !hasHole(t.Key) && t.request.mayHave(t.Key), hasHole(t.Key) && t.request.IsOpen:
+		return fact.Maybe
+	case len(answers) == 0 || hasHole(t.Key):
+		answers = append(answers, t.holdsFor(nil))
 	}
 	if slices.Min(answers) != slices.Max(answers) {
 		return fact.Maybe
@@ -58,74 +60,88 @@ func (c Condition) holds(request Request) fact.Answer {
 
 func (c Condition) valuesIn(request Request) (values []string) {
 	for name, value := range request.Context {
-		if strings.EqualFold(name, c.Key) || mayBe(strings.ToLower(c.Key), strings.ToLower(name)) {
+		if strings.EqualFold(name, c.Key) ||
+			hasHole(c.Key) && covers(widened(strings.ToLower(c.Key)), strings.ToLower(name)) {
 			values = append(values, value)
 		}
 	}
 	return values
 }
 
-func mayBe(sketch, text string) bool {
-	return strings.Contains(sketch, val.Hole) && like(strings.ReplaceAll(sketch, val.Hole, "*"), text)
+func asWritten(text string) string { return text }
+
+func foldedLiteral(text string) string { return literal(strings.ToLower(text)) }
+
+// comparisons has the operators for which a request can have a known value. Each says how it reads the policy's text
+// and the request's, as patterns.
+var comparisons = map[string]struct{ wanted, found func(string) string }{
+	"StringEquals":           {literal, literal},
+	"StringEqualsIgnoreCase": {foldedLiteral, foldedLiteral},
+	"Bool":                   {foldedLiteral, foldedLiteral},
+	"StringLike":             {asWritten, literal},
+	"ArnEquals":              {asWritten, literal},
+	"ArnLike":                {asWritten, literal},
 }
 
-var comparisons = map[string]func(wanted, value string) bool{
-	"StringEquals":           func(wanted, value string) bool { return wanted == value },
-	"StringEqualsIgnoreCase": strings.EqualFold,
-	"StringLike":             like,
-	"ArnEquals":              like,
-	"ArnLike":                like,
-}
-
-func (c Condition) holdsFor(value string, present bool) fact.Answer {
-	set, operator, hasSet := strings.Cut(c.Operator, ":")
+// holdsFor takes the values that the request has for the key: none, one, or a set.
+func (t test) holdsFor(values []string) fact.Answer {
+	set, operator, hasSet := strings.Cut(t.Operator, ":")
 	if !hasSet {
-		set, operator = "", c.Operator
+		set, operator = "", t.Operator
 	}
 	operator, ifExists := strings.CutSuffix(operator, "IfExists")
 	if operator == "Null" {
-		return anyOf(c.Values, func(wanted string) fact.Answer { return fact.AnswerOf((wanted == "true") != present) })
+		return anyOf(t.Values, func(wanted string) fact.Answer {
+			return fact.AnswerOf(strings.EqualFold(wanted, "true") == (len(values) == 0))
+		})
 	}
-	negated, compare := strings.Contains(operator, "Not"), comparisons[strings.Replace(operator, "Not", "", 1)]
-	switch {
-	case compare == nil || !slices.Contains([]string{"", "ForAnyValue", "ForAllValues"}, set):
-		return fact.Maybe
-	case !present:
-		return fact.AnswerOf(ifExists || map[string]bool{"": negated, "ForAllValues": true}[set])
-	case strings.Contains(value, val.Hole):
+	negated := strings.Contains(operator, "Not")
+	read, isKnown := comparisons[strings.Replace(operator, "Not", "", 1)]
+	if !isKnown || !slices.Contains([]string{"", "ForAnyValue", "ForAllValues"}, set) {
 		return fact.Maybe
 	}
-	fits := anyOf(c.Values, func(wanted string) fact.Answer {
-		if strings.Contains(wanted, "${") { // a policy variable
-			return fact.Maybe
+	needsAll := set == "ForAllValues" || set == "" && negated
+	if len(values) == 0 {
+		return fact.AnswerOf(ifExists || needsAll)
+	}
+	answers := make([]fact.Answer, len(values))
+	for i, value := range values {
+		answers[i] = anyOf(t.Values, func(wanted string) fact.Answer {
+			if hasHole(value) {
+				return fact.Maybe
+			}
+			if t.hasVariables {
+				wanted = t.request.filled(wanted, literal)
+			}
+			return fitsAll(read.wanted(wanted), read.found(value))
+		})
+		if negated {
+			answers[i] = answers[i].Not()
 		}
-		return fact.AnswerOf(compare(wanted, value))
+	}
+	if needsAll {
+		return slices.Min(answers)
+	}
+	return slices.Max(answers)
+}
+
+// implies reports whether a request that meets some conditions is sure to meet the others.
+func implies(met, others []Condition) bool {
+	return !slices.ContainsFunc(others, func(other Condition) bool {
+		return !slices.ContainsFunc(met, func(c Condition) bool {
+			fewer, more := c.Values, other.Values
+			if strings.Contains(c.Operator, "Not") {
+				fewer, more = more, fewer
+			}
+			return c.Operator == other.Operator && strings.EqualFold(c.Key, other.Key) && isSubset(fewer, more)
+		})
 	})
-	if negated {
-		return fits.Not()
-	}
-	return fits
 }
 
-// like matches IAM's wildcards: * for any run of characters, and ? for one.
-func like(pattern, text string) bool {
-	p, t, star, resume := 0, 0, -1, 0
-	for t < len(text) {
-		switch {
-		case p < len(pattern) && pattern[p] == '*':
-			star, resume = p, t
-			p++
-		case p < len(pattern) && slices.Contains([]byte{'?', text[t]}, pattern[p]):
-			p, t = p+1, t+1
-		case star >= 0:
-			resume++
-			p, t = star+1, resume
-		default:
-			return false
-		}
+func isSubset(fewer, more []val.Value) bool {
+	among := map[string]bool{}
+	for _, value := range more {
+		among[textOf(value)] = true
 	}
-	return strings.Trim(pattern[p:], "*") == ""
+	return !slices.ContainsFunc(fewer, func(value val.Value) bool { return !among[textOf(value)] })
 }
-
-// textOf spells a value as IAM does, which takes true and 1 for their texts.
-func textOf(value val.Value) string { return fmt.Sprint(value.Data) }
