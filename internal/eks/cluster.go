@@ -22,6 +22,8 @@ type Survey struct {
 	Addons bool `json:"addons"`
 	// RBAC is true when every role, binding and namespace was read.
 	RBAC bool `json:"rbac"`
+	// ServiceAccounts is true when every service account was read.
+	ServiceAccounts bool `json:"service_accounts"`
 	// Insights is read only when a plan changes the version.
 	Insights []Insight `json:"insights"`
 }

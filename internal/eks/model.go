@@ -76,6 +76,8 @@ type Model struct {
 	// Workloads has a row for each service account that names a role, changed or not.
 	Workloads []WorkloadRow `json:"workloads"`
 	Clusters  []Cluster     `json:"clusters"`
+	// UnplacedWorkloads lists those that belong to none of the clusters.
+	UnplacedWorkloads []UnplacedWorkload `json:"unplaced_workloads"`
 	// Providers lists the kubernetes, helm and kubectl providers.
 	Providers []Provider `json:"providers"`
 	// Unknowns lists what decides access and could not be found out.

@@ -14,6 +14,8 @@ type WorkloadRow struct {
 	AfterVia  Via    `json:"after_via"`
 	// Obstacle says in a few words why it gets none after the apply, or is empty.
 	Obstacle string `json:"obstacle"`
+	// Presumed is true when only the role's trust policy names the service account. Its names may then hold "*".
+	Presumed bool `json:"presumed"`
 }
 
 // Via is how a pod gets its role.
@@ -32,6 +34,9 @@ type Workload struct {
 	ServiceAccount string `json:"service_account"`
 	// NameUnknown is true when a chart decides the service account's name.
 	NameUnknown bool `json:"name_unknown"`
+	// Presumed is true when only its role's trust policy names it. Its names may then hold "*", and Account is the role.
+	Presumed    bool        `json:"presumed"`
+	Presumption Presumption `json:"presumption"`
 	// Account is what makes the service account, or annotates it. Association is its Pod Identity association.
 	Account     Holding `json:"account"`
 	Association Holding `json:"association"`
@@ -44,6 +49,25 @@ type Workload struct {
 	Protected bool     `json:"protected"`
 	Before    Identity `json:"before"`
 	After     Identity `json:"after"`
+}
+
+// Presumption is what else is known of a service account that only a trust policy names.
+type Presumption struct {
+	// WellKnown is true when it loses its role, and has the name under which a well-known controller runs.
+	WellKnown bool `json:"well_known"`
+	// Heir is the ARN of the role that takes the place of the one that it loses, or empty.
+	Heir string `json:"heir"`
+	// StillNamedBy is the address of a resource that keeps the ARN of its role while that goes, or empty.
+	StillNamedBy string `json:"still_named_by"`
+	// AdmitsNobody is true when the role is still meant for this cluster's pods, and no pod at all can assume it.
+	AdmitsNobody bool `json:"admits_nobody"`
+}
+
+// UnplacedWorkload is a presumed workload that the plans affect, and whose cluster is not in sight.
+type UnplacedWorkload struct {
+	// Issuer is the host of that cluster's OIDC issuer. It is empty under Pod Identity.
+	Issuer string `json:"issuer"`
+	Workload
 }
 
 // Identity is the chain from a service account to its role, on one side of the apply.
@@ -60,6 +84,8 @@ type Identity struct {
 	// WrongSubject is the text in the trust policy that stands where this service account's subject should.
 	// Under Pod Identity, that is its namespace or its name.
 	WrongSubject string `json:"wrong_subject"`
+	// OtherSubject is true when all that is wrong is that the policy names other service accounts.
+	OtherSubject bool `json:"other_subject"`
 	// FailedKey is the condition key that the pod does not meet, or sts:TagSession if the policy lacks that action.
 	FailedKey string `json:"failed_key"`
 	// LiteralWildcard is true when that condition has a * under an operator that takes it literally.

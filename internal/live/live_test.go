@@ -108,7 +108,7 @@ func TestReadsEveryPageOfEverything(t *testing.T) {
 	healthy().Start(t)
 	got := read(t, live.Request{Caller: true})
 	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{
-		Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE",
+		Entries: true, AWSAuth: true, Addons: true, RBAC: true, ServiceAccounts: true, Status: "ACTIVE",
 	})
 	equal(t, "entries", facts(fact.Objects[access.Entry](&got.Inventory), func(e *access.Entry) string {
 		return e.Principal
@@ -136,7 +136,7 @@ func TestEmptyListsAreAnswers(t *testing.T) {
 	(&livetest.Cloud{Clusters: []livetest.Cluster{{Name: "bare", Mode: eks.MixedMode}}}).Start(t)
 	got := read(t, live.Request{})
 	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{
-		Entries: true, AWSAuth: true, Addons: true, RBAC: true, Status: "ACTIVE",
+		Entries: true, AWSAuth: true, Addons: true, RBAC: true, ServiceAccounts: true, Status: "ACTIVE",
 	})
 	equal(t, "facts", len(fact.Objects[access.Entry](&got.Inventory))+len(fact.Objects[access.Use](&got.Inventory))+
 		len(fact.Objects[access.Writer](&got.Inventory))+len(fact.All[fact.Unknown](&got.Inventory)), 0)

@@ -22,6 +22,7 @@ func (s *surveyor) readServiceAccounts(ctx context.Context, found *fact.Inventor
 			fact.Add(found, seen(account))
 		}
 	}
+	s.survey.ServiceAccounts = err == nil
 	recordUnread(found, s.ref, eks.LiveServiceAccounts, "the service accounts", err)
 }
 

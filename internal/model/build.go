@@ -75,6 +75,10 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			model.Workloads = append(model.Workloads, identities.Row(c.Core, w))
 		}
 	}
+	model.UnplacedWorkloads = identities.Unplaced(model.Clusters)
+	for _, w := range model.UnplacedWorkloads {
+		model.Workloads = append(model.Workloads, identities.UnplacedRow(w))
+	}
 	return model
 }
 

@@ -41,6 +41,10 @@ func workloadChain(c eks.Cluster, w eks.Workload, identity eks.Identity, fix str
 		chain = []Link{link(w.Association.Resource, "", "a Pod Identity association gives it "+role)}
 		trust = "the role trusts Pod Identity"
 	}
+	if w.Presumed {
+		chain[0].Text = "no plan holds it, but the trust policy of " + iamarn.Short(cmp.Or(w.Before.Role, identity.Role)) +
+			" names it"
+	}
 	if identity.State == eks.Broken {
 		attribute := map[eks.Link]string{eks.TrustLink: "assume_role_policy"}[identity.Link]
 		return append(chain, link(identity.Culprit, attribute, identity.Obstacle).broken(fix))

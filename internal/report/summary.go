@@ -45,7 +45,7 @@ func (r *Report) outcome() string {
 		return "blocked by " + tally(r.Findings, r.Blocks)
 	case r.Verdict == Warn:
 		return "passed with " + tally(r.Findings, func(finding.Finding) bool { return true })
-	case len(r.Clusters) == 0 && len(r.Findings)+len(r.Waived)+len(r.Coverage.NotJudged) == 0:
+	case len(r.Clusters) == 0 && len(r.Findings)+len(r.Waived)+len(r.Workloads)+len(r.Coverage.NotJudged) == 0:
 		return "passed, found nothing about EKS"
 	}
 	return "passed"

@@ -11,11 +11,16 @@ func (r *Report) workloadLines(s speech) []line {
 	var lines []line
 	label := r.clusterLabels(s)
 	for _, row := range r.Workloads {
-		if !r.Audit && row.Before == row.After && row.BeforeVia == row.AfterVia {
+		isSame := row.Before == row.After && row.BeforeVia == row.AfterVia
+		saysNothing := row.Presumed && row.After == "unknown"
+		if !r.Audit && (isSame || saysNothing) {
 			continue
 		}
 		l := line{
 			cluster: label(row.Cluster, row.ClusterARN), subject: s.name(row.Namespace + "/" + row.ServiceAccount),
+		}
+		if row.Presumed {
+			l.subject += " (presumed)"
 		}
 		l.before = s.role(row.Before, row.BeforeVia, row.ClusterARN)
 		l.after = s.role(row.After, row.AfterVia, row.ClusterARN)

@@ -14,11 +14,12 @@ type Cause string
 
 // The guesses. Each is worded from a Guess.
 const (
-	ComesFrom  Cause = "comes-from"
-	HoldsAll   Cause = "holds-all"
-	ReadLate   Cause = "read-late"
-	ReachesAll Cause = "reaches-all"
-	Workspace  Cause = "workspace"
+	ComesFrom   Cause = "comes-from"
+	DefaultName Cause = "default-name"
+	HoldsAll    Cause = "holds-all"
+	ReadLate    Cause = "read-late"
+	ReachesAll  Cause = "reaches-all"
+	Workspace   Cause = "workspace"
 )
 
 // Guess is what was taken for granted about an argument of a resource.

@@ -1,21 +1,46 @@
 package eksgate.lib
 
-workload_name(w) := $"{w.namespace}/{w.service_account}" if not w.name_unknown
+workload_name(w) := $"the service account of {w.account.address} in {w.namespace}" if {
+	w.name_unknown
+} else := "any service account" if {
+	[w.namespace, w.service_account] == ["*", "*"]
+} else := $"{w.namespace}/{w.service_account}"
 
-else := $"the service account of {w.account.address} in {w.namespace}"
+# The service accounts that only a trust policy names, each with its cluster. One out of sight has an empty id.
+presumed_workloads contains [object.union(object.filter(c, {"id", "name"}), {"place": $"on cluster {c.name}"}), w] if {
+	some c in input.eks.clusters
+	some w in c.workloads
+	w.presumed
+	w.after.state == "broken"
+	not w.leaves
+}
+
+presumed_workloads contains [{"id": "", "name": "", "place": "on a cluster that is not in sight"}, w] if {
+	some w in input.eks.unplaced_workloads
+	w.after.state == "broken"
+}
 
 role_name(arn) := regex.replace(arn, `^.*:`, "")
 
 # What ties the service account to its role on a side.
-tie(w, identity) := w.association if identity.via == "pod-identity"
+tie(w, identity) := w.association if {
+	identity.via == "pod-identity"
+	not w.presumed
+} else := w.account
 
-else := w.account
-
-tie_step(w, identity) := step(tie(w, identity), "", concat(" ", [
+tie_step(w, identity) := step(
+	w.account,
+	"assume_role_policy",
+	$"the trust policy of {role_name(identity.role)} is for it, and no plan holds its {_tie_nouns[identity.via]}",
+) if {
+	w.presumed
+} else := step(tie(w, identity), "", concat(" ", [
 	label(tie(w, identity), "the cluster"),
 	{"irsa": "annotates it with", "pod-identity": "associates it with"}[identity.via],
 	role_name(identity.role),
 ]))
+
+_tie_nouns := {"irsa": "service account", "pod-identity": "Pod Identity association"}
 
 restart_step := step(
 	{"plan": "", "address": ""},
@@ -89,6 +114,11 @@ _part_fix(cluster, w) := {
 	"edits": agent_edits(cluster, w),
 } if {
 	w.after.link == "agent"
+} else := {"fix": _unseen_role_fix(w)} if {
+	w.presumed
+	w.after.link == "role"
+} else := {"fix": $"have the role trust {workload_name(w)}"} if {
+	w.after.other_subject
 } else := {
 	"fix": $"point {tie(w, w.after).address} at the new role, best by reference, or keep the role's name",
 	"edits": [substitute(tie(w, w.after), _role_argument(tie(w, w.after)), "role", role.arn, role.successor) |
@@ -99,6 +129,13 @@ _part_fix(cluster, w) := {
 	w.after.link == "role"
 	count(w.after.culprit.replace_paths) > 0
 } else := {"fix": _remedies[w.after.via][w.after.link]}
+
+_unseen_role_fix(w) := concat(" ", [
+	$"keep the old role until its {_tie_nouns[w.after.via]} names {role_name(w.presumption.heir)},",
+	"and those pods have restarted",
+]) if {
+	w.presumption.heir != ""
+} else := "keep the role until those pods are gone"
 
 # These two are worked out once. OPA would run a partial rule again for each key that is looked up.
 # regal ignore:prefer-set-or-object-rule

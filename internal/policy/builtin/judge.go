@@ -39,7 +39,7 @@ func Judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 // hasSubject reports whether a model holds anything that a rule is about. Most plans of a repository do not,
 // and loading the rules would be most of their cost.
 func hasSubject(facts *eks.Model) bool {
-	return len(facts.Clusters)+len(facts.Providers)+len(facts.Unknowns) > 0 ||
+	return len(facts.Clusters)+len(facts.Providers)+len(facts.Unknowns)+len(facts.UnplacedWorkloads) > 0 ||
 		slices.ContainsFunc(facts.Plans, func(plan eks.Plan) bool {
 			return !plan.Complete || plan.Errored || len(plan.Unrecognized) > 0
 		})
@@ -121,6 +121,7 @@ func shards(facts *eks.Model) []*eks.Model {
 	}
 	unfinished := slices.DeleteFunc(slices.Clone(facts.Plans), func(plan eks.Plan) bool { return plan.Complete })
 	parts := []*eks.Model{{Plans: facts.Plans, Providers: facts.Providers, Unknowns: facts.Unknowns}}
+	parts[0].UnplacedWorkloads = facts.UnplacedWorkloads
 	for clusters := range slices.Chunk(facts.Clusters, clustersPerShard) {
 		part, plans := &eks.Model{Plans: unfinished, Clusters: clusters}, []string{}
 		for _, cluster := range clusters {

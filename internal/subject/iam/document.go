@@ -45,3 +45,6 @@ func IsForService(r *planparse.Resource, services ...string) bool {
 		return slices.Contains(services, service)
 	})
 }
+
+// TrustAt returns the text of a role's trust policy.
+func TrustAt(role reading.Side) val.Value { return policyAt(role, "assume_role_policy") }

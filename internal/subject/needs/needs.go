@@ -43,6 +43,13 @@ type Chart struct {
 	Majors map[int]int
 	// ImageTag is the dotted path of the value that overrides the component's version.
 	ImageTag string `yaml:"image_tag"`
+	// Accounts gives the default name of each service account, by its dotted path in the values. {fullname} stands for
+	// the release's full name.
+	Accounts map[string]string
+	// Base and Fullname are what it has for nameOverride and fullnameOverride, where it departs from Helm's usual.
+	Base, Fullname string
+	// AlwaysPrefixed is true when a release's name that holds the base is not taken for the full name.
+	AlwaysPrefixed bool `yaml:"always_prefixed"`
 }
 
 //go:embed components/*.yaml

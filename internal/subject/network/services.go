@@ -18,6 +18,9 @@ const (
 func credentialUsers(pods eks.Pods, dependencies []eks.Dependency, when moment) map[string]eks.Resource {
 	users := map[string]eks.Resource{}
 	for _, w := range slices.Backward(pods.Workloads) {
+		if w.Presumed {
+			continue
+		}
 		switch atMoment(when, w.Before, w.After).Via {
 		case eks.IRSA:
 			users[stsService] = w.Account.Resource

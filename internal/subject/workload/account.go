@@ -33,6 +33,8 @@ type Account struct {
 	Role, Audience string
 	// owner keeps apart the accounts whose names are unknown.
 	owner string
+	// usualNames lists what a chart is likely to call one whose name is unknown.
+	usualNames []string
 	// annotatesOnly is true for a resource whose removal leaves the account in place.
 	annotatesOnly bool
 	// preserved is true for an add-on's account that stays in the cluster when the add-on is deleted.

@@ -67,10 +67,13 @@ func (s stage) identity(account *Account, association *Association) eks.Identity
 	case annotated:
 		return s.byIRSA(*account)
 	}
-	return eks.Identity{Via: eks.NoVia, State: eks.NoChain, Link: eks.NoLink, Culprit: nobody}
+	return noIdentity
 }
 
-var nobody = eks.Resource{Action: op.None, Origin: eks.FromPlan}
+var (
+	nobody     = eks.Resource{Action: op.None, Origin: eks.FromPlan}
+	noIdentity = eks.Identity{Via: eks.NoVia, State: eks.NoChain, Link: eks.NoLink, Culprit: nobody}
+)
 
 type chain struct{ eks.Identity }
 
@@ -111,17 +114,44 @@ func (s stage) byIRSA(account Account) eks.Identity {
 		if issuer.Host == "" { // the cluster is out of sight, so any issuer that the role trusts may be its own
 			hosts = append(trustedHosts(policy), "")
 		}
-		best := authz.Decision{Stage: -1}
-		for _, host := range hosts {
-			if decision := authz.Evaluate(policy, webIdentity(host, iamarn.Parse(c.Role),
-				account.Subject, audience)); decision.Answer > best.Answer || best.Stage < 0 {
-				best = decision
-			}
-		}
-		return best
+		return admits(policy, account.Subject, func(subject Subject) authz.Decision {
+			return bestOf(hosts, func(host string) authz.Decision {
+				return authz.Evaluate(policy, webIdentity(host, iamarn.Parse(c.Role), subject, audience))
+			})
+		})
 	})
+	if account.ServiceAccount == unknown || account.isPattern() {
+		c.WrongSubject = "" // nothing could be put in its place
+	}
 	s.checkProvider(c, issuer, audience)
 	return c.Identity
+}
+
+// admits asks about a service account, or about any that fits a pattern. One whose name is unknown is still refused
+// for certain if all of its namespace are.
+func admits(policy val.Value, subject Subject, ask func(Subject) authz.Decision) authz.Decision {
+	if subject.isPattern() {
+		return bestOf(subject.samples(policy), ask)
+	}
+	decision := ask(subject)
+	if decision.Answer == fact.Maybe && subject.ServiceAccount == unknown && subject.Namespace != unknown {
+		if all := bestOf(Subject{subject.Namespace, "*"}.samples(policy), ask); all.Answer == fact.No {
+			return all
+		}
+	}
+	return decision
+}
+
+func bestOf[T any](options []T, ask func(T) authz.Decision) (best authz.Decision) {
+	for i, option := range options {
+		if decision := ask(option); i == 0 || decision.Answer > best.Answer {
+			best = decision
+		}
+		if best.Answer == fact.Yes {
+			break
+		}
+	}
+	return best
 }
 
 func trustedHosts(policy val.Value) (hosts []string) {
@@ -135,7 +165,7 @@ func trustedHosts(policy val.Value) (hosts []string) {
 }
 
 func webIdentity(host string, role iamarn.ARN, subject Subject, audience string) authz.Request {
-	claim := "system:serviceaccount:" + subject.Namespace + ":" + subject.ServiceAccount
+	claim := subjectPrefix + subject.Namespace + ":" + subject.ServiceAccount
 	if subject.Namespace == unknown || subject.ServiceAccount == unknown {
 		claim = val.Hole
 	}
@@ -186,7 +216,7 @@ func (s stage) byAssociation(a Association) eks.Identity {
 		c.doubt()
 		return c.Identity
 	}
-	s.assume(c, a.Role, s.session(a, "Service", "pods.eks.amazonaws.com"))
+	s.assume(c, a.Role, s.session(a, "Service", podsService))
 	parsed := iamarn.Parse(a.Role)
 	if a.Target != "" && a.Target != unknown {
 		s.assume(c, a.Target,
@@ -251,6 +281,7 @@ func (s stage) assume(c *chain, arn string, decide func(val.Value) authz.Decisio
 	}
 	switch decision := decide(policy); decision.Answer {
 	case fact.No:
+		c.OtherSubject = c.State != eks.Broken && refusal(decision, c.Via, false) == wording.OtherSubject
 		if mayQuote := !policy.Secret() || decision.Failed.Key == tagSession; c.State != eks.Broken && mayQuote {
 			c.WrongSubject = wrongSubject(decision)
 			if decision.Stage != authz.Denied {

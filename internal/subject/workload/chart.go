@@ -69,7 +69,14 @@ func chartOf(release reading.Side) chart {
 	return chart{release, values, complete}
 }
 
-func (c chart) subject(account chartAccount) Subject {
+// isUnnamed reports whether the values leave the name to the chart.
+func (a chartAccount) isUnnamed() bool { return a.name.Known() && a.name.Text() == "" }
+
+// subject names the service account at a path of the values.
+func (c chart) subject(path string, account chartAccount) Subject {
+	if account.isUnnamed() {
+		account.name = c.defaultName(strings.TrimPrefix(path, "."))
+	}
 	name := nameOr(c.Side, c.render(account.name), unknown)
 	if !account.namespace.Set() {
 		return Subject{namespaceOf(c.Side), name}

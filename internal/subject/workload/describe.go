@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
@@ -33,13 +34,17 @@ type Identities struct {
 	associations cluster.Members[Association]
 	callers      cluster.Members[caller]
 	daemons      cluster.Members[daemon]
+	// trusting lists the roles that trust each OIDC issuer, by its host.
+	trusting map[string][]string
+	sight    func() *sight
 }
 
 // Join sorts the service accounts and associations of a run by cluster. protects may be nil.
 func Join(run fact.Run, clusters *cluster.Index, directory *iam.Directory, protects Protects) *Identities {
 	accounts := withoutOvertaken(fact.Everywhere[Account](run), fact.Everywhere[release](run))
-	return &Identities{
-		iam: directory, protects: protects,
+	nameByTrust(accounts, directory)
+	all := &Identities{
+		iam: directory, protects: protects, trusting: rolesByHost(directory),
 		audiences: fact.HistoriesOf(fact.Everywhere[Audiences](run), func(a *Audiences) iam.Issuer {
 			return a.Issuer
 		}),
@@ -48,6 +53,8 @@ func Join(run fact.Run, clusters *cluster.Index, directory *iam.Directory, prote
 		callers:      cluster.MembersOf[caller](run, clusters),
 		daemons:      cluster.MembersOf[daemon](run, clusters),
 	}
+	all.sight = sync.OnceValue(func() *sight { return all.newSight(fact.Everywhere[mention](run)) })
+	return all
 }
 
 // host is what the pods of a cluster depend on for their roles.
@@ -72,11 +79,15 @@ func (all *Identities) Of(c *cluster.Joined, signIn eks.SignIn, nodes eks.Comput
 			continue
 		}
 		w.Successor = successors[k.Subject]
-		w.Protected = all.protects != nil && all.protects(k.Namespace+"/"+k.ServiceAccount, on.Name, on.ARN)
 		pods.Workloads = append(pods.Workloads, w)
 	}
-	pods.WorkloadRoles = roles(c.Core, pods.Workloads, all.iam)
 	pods.NodeRoleUsers = nodeRoleUsers(all.callers[c], pods.Workloads)
+	pods.Workloads = append(pods.Workloads, all.presumerOf(hostOf(c.Core), before, after).workloads(pods.Workloads)...)
+	for i, w := range pods.Workloads {
+		pods.Workloads[i].Protected = all.protects != nil &&
+			all.protects(w.Namespace+"/"+w.ServiceAccount, on.Name, on.ARN)
+	}
+	pods.WorkloadRoles = roles(c.Core, pods.Workloads, all.iam)
 	return pods
 }
 
@@ -186,8 +197,8 @@ func (all *Identities) Row(c eks.Core, w eks.Workload) eks.WorkloadRow {
 	}
 	return eks.WorkloadRow{
 		Cluster: c.Name, ClusterARN: c.ARN, Namespace: w.Namespace, ServiceAccount: w.ServiceAccount,
-		Obstacle: w.After.Obstacle,
-		Before:   outcome(w.Before), After: outcome(w.After), BeforeVia: w.Before.Via, AfterVia: w.After.Via,
+		Obstacle: w.After.Obstacle, Presumed: w.Presumed,
+		Before: outcome(w.Before), After: outcome(w.After), BeforeVia: w.Before.Via, AfterVia: w.After.Via,
 	}
 }
 

@@ -3,6 +3,7 @@ package workload
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/planparse"
@@ -29,11 +30,14 @@ func readReleases(rd *reading.Reader) {
 		if s.Value("set").Known() {
 			argument = "values"
 		}
-		for path, account := range accountsIn(c.values) {
-			a := &Account{ClusterRef: provider.Of(rd, s.Resource).Reaches, Subject: c.subject(account)}
+		for path, account := range c.accounts() {
+			a := &Account{ClusterRef: provider.Of(rd, s.Resource).Reaches, Subject: c.subject(path, account)}
 			a.annotate(s, c.annotations(account), argument)
 			if a.owner != "" {
 				a.owner += path
+			}
+			if a.ServiceAccount == unknown && a.Namespace != unknown && account.isUnnamed() {
+				a.usualNames = c.usualNames(strings.TrimPrefix(path, "."))
 			}
 			found[path] = a
 		}
@@ -51,9 +55,11 @@ func readReleases(rd *reading.Reader) {
 		if !c.complete || c.values.Get("hostNetwork").Data == true {
 			return nil
 		}
-		subject := c.subject(chartAccount{namespace: override{Value: c.values.Get(namespaceKey)}})
+		subject := c.subject("", chartAccount{namespace: override{Value: c.values.Get(namespaceKey)}})
 		if described := accountsIn(c.values); len(described) == 1 {
-			subject = c.subject(slices.Collect(maps.Values(described))[0])
+			for path, account := range described {
+				subject = c.subject(path, account)
+			}
 		}
 		return &caller{ClusterRef: provider.Of(rd, s.Resource).Reaches, Name: name, Accounts: []Subject{subject}}
 	})

@@ -13,7 +13,8 @@ var Reading = reading.Subject{
 
 		"kubernetes_service_account": "", "kubernetes_service_account_v1": "", "kubernetes_default_service_account": "",
 		"kubernetes_default_service_account_v1": "", "kubernetes_annotations": "", "helm_release": "",
-		"aws_eks_addon":        "",
+		"aws_eks_addon": "", "aws_ssm_parameter": "", "github_repository_file": "", "gitlab_repository_file": "",
+		"argocd_application": "", "argocd_application_set": "", "argocd_cluster": "", "local_file": "",
 		"kubernetes_daemonset": "", "kubernetes_daemon_set_v1": "",
 	},
 	Read: func(rd *reading.Reader) {
@@ -23,5 +24,7 @@ var Reading = reading.Subject{
 		readAssociations(rd)
 		readAudiences(rd)
 		readDaemons(rd)
+		readMentions(rd)
+		markSubjects(rd)
 	},
 }

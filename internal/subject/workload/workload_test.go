@@ -42,7 +42,7 @@ func TestEachChainEndsAtItsBrokenLink(t *testing.T) {
 			subjecttest.Case{
 				Name:    "ok-annotation-moves-from-values-to-set",
 				Replace: []string{`  name: dns\n`, `  automount: true\n`},
-			}, []string{"unknown irsa unknown none"},
+			}, []string{"dns irsa works none"}, // the role trusts the release's name
 		},
 	} {
 		var got []string

@@ -42,7 +42,7 @@ note contains finding(
 	[],
 ) if {
 	some [c, groups] in lowered
-	count(c.node_role_users) + count(c.workloads) == 0
+	count(c.node_role_users) + count([w | some w in c.workloads; not w.presumed]) == 0
 }
 
 was_open(_, group) if group.before.hop_limit > 1

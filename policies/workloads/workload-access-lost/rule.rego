@@ -18,6 +18,7 @@ working contains [c, w] if {
 	some w in c.workloads
 	lib.had_role(w)
 	not w.leaves
+	not w.presumed
 }
 
 deny contains lib.on_broken_link(c, w, msg, [lib.restart_step]) if {
@@ -25,6 +26,45 @@ deny contains lib.on_broken_link(c, w, msg, [lib.restart_step]) if {
 	w.after.state == "broken"
 	w.after.link != "association"
 	msg := $"pods of {lib.workload_name(w)} will lose {lib.role_name(w.before.role)} on cluster {c.name}"
+}
+
+# Whichever service account used the role, none can have it now.
+deny contains presumed_loss(c, w, "will") if {
+	some [c, w] in lib.presumed_workloads
+	lib.had_role(w)
+	w.presumption.admits_nobody
+}
+
+warn contains object.union(found, {"outcome": $"{found.outcome} presumed"}) if {
+	some [c, w] in lib.presumed_workloads
+	lib.had_role(w)
+	not w.presumption.admits_nobody
+	not is_plain_removal(w)
+	found := presumed_loss(c, w, "may")
+}
+
+# A role that goes for good is shown in the table, unless something suggests that its pods stay.
+is_plain_removal(w) if {
+	w.after.link == "role"
+	count(evidence(w)) == 0
+}
+
+presumed_loss(c, w, verb) := lib.on_broken_link(
+	c, w,
+	$"pods of {lib.workload_name(w)} {verb} lose {lib.role_name(w.before.role)} {c.place}",
+	array.flatten([
+		[shown | some text in evidence(w); shown := lib.step({"plan": "", "address": ""}, "", text)],
+		lib.restart_step,
+	]),
+)
+
+evidence(w) := array.flatten([
+	[text | heir != ""; text := $"{lib.role_name(heir)} takes its place, and nothing in sight tells the pods"],
+	[text | keeper != ""; text := $"{keeper} still names the role"],
+	["a well-known controller runs under that name" | w.presumption.well_known],
+]) if {
+	heir := w.presumption.heir
+	keeper := w.presumption.still_named_by
 }
 
 warn contains finding(c, w, tie, $"will no longer get {lib.role_name(w.before.role)}", {

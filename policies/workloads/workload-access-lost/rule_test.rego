@@ -36,3 +36,23 @@ test_agent_left_to_auto_mode if {
 	edits := {"cluster": {"workloads.0.after.agent_only_in_auto_mode": true}}
 	t.mention(judge(t.edited("preserved-agent-leaves-terraform", edits)), "other nodes will have none")
 }
+
+levels(name) := {finding.workload: finding.kind | some finding in judge(t.plan(name))}
+
+test_service_accounts_that_only_a_trust_policy_names if {
+	levels("gitops-roles-lose-their-accounts") == {
+		"mail/sender": "deny", "web/front": "deny",
+		"batch/*": "warn", "billing/invoicer": "warn", "kube-system/external-dns": "warn",
+		"media/resizer": "warn", "orders/worker": "warn", "search/indexer": "warn",
+	}
+}
+
+test_the_old_role_is_to_stay_for_its_pods if {
+	t.mention(judge(t.plan("gitops-roles-lose-their-accounts")), "until its service account names role/shop-resizer")
+}
+
+test_quiet_when_they_move_too if judge(t.plan("ok-gitops-roles-change-with-their-accounts")) == set()
+
+test_with_no_cluster_in_sight if {
+	levels("iam-state-alone-renames-a-pod-role") == {"billing/invoicer": "warn", "*/*": "warn"}
+}

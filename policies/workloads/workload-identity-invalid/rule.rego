@@ -13,6 +13,7 @@ never_worked contains [c, w] if {
 	some c in input.eks.clusters
 	c.after.exists
 	some w in c.workloads
+	not w.presumed
 	is_new(c, w)
 }
 
@@ -21,6 +22,25 @@ deny contains object.union(lib.on_broken_link(c, w, message(c, w), when(w)), {"e
 	w.after.state == "broken"
 	not w.leaves
 }
+
+deny contains never_admitted(c, w) if {
+	some [c, w] in lib.presumed_workloads
+	not lib.had_role(w)
+	w.presumption.admits_nobody
+}
+
+# The role serves others, so nobody may need this subject.
+warn contains never_admitted(c, w) if {
+	some [c, w] in lib.presumed_workloads
+	not lib.had_role(w)
+	not w.presumption.admits_nobody
+}
+
+never_admitted(c, w) := lib.on_broken_link(
+	c, w,
+	$"pods of {lib.workload_name(w)} cannot get {lib.role_name(w.after.role)} {c.place}",
+	when(w),
+)
 
 warn contains lib.on_cluster(c, w.association, "", {
 	"msg": $"pods of {lib.workload_name(w)} may not get {lib.role_name(w.after.role)}: {doubt(w)} on cluster {c.name}",

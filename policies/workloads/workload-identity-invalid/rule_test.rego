@@ -18,3 +18,16 @@ test_agent_only_in_auto_mode if {
 	edits := {"cluster": {"workloads.1.after.agent_in_doubt": true, "workloads.1.after.agent_only_in_auto_mode": true}}
 	t.mention(judge(t.edited("pod-identity-in-fargate-namespace", edits)), "only the nodes of Auto Mode")
 }
+
+test_a_subject_that_can_never_match if {
+	found := judge(t.plan("gitops-roles-lose-their-accounts"))
+	t.are(found, [["deny", "role/shop-fresh", `aws_iam_role.app["fresh"]`]])
+	t.mention(found, "use StringLike")
+}
+
+test_a_warning_if_the_role_serves_others if {
+	eks := t.plan("gitops-roles-lose-their-accounts")
+	dead := [w | some w in eks.clusters[0].workloads; w.namespace == "reports"][0]
+	changes := {"cluster": {"workloads": [object.union(dead, {"presumption": {"admits_nobody": false}})]}}
+	{finding.kind | some finding in judge(t.edited("gitops-roles-lose-their-accounts", changes))} == {"warn"}
+}

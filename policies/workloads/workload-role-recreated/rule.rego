@@ -15,7 +15,7 @@ recreated contains [c, role, users] if {
 	lib.stays(c)
 	some role in c.workload_roles
 	role.recreated
-	users := users_of(role, [w | some w in c.workloads; names_it(w, role)])
+	users := users_of(role, [w | some w in c.workloads; not w.presumed; names_it(w, role)])
 	count(users) > 0
 }
 

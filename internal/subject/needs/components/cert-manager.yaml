@@ -1,9 +1,11 @@
 title: cert-manager
 sources:
+  - https://github.com/cert-manager/cert-manager/blob/master/deploy/charts/cert-manager/templates/_helpers.tpl
   - https://cert-manager.io/docs/configuration/acme/dns01/route53/
 addon: cert-manager
 charts:
   - name: cert-manager
+    accounts: {serviceAccount: "{fullname}"}
 namespace: cert-manager
 service_accounts: [cert-manager]
 

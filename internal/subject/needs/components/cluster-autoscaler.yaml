@@ -1,8 +1,12 @@
 title: the cluster autoscaler
 sources:
+  - https://github.com/kubernetes/autoscaler/blob/396e675a269a69c2bd2f9eb50a7f00e1d42a51ea/charts/cluster-autoscaler/templates/_helpers.tpl
   - https://github.com/kubernetes/autoscaler/blob/master/cluster-autoscaler/cloudprovider/aws/README.md
 charts:
   - name: cluster-autoscaler
+    accounts: {rbac.serviceAccount: "{fullname}"}
+    base: aws-cluster-autoscaler
+    always_prefixed: true
 namespace: kube-system
 service_accounts: [cluster-autoscaler, cluster-autoscaler-aws-cluster-autoscaler, cluster-autoscaler-sa]
 

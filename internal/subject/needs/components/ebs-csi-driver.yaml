@@ -1,9 +1,11 @@
 title: the EBS CSI driver
 sources:
+  - https://github.com/kubernetes-sigs/aws-ebs-csi-driver/blob/master/charts/aws-ebs-csi-driver/values.yaml
   - https://docs.aws.amazon.com/aws-managed-policy/latest/reference/AmazonEBSCSIDriverPolicy.html
 addon: aws-ebs-csi-driver
 charts:
   - name: aws-ebs-csi-driver
+    accounts: {controller.serviceAccount: ebs-csi-controller-sa, node.serviceAccount: ebs-csi-node-sa}
 namespace: kube-system
 service_accounts: [ebs-csi-controller-sa]
 

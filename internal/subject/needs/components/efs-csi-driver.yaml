@@ -1,9 +1,11 @@
 title: the EFS CSI driver
 sources:
+  - https://github.com/kubernetes-sigs/aws-efs-csi-driver/blob/master/charts/aws-efs-csi-driver/values.yaml
   - https://docs.aws.amazon.com/aws-managed-policy/latest/reference/AmazonEFSCSIDriverPolicy.html
 addon: aws-efs-csi-driver
 charts:
   - name: aws-efs-csi-driver
+    accounts: {controller.serviceAccount: efs-csi-controller-sa, node.serviceAccount: efs-csi-node-sa}
 namespace: kube-system
 service_accounts: [efs-csi-controller-sa]
 

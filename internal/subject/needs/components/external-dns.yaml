@@ -1,9 +1,11 @@
 title: external-dns
 sources:
+  - https://github.com/kubernetes-sigs/external-dns/blob/master/charts/external-dns/templates/_helpers.tpl
   - https://github.com/kubernetes-sigs/external-dns/blob/master/docs/tutorials/aws.md
 addon: external-dns
 charts:
   - name: external-dns
+    accounts: {serviceAccount: "{fullname}"}
 namespace: external-dns
 service_accounts: [external-dns, external-dns-sa]
 

@@ -1,9 +1,11 @@
 title: Karpenter
 sources:
+  - https://github.com/aws/karpenter-provider-aws/blob/main/charts/karpenter/templates/_helpers.tpl
   - https://karpenter.sh/docs/reference/cloudformation/
   - https://karpenter.sh/docs/upgrading/upgrade-guide/
 charts:
   - name: karpenter
+    accounts: {serviceAccount: "{fullname}"}
     image_tag: controller.image.tag
 namespace: kube-system
 service_accounts: [karpenter]

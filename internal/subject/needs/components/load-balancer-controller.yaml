@@ -1,9 +1,11 @@
 title: the load balancer controller
 sources:
+  - https://github.com/aws/eks-charts/blob/master/stable/aws-load-balancer-controller/templates/_helpers.tpl
   - https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/install/iam_policy.json
   - https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/installation.md
 charts:
   - name: aws-load-balancer-controller
+    accounts: {serviceAccount: "{fullname}"}
     majors: {1: 2}
     image_tag: image.tag
 namespace: kube-system
