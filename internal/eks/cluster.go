@@ -40,7 +40,7 @@ type Cluster struct {
 	// NATAddresses lists the public addresses of the NAT gateways in sight.
 	NATAddresses []string `json:"nat_addresses"`
 	Compute
-	NameClashes []NameClash `json:"name_clashes"`
+	Names
 	Pods
 	DestroyedNamespaces []DestroyedNamespace `json:"destroyed_namespaces"`
 	Network

@@ -128,20 +128,6 @@ type Insight struct {
 	Reason   string `json:"reason"`
 }
 
-// NameClash is a new object that may take its name while the old one still holds it.
-type NameClash struct {
-	// Kind is in words, such as "node group".
-	Kind string `json:"kind"`
-	Name string `json:"name"`
-	// Old and New are the same resource when it is replaced create-first.
-	Old Resource `json:"old"`
-	New Resource `json:"new"`
-	// Timing says when the new one is made, relative to the old one's destruction.
-	Timing Timing `json:"timing"`
-	// NameArgument is the argument that gives the name, if it has a twin that takes a prefix.
-	NameArgument string `json:"name_argument"`
-}
-
 // Compute says what a cluster runs its pods on, and what it runs for them.
 type Compute struct {
 	NodeGroups      []NodeGroup      `json:"node_groups"`

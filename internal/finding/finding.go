@@ -71,6 +71,8 @@ type Finding struct {
 	Attribute string `json:"-"`
 	// Diagnosis is true when the finding explains an error in a run's output.
 	Diagnosis bool `json:"-"`
+	// StandsAlone is true for a finding that supersedes no other, whatever its rule does.
+	StandsAlone bool `json:"-"`
 	// Outcome tells apart, in the fingerprint, a smaller and a greater harm that a rule reports at one address.
 	Outcome string `json:"-"`
 	// Real holds the names that the finding shows only by an alias, so that a waiver can give either.

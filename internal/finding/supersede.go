@@ -106,7 +106,7 @@ func (r reduction) owner(i int) int {
 func (r reduction) supersedes(a, b Finding) bool {
 	names := r.rules[a.Rule].Supersedes
 	named := slices.Contains(names, b.Rule) || slices.Contains(names, r.rules[b.Rule].Family)
-	return named && a.Rule != b.Rule
+	return named && a.Rule != b.Rule && !a.StandsAlone
 }
 
 // diagnosed returns the finding that has said already what an error in the log means: best the one

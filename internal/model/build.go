@@ -10,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/names"
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
@@ -34,7 +35,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		clusters   = cluster.NewIndex(run)
 		supports   = cluster.NewSupports(run, clusters, directory)
 		graph      = uses.Join(run, clusters)
-		clashes    = cluster.Clashes(run, clusters)
+		registry   = names.Join(run, clusters, graph)
 		providers  = provider.Place(run, clusters)
 		grants     = access.Join(run, clusters, directory, options.Settings)
 		fleet      = compute.Join(run, clusters)
@@ -62,7 +63,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			Bindings:            rights.Bindings,
 			NATAddresses:        supports.NATAddresses(c),
 			Compute:             nodes.Compute,
-			NameClashes:         slices.Concat(clashes[c], paths.NameClashes),
+			Names:               registry.Of(c, rights.Principals),
 			Pods:                workload.Leaving(pods, rights.DestroyedNamespaces),
 			DestroyedNamespaces: rights.DestroyedNamespaces,
 			Network:             paths.Network,

@@ -10,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/names"
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
@@ -29,6 +30,7 @@ var subjects = []reading.Subject{
 	network.Reading,
 	uses.Losses,
 	uses.Reading,
+	names.Reading,
 	coverage.Reading,
 }
 

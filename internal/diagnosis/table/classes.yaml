@@ -97,6 +97,7 @@
   example: 'creating EC2 VPC: operation error EC2: CreateVpc, api error VpcLimitExceeded: The maximum number of VPCs has been reached.'
 
 - pattern: 'log group already exists'
+  rule: name-taken
   meaning: the log group exists already, outside this state or as the one that is being replaced
   causes:
     - "EKS made it, as it does when logging is on and the group is missing, even just after a destroy: the plan only created it"
@@ -106,6 +107,7 @@
   example: 'creating CloudWatch Logs Log Group (/aws/eks/prod/cluster): ResourceAlreadyExistsException: The specified log group already exists'
 
 - pattern: 'AlreadyExists|\.Duplicate\b|Duplicate[A-Z]\w+|AlreadyOwnedByYou|ResourceExistsException|(?i:already exists?\b|name is already in use)'
+  rule: name-taken
   breadth: class
   meaning: ${object} cannot be created, as one of that name exists already
   causes:

@@ -85,11 +85,13 @@
   example: 'deleting IAM Role (nodes): DeleteConflict: Cannot delete entity, must remove roles from instance profile first.'
 
 - pattern: 'EntityAlreadyExists: Provider with url'
+  rule: name-taken
   meaning: the account has an IAM OIDC provider for that issuer already
   fix: keep one. Turn enable_irsa off or drop your own aws_iam_openid_connect_provider, or import it by its ARN
   example: 'EntityAlreadyExists: Provider with url https://oidc.eks.us-east-1.amazonaws.com/id/0A1B already exists.'
 
 - pattern: 'Service role name \S+ has been taken'
+  rule: name-taken
   meaning: the account has that service-linked role already
   fix: drop the aws_iam_service_linked_role, or import it by its ARN
   example: 'InvalidInput: Service role name AWSServiceRoleForEC2Spot has been taken in this account, please try a different suffix.'

@@ -73,6 +73,7 @@
   example: 'secrets "api" is forbidden: unable to create new content in namespace apps because it is being terminated'
 
 - pattern: 'storageclasses\.storage\.k8s\.io "gp2" already exists'
+  rule: name-taken
   meaning: EKS makes the storage class gp2 with every cluster
   fix: give the new class another name, such as gp3. To change only the default, use kubernetes_annotations on gp2, or import it
   example: 'storageclasses.storage.k8s.io "gp2" already exists'

@@ -21,6 +21,7 @@
   example: 'InvalidPermission.Duplicate: the specified rule already exists'
 
 - pattern: 'RouteAlreadyExists'
+  rule: name-taken
   meaning: the route table has a route to that destination already
   causes:
     - "it was an inline route block, and leaving the block out does not delete the route"
@@ -30,6 +31,7 @@
   example: 'api error RouteAlreadyExists: Route in Route Table (rtb-0a1b) with destination (0.0.0.0/0) already exists'
 
 - pattern: 'Resource\.AlreadyAssociated'
+  rule: name-taken
   meaning: the subnet has a route table already, or the address or gateway is attached elsewhere
   fix: keep one association. Import the one that exists, or add a moved block
   example: 'Resource.AlreadyAssociated: the specified association for route table rtb-0a1b conflicts with an existing association'

@@ -92,7 +92,7 @@ func judgeShard(ctx context.Context, query rego.PreparedEvalQuery, facts *eks.Mo
 		if err != nil {
 			return nil, err
 		}
-		f.Diagnosis = fields["diagnosis"] == true
+		f.Diagnosis, f.StandsAlone = fields["diagnosis"] == true, fields["supersedes"] == false
 		f.Outcome, _ = fields["outcome"].(string)
 		f.Workload, _ = fields["workload"].(string)
 		findings = append(findings, f)

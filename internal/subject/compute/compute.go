@@ -4,7 +4,6 @@ package compute
 
 import (
 	"github.com/eksgate/eksgate/internal/reading"
-	"github.com/eksgate/eksgate/internal/subject/cluster"
 )
 
 // Reading says what a plan tells of nodes and add-ons.
@@ -24,12 +23,5 @@ var Reading = reading.Subject{
 		reading.Record(rd, rd.Managed("aws_autoscaling_group"), readOwnGroup)
 		reading.Record(rd, rd.Managed("aws_eks_fargate_profile"), readProfile)
 		readAddons(rd)
-		cluster.RecordClashes(rd, "aws_eks_node_group", "node group", "node_group_name", textAt("node_group_name"))
-		cluster.RecordClashes(rd, "aws_eks_fargate_profile", "Fargate profile", "", textAt("fargate_profile_name"))
-		cluster.RecordClashes(rd, "aws_eks_addon", "add-on", "", textAt("addon_name"))
 	},
-}
-
-func textAt(attribute string) func(reading.Side) string {
-	return func(s reading.Side) string { return s.Text(attribute) }
 }

@@ -5,8 +5,6 @@ import (
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
-	"github.com/eksgate/eksgate/internal/reading"
-	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
@@ -70,28 +68,4 @@ func conflictOf(
 		return eks.Mixed, e.adders[0].Resource, *rules.inline
 	}
 	return "", resource, other
-}
-
-// groupClash is a new security group that may meet the old one of its name.
-type groupClash struct {
-	eks.NameClash
-	id string
-}
-
-func readNameClashes(rd *reading.Reader) {
-	named := cluster.Named{
-		Kind: "security group", NameArgument: "name",
-		Name: func(s reading.Side) (string, string) { return s.Text("vpc_id"), s.Text("name") },
-	}
-	for _, clash := range named.Clashes(rd, rd.Managed("aws_security_group")) {
-		fact.Add(rd.Found, groupClash{clash.NameClash, clash.Holder.Text("id")})
-	}
-}
-
-func clashesOf(run fact.Run) map[string][]eks.NameClash {
-	clashes := map[string][]eks.NameClash{}
-	for _, clash := range fact.Gathered[groupClash](run) {
-		clashes[clash.id] = append(clashes[clash.id], clash.NameClash)
-	}
-	return clashes
 }

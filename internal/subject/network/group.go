@@ -99,7 +99,6 @@ func readGroups(rd *reading.Reader) {
 		}
 		return list
 	})
-	readNameClashes(rd)
 }
 
 // inline returns the blocks of an attribute that the provider fills in when there are none. It reports whether the

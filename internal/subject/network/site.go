@@ -26,19 +26,16 @@ type Networks struct {
 	*topology
 	zones     map[string]string
 	timelines fact.Timelines
-	clashes   map[string][]eks.NameClash
 }
 
 // Join joins the networks of a run by the IDs of their parts.
 func Join(run fact.Run, clusters *cluster.Index) *Networks {
-	return &Networks{newTopology(run, clusters), zonesOf(run), run.Timelines(), clashesOf(run)}
+	return &Networks{newTopology(run, clusters), zonesOf(run), run.Timelines()}
 }
 
 // Paths is what the network does for one cluster.
 type Paths struct {
 	eks.Network
-	// NameClashes lists those among the security groups that it uses.
-	NameClashes             []eks.NameClash
 	ZonesBefore, ZonesAfter eks.Spread
 }
 
@@ -63,7 +60,6 @@ func (n *Networks) Of(c *cluster.Joined, on compute.Nodes, pods eks.Pods, depend
 	}
 	for _, group := range s.groupsInUse() {
 		paths.RuleConflicts = append(paths.RuleConflicts, s.conflictsOn(group, n.timelines)...)
-		paths.NameClashes = append(paths.NameClashes, n.clashes[group]...)
 	}
 	paths.TaggedGroups, paths.Exits, paths.VPCDNS = s.taggedGroups(), s.exits(), s.vpcDNS()
 	return paths

@@ -30,6 +30,14 @@ type Object struct {
 	write *write
 }
 
+// Identity returns what makes the object unique in its cluster. That of a nil object is not known.
+func (o *Object) Identity() (kind, namespace, name string, isKnown bool) {
+	if o == nil {
+		return "", "", "", false
+	}
+	return o.key.kind, o.key.namespace, o.key.name, o.key.namespace != unknown && o.key.name != unknown
+}
+
 type role struct {
 	rules     []rbacv1.PolicyRule
 	labels    map[string]string

@@ -24,7 +24,6 @@ func readObjects(rd *reading.Reader) {
 			r.Type == "helm_release"
 		return r.IsData() || !isInCluster
 	})
-	readClashes(rd, resources)
 	reading.Record(rd, resources, func(s reading.Side) *Object {
 		o, patches := readObject(s)
 		if o == nil {
@@ -43,6 +42,14 @@ func readObjects(rd *reading.Reader) {
 		}
 		return o
 	})
+}
+
+// MadeBy returns the object that a resource makes, or nil if it makes none.
+func MadeBy(s reading.Side) *Object {
+	if o, patches := readObject(s); !patches {
+		return o
+	}
+	return nil
 }
 
 // readObject also reports whether the resource only patches an object that something else makes.

@@ -34,10 +34,6 @@ func readAssociations(rd *reading.Reader) {
 			Role: roleAt(s, "role_arn"), Target: roleAt(s, "target_role_arn"), Policy: s.Value("policy").Outline(),
 		}
 	})
-	cluster.RecordClashes(rd, associationType, "Pod Identity association", "", func(s reading.Side) string {
-		subject := subjectOf(s)
-		return subject.Namespace + "/" + subject.ServiceAccount
-	})
 }
 
 func subjectOf(association reading.Side) Subject {

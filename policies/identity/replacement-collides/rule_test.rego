@@ -7,23 +7,24 @@ import data.eksgate.testing as t
 judge(eks) := found if found := t.findings(rule) with input.eks as eks
 
 test_create_first_under_a_fixed_name if {
-	eks := t.edited("ok-entry-recreated-with-role", {"role/ops": {"create_first": true}})
-	found := judge(eks)
-	t.are(found, [["deny", "role/ops", "aws_iam_role.ops"]])
-	t.mention(found, `name_prefix = "ops-"`)
+	found := judge(t.plan("admin-role-replaced-create-first"))
+	{[f.kind, f.principal != ""] | some f in found} == {["deny", true]}
+	t.mention(found, "name_prefix")
 }
 
-test_create_first_under_a_new_path if {
-	eks := t.edited("ok-role-path-changed", {"role/ops": {"create_first": true}})
-	found := judge(eks)
-	t.are(found, [["deny", "role/ops", "aws_iam_role.ops"]])
-}
+test_create_first_under_a_new_path if t.mention(judge(t.plan("node-role-gets-path-create-first")), "will stop: role/")
 
-test_role_at_a_new_address if {
-	eks := t.edited("ok-entry-recreated-with-role", {"role/ops": {"resources": t.readdressed("aws_iam_role")}})
-	found := judge(eks)
-	t.are(found, [["deny", "role/ops", "aws_iam_role.new"]])
+test_a_race_is_an_error_for_a_principal if {
+	changes := {"name_clashes.0.timing": "race", "name_clashes.0.old.address": "aws_iam_role.old"}
+	found := judge(t.edited("admin-role-replaced-create-first", {"cluster": changes}))
+	{f.kind | some f in found} == {"deny"}
 	t.mention(found, "moved {")
+}
+
+test_a_log_group_keeps_its_name if {
+	found := judge(t.plan("log-group-replaced-create-first"))
+	t.are(found, [["deny", "", "aws_cloudwatch_log_group.cluster"]])
+	t.mention(found, "undo what forces the replacement")
 }
 
 test_quiet_when_destroyed_first if judge(t.plan("ok-entry-recreated-with-role")) == set()
