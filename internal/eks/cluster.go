@@ -58,6 +58,8 @@ type Core struct {
 	Account string `json:"account"`
 	Region  string `json:"region"`
 	Holding
+	// OnlyInStates is true when no plan or live read describes it, or names it in a resource that only EKS has.
+	OnlyInStates bool `json:"only_in_states"`
 	// Changes names the attributes that an update changes, such as version.
 	Changes []string `json:"changes"`
 	// Successor is the name of the cluster that replaces it under another name, or empty.

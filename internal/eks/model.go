@@ -71,6 +71,8 @@ const Version = 1
 type Model struct {
 	Version int    `json:"version"`
 	Plans   []Plan `json:"plans"`
+	// States lists the paths of the states that add something to the plans. A resource in one has that as its plan.
+	States []string `json:"states"`
 	// Access has a row for each principal with a grant on a cluster, changed or not.
 	Access []AccessRow `json:"access"`
 	// Workloads has a row for each service account that names a role, changed or not.

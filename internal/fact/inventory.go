@@ -13,6 +13,8 @@ type Inventory struct {
 	// Origin says whether it is of a plan, a state or the account. Plan describes the first two.
 	Origin eks.Origin
 	Plan   eks.Plan
+	// Folder is where its file lies within the folder or glob that it was found through.
+	Folder string
 	// Timeline is the order of the plan's apply. It is nil if nothing changes, and can still be asked.
 	Timeline *timeline.Timeline
 	// Secrets says which of the strings in the facts are sensitive.
@@ -28,6 +30,8 @@ type anyList interface {
 	addTo(*Inventory)
 	mentions() []Mention
 	without(addresses map[string]bool) anyList
+	today(yield func(*eks.Resource, any) bool) bool
+	undone() anyList
 }
 
 type list[T any] []T

@@ -29,6 +29,17 @@ func (run Run) Plans() []eks.Plan {
 	return plans
 }
 
+// States lists the paths of the run's states.
+func (run Run) States() []string {
+	var paths []string
+	for _, inv := range run {
+		if inv.Origin == eks.FromState {
+			paths = append(paths, inv.Plan.Path)
+		}
+	}
+	return paths
+}
+
 // Gathered returns the facts of one type from every inventory.
 func Gathered[T any](run Run) []T {
 	lists := make([][]T, len(run))

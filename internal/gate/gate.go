@@ -134,6 +134,7 @@ func (r *run) judge(ctx context.Context, facts views) *report.Report {
 	r.describe(facts.shown)
 	findings := r.evaluate(ctx, facts)
 	findings = r.reduce(r.applyLevels(findings))
+	r.pointAtChanges(findings, facts.shown)
 	locate.Findings(findings, r.units, r.secrets)
 	for i := range findings {
 		findings[i].Identify()
@@ -145,12 +146,14 @@ func (r *run) judge(ctx context.Context, facts views) *report.Report {
 		r.applyAcceptances(ctx)
 	}
 	r.report.Conclude()
+	r.leaveOutContext(facts.shown)
 	r.placeEdits()
 	return &r.report
 }
 
 func (r *run) describe(facts *eks.Model) {
 	r.report.Access, r.report.Workloads, r.report.Coverage = facts.Access, facts.Workloads, facts.Coverage
+	r.report.States = facts.States
 	for _, plan := range facts.Plans {
 		r.report.Plans = append(r.report.Plans, plan.Path)
 	}

@@ -130,6 +130,7 @@ func (r *run) maskAll(f *finding.Finding, shown *eks.Model) {
 
 // isPublic reports whether a text is the name of a plan or cluster, which a secret may happen to be part of.
 func (r *run) isPublic(text string, shown *eks.Model) bool {
-	return text == "" || slices.ContainsFunc(r.units, func(u *input.Unit) bool { return u.Name == text }) ||
+	return text == "" || r.isState(text) ||
+		slices.ContainsFunc(r.units, func(u *input.Unit) bool { return u.Name == text }) ||
 		slices.ContainsFunc(shown.Clusters, func(c eks.Cluster) bool { return c.Name == text || c.ID == text })
 }

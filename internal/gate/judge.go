@@ -25,6 +25,15 @@ func (r *run) evaluate(ctx context.Context, facts views) []finding.Finding {
 	findings := r.evaluateBuiltin(ctx, facts)
 	group.Wait()
 	r.ok(ownErr)
+	// Where rules fail on the model without the changes, what they found with them stands.
+	findings = r.withoutStanding(findings, func(other views) []finding.Finding {
+		found, _ := other.judge(ctx, builtin.Judge)
+		return found
+	})
+	own = r.withoutStanding(own, func(other views) []finding.Finding {
+		found, _ := r.judgeCustom(ctx, other, nil)
+		return found
+	})
 	guesses, cautious := r.guesses()
 	r.ok(finding.Lower(findings, guesses, func() ([]finding.Finding, error) {
 		return cautious().judge(ctx, builtin.Judge)
@@ -81,6 +90,10 @@ func (r *run) evaluateCustom(ctx context.Context, facts views) ([]finding.Findin
 	if len(plans) == 0 && !r.report.Audit {
 		return nil, nil
 	}
+	return r.judgeCustom(ctx, facts, plans)
+}
+
+func (r *run) judgeCustom(ctx context.Context, facts views, plans []custom.RawPlan) ([]finding.Finding, error) {
 	findings, err := facts.judge(ctx, func(ctx context.Context, model *eks.Model) ([]finding.Finding, error) {
 		return r.settings.custom.Judge(ctx, model, plans)
 	})

@@ -1,9 +1,13 @@
 package gate
 
 import (
+	"slices"
+
+	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/planparse"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
 func heldBy(read *planparse.Plan) fact.Held {
@@ -32,4 +36,37 @@ func rootsOf(units []*input.Unit) []fact.Root {
 		}
 	}
 	return roots
+}
+
+// leaveOutContext keeps the report to the clusters that the plans name or change.
+func (r *run) leaveOutContext(facts *eks.Model) {
+	if len(facts.States) == 0 {
+		return
+	}
+	idle := map[[2]string]bool{}
+	for _, c := range facts.Clusters {
+		if c.OnlyInStates {
+			idle[[2]string{c.Name, c.ARN}] = true
+		}
+	}
+	r.report.LeaveOut(idle)
+	if unplaced := r.unplacedStates(facts); len(unplaced) > 0 && len(r.report.Clusters) > 0 {
+		r.report.Notes = append(r.report.Notes, "nothing shows which cluster the Kubernetes objects of these states are "+
+			"in, so they count for none. Give that cluster's state, or plan them too: "+suggest.Abridged(unplaced))
+	}
+}
+
+// unplacedStates lists the states with a provider that reaches no cluster that has a name.
+func (r *run) unplacedStates(facts *eks.Model) []string {
+	isNamed := map[string]bool{}
+	for _, c := range facts.Clusters {
+		isNamed[c.ID] = c.Account != "" || len(c.Resources) > 0
+	}
+	var paths []string
+	for _, provider := range facts.Providers {
+		if r.isState(provider.Plan) && !isNamed[provider.Cluster] {
+			paths = append(paths, provider.Plan)
+		}
+	}
+	return slices.Compact(paths)
 }

@@ -51,7 +51,8 @@ func (r *reader) readFile(ctx context.Context, in candidate) (result fileResult)
 		file, source, err = r.readBinaryPlan(ctx, in, source)
 	}
 	for i, plan := range file.Plans {
-		err = errors.Join(err, r.addPlan(&result, numbered(in.name, i, len(file.Plans)), plan, source))
+		read := Plan{Plan: plan, Name: numbered(in.name, i, len(file.Plans)), Folder: filepath.ToSlash(in.unit)}
+		err = errors.Join(err, r.addPlan(&result, read, source))
 	}
 	if err == nil && file.HasEncrypted {
 		result.err = fmt.Errorf("%s: %w", in.name, errEncrypted)
@@ -104,10 +105,11 @@ func (g *guardedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (r *reader) addPlan(f *fileResult, name string, plan *planparse.Plan, source code.Root) (err error) {
-	read := Plan{Plan: plan, Name: name, SourceGiven: source.Dir != ""}
+func (r *reader) addPlan(f *fileResult, read Plan, source code.Root) (err error) {
+	name := read.Name
+	read.SourceGiven = source.Dir != ""
 	if read.SourceGiven {
-		if read.Tree, err = code.Open(source, &plan.Config); err != nil {
+		if read.Tree, err = code.Open(source, &read.Config); err != nil {
 			read.Tree, f.notes = nil, append(f.notes, fmt.Sprintf("%s is judged without its source: %v", name, err))
 		}
 	}

@@ -47,6 +47,8 @@ type Options struct {
 type Plan struct {
 	*planparse.Plan
 	Name string
+	// Folder is where its file lies within the folder or glob that it was found through.
+	Folder string
 	// Tree is its source, or nil. SourceGiven is true even if that source could not be used.
 	Tree        *code.Tree
 	SourceGiven bool

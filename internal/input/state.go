@@ -74,7 +74,7 @@ func (r *reader) readState(in candidate) (result fileResult) {
 	}
 	for i := 0; err == nil && i < len(file.States); i++ {
 		state, u := file.States[i], &Unit{Name: numbered(in.name, i, len(file.States))}
-		u.Plan, err = r.Reduce(Plan{Plan: state, Name: u.Name})
+		u.Plan, err = r.Reduce(Plan{Plan: state, Name: u.Name, Folder: filepath.ToSlash(in.unit)})
 		result.plans = append(result.plans, u)
 		if len(state.Resources) == 0 {
 			result.notes = append(result.notes, "the state "+u.Name+" holds no resources")

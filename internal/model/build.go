@@ -45,7 +45,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 	)
 	model := &eks.Model{
 		Version: eks.Version, Plans: run.Plans(), Providers: providers.All, Unknowns: cluster.Unknowns(run, clusters),
-		Coverage: coverage.Of(run, clusters, graph, options.Sight),
+		States: run.States(), Coverage: coverage.Of(run, clusters, graph, options.Sight),
 	}
 	for _, c := range clusters.All() {
 		dependencies := slices.Concat(graph.KeyOf(c), supports.Dependencies(c))

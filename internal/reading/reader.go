@@ -45,6 +45,8 @@ type Input struct {
 	*planparse.Plan
 	// Name is how reports spell its path.
 	Name string
+	// Folder is where its file lies among the run's.
+	Folder string
 	// Tree is its source, or nil. SourceGiven is true even if that source could not be used.
 	Tree        *code.Tree
 	SourceGiven bool
@@ -62,7 +64,8 @@ func Read(subjects []Subject, in Input) (*fact.Inventory, error) {
 func read(subjects []Subject, in Input, cautious bool) (*fact.Inventory, error) {
 	plan := in.Plan
 	rd := &Reader{
-		Plan: plan, Tree: in.Tree, Found: &fact.Inventory{Origin: originOf(in)}, cautious: cautious, subjects: subjects,
+		Plan: plan, Tree: in.Tree, cautious: cautious, subjects: subjects,
+		Found:  &fact.Inventory{Origin: originOf(in), Folder: in.Folder},
 		byType: map[string][]*planparse.Resource{}, described: map[*planparse.Resource]*eks.Resource{},
 	}
 	rd.Found.Secrets.Sensitive = slices.Clip(plan.Secrets)

@@ -23,8 +23,10 @@ type Report struct {
 	Access    []eks.AccessRow   `json:"access"`
 	Workloads []eks.WorkloadRow `json:"workloads"`
 	Plans     []string          `json:"plans"`
-	Clusters  []Cluster         `json:"clusters"`
-	Coverage  eks.Coverage      `json:"coverage"`
+	// States lists, sorted, the states that added something to the plans.
+	States   []string     `json:"states"`
+	Clusters []Cluster    `json:"clusters"`
+	Coverage eks.Coverage `json:"coverage"`
 	// Problems says what could not be checked. Any one makes the exit status 2.
 	Problems []string `json:"problems"`
 	// Notes holds remarks on the run itself, such as a replaced rule or unusable source.

@@ -45,7 +45,7 @@ func (r *Report) outcome() string {
 		return "blocked by " + tally(r.Findings, r.Blocks)
 	case r.Verdict == Warn:
 		return "passed with " + tally(r.Findings, func(finding.Finding) bool { return true })
-	case len(r.Clusters) == 0 && len(r.Findings)+len(r.Waived)+len(r.Workloads)+len(r.Coverage.NotJudged) == 0:
+	case len(r.Clusters)+len(r.States)+len(r.Findings)+len(r.Waived)+len(r.Workloads)+len(r.Coverage.NotJudged) == 0:
 		return "passed, found nothing about EKS"
 	}
 	return "passed"
@@ -54,6 +54,9 @@ func (r *Report) outcome() string {
 // scope says what was checked: "3 plans (2 clean), 1 cluster".
 func (r *Report) scope() string {
 	parts := []string{counted(len(r.Clusters), "cluster")}
+	if len(r.States) > 0 {
+		parts = append([]string{counted(len(r.States), "state")}, parts...)
+	}
 	if !r.Audit {
 		plans, flagged := counted(len(r.Plans), "plan"), map[string]bool{}
 		for _, f := range r.Findings {

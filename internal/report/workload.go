@@ -11,9 +11,7 @@ func (r *Report) workloadLines(s speech) []line {
 	var lines []line
 	label := r.clusterLabels(s)
 	for _, row := range r.Workloads {
-		isSame := row.Before == row.After && row.BeforeVia == row.AfterVia
-		saysNothing := row.Presumed && row.After == "unknown"
-		if !r.Audit && (isSame || saysNothing) {
+		if !r.Audit && !workloadChanges(row) {
 			continue
 		}
 		l := line{
@@ -34,6 +32,10 @@ func (r *Report) workloadLines(s speech) []line {
 		lines = append(lines, l)
 	}
 	return lines
+}
+
+func workloadChanges(row eks.WorkloadRow) bool {
+	return row.Before != row.After || row.BeforeVia != row.AfterVia
 }
 
 func (s speech) role(role string, via eks.Via, clusterARN string) string {

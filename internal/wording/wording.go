@@ -20,12 +20,14 @@ const (
 	ReadLate    Cause = "read-late"
 	ReachesAll  Cause = "reaches-all"
 	Workspace   Cause = "workspace"
+	InCluster   Cause = "in-cluster"
+	LastApplied Cause = "last-applied"
 )
 
 // Guess is what was taken for granted about an argument of a resource.
 type Guess struct {
 	Address, Attribute string
-	// Choice is the resource or the workspace that was picked.
+	// Choice is the resource, the workspace or the provider that was picked.
 	Choice      string
 	SourceGiven bool
 }

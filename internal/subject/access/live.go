@@ -8,16 +8,6 @@ import (
 	"github.com/eksgate/eksgate/internal/fact"
 )
 
-// withoutEchoes drops the live uses that a plan holds, since only the plan knows what becomes of them.
-func withoutEchoes(uses []fact.Change[Use]) []fact.Change[Use] {
-	return slices.DeleteFunc(slices.Clone(uses), func(live fact.Change[Use]) bool {
-		return fact.IsLive(live) && slices.ContainsFunc(uses, func(planned fact.Change[Use]) bool {
-			return !fact.IsLive(planned) && planned.Before != nil && planned.Before.Kind == live.Before.Kind &&
-				planned.Before.Name == live.Before.Name
-		})
-	})
-}
-
 // leftAlone returns what remains the live ConfigMap's own after the apply: the keys that no plan writes or erases.
 func leftAlone(live *Writer, writers []writerChange) *Writer {
 	rest := *live

@@ -111,7 +111,7 @@ func (r *roster) inOwnAccount(arn string) string {
 }
 
 func (r *roster) enrolUses() {
-	for _, use := range withoutEchoes(r.grants.uses[r.facts]) {
+	for _, use := range fact.Foremost(r.grants.uses[r.facts], (*Use).identity) {
 		fact.Split(use, func(u *Use) string { return r.enrol(r.inOwnAccount(u.Role)) }, fact.AppendTo(r.uses))
 	}
 	// The CNI's own role shows only by its policy, and by trusting the cluster's issuer.

@@ -135,3 +135,9 @@ func (u Use) ProvesEKS() bool { return u.ClusterRef != fact.ClusterRef{} }
 func orderOf(rd *reading.Reader, subject *planparse.Resource) eks.Order {
 	return rd.OrderAmong(subject, rd.Renewed("aws_eks_node_group", "aws_eks_fargate_profile"))
 }
+
+// RunsAs makes it a cluster.Tenant.
+func (u Use) RunsAs() string { return u.Role }
+
+// identity tells a use from the others of its cluster.
+func (u *Use) identity() [2]string { return [2]string{string(u.Kind), u.Name} }

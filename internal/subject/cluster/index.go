@@ -41,6 +41,8 @@ type Index struct {
 	byAccount  map[[2]string][]*Joined
 	byEndpoint map[string][]*Joined
 	byPlan     map[string][]*Joined
+	// byProvider holds the clusters of the providers that their own state does not place.
+	byProvider map[providerIn]*Joined
 	// described is how many clusters some inventory describes, as opposed to merely naming.
 	described int
 }
@@ -59,6 +61,7 @@ func NewIndex(run fact.Run) *Index {
 			index.described = len(index.all)
 		}
 	}
+	index.placeProviders(run)
 	// A cluster that comes into sight can make an earlier mention ambiguous, which then needs one of its own.
 	for mentions, count := run.Mentions(), -1; count != len(index.all); {
 		count = len(index.all)
@@ -69,6 +72,7 @@ func NewIndex(run fact.Run) *Index {
 	for _, c := range index.all {
 		c.Core = c.describe()
 	}
+	index.markContext(run)
 	return index
 }
 
@@ -144,6 +148,9 @@ func (index *Index) Find(ref fact.ClusterRef, from eks.Resource) *Joined {
 	isOwn := func(c *Joined) bool { return c.isIn(from.Plan) }
 	if served := index.byEndpoint[strings.ToLower(ref.Endpoint)]; len(served) > 0 {
 		return fact.Prefer(served, isOwn)[0]
+	}
+	if c := index.byProvider[providerIn{from.Plan, ref.Provider}]; c != nil && ref.Name+ref.Endpoint == "" {
+		return c
 	}
 	if ref.Presumed && len(index.byPlan[from.Plan]) == 1 {
 		return index.byPlan[from.Plan][0]

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -59,6 +60,9 @@ func readProviders(rd *reading.Reader) {
 			configsOf(rd)[key] = readProvider(rd, config)
 		}
 	}
+	if rd.Plan.IsState {
+		inferProviders(rd)
+	}
 	dependencies, changing := map[*Config][]string{}, map[*Config][]*planparse.Resource{}
 	for _, r := range rd.Plan.Resources {
 		if objectProvider(r.Type, r.Mode) == "" {
@@ -67,7 +71,8 @@ func readProviders(rd *reading.Reader) {
 		provider := Of(rd, r)
 		provider.Objects = append(provider.Objects, eks.Object{
 			Address: r.Address, Type: r.Type, AddressParts: reading.PartsOf(r), Action: r.Action,
-			Exists: r.Existed(), Planned: r.Planned || r.IsData(), Vanished: r.Vanished,
+			Exists: r.Existed(), Planned: (r.Planned || r.IsData()) && !rd.Plan.IsState,
+			Vanished: r.Vanished,
 			DependsOn: slices.DeleteFunc(slices.Clone(r.DependsOn), func(block string) bool {
 				return !strings.Contains(block, "aws_eks_access_")
 			}),
@@ -98,7 +103,7 @@ func readProviders(rd *reading.Reader) {
 	}
 	for _, provider := range configsOf(rd) {
 		if sole := soleCluster(rd, dependencies[provider]); provider.Reaches.Name == "" &&
-			provider.Reaches.Endpoint == "" && sole != nil {
+			provider.Reaches.Endpoint == "" && sole != nil && !rd.Plan.IsState {
 			provider.Reaches = cluster.OwnRef(rd.Latest(sole))
 		}
 		provider.Reaches.Provider, provider.SlowChanges = provider.Address, slowChanges(rd, changing[provider])
@@ -122,7 +127,7 @@ func soleCluster(rd *reading.Reader, blocks []string) *planparse.Resource {
 
 // Of returns the provider of an in-cluster object.
 func Of(rd *reading.Reader, r *planparse.Resource) *Config {
-	key, providerType := rd.ProviderKey(r), objectProvider(r.Type, r.Mode)
+	key, providerType := cmp.Or(stateKeysOf(rd)[r], rd.ProviderKey(r)), objectProvider(r.Type, r.Mode)
 	if key == "" {
 		key = orphanProvider(rd, r, providerType)
 	}
@@ -167,7 +172,7 @@ var IsEKSEndpoint = regexp.MustCompile(`(?i)\.eks\.|\.api\.(aws|amazonwebservice
 
 // listProviders keeps the providers that may reach an EKS cluster: a plan for another cloud has them too.
 func listProviders(rd *reading.Reader) {
-	onAWS := len(rd.All(cluster.Types...)) > 0 || holdsAWSAuth(rd)
+	onAWS := len(rd.All(cluster.Types...)) > 0 || holdsAWSAuth(rd) || rd.Plan.IsState && !holdsOtherCloud(rd)
 	for range rd.ProviderConfigs("aws") {
 		onAWS = true
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
-	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // transition is a cluster's RBAC on both sides of the apply.
@@ -71,7 +70,8 @@ func (o *Objects) Of(c *cluster.Joined, signIn eks.SignIn, nodes eks.Compute, po
 		}
 	}
 	t.checkWrites(members, changes)
-	rights.Bindings = describeBindings(members, all)
+	members = fact.WithoutOvertaken(members, func(o *Object) key { return o.key })
+	rights.Bindings = describeBindings(members)
 	rights.DestroyedNamespaces = t.destroyedNamespaces(members, tenants{rights.Principals, nodes, pods})
 	return rights
 }
@@ -110,12 +110,9 @@ func (t *transition) describe(p change) Summary {
 	return summary
 }
 
-func describeBindings(members []fact.Change[Object], all *objects) []eks.Binding {
+func describeBindings(members []fact.Change[Object]) []eks.Binding {
 	var bindings []eks.Binding
 	for _, change := range members {
-		if change.Action == op.None && change.Before != nil && all.held[change.Before.key].IsChanged() {
-			continue // a live read, or another state, knows nothing of what becomes of it
-		}
 		add := func(o *Object, presence eks.Presence) {
 			if o == nil || o.binding == nil || o.binding.isDefault {
 				return

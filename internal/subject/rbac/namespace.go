@@ -52,8 +52,7 @@ func (t *transition) mentions(members []fact.Change[Object], others tenants) map
 		found[namespace] = append(found[namespace], eks.Mention{Kind: kind, Resource: resource, Name: name})
 	}
 	for _, change := range members {
-		if change.After != nil && !fact.IsLive(change) && change.Action != op.Forget &&
-			t.after.held[change.After.key].After() != nil {
+		if change.After != nil && !fact.IsLive(change) && change.Action != op.Forget {
 			add(change.After.key.namespace, "object", change.Resource, change.After.key.name)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/fact"
-	"github.com/eksgate/eksgate/internal/tf/op"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -31,12 +30,7 @@ type release struct{ namespace, name string }
 // withoutOvertaken drops the live accounts of the releases that a plan changes. Only the plan knows what becomes of
 // them.
 func withoutOvertaken(accounts []fact.Change[Account], releases []fact.Change[release]) []fact.Change[Account] {
-	changed := map[release]bool{}
-	for _, change := range releases {
-		if change.Before != nil && change.Action != op.None && change.Action != op.Forget {
-			changed[*change.Before] = true
-		}
-	}
+	changed := fact.Changed(releases, fact.ValueOr[release])
 	return slices.DeleteFunc(accounts, func(change fact.Change[Account]) bool {
 		return fact.IsLive(change) && changed[change.Before.release]
 	})
