@@ -27,6 +27,9 @@ type candidate struct {
 	skipped string
 	// isPlan is true for a file of --state that was read as a plan.
 	isPlan bool
+	// documents counts the plans, logs or states that were read from it, and isState tells which.
+	documents int
+	isState   bool
 }
 
 func nameOf(path string) string {
@@ -58,6 +61,10 @@ var plans = search{what: "plan", extensions: []string{".json"}, howTo: HowToPlan
 
 // errNothing marks a folder or glob with nothing in it, which is no fault when no plan is expected.
 var errNothing = errors.New("no")
+
+func (s search) fits(name string) bool {
+	return slices.ContainsFunc(s.extensions, func(end string) bool { return strings.HasSuffix(strings.ToLower(name), end) })
+}
 
 func (s search) nothing() error { return fmt.Errorf("%w %s file", errNothing, s.what) }
 
@@ -118,7 +125,7 @@ func (s search) searchFolder(base, folder string) ([]candidate, error) {
 			inputs = append(inputs, candidate{
 				path: path, found: true, skipped: "a link to a folder, which is not followed",
 			})
-		case slices.Contains(s.extensions, strings.ToLower(filepath.Ext(name))):
+		case s.fits(name):
 			inputs = append(inputs, candidate{
 				path: path, unit: unitOf(base, path), found: true, skipped: irregular(path),
 			})

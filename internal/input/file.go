@@ -1,6 +1,8 @@
 package input
 
 import (
+	"bufio"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -77,7 +79,7 @@ func numbered(name string, i, count int) string {
 
 func (r *reader) scan(in candidate, options planparse.Options) (planparse.File, error) {
 	if in.path == stdin {
-		return planparse.Scan(&guardedReader{reader: r.Stdin}, options)
+		return scanStream(r.Stdin, options)
 	}
 	file, err := os.Open(in.path)
 	if err != nil {
@@ -87,7 +89,20 @@ func (r *reader) scan(in candidate, options planparse.Options) (planparse.File, 
 	if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
 		return planparse.File{}, errTooLarge
 	}
-	return planparse.Scan(&guardedReader{reader: file}, options)
+	return scanStream(file, options)
+}
+
+// scanStream unpacks gzip, as which some backends store a state. The size limit holds for what comes out.
+func scanStream(stream io.Reader, options planparse.Options) (planparse.File, error) {
+	buffered := bufio.NewReader(stream)
+	if magic, _ := buffered.Peek(2); string(magic) != "\x1f\x8b" {
+		return planparse.Scan(&guardedReader{reader: buffered}, options)
+	}
+	unpacked, err := gzip.NewReader(buffered)
+	if err != nil {
+		return planparse.File{}, fmt.Errorf("its gzip is damaged: %w", err)
+	}
+	return planparse.Scan(&guardedReader{reader: unpacked}, options)
 }
 
 // guardedReader stops at the size limit.

@@ -75,8 +75,10 @@ type Unit struct {
 // Result is all that was read. An input that could not be read is a problem, and the others still count.
 type Result struct {
 	Units, States []*Unit
-	Notes         []string
-	Problems      []error
+	// UnseenUnits lists the Terragrunt units of the source that have neither.
+	UnseenUnits []string
+	Notes       []string
+	Problems    []error
 }
 
 type reader struct {
@@ -84,6 +86,8 @@ type reader struct {
 	Result
 	// archive is the source, if that is a binary plan.
 	archive string
+	// used lists the files that something was read from.
+	used []candidate
 }
 
 // Read reads every input, on all cores.
@@ -102,6 +106,7 @@ func Read(ctx context.Context, options Options) Result {
 		r.missing(plans.noneIn(argument))
 	}
 	r.pair(logs)
+	r.UnseenUnits = r.unseenUnits(r.used)
 	if r.Expect != nil && *r.Expect != len(r.Units) {
 		r.fail(
 			fmt.Errorf("expected %d plans and found %d. A unit that fails to plan writes no JSON: check the plan step",
@@ -137,6 +142,15 @@ func (r *reader) readAll(files []candidate, task string, read func(candidate) fi
 		})
 	}
 	_ = group.Wait() // errors are in the results
+	for i, in := range files {
+		in.documents = len(results[i].plans)
+		if results[i].log != nil {
+			in.documents = max(in.documents, 1)
+		}
+		if in.documents > 0 {
+			r.used = append(r.used, in)
+		}
+	}
 	return results
 }
 

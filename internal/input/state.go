@@ -17,7 +17,7 @@ var errEncryptedState = errors.New("this is a state that OpenTofu has encrypted.
 	"Where its key is at hand, get it with: tofu show -json > state.json")
 
 // states is how the files of --state are found.
-var states = search{what: "state", extensions: []string{".json", ".tfstate"}, howTo: howToPull}
+var states = search{what: "state", extensions: []string{".json", ".tfstate", ".json.gz", ".tfstate.gz"}, howTo: howToPull}
 
 // readStates reads the states, and returns the names of the files that hold them. A folder may hold the
 // run's plans as well.
@@ -28,7 +28,7 @@ func (r *reader) readStates(holdsPlan map[string]bool) map[string]bool {
 			r.fail(errors.New("standard input can hold the plans or the states, and not both"))
 			return nil
 		}
-		files[i].isPlan = holdsPlan[in.name]
+		files[i].isPlan, files[i].isState = holdsPlan[in.name], true
 	}
 	results := r.readAll(files, "reading states", r.readState)
 	holdsState := map[string]bool{}

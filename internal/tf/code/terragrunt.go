@@ -41,6 +41,15 @@ func isUnit(dir string) bool {
 	return err == nil
 }
 
+// UnitOf returns the Terragrunt unit that a folder is, or in whose cache it lies, or "".
+func UnitOf(dir string) string {
+	unit, _, _ := strings.Cut(filepath.ToSlash(dir), cacheDir+"/")
+	if dir == "" || !isUnit(filepath.Clean(unit)) {
+		return ""
+	}
+	return filepath.Clean(unit)
+}
+
 // Roots lists what a folder may stand for. That is itself, unless it is a Terragrunt unit, whose cache can hold
 // several versions of its module.
 func Roots(given Root) []Root {
