@@ -73,6 +73,7 @@ func (r *Redactor) Aliases(facts *eks.Model) *Aliases {
 		}
 	}
 	a.flag(facts)
+	a.addDefaultUsernames(facts)
 	a.words = sync.OnceValue(func() *glossary {
 		for text, alias := range a.whole {
 			for _, spelling := range append(spellings(text), text) {
@@ -82,6 +83,22 @@ func (r *Redactor) Aliases(facts *eks.Model) *Aliases {
 		return newGlossary(parts, addressesIn(facts))
 	})
 	return a
+}
+
+// addDefaultUsernames covers the username that EKS makes of a hidden role's name, and that Terraform does not mark.
+func (a *Aliases) addDefaultUsernames(facts *eks.Model) {
+	for _, c := range facts.Clusters {
+		for _, p := range c.Principals {
+			if !p.Sensitive {
+				continue
+			}
+			own, shown := iamarn.Parse(p.ARN), iamarn.Parse(a.Name(p.ARN))
+			username := func(role iamarn.ARN) string {
+				return "arn:" + own.Partition + ":sts::" + role.Account + ":assumed-role/" + role.Name + "/{{SessionName}}"
+			}
+			a.whole[username(own)] = cmp.Or(a.whole[username(own)], username(shown))
+		}
+	}
 }
 
 func (a *Aliases) flag(facts *eks.Model) {
