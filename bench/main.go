@@ -15,15 +15,16 @@ import (
 )
 
 var (
-	plan      = flag.String("plan", entriesCase+"/plan.json", "the small plan")
-	large     = flag.String("large", "", "the large plan (default: -copies copies of the small one)")
-	unrelated = flag.String("unrelated", "", "a plan with nothing of EKS in it, to hold against starting the process")
-	copies    = flag.Int("copies", 300, "how many copies make the large plan")
-	policy    = flag.String("policy", "bench/policy", "the policy for conftest")
-	runs      = flag.Int("runs", 5, "runs of each command on the large plan; the small one gets five times as many")
-	conftest  = flag.String("conftest", "conftest", "the conftest program")
-	validate  = flag.String("validate", "", "only run json.Valid on this file, which is the floor")
-	grow      = flag.String("grow", "", "only write the scaled plans into this folder")
+	plan       = flag.String("plan", entriesCase+"/plan.json", "the small plan")
+	large      = flag.String("large", "", "the large plan (default: -copies copies of the small one)")
+	unrelated  = flag.String("unrelated", "", "a plan with nothing of EKS in it, to hold against starting the process")
+	copies     = flag.Int("copies", 300, "how many copies make the large plan")
+	policy     = flag.String("policy", "bench/policy", "the policy for conftest")
+	runs       = flag.Int("runs", 5, "runs of each command on the large plan; the small one gets five times as many")
+	conftest   = flag.String("conftest", "conftest", "the conftest program")
+	validate   = flag.String("validate", "", "only run json.Valid on this file, which is the floor")
+	onlyStates = flag.Bool("states", false, "only measure states beside one plan, which needs no conftest")
+	grow       = flag.String("grow", "", "only write the scaled plans into this folder")
 )
 
 func main() {
@@ -34,11 +35,22 @@ func main() {
 			log.Fatalf("%s is not JSON", *validate)
 		}
 	case *grow != "":
-		writeScaled(*grow, must(os.ReadFile(*plan)), *copies)
+		writeStates(*grow)
+		if !*onlyStates {
+			writeScaled(*grow, must(os.ReadFile(*plan)), *copies)
+		}
 	default:
 		dir := must(os.MkdirTemp("", "eksgate-bench"))
-		defer os.RemoveAll(dir)
-		compare(dir)
+		eksgate := prepare(dir)
+		if !*onlyStates {
+			compare(dir, eksgate)
+		}
+		holds := measureStates(dir, eksgate)
+		must(0, os.RemoveAll(dir))
+		if !holds {
+			log.Fatalf("%d states must take under %d MB, and ten times the states at most %d times the CPU",
+				statesAtLimit, megabytesAtMost, growthAtMost)
+		}
 	}
 }
 
@@ -49,17 +61,24 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func compare(dir string) {
+// prepare writes the inputs into a folder, and builds eksgate there.
+func prepare(dir string) string {
 	eksgate, self := filepath.Join(dir, "eksgate"), must(os.Executable())
 	must(0, os.Setenv("CGO_ENABLED", "0")) // as a release is built
 	// A child's peak memory starts at its parent's, so another process does the scaling.
 	for _, command := range []*exec.Cmd{
 		exec.Command("go", "build", "-o", eksgate, "./cmd/eksgate"),
-		exec.Command(self, "-grow", dir, "-plan", *plan, "-copies", fmt.Sprint(*copies)),
+		exec.Command(self, "-grow", dir, "-plan", *plan, "-copies", fmt.Sprint(*copies),
+			fmt.Sprint("-states=", *onlyStates)),
 	} {
 		command.Stderr = os.Stderr
 		must(0, command.Run())
 	}
+	return eksgate
+}
+
+func compare(dir, eksgate string) {
+	self := must(os.Executable())
 	if *large == "" {
 		*large = filepath.Join(dir, "large.json")
 	}
@@ -109,8 +128,8 @@ func compare(dir string) {
 }
 
 type report struct {
-	Findings []struct{ Rule string }
-	Notes    []string
+	Findings      []struct{ Rule string }
+	Notes, States []string
 }
 
 func reportOf(command []string) (result report) {
