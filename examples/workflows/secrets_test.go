@@ -19,9 +19,9 @@ var (
 	// keepsFiles matches the actions that let other jobs, or people, download files.
 	keepsFiles  = regexp.MustCompile(`^actions/(upload-|cache)`)
 	holdsNoPlan = regexp.MustCompile(`(\.enc|^\.bin/eksgate)$`)
-	// showsPlan matches a command that prints plan JSON, and toFile one that sends it to a file alone.
-	showsPlan = regexp.MustCompile(`show .*-json.*|(cat|tee|jq) .*plan\.json.*`)
-	toFile    = regexp.MustCompile(`^show [^|]*> ?\S+\.json\b`)
+	// showsPlan matches a command that prints plan JSON or a state, and toFile one that sends it to a file alone.
+	showsPlan = regexp.MustCompile(`show .*-json.*|state pull.*|s3 cp .*tfstate.*|(cat|tee|jq) .*(plan\.json|state).*`)
+	toFile    = regexp.MustCompile(`^(show|state pull) [^|]*> ?(\S+\.json\b|"\$state"$)`)
 	wrapperOf = map[string]string{
 		"hashicorp/setup-terraform": "terraform_wrapper", "opentofu/setup-opentofu": "tofu_wrapper",
 	}
@@ -107,6 +107,9 @@ func TestEachWayToLetAPlanOutIsSeen(t *testing.T) {
 		"steps: [{run: terraform show -json tfplan | tee plan.json}]",
 		"steps: [{run: cat plan.json >> $GITHUB_STEP_SUMMARY}]",
 		"plan: {artifacts: {paths: [infra/plan.json], access: none}}",
+		"steps: [{run: terraform state pull | tee state.json}]",
+		"steps: [{run: aws s3 cp s3://bucket/eks.tfstate -}]",
+		"steps: [{uses: actions/upload-artifact@v7, with: {path: states}}]",
 		"plan: {cache: {untracked: true}}",
 	} {
 		if len(leaksIn(t, text)) == 0 {
