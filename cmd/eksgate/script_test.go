@@ -17,7 +17,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"eksgate": main})
 }
 
-// TestScripts runs the program as a process. In a script, $PLANS is testdata/plans,
+// TestScripts runs the program as a process. In a script, $PLANS and $STATES are folders of testdata,
 // and "status N ARGS..." runs eksgate and checks its exit status.
 func TestScripts(t *testing.T) {
 	plans, err := filepath.Abs("../../testdata/plans")
@@ -28,6 +28,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/script", UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PLANS", plans)
+			env.Setenv("STATES", filepath.Join(plans, "../states"))
 			env.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1")
 			env.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")

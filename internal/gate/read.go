@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/eksgate/eksgate/internal/coverage"
 	"github.com/eksgate/eksgate/internal/diagnosis"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
@@ -17,6 +18,7 @@ import (
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/redact"
+	"github.com/eksgate/eksgate/internal/support/suggest"
 	tflog "github.com/eksgate/eksgate/internal/tf/log"
 )
 
@@ -74,6 +76,10 @@ func (r *run) readInputs(ctx context.Context) {
 	r.units, r.report.Notes = read.Units, append(r.report.Notes, read.Notes...)
 	for _, problem := range read.Problems {
 		r.ok(problem)
+	}
+	if len(read.UnseenUnits) > 0 {
+		r.sight.Gaps = append(r.sight.Gaps, coverage.Gap{What: "these Terragrunt units have neither a plan nor a state: " +
+			suggest.Abridged(read.UnseenUnits) + ". Give their states with --state"})
 	}
 	var marks []*redact.Marks
 	for _, u := range r.units {

@@ -35,7 +35,9 @@ func (r *Report) workloadLines(s speech) []line {
 }
 
 func workloadChanges(row eks.WorkloadRow) bool {
-	return row.Before != row.After || row.BeforeVia != row.AfterVia
+	isSame := row.Before == row.After && row.BeforeVia == row.AfterVia
+	saysNothing := row.Presumed && row.After == "unknown"
+	return !isSame && !saysNothing
 }
 
 func (s speech) role(role string, via eks.Via, clusterARN string) string {
