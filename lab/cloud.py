@@ -153,7 +153,9 @@ class Cloud:
                    "oidc": self.on_issuer, "oidc-eks": self.on_issuer}.get(service)
         if service == "ssm" and (parameter := public_parameter(json.loads(request.get_data()).get("Name", ""))):
             return as_json({"Parameter": parameter})(environ, start)
-        if service == "ssm":
+        if service == "autoscaling" and b"Action=StartInstanceRefresh" in request.get_data():  # moto lacks it
+            return Response("<Response><StartInstanceRefreshResult/></Response>", content_type="text/xml")(environ, start)
+        if service in ("ssm", "autoscaling"):
             environ["wsgi.input"] = io.BytesIO(request.get_data())
         if handler:
             return handler(request)(environ, start)

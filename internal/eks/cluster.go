@@ -44,6 +44,7 @@ type Cluster struct {
 	Pods
 	DestroyedNamespaces []DestroyedNamespace `json:"destroyed_namespaces"`
 	Network
+	Disruption Disruption `json:"disruption"`
 	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 if its version is unknown.
 	MaxSkew int `json:"max_skew"`
 }

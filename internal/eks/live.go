@@ -8,6 +8,7 @@ const (
 	LiveEntries         LivePart = "access-entries"
 	LiveAddons          LivePart = "addons"
 	LiveAWSAuth         LivePart = "aws-auth"
+	LiveBudgets         LivePart = "disruption-budgets"
 	LiveIAM             LivePart = "iam"
 	LiveInsights        LivePart = "insights"
 	LiveNetwork         LivePart = "network"
@@ -21,8 +22,8 @@ const (
 // LiveParts lists them all, and KubernetesParts those that come from a cluster's own endpoint.
 var (
 	LiveParts = []LivePart{
-		LiveEntries, LiveAddons, LiveAWSAuth, LiveIAM, LiveInsights, LiveNetwork, LiveNodes, LivePodIdentities,
-		LiveRBAC, LiveServiceAccounts, LiveUpdates,
+		LiveEntries, LiveAddons, LiveAWSAuth, LiveBudgets, LiveIAM, LiveInsights, LiveNetwork, LiveNodes,
+		LivePodIdentities, LiveRBAC, LiveServiceAccounts, LiveUpdates,
 	}
-	KubernetesParts = []LivePart{LiveAWSAuth, LiveRBAC, LiveServiceAccounts}
+	KubernetesParts = []LivePart{LiveAWSAuth, LiveBudgets, LiveRBAC, LiveServiceAccounts}
 )

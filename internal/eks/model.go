@@ -77,9 +77,11 @@ type Model struct {
 	Access []AccessRow `json:"access"`
 	// Workloads has a row for each service account that names a role, changed or not.
 	Workloads []WorkloadRow `json:"workloads"`
-	Clusters  []Cluster     `json:"clusters"`
 	// UnplacedWorkloads lists those that belong to none of the clusters.
 	UnplacedWorkloads []UnplacedWorkload `json:"unplaced_workloads"`
+	// Impact has a row for each thing that the apply restarts, replaces or removes.
+	Impact   []Impact  `json:"impact"`
+	Clusters []Cluster `json:"clusters"`
 	// Providers lists the kubernetes, helm and kubectl providers.
 	Providers []Provider `json:"providers"`
 	// Unknowns lists what decides access and could not be found out.

@@ -154,6 +154,7 @@ func (r *run) judge(ctx context.Context, facts views) *report.Report {
 func (r *run) describe(facts *eks.Model) {
 	r.report.Access, r.report.Workloads, r.report.Coverage = facts.Access, facts.Workloads, facts.Coverage
 	r.report.States = facts.States
+	r.describeImpact(facts.Clusters)
 	for _, plan := range facts.Plans {
 		r.report.Plans = append(r.report.Plans, plan.Path)
 	}

@@ -104,6 +104,7 @@ func targetOf(c eks.Cluster) live.Target {
 	target := live.Target{
 		ClusterRef: fact.ClusterRef{Name: c.Name, Account: c.Account, Region: c.Region, Endpoint: c.Before.Endpoint},
 		AWSAuth:    len(c.AWSAuth) > 0,
+		Drains:     slices.ContainsFunc(c.Disruption.Impact, eks.Impact.Drains),
 	}
 	if c.Action == op.Update && c.After.Version != c.Before.Version {
 		target.NewVersion = c.After.Version

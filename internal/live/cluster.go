@@ -81,6 +81,9 @@ func (s *surveyor) readers() []reader {
 	if s.target.NewVersion != "" {
 		readers = append(readers, reader{eks.LiveInsights, "the upgrade insights", s.readInsights})
 	}
+	if s.target.Drains {
+		readers = append(readers, reader{eks.LiveBudgets, "the disruption budgets", s.readBudgets})
+	}
 	if !s.survey.Entries {
 		readers = append(readers, reader{eks.LiveEntries, "the access entries", s.readEntries})
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/impact"
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
 	"github.com/eksgate/eksgate/internal/subject/workload"
@@ -34,6 +35,7 @@ var restsOn = map[eks.LivePart][]kindOfChange{
 	},
 	eks.LiveIAM:      {principals, grants, roleUses, workloads, objects},
 	eks.LiveNetwork:  {paths, roleUses},
+	eks.LiveBudgets:  {rolls},
 	eks.LiveInsights: {upgrades},
 	eks.LiveUpdates:  {updates},
 }
@@ -137,6 +139,15 @@ func roleUses(s scope) []eks.Resource {
 }
 
 func nodeGroups(s scope) []eks.Resource { return members[compute.Group](s) }
+
+func rolls(s scope) (groups []eks.Resource) {
+	for _, row := range fact.All[impact.Row](s.plan) {
+		if row.Drains() && s.covers(row.In) {
+			groups = append(groups, eks.Resource{Plan: row.Plan, Address: row.Address})
+		}
+	}
+	return groups
+}
 
 func addons(s scope) []eks.Resource { return members[compute.Addon](s) }
 

@@ -55,6 +55,8 @@ type Target struct {
 	// version for.
 	NewVersion string
 	NewAddons  []string
+	// Drains is true when a plan rolls one of its node groups.
+	Drains bool
 	// mayBeAbsent is true when it was listed a moment ago, or is looked for in several places.
 	mayBeAbsent bool
 }

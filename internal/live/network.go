@@ -12,6 +12,7 @@ import (
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/impact"
 	"github.com/eksgate/eksgate/internal/subject/network"
 )
 
@@ -109,6 +110,9 @@ func addSubnet(found *fact.Inventory, subnet types.Subnet) {
 	}
 	for _, block := range subnet.Ipv6CidrBlockAssociationSet {
 		object.IPv6 = network.RangeOf(aws.ToString(block.Ipv6CidrBlock))
+	}
+	if free := subnet.AvailableIpAddressCount; free != nil && object.IPv4.IsValid() {
+		fact.Add(found, impact.Room{Subnet: object.ID, Free: int(*free)})
 	}
 	fact.Add(found, seen(object))
 }

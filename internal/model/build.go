@@ -10,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/impact"
 	"github.com/eksgate/eksgate/internal/subject/names"
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/provider"
@@ -41,6 +42,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		fleet      = compute.Join(run, clusters)
 		identities = workload.Join(run, clusters, directory, options.ProtectedWorkload)
 		objects    = rbac.Join(run, clusters)
+		effects    = impact.Join(run, clusters)
 		networks   = network.Join(run, clusters)
 	)
 	model := &eks.Model{
@@ -67,10 +69,12 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			Pods:                workload.Leaving(pods, rights.DestroyedNamespaces),
 			DestroyedNamespaces: rights.DestroyedNamespaces,
 			Network:             paths.Network,
+			Disruption:          effects.Of(c, nodes),
 			MaxSkew:             nodes.MaxSkew,
 		}
 		described.Before.Spread, described.After.Spread = paths.ZonesBefore, paths.ZonesAfter
 		model.Clusters = append(model.Clusters, described)
+		model.Impact = append(model.Impact, described.Disruption.Impact...)
 		model.Access = append(model.Access, accessRows(c.Core, rights)...)
 		for _, w := range pods.Workloads {
 			model.Workloads = append(model.Workloads, identities.Row(c.Core, w))

@@ -10,6 +10,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/impact"
 	"github.com/eksgate/eksgate/internal/subject/names"
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/provider"
@@ -28,6 +29,7 @@ var subjects = []reading.Subject{
 	workload.Reading,
 	rbac.Reading,
 	network.Reading,
+	impact.Reading,
 	uses.Losses,
 	uses.Reading,
 	names.Reading,

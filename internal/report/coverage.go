@@ -82,13 +82,11 @@ func (t *textWriter) omissions() {
 }
 
 func (m markdownWriter) omissionSection() section {
-	folded := fold("Not judged", each(m.omissions(), func(o omission) string {
+	return titledFold("What was not judged", each(m.omissions(), func(o omission) string {
 		item := "- " + prose(clip(o.reason)) + "\n"
 		for _, line := range m.omittedLines(o, func(name string) string { return code(clip(name)) }) {
 			item += "  - " + line + "\n"
 		}
 		return item
 	}))
-	folded.open = "<details><summary>What was not judged</summary>\n\n"
-	return folded
 }

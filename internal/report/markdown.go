@@ -89,6 +89,7 @@ func (m markdownWriter) sections() []section {
 		return each(stories(filter(m.Findings, keep)), m.story)
 	}
 	shown, overflow := m.tableSections()
+	impact, moreImpact := m.impactSections()
 	notes := each(m.Notes, func(note string) string { return "Note: " + prose(clip(note)) + "\n\n" })
 	remarks := section{items: notes, priority: warning}
 	if m.isLargeFleet() {
@@ -110,7 +111,7 @@ func (m markdownWriter) sections() []section {
 			priority: warning,
 		},
 		{items: m.graphs(), priority: folded},
-	}, shown, overflow, []section{
+	}, impact, shown, moreImpact, overflow, []section{
 		m.patch(),
 		m.omissionSection(),
 		fold("Still through aws-auth", each(m.awsAuthDependents(), func(row eks.AccessRow) string {
@@ -185,10 +186,11 @@ func each[T, Out any](items []T, write func(T) Out) []Out {
 }
 
 func fold(title string, items []string) section {
-	return section{
-		open: fmt.Sprintf("<details><summary>%s (%d)</summary>\n\n", title, len(items)), items: items,
-		end: "\n</details>\n\n",
-	}
+	return titledFold(fmt.Sprintf("%s (%d)", title, len(items)), items)
+}
+
+func titledFold(title string, items []string) section {
+	return section{open: "<details><summary>" + title + "</summary>\n\n", items: items, end: "\n</details>\n\n"}
 }
 
 // clip keeps one huge name from crowding every finding out.

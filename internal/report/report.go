@@ -22,6 +22,8 @@ type Report struct {
 	Waived    []finding.Finding `json:"waived"`
 	Access    []eks.AccessRow   `json:"access"`
 	Workloads []eks.WorkloadRow `json:"workloads"`
+	Impact    []ImpactRow       `json:"impact"`
+	Durations []Duration        `json:"durations"`
 	Plans     []string          `json:"plans"`
 	// States lists, sorted, the states that added something to the plans.
 	States   []string     `json:"states"`

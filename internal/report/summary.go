@@ -79,7 +79,8 @@ func (r *Report) Prominent(f finding.Finding) bool { return f.Severity != findin
 
 // Noteworthy reports whether the run has anything to tell a pull request.
 func (r *Report) Noteworthy() bool {
-	return len(r.Problems) > 0 || slices.ContainsFunc(r.Findings, r.Prominent) || len(r.tables(inTerminal)) > 0
+	return len(r.Problems) > 0 || slices.ContainsFunc(r.Findings, r.Prominent) || len(r.Impact) > 0 ||
+		len(r.tables(inTerminal)) > 0
 }
 
 // awsAuthDependents lists, for a cluster in mixed mode, who still gets in through aws-auth.

@@ -46,6 +46,7 @@ func WriteText(w io.Writer, r *Report, colour bool) error {
 	for _, note := range r.Notes {
 		t.line(t.paint(severityStyles[finding.Note], "note") + ": " + inert.Text(note) + "\n")
 	}
+	t.impact()
 	for _, changes := range r.tables(inTerminal) {
 		t.table(changes)
 	}

@@ -2,7 +2,6 @@ package access
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
@@ -11,8 +10,8 @@ import (
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/impact/estimate"
 	"github.com/eksgate/eksgate/internal/subject/provider"
-	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // Use is something that runs as a role. Its cluster is empty when nothing ties it to one.
@@ -58,7 +57,7 @@ func readUses(rd *reading.Reader) {
 		use := readManagedUse(s, eks.UseNodeGroup, cmp.Or(s.Text("node_group_name"), s.Text("node_group_name_prefix")),
 			"node_role_arn")
 		use.Windows = strings.HasPrefix(s.Raw("ami_type").Text(), "WINDOWS")
-		use.Rolls = rollsNodes(s)
+		use.Rolls = estimate.RollsNodes(s)
 		return use
 	})
 	add(rd.Managed("aws_eks_fargate_profile"), func(s reading.Side) Use {
@@ -78,14 +77,6 @@ func readManagedUse(s reading.Side, kind eks.UseKind, name, roleAttribute string
 		ClusterRef: cluster.RefAt(s, "cluster_name"), Kind: kind, Name: name,
 		Role: iam.RoleAt(s, roleAttribute, services[kind]),
 	}
-}
-
-func rollsNodes(s reading.Side) bool {
-	return s.Action == op.Update &&
-		slices.ContainsFunc([][]string{{"version"}, {"release_version"}, {"launch_template", "version"}},
-			func(path []string) bool {
-				return s.Before.Get(path...).Text() != s.After.Get(path...).Text()
-			})
 }
 
 func autoModeUse(s reading.Side) Use {

@@ -1,44 +1,40 @@
 package provider
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/subject/impact/estimate"
+	"github.com/eksgate/eksgate/internal/tf/timeline"
 )
 
-// slowUpdates lists the resource types that take about ten minutes or more to make, each with the attributes whose
-// update does too.
-var slowUpdates = map[string][]string{
-	"aws_eks_cluster": {
-		"version", "vpc_config", "encryption_config", "compute_config", "remote_network_config",
-	},
-	"aws_eks_node_group":               {"version", "release_version", "launch_template"},
-	"aws_eks_identity_provider_config": nil,
-	"aws_db_instance":                  {"engine_version", "instance_class"},
-	"aws_rds_cluster_instance":         {"instance_class"},
-	"aws_msk_cluster":                  {"kafka_version"},
-	"aws_opensearch_domain":            {"engine_version"},
-}
+// tokenMinutes is how long a token for EKS lasts.
+const tokenMinutes = 15
 
-func isSlow(r *planparse.Resource) bool {
-	attributes, listed := slowUpdates[r.Type]
-	if !listed || r.IsData() {
-		return false
-	}
-	changesOne := slices.ContainsFunc(attributes, func(name string) bool { return r.Updates(name) })
-	return r.Action.Adds() || changesOne
-}
-
-// slowChanges returns those that any of the objects may have to wait for.
+// slowChanges returns the changes that any of the objects may have to wait for, and that can end after a token does.
+// The one that takes longest by itself comes first.
 func slowChanges(rd *reading.Reader, objects []*planparse.Resource) []string {
+	durations := estimate.Of(rd)
+	if len(objects) == 0 || len(durations) == 0 {
+		return nil
+	}
+	type ends estimate.Durations
+	endOf := reading.Once(&rd.Memo, func() ends {
+		each, _ := durations.Ends(rd.Found.Timeline)
+		return ends(each)
+	})
 	var addresses []string
 	for _, slow := range rd.Plan.Resources {
-		if isSlow(slow) && slices.ContainsFunc(objects, func(r *planparse.Resource) bool {
-			return rd.Resolver.WaitsFor(r, slow) || rd.Resolver.MayWait(r)
-		}) {
+		making := timeline.Making(slow.Address)
+		mayWait := func(r *planparse.Resource) bool { return rd.Resolver.WaitsFor(r, slow) || rd.Resolver.MayWait(r) }
+		if durations[making][1] > 0 && endOf[making][1] > tokenMinutes && slices.ContainsFunc(objects, mayWait) {
 			addresses = append(addresses, slow.Address)
 		}
 	}
+	slices.SortStableFunc(addresses, func(a, b string) int {
+		return cmp.Compare(durations[timeline.Making(b)][1], durations[timeline.Making(a)][1])
+	})
 	return addresses
 }

@@ -78,6 +78,12 @@ func (c Case) Model(t testing.TB) *eks.Model {
 	return model.Build(c.Run(t), model.Options{})
 }
 
+// ModelOf returns the model of one plan, which a test may have edited.
+func ModelOf(t testing.TB, in reading.Input) *eks.Model {
+	t.Helper()
+	return model.Build([]*fact.Inventory{must[*fact.Inventory](t)(model.Read(in))}, model.Options{})
+}
+
 // Cluster returns the case's first cluster.
 func (c Case) Cluster(t testing.TB) eks.Cluster {
 	t.Helper()
