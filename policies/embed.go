@@ -5,9 +5,9 @@ import (
 	"embed"
 )
 
-// FS holds the rules, their pages, and what they share. Beside each Rego file lies its compiled form, which is
-// generated and only saves time.
+// FS holds the rules, their pages, what they share, and the constraints. Beside each Rego file lies its compiled form,
+// which is generated and only saves time.
 //
 //go:generate go test ../internal/policy/builtin -run TestCompiledFormsAreCurrent -count=1 -update
-//go:embed */*/rule.rego */*/*.compiled.jsonl */*/README.md lib
+//go:embed */*/rule.rego */*/*.compiled.jsonl */*/README.md lib constraints
 var FS embed.FS

@@ -87,4 +87,6 @@ type Model struct {
 	// Unknowns lists what decides access and could not be found out.
 	Unknowns []Unknown `json:"unknowns"`
 	Coverage Coverage  `json:"coverage"`
+	// Requests is for the constraints alone.
+	Requests []Request `json:"-"`
 }

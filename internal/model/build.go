@@ -15,6 +15,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
+	"github.com/eksgate/eksgate/internal/subject/request"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/subject/workload"
 )
@@ -48,6 +49,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 	model := &eks.Model{
 		Version: eks.Version, Plans: run.Plans(), Providers: providers.All, Unknowns: cluster.Unknowns(run, clusters),
 		States: run.States(), Coverage: coverage.Of(run, clusters, graph, options.Sight),
+		Requests: request.Of(run, clusters, graph.ClusterOf),
 	}
 	for _, c := range clusters.All() {
 		dependencies := slices.Concat(graph.KeyOf(c), supports.Dependencies(c))

@@ -15,6 +15,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/network"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
+	"github.com/eksgate/eksgate/internal/subject/request"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/subject/workload"
 )
@@ -33,6 +34,7 @@ var subjects = []reading.Subject{
 	uses.Losses,
 	uses.Reading,
 	names.Reading,
+	request.Reading(),
 	coverage.Reading,
 }
 

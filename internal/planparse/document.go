@@ -74,6 +74,8 @@ func (d *document) readSection(dec *jsontext.Decoder, name string) error {
 		return json.UnmarshalDecode(dec, &d.formatVersion)
 	case "terraform_version":
 		return json.UnmarshalDecode(dec, &d.plan.Version)
+	case "timestamp":
+		return json.UnmarshalDecode(dec, &d.plan.Timestamp)
 	case "errored":
 		return json.UnmarshalDecode(dec, &d.plan.Errored)
 	case "complete":

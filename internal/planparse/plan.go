@@ -17,6 +17,8 @@ import (
 type Plan struct {
 	// Version is that of the engine.
 	Version string
+	// Timestamp is when it was made, in RFC 3339. Terraform before 1.5 does not say.
+	Timestamp string
 	// IsState is true for a state. It has no configuration, and Serial counts its writes if it was pulled.
 	IsState bool
 	Serial  uint64

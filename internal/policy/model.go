@@ -15,9 +15,12 @@ import (
 
 // ModelTerm is TermOf for a model, at a third of the cost. It goes by no JSON, and builds equal parts once: most
 // objects are the same before and after, and most resources stand behind several facts.
-func ModelTerm(model *eks.Model) *ast.Term {
+func ModelTerm(model *eks.Model) *ast.Term { return PartTerms()(model) }
+
+// PartTerms returns a function that converts pointers to parts of a model, and shares what they have in common.
+func PartTerms() func(part any) *ast.Term {
 	b := &termBuilder{texts: map[string]termID{}, others: map[string]termID{}}
-	return b.term(b.build(reflect.ValueOf(model).Elem()))
+	return func(part any) *ast.Term { return b.term(b.build(reflect.ValueOf(part).Elem())) }
 }
 
 // termID is a place among the terms that have been built. Equal values have the same.

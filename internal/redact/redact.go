@@ -24,7 +24,7 @@ func (m *Marks) Note(text string, sensitive bool) {
 		m.taken = map[string]bool{}
 	}
 	if hidden, seen := m.taken[text]; hidden || !seen {
-		m.taken[text] = sensitive || m.holdsUnmarked(text)
+		m.taken[text] = sensitive || m.HoldsUnmarked(text)
 	}
 }
 

@@ -55,8 +55,8 @@ func (m *Marks) noteRemote(value val.Value, key string, isCredential bool) {
 	}
 }
 
-// holdsUnmarked reports whether a text is, or was built from, a secret that the plan does not mark.
-func (m *Marks) holdsUnmarked(text string) bool {
+// HoldsUnmarked reports whether a text is, or was built from, a secret that the plan does not mark.
+func (m *Marks) HoldsUnmarked(text string) bool {
 	for _, secret := range m.unmarked {
 		if text == secret || len(secret) >= shortestUnnamedSecret && strings.Contains(text, secret) {
 			return true

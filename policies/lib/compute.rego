@@ -46,3 +46,10 @@ half_done(cluster, group) := [step(cluster, "version", text) |
 	cluster.before.version != cluster.after.version
 	group.to_cluster == "after"
 ]
+
+# An identity provider names its cluster's own issuer, which Kubernetes allowed before 1.30.
+is_own_issuer(cluster, provider) if {
+	provider.after.issuer != ""
+	trim_suffix(provider.after.issuer, "/") == cluster.after.issuer
+	not regex.match(`^1\.[12]\d$`, cluster.after.version)
+}

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
@@ -15,12 +14,9 @@ import (
 	"github.com/eksgate/eksgate/policies"
 )
 
-// builtinModules parses the embedded rules, once.
-var builtinModules = sync.OnceValues(func() (map[string]*ast.Module, error) { return parseModules(policies.FS) })
-
-func parseModules(files fs.FS) (map[string]*ast.Module, error) {
+func parseModules(files fs.FS, paths []string) (map[string]*ast.Module, error) {
 	modules := map[string]*ast.Module{}
-	for _, path := range modulePaths(files) {
+	for _, path := range paths {
 		text, err := fs.ReadFile(files, path)
 		if err == nil {
 			modules[path], err = ast.ParseModuleWithOpts(path, string(text), ast.ParserOptions{ProcessAnnotation: true})
@@ -37,7 +33,7 @@ func Catalogue() ([]policy.Rule, error) {
 	if rules, _ := precompiled(); rules != nil {
 		return sorted(rules), nil
 	}
-	modules, err := builtinModules()
+	modules, err := parseModules(policies.FS, modulePaths(policies.FS))
 	if err != nil {
 		return nil, err
 	}

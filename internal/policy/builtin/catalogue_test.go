@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/eksgate/eksgate/internal/constraint"
 )
 
 func must[T any](value T, err error) T {
@@ -37,7 +39,8 @@ func TestEveryRuleIsComplete(t *testing.T) {
 				t.Errorf("the page of %s lacks %q", rule.ID, heading)
 			}
 		}
-		if _, err := os.Stat("../../../policies/" + rule.Family + "/" + rule.ID + "/rule_test.rego"); err != nil {
+		if _, err := os.Stat("../../../policies/" + rule.Family + "/" + rule.ID + "/rule_test.rego"); err != nil &&
+			!slices.ContainsFunc(constraint.Entries(), func(e constraint.Entry) bool { return e.Rule == rule.ID }) {
 			t.Errorf("%s has no tests in the folder that its family and ID name", rule.ID)
 		}
 	}

@@ -28,12 +28,22 @@ const builtinQuery = `results := [[name, kind, result] |
 	result := data.eksgate.rules[name][kind][_]
 ]`
 
-// Judge evaluates the built-in rules.
+// Judge evaluates the built-in rules and the constraints, side by side.
 func Judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
-	if !hasSubject(facts) {
-		return nil, nil
-	}
-	return judge(ctx, facts)
+	var found, refused []finding.Finding
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		refused, err = judgeRequests(ctx, facts)
+		return err
+	})
+	group.Go(func() (err error) {
+		if hasSubject(facts) {
+			found, err = judge(ctx, facts)
+		}
+		return err
+	})
+	err := group.Wait()
+	return slices.Concat(found, refused), err
 }
 
 // hasSubject reports whether a model holds anything that a rule is about. Most plans of a repository do not,

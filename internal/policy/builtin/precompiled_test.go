@@ -17,6 +17,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/eksgate/eksgate/internal/constraint"
 	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/internal/policy/builtin/compiled"
 	"github.com/eksgate/eksgate/policies"
@@ -29,11 +30,19 @@ const policiesDir = "../../../policies"
 // compiledForms compiles each module with no other rule in sight, and returns the forms by their paths.
 func compiledForms(t *testing.T, files fs.FS) map[string][]byte {
 	t.Helper()
-	modules, forms := must(parseModules(files)), map[string][]byte{}
+	constraints, _, err := constraint.Parse(files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	modules := must(parseModules(files, slices.Concat(modulePaths(files), constraint.Paths(files))))
+	forms := map[string][]byte{}
 	for path, module := range modules {
-		visible := maps.Clone(modules)
+		visible, shared := maps.Clone(modules), libraryPaths(files)
+		if slices.Contains(constraint.Paths(files), path) {
+			shared = sharedByConstraints(files, constraints)
+		}
 		maps.DeleteFunc(visible, func(other string, _ *ast.Module) bool {
-			return other != path && !strings.HasPrefix(other, "lib/")
+			return other != path && !slices.Contains(shared, other)
 		})
 		compiler := ast.NewCompiler().WithCapabilities(policy.Capabilities())
 		compiler.Compile(visible)
@@ -80,7 +89,8 @@ func ruleText(rule *ast.Rule) string {
 
 func TestCompiledFormsAreCurrent(t *testing.T) {
 	forms := compiledForms(t, policies.FS)
-	for _, path := range must(fs.Glob(policies.FS, "lib/*.compiled.jsonl")) {
+	forms[constraint.IndexPath] = must(constraint.Index(policies.FS))
+	for _, path := range must(fs.Glob(policies.FS, "*/*.compiled.jsonl")) {
 		if forms[path] == nil {
 			t.Errorf("policies/%s has no source; delete it", path)
 		}

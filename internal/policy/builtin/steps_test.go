@@ -6,11 +6,12 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/policies"
 	"github.com/eksgate/eksgate/internal/policy"
 )
 
 func TestShardsHaveTheStepsJustWhenARuleReadsThem(t *testing.T) {
-	builtin, err := builtinModules()
+	builtin, err := parseModules(policies.FS, modulePaths(policies.FS))
 	if err != nil {
 		t.Fatal(err)
 	}

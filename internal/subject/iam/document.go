@@ -17,9 +17,9 @@ func Statements(document val.Value) []val.Value {
 	})
 }
 
-// policyAt returns the text of a policy, with holes where it is unknown. Without source, one that comes straight from a
+// PolicyAt returns the text of a policy, with holes where it is unknown. Without source, one that comes straight from a
 // postponed aws_iam_policy_document is made of that data source's arguments.
-func policyAt(s reading.Side, attribute string) val.Value {
+func PolicyAt(s reading.Side, attribute string) val.Value {
 	policy := s.Value(attribute)
 	if policy.Known() || policy.Data != nil {
 		return policy
@@ -47,4 +47,4 @@ func IsForService(r *planparse.Resource, services ...string) bool {
 }
 
 // TrustAt returns the text of a role's trust policy.
-func TrustAt(role reading.Side) val.Value { return policyAt(role, "assume_role_policy") }
+func TrustAt(role reading.Side) val.Value { return PolicyAt(role, "assume_role_policy") }

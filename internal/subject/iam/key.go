@@ -81,12 +81,12 @@ func readKeys(rd *reading.Reader) {
 			AccountID: cmp.Or(at.Account, val.Hole), Resource: "key/(new)",
 		}.String())}
 		if !s.IsUnset("policy") {
-			key.Text = policyAt(s, "policy")
+			key.Text = PolicyAt(s, "policy")
 		}
 		return key
 	})
 	reading.Record(rd, rd.Managed("aws_kms_key_policy"), func(s reading.Side) *KeyPolicy {
-		return &KeyPolicy{Key: KeyAt(s, s.Value("key_id"), "key_id"), Text: policyAt(s, "policy")}
+		return &KeyPolicy{Key: KeyAt(s, s.Value("key_id"), "key_id"), Text: PolicyAt(s, "policy")}
 	})
 	reading.Record(rd, withoutPostponed(rd.All(aliasType)), func(s reading.Side) *keyAlias {
 		return &keyAlias{KeyRef(s.Text("name")), KeyAt(s, s.Value("target_key_id"), "target_key_id")}

@@ -42,10 +42,10 @@ const (
 
 func readPolicies(rd *reading.Reader) {
 	reading.Record(rd, withoutPostponed(rd.All(policyType)), func(s reading.Side) *ManagedPolicy {
-		return &ManagedPolicy{ARN: OwnARN(s), Text: policyAt(s, "policy")}
+		return &ManagedPolicy{ARN: OwnARN(s), Text: PolicyAt(s, "policy")}
 	})
 	reading.Record(rd, rd.Managed("aws_iam_role_policy"), func(s reading.Side) *InlinePolicy {
-		return &InlinePolicy{RoleNamed(s, "role"), inlineName(s), policyAt(s, "policy")}
+		return &InlinePolicy{RoleNamed(s, "role"), inlineName(s), PolicyAt(s, "policy")}
 	})
 	reading.Record(rd, rd.Managed(inlineListType), func(s reading.Side) *inlineList {
 		if !s.Value("policy_names").Known() {

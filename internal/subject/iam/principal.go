@@ -83,7 +83,7 @@ func readPrincipal(s reading.Side) *Principal {
 	p := &Principal{ARN: OwnARN(s), FixedName: s.Raw("name_prefix").Text() == "" && s.Raw("name").Text() != ""}
 	p.NameUnknown, p.StandIn = !s.Raw("name").Known(), s.HasStandInName()
 	p.CreatedAt, _ = time.Parse(time.RFC3339, s.Raw("create_date").Text()) // absent for a user, and for a new role
-	p.SetTrust(policyAt(s, "assume_role_policy"))
+	p.SetTrust(PolicyAt(s, "assume_role_policy"))
 	p.readOwnPolicies(s)
 	return p
 }

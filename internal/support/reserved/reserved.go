@@ -6,11 +6,8 @@ import (
 	"strings"
 )
 
-// GroupPrefix begins the groups that an entry cannot have, such as system:masters.
-const GroupPrefix = "system:"
-
-// Prefixes begin the usernames that an entry cannot have.
-var Prefixes = []string{GroupPrefix, "eks:", "aws:", "amazon:", "iam:"}
+// Prefixes begin the usernames and groups that an entry cannot have.
+var Prefixes = []string{"system:", "eks:", "aws:", "amazon:", "iam:"}
 
 // Prefix returns the reserved prefix that a name begins with, or "".
 func Prefix(name string) string {
@@ -21,7 +18,7 @@ func Prefix(name string) string {
 }
 
 // Group reports whether EKS refuses a group.
-func Group(name string) bool { return strings.HasPrefix(name, GroupPrefix) }
+func Group(name string) bool { return Prefix(name) != "" }
 
 // AllowedGroups returns the groups that an entry can have.
 func AllowedGroups(groups []string) []string { return slices.DeleteFunc(slices.Clone(groups), Group) }

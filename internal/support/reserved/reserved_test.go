@@ -24,8 +24,8 @@ func TestUsernameFault(t *testing.T) {
 }
 
 func TestAllowedGroups(t *testing.T) {
-	if got := AllowedGroups([]string{"system:masters", "eks:devs", "ops"}); !slices.Equal(got,
-		[]string{"eks:devs", "ops"}) {
+	if got := AllowedGroups([]string{"system:masters", "eks:devs", "eks-devs"}); !slices.Equal(got,
+		[]string{"eks-devs"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -18,14 +18,15 @@ associated contains [c, provider] if {
 	provider.after.exists
 }
 
+# What is wrong with the provider itself is for the constraints that name this rule.
 deny contains lib.on_cluster(c, provider, "oidc.issuer_url", {
 	"msg": $"the apply will stop: EKS will refuse {provider.address} on cluster {c.name}",
-	"chain": [lib.step(provider, "oidc.issuer_url", problem[0])],
-	"fix": problem[1],
+	"chain": [lib.step(provider, "oidc.issuer_url", "it is created while the old one is still there")],
+	"fix": "take create_before_destroy off it",
 }) if {
 	some [c, provider] in associated
 	provider.action in lib.adds
-	problem := fault(c, provider)
+	provider.create_first
 }
 
 deny contains lib.on_cluster(c, c, "version", {
@@ -40,24 +41,5 @@ deny contains lib.on_cluster(c, c, "version", {
 	some [c, provider] in associated
 	not provider.action in lib.adds
 	c.before.version != c.after.version
-	own_issuer(c, provider)
-}
-
-fault(c, provider) := [
-	"its issuer is the cluster's own",
-	"name your identity provider's issuer, or remove the resource. IRSA does not need it",
-] if {
-	own_issuer(c, provider)
-} else := ["its issuer is not an HTTPS URL", "give an issuer_url that begins with https://"] if {
-	provider.after.issuer != ""
-	not startswith(provider.after.issuer, "https://")
-} else := ["it is created while the old one is still there", "take create_before_destroy off it"] if {
-	provider.create_first
-}
-
-# Kubernetes allowed it before 1.30.
-own_issuer(c, provider) if {
-	provider.after.issuer != ""
-	trim_suffix(provider.after.issuer, "/") == c.after.issuer
-	not regex.match(`^1\.[12]\d$`, c.after.version)
+	lib.is_own_issuer(c, provider)
 }

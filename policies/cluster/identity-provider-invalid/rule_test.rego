@@ -6,22 +6,6 @@ import data.eksgate.testing as t
 # regal ignore:with-outside-test-context
 judge(eks) := found if found := t.findings(rule) with input.eks as eks
 
-test_own_issuer if {
-	found := judge(t.plan("identity-provider-own-issuer"))
-	t.are(found, [["deny", "", "aws_eks_identity_provider_config.sso"]])
-	t.mention(found, "IRSA")
-}
-
-test_not_https if {
-	eks := t.edited(
-		"identity-provider-client-rotated",
-		{"cluster": {"dependencies.0.after.issuer": "http://login.example.com"}},
-	)
-	found := judge(eks)
-	t.are(found, [["deny", "", "aws_eks_identity_provider_config.sso"]])
-	t.mention(found, "https://")
-}
-
 test_replaced_create_first if {
 	eks := t.edited("identity-provider-client-rotated", {"cluster": {"dependencies.0.create_first": true}})
 	found := judge(eks)
@@ -40,11 +24,6 @@ test_own_issuer_blocks_an_upgrade if {
 	found := judge(eks)
 	t.are(found, [["deny", "", "aws_eks_cluster.this"]])
 	t.mention(found, "1.30")
-}
-
-test_quiet_on_its_own_issuer_in_an_old_version if {
-	eks := t.edited("identity-provider-own-issuer", {"cluster": {"before.version": "1.29", "after.version": "1.29"}})
-	judge(eks) == set()
 }
 
 test_quiet_when_the_other_one_leaves if {
