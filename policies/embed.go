@@ -9,5 +9,6 @@ import (
 // which is generated and only saves time.
 //
 //go:generate go test ../internal/policy/builtin -run TestCompiledFormsAreCurrent -count=1 -update
+//go:generate go test ../internal/constraint -run IsCurrent -count=1 -update
 //go:embed */*/rule.rego */*/*.compiled.jsonl */*/README.md lib constraints
 var FS embed.FS

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/eksgate/eksgate/internal/constraint"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/support/suggest"
 )
@@ -14,15 +15,15 @@ import (
 func newExplain() *cobra.Command {
 	return &cobra.Command{
 		Use:     "explain RULE",
-		Short:   "Show a rule's page: what happens, the fix, and how to recover",
+		Short:   "Show the page of a rule or a constraint: what happens, the fix, and how to recover",
 		Example: "  eksgate explain stale-access-entry",
 		Args:    cobra.ExactArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			ids, _ := ruleIDs() // a completion has nowhere to report to
+			ids, _ := pageIDs() // a completion has nowhere to report to
 			return ids, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			ids, err := ruleIDs()
+			ids, err := pageIDs()
 			if err != nil {
 				return err
 			}
@@ -38,6 +39,14 @@ func newExplain() *cobra.Command {
 			return err
 		},
 	}
+}
+
+func pageIDs() ([]string, error) {
+	ids, err := ruleIDs()
+	for _, entry := range constraint.Entries() {
+		ids = append(ids, entry.ID)
+	}
+	return ids, err
 }
 
 func ruleIDs() ([]string, error) {

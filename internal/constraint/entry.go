@@ -4,6 +4,7 @@
 package constraint
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/finding"
@@ -44,6 +45,14 @@ type Entry struct {
 
 // Example maps dotted paths to values. A path can begin with "before", or with the address of another resource.
 type Example map[string]any
+
+// With returns the changes of both examples.
+func (e Example) With(other Example) Example {
+	both := Example{}
+	maps.Copy(both, e)
+	maps.Copy(both, other)
+	return both
+}
 
 // Name returns the name of the entry's Rego rule.
 func (e Entry) Name() string { return strings.ReplaceAll(e.ID, "-", "_") }

@@ -26,9 +26,7 @@ type example struct {
 // from the plan after that apply, and updates what it changes.
 func exampleOf(t *testing.T, entry constraint.Entry, changes constraint.Example) example {
 	t.Helper()
-	all := constraint.Example{}
-	maps.Copy(all, entry.Both)
-	maps.Copy(all, changes)
+	all := entry.Both.With(changes)
 	paths := slices.Sorted(maps.Keys(all))
 	base := "ok-one-of-everything-added"
 	if entry.On == "update" || slices.ContainsFunc(paths, func(p string) bool { return strings.HasPrefix(p, "before.") }) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
+	"github.com/eksgate/eksgate/internal/constraint"
 	"github.com/eksgate/eksgate/internal/policy"
 	"github.com/eksgate/eksgate/policies"
 )
@@ -52,7 +53,7 @@ func sorted(rules []policy.Rule) []policy.Rule {
 	})
 }
 
-// Page returns a built-in rule's page, in Markdown.
+// Page returns the page of a built-in rule or a constraint, in Markdown.
 func Page(id string) ([]byte, error) {
 	rules, err := Catalogue()
 	if err != nil {
@@ -60,7 +61,8 @@ func Page(id string) ([]byte, error) {
 	}
 	i := slices.IndexFunc(rules, func(rule policy.Rule) bool { return rule.ID == id })
 	if i < 0 {
-		return nil, fs.ErrNotExist
+		return constraint.Page(id)
 	}
-	return fs.ReadFile(policies.FS, path.Join(rules[i].Family, id, "README.md"))
+	page, err := fs.ReadFile(policies.FS, path.Join(rules[i].Family, id, "README.md"))
+	return append(page, constraint.List(id)...), err
 }

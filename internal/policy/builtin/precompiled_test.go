@@ -89,7 +89,6 @@ func ruleText(rule *ast.Rule) string {
 
 func TestCompiledFormsAreCurrent(t *testing.T) {
 	forms := compiledForms(t, policies.FS)
-	forms[constraint.IndexPath] = must(constraint.Index(policies.FS))
 	for _, path := range must(fs.Glob(policies.FS, "*/*.compiled.jsonl")) {
 		if forms[path] == nil {
 			t.Errorf("policies/%s has no source; delete it", path)
