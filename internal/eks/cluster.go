@@ -59,8 +59,8 @@ type Core struct {
 	Account string `json:"account"`
 	Region  string `json:"region"`
 	Holding
-	// OnlyInStates is true when no plan or live read describes it, or names it in a resource that only EKS has.
-	OnlyInStates bool `json:"only_in_states"`
+	// Bystander is true when only states show it, and no plan names it or is seen to change something that it uses.
+	Bystander bool `json:"bystander"`
 	// Changes names the attributes that an update changes, such as version.
 	Changes []string `json:"changes"`
 	// Successor is the name of the cluster that replaces it under another name, or empty.

@@ -68,13 +68,16 @@ type slot struct {
 	identity uint64
 }
 
-// holders finds the roots that manage an object at an address.
+// holders finds the roots that have an object at an address.
 type holders map[slot][]*Root
+
+// maxHolders keeps the search in step with the run. An object that so many different roots have tells none apart.
+const maxHolders = 4
 
 func (all holders) add(root *Root) {
 	for _, object := range root.telling() {
 		for _, address := range []string{object.Address, object.MovedFrom} {
-			if key := (slot{address, object.Identity}); address != "" {
+			if key := (slot{address, object.Identity}); address != "" && len(all[key]) < maxHolders {
 				all[key] = append(all[key], root)
 			}
 		}
@@ -93,12 +96,15 @@ func (all holders) haveRootOf(state Root) bool {
 
 // managed lists the objects that the root's state manages.
 func (h Held) managed() []HeldObject {
-	return slices.DeleteFunc(slices.Clone(h.Objects), func(o HeldObject) bool { return o.LookedUp || o.Imported })
+	return Only(h.Objects, func(o HeldObject) bool { return !o.LookedUp && !o.Imported })
 }
 
 // telling lists the objects by which the root is best recognised.
 func (h Held) telling() []HeldObject {
-	return Prefer(h.managed(), func(o HeldObject) bool { return o.Unique })
+	if unique := Only(h.managed(), func(o HeldObject) bool { return o.Unique }); len(unique) > 0 {
+		return unique
+	}
+	return h.Objects
 }
 
 // isOfSameRoot compares what two roots hold at the same addresses. Two environments made from one configuration differ

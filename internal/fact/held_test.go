@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"fmt"
 	"hash/fnv"
 	"slices"
 	"strings"
@@ -51,6 +52,16 @@ func TestWhatAStateAddsToAPlan(t *testing.T) {
 		if !slices.Equal(got, strings.Fields(c.want)) {
 			t.Errorf("%s: the state adds %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestAStateFindsItsPlanAmongManyAlike(t *testing.T) {
+	var plans []Root
+	for n := range 3 * maxHolders {
+		plans = append(plans, rootOf("plan", 0, fmt.Sprint("auth=aws-auth data.c=CLUSTER-", n)))
+	}
+	if current := Current(plans, plans[len(plans)-1:]); len(current) > 0 {
+		t.Error("the last plan's own state counts")
 	}
 }
 

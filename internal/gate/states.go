@@ -45,7 +45,7 @@ func (r *run) leaveOutContext(facts *eks.Model) {
 	}
 	idle := map[[2]string]bool{}
 	for _, c := range facts.Clusters {
-		if c.OnlyInStates {
+		if c.Bystander {
 			idle[[2]string{c.Name, c.ARN}] = true
 		}
 	}

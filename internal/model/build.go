@@ -45,6 +45,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		objects    = rbac.Join(run, clusters)
 		effects    = impact.Join(run, clusters)
 		networks   = network.Join(run, clusters)
+		bystanders = clusters.Bystanders(run, graph.ClusterOf)
 	)
 	model := &eks.Model{
 		Version: eks.Version, Plans: run.Plans(), Providers: providers.All, Unknowns: cluster.Unknowns(run, clusters),
@@ -75,6 +76,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			MaxSkew:             nodes.MaxSkew,
 		}
 		described.Before.Spread, described.After.Spread = paths.ZonesBefore, paths.ZonesAfter
+		described.Bystander = bystanders[c]
 		model.Clusters = append(model.Clusters, described)
 		model.Impact = append(model.Impact, described.Disruption.Impact...)
 		model.Access = append(model.Access, accessRows(c.Core, rights)...)

@@ -72,7 +72,6 @@ func NewIndex(run fact.Run) *Index {
 	for _, c := range index.all {
 		c.Core = c.describe()
 	}
-	index.markContext(run)
 	return index
 }
 

@@ -145,10 +145,11 @@ func upFrom(folder string) []string {
 	return folders
 }
 
-// markContext marks the clusters that nothing but states describe or name.
-func (index *Index) markContext(run fact.Run) {
+// Bystanders holds the clusters that nothing but states describe or name, and that no change is seen to touch.
+// served returns the cluster that a resource lives in or serves.
+func (index *Index) Bystanders(run fact.Run, served func(eks.Resource) *Joined) map[*Joined]bool {
 	if !slices.ContainsFunc(run, func(inv *fact.Inventory) bool { return inv.Origin == eks.FromState }) {
-		return
+		return nil
 	}
 	isWanted := map[*Joined]bool{}
 	for _, mention := range run.Mentions() {
@@ -156,8 +157,15 @@ func (index *Index) markContext(run fact.Run) {
 			isWanted[index.Find(mention.ClusterRef, *mention.From)] = true
 		}
 	}
+	for _, plan := range run.Plans() {
+		for _, step := range plan.Steps {
+			isWanted[served(eks.Resource{Plan: plan.Path, Address: step.Address})] = true
+		}
+	}
+	bystanders := map[*Joined]bool{}
 	for _, c := range index.all {
-		c.Core.OnlyInStates = !isWanted[c] &&
+		bystanders[c] = !isWanted[c] &&
 			c.History.Find(func(change fact.Change[State]) bool { return change.Origin != eks.FromState }) == nil
 	}
+	return bystanders
 }
