@@ -61,6 +61,8 @@ type Core struct {
 	Holding
 	// Bystander is true when only states show it, and no plan names it or is seen to change something that it uses.
 	Bystander bool `json:"bystander"`
+	// HasGuessedObjects is true when the objects of a state are taken to be in it, with no evidence.
+	HasGuessedObjects bool `json:"has_guessed_objects"`
 	// Changes names the attributes that an update changes, such as version.
 	Changes []string `json:"changes"`
 	// Successor is the name of the cluster that replaces it under another name, or empty.

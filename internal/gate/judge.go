@@ -25,13 +25,10 @@ func (r *run) evaluate(ctx context.Context, facts views) []finding.Finding {
 	findings := r.evaluateBuiltin(ctx, facts)
 	group.Wait()
 	r.ok(ownErr)
-	// Where rules fail on the model without the changes, what they found with them stands.
-	findings = r.withoutStanding(findings, func(other views) []finding.Finding {
-		found, _ := other.judge(ctx, builtin.Judge)
-		return found
-	})
+	findings = r.withoutStanding(findings, func(other views) []finding.Finding { return r.evaluateBuiltin(ctx, other) })
+	findings = r.withErrorsThatAGuessHides(ctx, findings, facts.shown)
 	own = r.withoutStanding(own, func(other views) []finding.Finding {
-		found, _ := r.judgeCustom(ctx, other, nil)
+		found, _ := r.judgeCustom(ctx, other, nil) // where a rule fails without the changes, what it found with them stands
 		return found
 	})
 	guesses, cautious := r.guesses()

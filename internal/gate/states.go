@@ -1,10 +1,13 @@
 package gate
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/input"
 	"github.com/eksgate/eksgate/internal/planparse"
 	"github.com/eksgate/eksgate/internal/support/suggest"
@@ -69,4 +72,39 @@ func (r *run) unplacedStates(facts *eks.Model) []string {
 		}
 	}
 	return slices.Compact(paths)
+}
+
+// withErrorsThatAGuessHides puts back each error that is gone only because a state's objects were guessed to be in its
+// cluster. Such a guess may add a warning, but must not let a lock-out pass.
+func (r *run) withErrorsThatAGuessHides(
+	ctx context.Context, findings []finding.Finding, facts *eks.Model,
+) []finding.Finding {
+	isAtStake := map[string]bool{}
+	for _, c := range facts.Clusters {
+		if c.HasGuessedObjects && !c.Bystander {
+			isAtStake[c.ID] = true
+		}
+	}
+	if len(isAtStake) == 0 {
+		return findings
+	}
+	unguessed := slices.Clone(r.inventories)
+	for i, inventory := range unguessed {
+		if inventory.Origin == eks.FromState {
+			unguessed[i] = cmp.Or(inventory.Cautious, inventory)
+		}
+	}
+	judge := func(other views) []finding.Finding { return r.evaluateBuiltin(ctx, other) }
+	for _, sure := range r.withoutStanding(judge(r.model(unguessed)), judge) {
+		if sure.Severity != finding.Error || !isAtStake[sure.ClusterARN] {
+			continue
+		}
+		i := slices.IndexFunc(findings, func(f finding.Finding) bool { return f.Site() == sure.Site() })
+		if i < 0 {
+			findings = append(findings, sure)
+		} else if findings[i].Severity != finding.Error {
+			findings[i] = sure
+		}
+	}
+	return findings
 }

@@ -200,17 +200,46 @@ func TestStatesShowWhatUnchangedPlansShow(t *testing.T) {
 	})
 }
 
-// The plan switches cluster prod to API mode. The state has its aws-auth, and here nothing that ties the two.
-func TestAStateThatDoesNotShowItsCluster(t *testing.T) {
-	const units = "units-api-mode-strands-rows-of-another-state/plans"
-	bare := planIn(t, units, "auth/tfplan.json")["prior_state"]
-	visit(bare, func(node object) {
-		delete(node, "depends_on")
-		if resources, ok := node["resources"].([]any); ok {
+const strandedRows = "units-api-mode-strands-rows-of-another-state/plans"
+
+// awsAuthState has rows for two admins of cluster prod, with or without the data source that shows the cluster.
+func awsAuthState(t *testing.T, showsCluster bool) any {
+	state := planIn(t, strandedRows, "auth/tfplan.json")["prior_state"]
+	visit(state, func(node object) {
+		if resources, ok := node["resources"].([]any); ok && !showsCluster {
 			node["resources"] = slices.DeleteFunc(resources, func(r any) bool { return r.(object)["mode"] == "data" })
 		}
 	})
-	plan := planIn(t, units, "eks/tfplan.json")
+	return state
+}
+
+func TestAGuessAboutAStateClearsNoError(t *testing.T) {
+	plan := planIn(t, "last-admin-scoped-to-a-namespace", "plan.json")
+	var cluster object
+	visit(plan["resource_changes"], func(node object) {
+		if node["type"] == "aws_eks_cluster" {
+			cluster = node["change"].(object)["before"].(object)
+		}
+	})
+	plan = rewritten(t, plan, `"authentication_mode":"API"`, `"authentication_mode":"API_AND_CONFIG_MAP"`)
+	for showsCluster, want := range map[bool]int{true: 0, false: 1} {
+		state := awsAuthState(t, showsCluster)
+		visit(state, func(node object) {
+			if node["type"] == "aws_eks_cluster" {
+				node["values"] = cluster
+			}
+		})
+		result := checkValue(t, withStates(save(t, t.TempDir(), "auth.json", state)), plan)
+		if result.ExitCode() != want {
+			t.Errorf("where the state shows its cluster is %v: %q", showsCluster, essence(result))
+		}
+	}
+}
+
+// The plan switches cluster prod to API mode. The state has its aws-auth, and here nothing that ties the two.
+func TestAStateThatDoesNotShowItsCluster(t *testing.T) {
+	bare := awsAuthState(t, false)
+	plan := planIn(t, strandedRows, "eks/tfplan.json")
 	other := rewritten(t, plan["prior_state"], "prod", "test", ".eks.amazonaws", "-2.eks.amazonaws")
 	withNodes := rewritten(t, bare, "role/oncall", "role/prod-cluster")
 	for name, c := range map[string]struct {

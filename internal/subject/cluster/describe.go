@@ -25,7 +25,7 @@ func Unknowns(run fact.Run, index *Index) []eks.Unknown {
 func (c *Joined) describe() eks.Core {
 	described := eks.Core{
 		ID: c.ID(), Name: c.ref.Name, Account: c.ref.Account, Region: c.ref.Region, Holding: c.History.Holding(),
-		Successor: c.successor,
+		Successor: c.successor, HasGuessedObjects: c.isGuessed,
 	}
 	if c.ref.Account != "" && c.ref.Region != "" {
 		described.ARN = described.ID

@@ -21,6 +21,8 @@ type Joined struct {
 	// knownTo holds the plans and states that describe it or first named it. isLive is true if the account does.
 	knownTo map[string]bool
 	isLive  bool
+	// isGuessed is true when a state's provider is taken to reach it, with no evidence.
+	isGuessed bool
 	// MayBe lists, for a cluster that nothing names, the clusters of its plan, any of which it may be.
 	MayBe []*Joined
 	// Core is the cluster as the model has it.

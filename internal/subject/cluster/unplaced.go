@@ -47,10 +47,12 @@ func (index *Index) placeProviders(run fact.Run) {
 	for _, inv := range run {
 		for _, unplaced := range fact.All[Unplaced](inv) {
 			found := index.pointedAt(unplaced, byRole)
-			if len(found) == 0 && unplaced.MayGuess {
+			isGuess := len(found) == 0 && unplaced.MayGuess
+			if isGuess {
 				found = unplaced.likeliest(inv.Folder, byFolder)
 			}
 			if len(found) == 1 {
+				found[0].isGuessed = found[0].isGuessed || isGuess
 				index.byProvider[providerIn{inv.Plan.Path, unplaced.Provider}] = found[0]
 			}
 		}
