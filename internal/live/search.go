@@ -41,7 +41,7 @@ type Gap struct {
 }
 
 var (
-	issuerHost = regexp.MustCompile(`^oidc[.-]eks\.([a-z0-9-]+)\.[a-z0-9.-]+/id/\w+$`)
+	issuerHost = regexp.MustCompile(`^oidc[.-]eks\.([a-z]+(?:-[a-z]+)+-\d+)\.[a-z0-9.-]+/id/\w+$`)
 	logGroup   = regexp.MustCompile(`^/aws/eks/[\w-]+/cluster$`)
 )
 
