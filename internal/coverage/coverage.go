@@ -17,8 +17,10 @@ import (
 
 // Sight says what the run looked at, and knowingly did not, besides its plans and states.
 type Sight struct {
-	// Searched lists the accounts and regions whose clusters were all looked at. An empty field stands for any.
-	Searched []reading.Place
+	// Searched is true when the account was asked for the clusters that the changes touch. Beyond lists the addresses
+	// of those changes from which no read leads to a cluster.
+	Searched bool
+	Beyond   []string
 	Gaps     []Gap
 }
 
@@ -40,7 +42,11 @@ func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight) e
 			lacking[address] = cmp.Or(lacking[address], gap.What)
 		}
 	}
-	view := view{graph: graph, searched: placesOf(sight.Searched), managed: placesOf(homesOf(clusters))}
+	view := view{graph: graph, isSearched: sight.Searched, isBeyond: map[string]bool{}}
+	view.managed = placesOf(homesOf(clusters))
+	for _, address := range sight.Beyond {
+		view.isBeyond[address] = true
+	}
 	for _, inv := range run {
 		for _, c := range fact.All[change](inv) {
 			resource := eks.Resource{Plan: inv.Plan.Path, Address: c.address}
@@ -64,15 +70,19 @@ func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight) e
 
 // view is what a run can tell about the users of an object.
 type view struct {
-	graph             *uses.Graph
-	searched, managed places
+	graph      *uses.Graph
+	managed    places
+	isSearched bool
+	isBeyond   map[string]bool
 }
 
 func (v view) whyNotJudged(c change, resource eks.Resource, isUsed bool) string {
-	mayHaveUnseenUser := !isUsed && c.narrows != nil && !v.searched.cover(*c.narrows)
+	mayHaveUnseenUser := !isUsed && c.narrows != nil && (!v.isSearched || v.isBeyond[c.address])
 	switch {
 	case c.action == op.Unrecognized:
 		return "eksgate does not know this action. Upgrade eksgate, or review the change yourself"
+	case mayHaveUnseenUser && v.isSearched && (!v.managed.cover(*c.narrows) || v.graph.IsMeantForEKS(resource)):
+		return "the account does not show whether a cluster uses it. Give the state that would with --state"
 	case mayHaveUnseenUser && !v.managed.cover(*c.narrows):
 		return "no cluster is in sight. Give its state with --state, or add --live"
 	case mayHaveUnseenUser && v.graph.IsMeantForEKS(resource):

@@ -27,14 +27,22 @@ var clusterName = regexp.MustCompile(`^[0-9A-Za-z][\w-]*$`)
 // touch. With no plan and no name, it reads every one in the region.
 func (r *run) readLive(ctx context.Context) {
 	planned := model.Build(r.inventories, model.Options{}) // with its sensitive names, which AWS has to be asked by
-	planned.Clusters = r.withoutBystanders(planned)
+	touches := uses.Touched(fact.NewRun(r.inventories))
+	planned.Clusters = r.withoutBystanders(planned, touches)
 	request := r.liveRequest(planned)
+	// A question is about the clusters that the plans name, if they name any.
+	if configured := r.settings.config.Live; len(r.Clusters) == 0 && (r.asks == nil || len(planned.Clusters) == 0) {
+		request.Touched = live.Leads(touches)
+		request.SearchAccounts, request.SearchRegions = configured.Accounts, configured.Regions
+		r.sight.Searched, r.sight.Beyond = true, live.Beyond(touches)
+	}
 	if !request.EveryCluster && len(planned.Clusters)+len(request.Clusters)+len(request.Touched) == 0 {
 		r.report.Notes = append(r.report.Notes, "no change can touch a cluster, so AWS was not read")
 		return
 	}
 	snapshot, err := live.Read(ctx, request)
 	mask := r.secrets.Text
+	r.sight.Searched = r.sight.Searched && err == nil && len(snapshot.Problems) == 0
 	if err != nil {
 		r.ok(errors.New(mask(err.Error())))
 		return
@@ -46,7 +54,7 @@ func (r *run) readLive(ctx context.Context) {
 	for i, unknown := range unknowns {
 		unknowns[i].Attribute, unknowns[i].Error = mask(unknown.Attribute), mask(unknown.Error)
 	}
-	r.weighGaps(snapshot)
+	r.weighSearch(snapshot.Search)
 	r.weighUnread(snapshot)
 	fact.Add(&snapshot.Inventory, unnamedClusters(planned)...)
 	r.inventories = append(r.inventories, &snapshot.Inventory)
@@ -71,11 +79,6 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 		if len(r.Regions) == 0 {
 			request.Regions = configured.Regions
 		}
-	}
-	// A question is about the clusters that the plans name, if they name any.
-	if len(r.Clusters) == 0 && (r.asks == nil || len(planned.Clusters) == 0) {
-		request.Touched = live.Leads(uses.Touched(fact.NewRun(r.inventories)))
-		request.SearchAccounts, request.SearchRegions = configured.Accounts, configured.Regions
 	}
 	for _, c := range planned.Clusters {
 		if c.Before.Exists && !c.Vanished && clusterName.MatchString(c.Name) {

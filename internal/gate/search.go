@@ -14,8 +14,8 @@ import (
 
 // withoutBystanders leaves out the clusters that only states show, and that no plan names or is seen to touch.
 // The search may still find them.
-func (r *run) withoutBystanders(all *eks.Model) []eks.Cluster {
-	if len(r.States) == 0 || len(r.Inputs) == 0 || r.asks != nil {
+func (r *run) withoutBystanders(all *eks.Model, touches []uses.Touch) []eks.Cluster {
+	if len(r.States) == 0 || !r.judgesChanges() {
 		return all.Clusters
 	}
 	plans := r.inventories[:len(r.units)]
@@ -23,7 +23,7 @@ func (r *run) withoutBystanders(all *eks.Model) []eks.Cluster {
 	for _, c := range model.Build(plans, model.Options{}).Clusters {
 		meant = append(meant, objectOf(c))
 	}
-	for _, touch := range uses.Touched(fact.NewRun(r.inventories)) {
+	for _, touch := range touches {
 		if touch.Kind == uses.Cluster {
 			meant = append(meant, touch.Object)
 		}
@@ -66,10 +66,6 @@ func accountOf(search live.Search) (notes []string) {
 		by := found.Through
 		notes = append(notes, fmt.Sprintf("cluster %s in %s was read, since %s touches the %s that it uses",
 			found.Cluster.Name, found.Cluster.Region, by.Address, by.Kind))
-	}
-	if len(search.Strays) > 0 {
-		notes = append(notes, fmt.Sprintf("no cluster there has the issuer %s. If it is in another account, add that "+
-			"to live.accounts", suggest.Abridged(search.Strays)))
 	}
 	return notes
 }

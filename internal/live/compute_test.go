@@ -18,7 +18,7 @@ func said(result *report.Report) string {
 	for _, f := range result.Findings {
 		lines = append(lines, string(f.Severity)+": "+f.Message+" "+report.Details(f))
 	}
-	return strings.Join(slices.Concat(lines, result.Notes, result.Problems), "\n")
+	return strings.Join(slices.Concat(lines, result.Notes, result.Coverage.Unseen, result.Problems), "\n")
 }
 
 func upgrading() livetest.Cluster {

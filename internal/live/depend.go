@@ -60,12 +60,7 @@ func (s *Snapshot) Dependents(unread fact.Unknown, plans []*fact.Inventory) []st
 }
 
 // Addresses lists the changes that a gap leaves open.
-func (g Gap) Addresses() (addresses []string) {
-	for _, t := range g.Touches {
-		addresses = append(addresses, t.Address)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(addresses)))
-}
+func (g Gap) Addresses() []string { return addressesOf(g.Touches) }
 
 // IsDecisive reports whether a run cannot pass with a gap. Many a cluster admits no reader from outside its own team,
 // so aws-auth is decisive only where it is for a cluster that is named: when a principal goes, or trusts others.

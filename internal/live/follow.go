@@ -75,6 +75,10 @@ func (s *searcher) followPolicies(ctx context.Context) {
 		func(policy uses.Touch, roles []iamtypes.PolicyRole) {
 			for _, role := range roles {
 				s.lead(policy, uses.Role, aws.ToString(role.RoleName))
+				attached, _ := uses.Named(aws.ToString(role.RoleName), uses.Role, policy.Place)
+				s.links = append(s.links, uses.Node{Links: []uses.Link{
+					{To: attached, Relation: uses.PartOf}, {To: policy.Object, Relation: uses.Uses},
+				}})
 			}
 		})
 }

@@ -103,6 +103,9 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 	}
 	snapshot := f.readClusters(forClusters)
 	snapshot.Search, snapshot.Problems = search, append(problems, snapshot.Problems...)
+	for _, node := range search.links {
+		fact.Add(&snapshot.Inventory, seen(node))
+	}
 	if request.Caller && !f.isReader(home.caller) {
 		fact.Add(&snapshot.Inventory, iam.Caller{ARN: home.caller.String(), Source: "live"})
 	}

@@ -183,19 +183,21 @@ func addEndpoint(found *fact.Inventory, endpoint types.VpcEndpoint) {
 	}))
 }
 
-// templateGroups returns the security groups that one version of a launch template names.
-func (s *surveyor) templateGroups(ctx context.Context, id, version *string) (fact.IDs, error) {
+// templateData returns the version of a launch template that a node group uses.
+func (s *surveyor) templateData(ctx context.Context, id, version *string) (types.ResponseLaunchTemplateData, error) {
 	input := &ec2.DescribeLaunchTemplateVersionsInput{
 		LaunchTemplateId: id, Versions: []string{cmp.Or(aws.ToString(version), "$Default")},
 	}
 	out, err := call(ctx, s.calls, ec2.NewFromConfig(s.in(s.ref.Region)).DescribeLaunchTemplateVersions, input)
 	if err != nil || len(out.LaunchTemplateVersions) != 1 {
-		return fact.IDs{Partial: true}, cmp.Or(err, errEmptyAnswer)
+		return types.ResponseLaunchTemplateData{}, cmp.Or(err, errEmptyAnswer)
 	}
-	data := valueOf(out.LaunchTemplateVersions[0].LaunchTemplateData)
-	groups := fact.IDs{List: data.SecurityGroupIds}
+	return valueOf(out.LaunchTemplateVersions[0].LaunchTemplateData), nil
+}
+
+func groupsOf(data types.ResponseLaunchTemplateData) []string {
 	if len(data.NetworkInterfaces) > 0 {
-		groups.List = append(groups.List, data.NetworkInterfaces[0].Groups...)
+		return slices.Concat(data.SecurityGroupIds, data.NetworkInterfaces[0].Groups)
 	}
-	return groups, nil
+	return data.SecurityGroupIds
 }

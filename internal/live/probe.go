@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -20,14 +19,16 @@ type verdict struct {
 	gaps    []Gap
 }
 
-// probe is one look at a cluster for the IDs and ARNs that it names.
+// probe is one look at a cluster for the objects that it names.
 type probe struct {
 	part eks.LivePart
 	what string
 	// settles lists the touches that it can tie to the cluster. With none, it is not made.
 	settles []uses.Touch
-	names   func(context.Context) ([]string, error)
+	look    look
 }
+
+type look func(context.Context) ([]uses.Object, error)
 
 // probe stops at the first sign that a cluster is touched, and so tries the cheapest looks first.
 func (s *searcher) probe(ctx context.Context, c *surveyor) (v verdict) {
@@ -38,11 +39,14 @@ func (s *searcher) probe(ctx context.Context, c *surveyor) (v verdict) {
 		if len(p.settles) == 0 {
 			continue
 		}
-		names, err := []string(nil), errSkipped
-		if !c.skips(p.part) {
-			names, err = p.names(ctx)
+		objects, err := []uses.Object(nil), errSkipped
+		if p.part == eks.LiveNetwork && c.skips(eks.LiveNodes) { // the node groups name the templates
+			p.part = eks.LiveNodes
 		}
-		if v.through = s.leads.among("", c.place(), names...); v.through != nil {
+		if !c.skips(p.part) {
+			objects, err = p.look(ctx)
+		}
+		if v.through = s.leads.among(objects); v.through != nil {
 			return v
 		}
 		v.gaps = append(v.gaps, gaps(c.ref, p.part, p.what, err, p.settles)...)
@@ -50,27 +54,22 @@ func (s *searcher) probe(ctx context.Context, c *surveyor) (v verdict) {
 	return v
 }
 
-func (s *surveyor) place() reading.Place {
-	return reading.Place{Account: s.ref.Account, Region: s.ref.Region}
-}
-
 // inDescription needs no further call. The subnets and security groups of nodes are in the cluster's own VPC.
 func (s *searcher) inDescription(c *surveyor) *uses.Touch {
-	state, at := c.state(), c.place()
-	named := slices.Concat(state.Subnets.List, state.SecurityGroups.List, []string{
-		state.OwnGroup, state.Role, aws.ToString(valueOf(c.cluster.ComputeConfig).NodeRoleArn),
-	})
-	return cmp.Or(
-		s.leads.among(uses.VPC, at, state.VPC), s.leads.among("", at, named...),
-		s.leads.among(uses.Key, at, state.KMSKey), s.leads.among(uses.Issuer, at, state.Issuer),
-		s.leads.among(uses.LogGroup, at, "/aws/eks/"+c.ref.Name+"/cluster"),
-	)
+	state := c.state()
+	return s.leads.among(slices.Concat(
+		c.named(uses.VPC, state.VPC), c.named(uses.Subnet, state.Subnets.List...),
+		c.named(uses.SecurityGroup, state.SecurityGroups.List...), c.named(uses.SecurityGroup, state.OwnGroup),
+		c.named(uses.Role, state.Role, aws.ToString(valueOf(c.cluster.ComputeConfig).NodeRoleArn)),
+		c.named(uses.Key, state.KMSKey), c.named(uses.Issuer, state.Issuer),
+		c.named(uses.LogGroup, "/aws/eks/"+c.ref.Name+"/cluster"),
+	))
 }
 
 func (s *searcher) probesOf(c *surveyor) []probe {
 	roles, principals := s.touchesOf(uses.Role), s.touchesOf(uses.Role, uses.User)
-	entries := probe{eks.LiveEntries, "the access entries", principals, c.listEntries}
-	rows := probe{eks.LiveAWSAuth, "aws-auth", principals, principalsOf(c.readAWSAuth)}
+	entries := probe{eks.LiveEntries, "the access entries", principals, c.namedByEntries}
+	rows := probe{eks.LiveAWSAuth, "aws-auth", principals, objectsOf(c.readAWSAuth)}
 	switch c.state().Mode {
 	case eks.ConfigMapMode:
 		entries.settles = nil
@@ -81,37 +80,62 @@ func (s *searcher) probesOf(c *surveyor) []probe {
 	return []probe{
 		entries,
 		{eks.LiveNodes, "the node groups", s.touchesOf(uses.Role, uses.LaunchTemplate), c.namedByNodeGroups},
-		{eks.LiveNodes, "the Fargate profiles", roles, principalsOf(c.readFargateProfiles)},
+		{eks.LiveNodes, "the Fargate profiles", roles, objectsOf(c.readFargateProfiles)},
 		{eks.LiveAddons, "the add-ons", roles, c.namedByAddons},
-		{eks.LivePodIdentities, "the Pod Identity associations", forPods, principalsOf(c.readPodIdentities)},
+		{eks.LivePodIdentities, "the Pod Identity associations", forPods, objectsOf(c.readPodIdentities)},
+		{eks.LiveNetwork, "the launch templates", s.touchesOf(inTemplates...), objectsOf(c.readNodeGroups)},
 		rows,
 	}
 }
 
-// principalsOf makes a probe of a reader.
-func principalsOf(read func(context.Context, *fact.Inventory)) func(context.Context) ([]string, error) {
-	return func(ctx context.Context) ([]string, error) {
+// objectsOf makes a probe of a reader, through the graph of uses.
+func objectsOf(read func(context.Context, *fact.Inventory)) look {
+	return func(ctx context.Context) (objects []uses.Object, err error) {
 		var found fact.Inventory
 		read(ctx, &found)
-		if failures := fact.All[fact.Unknown](&found); len(failures) > 0 {
-			return principalsIn(&found), errors.New(failures[0].Error)
+		recordUses(&found)
+		for _, node := range fact.Objects[uses.Node](&found) {
+			for _, link := range node.Before.Links {
+				objects = append(objects, link.To)
+			}
 		}
-		return principalsIn(&found), nil
+		if failures := fact.All[fact.Unknown](&found); len(failures) > 0 {
+			return objects, errors.New(failures[0].Error)
+		}
+		return objects, nil
 	}
 }
 
-func (s *surveyor) namedByNodeGroups(ctx context.Context) (names []string, err error) {
+func (s *surveyor) named(kind uses.Kind, texts ...string) (objects []uses.Object) {
+	for _, text := range texts {
+		if object, ok := uses.Named(text, kind, reading.Place{Account: s.ref.Account, Region: s.ref.Region}); ok {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+func (s *surveyor) namedByEntries(ctx context.Context) ([]uses.Object, error) {
+	principals, err := s.listEntries(ctx)
+	return s.named("", principals...), err
+}
+
+func (s *surveyor) namedByNodeGroups(ctx context.Context) (objects []uses.Object, err error) {
 	groups, err := s.describeNodeGroups(ctx)
 	for _, group := range groups {
-		names = append(names, aws.ToString(group.NodeRole), aws.ToString(valueOf(group.LaunchTemplate).Id))
+		objects = append(objects,
+			s.named("", aws.ToString(group.NodeRole), aws.ToString(valueOf(group.LaunchTemplate).Id))...)
 	}
-	return names, err
+	return objects, err
 }
 
-func (s *surveyor) namedByAddons(ctx context.Context) (names []string, err error) {
+// inTemplates lists what only a launch template ties to a cluster.
+var inTemplates = []uses.Kind{uses.Key, uses.KeyPair, uses.PlacementGroup, uses.Image}
+
+func (s *surveyor) namedByAddons(ctx context.Context) (objects []uses.Object, err error) {
 	addons, err := s.describeAddons(ctx)
 	for _, addon := range addons {
-		names = append(names, aws.ToString(addon.ServiceAccountRoleArn))
+		objects = append(objects, s.named("", aws.ToString(addon.ServiceAccountRoleArn))...)
 	}
-	return names, err
+	return objects, err
 }

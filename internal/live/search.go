@@ -23,9 +23,11 @@ type Search struct {
 	// Found lists those that are touched, and Untouched the others, which were not read in full.
 	Found     []Find
 	Untouched []fact.ClusterRef
-	// Strays lists the touched issuers that belong to none of them.
-	Strays []string
+	// Strays holds the changes that touch an issuer which belongs to none of them, by that issuer.
+	Strays map[string][]string
 	Gaps   []Gap
+	// links holds what it learned on the way for the graph of uses.
+	links []uses.Node
 }
 
 // Find is a cluster, with the first touched object that it was seen to use.
@@ -49,7 +51,7 @@ var (
 func Leads(touches []uses.Touch) []uses.Touch {
 	return slices.DeleteFunc(slices.Clone(touches), func(t uses.Touch) bool {
 		switch t.Kind {
-		case uses.VPC, uses.Key, uses.LaunchTemplate, uses.Role, uses.User:
+		case uses.VPC, uses.LaunchTemplate, uses.Role, uses.User:
 			return false
 		case uses.Policy:
 			return t.Name == ""
@@ -58,8 +60,26 @@ func Leads(touches []uses.Touch) []uses.Touch {
 		case uses.LogGroup:
 			return !logGroup.MatchString(t.ID)
 		}
-		return vpcLookups[t.Kind] == nil
+		return vpcLookups[t.Kind] == nil && !slices.Contains(inTemplates, t.Kind)
 	})
+}
+
+// Beyond lists the changes to something that a cluster may use, and from which no read leads to that cluster.
+func Beyond(touches []uses.Touch) []string {
+	hasLead := map[string]bool{}
+	for _, t := range Leads(touches) {
+		hasLead[t.Address] = true
+	}
+	return addressesOf(slices.DeleteFunc(slices.Clone(touches), func(t uses.Touch) bool {
+		return hasLead[t.Address] || t.HasVPC || slices.Contains([]uses.Kind{uses.Policy, uses.Issuer}, t.Kind)
+	}))
+}
+
+func addressesOf(touches []uses.Touch) (addresses []string) {
+	for _, t := range touches {
+		addresses = append(addresses, t.Address)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(addresses)))
 }
 
 // leads holds touches by the kind and the ID of their objects.
@@ -72,10 +92,9 @@ func (l leads) add(touches ...uses.Touch) {
 	}
 }
 
-// among returns a touch of the first of some IDs and ARNs that has one.
-func (l leads) among(kind uses.Kind, at reading.Place, texts ...string) *uses.Touch {
-	for _, text := range texts {
-		object, _ := uses.Named(text, kind, at)
+// among returns a touch of the first of some objects that has one.
+func (l leads) among(objects []uses.Object) *uses.Touch {
+	for _, object := range objects {
 		for _, t := range l[uses.Object{Kind: object.Kind, ID: object.ID}] {
 			if t.Fits(object) {
 				return &t
@@ -223,14 +242,14 @@ func (s *searcher) isNamed(c *surveyor) bool {
 
 // noteStrays says nothing after a failure, which may hide an issuer's cluster.
 func (s *searcher) noteStrays(candidates []*surveyor) {
-	strays := map[string]bool{}
+	if len(s.problems) > 0 {
+		return
+	}
+	s.Strays = map[string][]string{}
 	for _, t := range s.touchesOf(uses.Issuer) {
-		strays[t.ID] = true
+		s.Strays[t.ID] = append(s.Strays[t.ID], t.Address)
 	}
 	for _, c := range candidates {
-		delete(strays, strings.TrimPrefix(c.state().Issuer, "https://"))
-	}
-	if len(s.problems) == 0 {
-		s.Strays = slices.Sorted(maps.Keys(strays))
+		delete(s.Strays, strings.TrimPrefix(c.state().Issuer, "https://"))
 	}
 }

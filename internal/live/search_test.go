@@ -41,6 +41,14 @@ func clustersReadInFull(cloud *livetest.Cloud) (names []string) {
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
+func launchTemplate(data string) string {
+	return "<item><launchTemplateData>" + data + "</launchTemplateData></item>"
+}
+
+func diskWith(key string) string {
+	return "<blockDeviceMappingSet><item><ebs><kmsKeyId>" + key + "</kmsKeyId></ebs></item></blockDeviceMappingSet>"
+}
+
 func trusting(kind, party string) string {
 	return `{"Statement": [{"Effect": "Allow", "Principal": {"` + kind + `": "` + party + `"}}]}`
 }
@@ -61,6 +69,8 @@ func TestFindsAClusterByWhateverItUses(t *testing.T) {
 		"its issuer":                   {touch(uses.Issuer, issuer), true},
 		"its log group":                {touch(uses.LogGroup, "/aws/eks/prod/cluster"), true},
 		"a launch template":            {touch(uses.LaunchTemplate, "lt-1"), true},
+		"the key of its disks":         {touch(uses.Key, key+"1"), true},
+		"the image of its nodes":       {touch(uses.Image, "ami-1"), true},
 		"its role":                     {touch(uses.Role, "Prod-Cluster"), true},
 		"the role of Auto Mode":        {touch(uses.Role, "auto"), true},
 		"the role of a node group":     {touch(uses.Role, "node"), true},
@@ -96,6 +106,7 @@ func TestFindsAClusterByWhateverItUses(t *testing.T) {
 				role("pods"):   trusting("Service", "pods.eks.amazonaws.com"),
 				role("target"): trusting("AWS", role("pods")),
 			}
+			cloud.EC2["DescribeLaunchTemplateVersions"] = launchTemplate("<imageId>ami-1</imageId>" + diskWith(key+"1"))
 			cloud.Attached = map[string][]string{policyARN: {"unused", "irsa"}}
 			for _, list := range []string{"Subnets", "SecurityGroups", "RouteTables", "NatGateways", "VpcEndpoints"} {
 				cloud.EC2["Describe"+list] = "<item><vpcId>vpc-1</vpcId></item>"
@@ -163,11 +174,17 @@ func TestASharedNetworkIsLookedForInTheAccountsOfTheConfig(t *testing.T) {
 // edited writes a plan of the estate in which one text takes the place of another.
 func edited(t *testing.T, change, old, text string) []string {
 	t.Helper()
-	plan, err := os.ReadFile(estateData + "plans/" + change + ".json")
+	plan := contentOf(t, estateData+"plans/"+change+".json")
+	return []string{writeFile(t, "plan.json", strings.ReplaceAll(plan, old, text))}
+}
+
+func contentOf(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return []string{writeFile(t, "plan.json", strings.ReplaceAll(string(plan), old, text))}
+	return string(text)
 }
 
 // trimmed writes a plan of the estate with the resources of one type alone, as if a state held nothing else.
@@ -198,8 +215,36 @@ func TestAStateOfRoutesOrAttachmentsAloneFindsItsCluster(t *testing.T) {
 		{"node-policies-detached", "aws_iam_role_policy_attachment", "error role-policy-detached role/prod-node"},
 	} {
 		options := gate.Options{Live: true, Inputs: trimmed(t, test.change, test.resourceType)}
-		equal(t, test.resourceType, verdicts(checkEstate(t, "", options)), []string{test.want})
+		r := checkEstate(t, "", options)
+		equal(t, test.resourceType, verdicts(r), []string{test.want})
+		equal(t, test.resourceType+" judged", r.Coverage.Judged, r.Coverage.Changes)
 	}
+}
+
+func TestWhatLiveNodesLaunchFromMustStay(t *testing.T) {
+	cloud := estate(t)
+	prod := &cloud.Clusters[0]
+	key := prod.Fields["encryptionConfig"].([]fields)[0]["provider"].(fields)["keyArn"].(string)
+	delete(prod.Fields, "encryptionConfig")
+	prod.GroupFields["general"]["launchTemplate"] = fields{"id": "lt-1", "version": "3"}
+	cloud.EC2["DescribeLaunchTemplateVersions"] = launchTemplate(diskWith(key))
+	cloud.Start(t)
+	r := checkEstate(t, "key-disabled", gate.Options{Live: true})
+	equal(t, "verdicts", verdicts(r), []string{"error dependency-removed"})
+	contains(t, said(r), "node group prod:general still names it in launch_template")
+}
+
+func TestAChangeIsUnrelatedOnlyIfTheSearchCouldHaveTold(t *testing.T) {
+	estate(t).Start(t)
+	r := checkEstate(t, "ok-other-role-retrusted", gate.Options{Live: true})
+	equal(t, "unrelated roles", r.Coverage.Unrelated, 1)
+
+	asProfiles := strings.NewReplacer("aws_iam_role_policy_attachment", "aws_iam_instance_profile",
+		`"policy_arn":"arn:aws:iam::aws:policy/`, `"name":"`)
+	text := asProfiles.Replace(contentOf(t, estateData+"plans/node-policies-detached.json"))
+	plan := []string{writeFile(t, "plan.json", text)}
+	contains(t, strings.Join(notJudged(checkEstate(t, "", gate.Options{Live: true, Inputs: plan})), "\n"),
+		"the account does not show whether a cluster uses it")
 }
 
 func TestAPlanThatCanTouchNoClusterMakesNoCall(t *testing.T) {
@@ -222,7 +267,8 @@ func TestSaysWhereItLookedAndWhyItReadACluster(t *testing.T) {
 		"in us-east-1 of account "+livetest.Account+". Nothing that was read ties them to other",
 		"cluster prod in us-east-1 was read, since aws_kms_key.secrets touches the KMS key that it uses")
 	elsewhere := gate.Options{Live: true, Inputs: edited(t, "irsa-trust-broken", "amazonaws.com/id/", "amazonaws.com/id/0")}
-	contains(t, said(checkEstate(t, "", elsewhere)), "no cluster there has the issuer oidc.eks.us-east-1.")
+	contains(t, strings.Join(notJudged(checkEstate(t, "", elsewhere)), "\n"),
+		"aws_iam_role.api: no cluster was found with the issuer oidc.eks.us-east-1.")
 }
 
 func TestASearchThatIsRefusedNeverPasses(t *testing.T) {
@@ -266,7 +312,7 @@ func TestAClusterThatAdmitsNoReaderStopsOnlyWhatARowMayRestOn(t *testing.T) {
 
 	r = checkEstate(t, "ok-other-role-retrusted", skipping(t, "kubernetes"))
 	equal(t, "exit status when skipped", r.ExitCode(), 0)
-	contains(t, said(r), "live.skip leaves out aws-auth on cluster other", "aws_iam_role.reports")
+	equal(t, "not judged", notJudged(r), []string{"aws_iam_role.reports: live.skip leaves out aws-auth on cluster other"})
 
 	r = checkEstate(t, "node-policies-detached", gate.Options{Live: true})
 	equal(t, "exit status of a detachment", r.ExitCode(), 1)

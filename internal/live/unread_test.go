@@ -12,6 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/live/livetest"
 	"github.com/eksgate/eksgate/internal/query"
+	"github.com/eksgate/eksgate/internal/report"
 )
 
 // skipping returns the options of a live run whose config skips some parts.
@@ -20,6 +21,13 @@ func skipping(t *testing.T, parts ...string) gate.Options {
 	return gate.Options{
 		Live: true, Config: writeFile(t, "config.yaml", "live: {skip: ["+strings.Join(parts, ", ")+"]}"),
 	}
+}
+
+func notJudged(r *report.Report) (lines []string) {
+	for _, change := range r.Coverage.NotJudged {
+		lines = append(lines, change.Address+": "+change.Reason)
+	}
+	return lines
 }
 
 // refusing turns one action away. Kubernetes does so as it does a stranger.
@@ -121,6 +129,7 @@ func TestARefusedReadEndsTheRunOnlyIfAChangeDependsOnIt(t *testing.T) {
 			equal(t, "parts needed", strings.Join(needed, " "), want)
 			equal(t, "unchecked", r.ExitCode() == 2, want != "")
 			contains(t, strings.Join(r.Notes, "\n"), "could not be read, and nothing here depends on that")
+			contains(t, strings.Join(r.Coverage.Unseen, "\n"), "could not be read")
 		})
 	}
 }
@@ -148,8 +157,8 @@ func TestSkippingKubernetesNamesWhatWasNotJudged(t *testing.T) {
 	r := check(t, "auth-mode-api-strands-hand-added-row", skipping(t, "Kubernetes"))
 	equal(t, "problems", r.Problems, nil)
 	equal(t, "requests", append(cloud.Calls(livetest.GetAWSAuth), cloud.Calls(livetest.ListObjects)...), nil)
-	contains(t, strings.Join(r.Notes, "\n"),
-		"live.skip leaves out aws-auth on cluster prod. Not judged against that: aws_eks_cluster.")
+	equal(t, "unseen", len(r.Coverage.Unseen), len(eks.KubernetesParts))
+	contains(t, strings.Join(notJudged(r), "\n"), "aws_eks_cluster.prod: live.skip leaves out ", " on cluster prod")
 }
 
 func TestACommandHasNoResultWithoutTheReadsThatItRestsOn(t *testing.T) {

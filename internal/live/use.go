@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	awseks "github.com/aws/aws-sdk-go-v2/service/eks"
 	"github.com/aws/aws-sdk-go-v2/service/eks/types"
 
@@ -49,10 +50,15 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *fact.Inventory) {
 				Windows: strings.HasPrefix(string(group.AmiType), "WINDOWS"),
 			})
 			object := s.nodeGroup(group)
+			var launches ec2types.ResponseLaunchTemplateData
 			if template := group.LaunchTemplate; template != nil && templateErr == nil && !s.skips(eks.LiveNetwork) {
 				object.Template = aws.ToString(template.Id)
-				object.SecurityGroups, templateErr = s.templateGroups(ctx, template.Id, template.Version)
+				launches, templateErr = s.templateData(ctx, template.Id, template.Version)
+				object.SecurityGroups = fact.IDs{List: groupsOf(launches), Partial: templateErr != nil}
+				object.PublicAddress = len(launches.NetworkInterfaces) > 0 &&
+					aws.ToBool(launches.NetworkInterfaces[0].AssociatePublicIpAddress)
 			}
+			fact.Add(found, seen(s.launchNeeds(group, launches)))
 			fact.Add(found, seen(object))
 		}
 	}

@@ -37,6 +37,7 @@ const (
 	ScalingGroup        Kind = "Auto Scaling group"
 	PlacementGroup      Kind = "placement group"
 	TargetGroup         Kind = "target group"
+	Image               Kind = "image"
 	KeyPair             Kind = "key pair"
 	Role                Kind = "role"
 	User                Kind = "user"
@@ -60,7 +61,7 @@ var idPrefixes = map[string]Kind{
 	"vgw": "VPN gateway", "tgw": "transit gateway", "tgw-rtb": "transit gateway route table",
 	"tgw-attach": "transit gateway attachment", "pcx": "peering connection", "vpce": Endpoint,
 	"pl": "prefix list", "eipalloc": "Elastic IP", "eni": "network interface", "dopt": "DHCP option set",
-	"ami": "image", "cr": "capacity reservation", "i": "instance",
+	"ami": Image, "cr": "capacity reservation", "i": "instance",
 }
 
 // arnKinds is keyed by the service and the start of the resource.
