@@ -165,6 +165,9 @@ class Eks:
             case "GET", ["addons", "supported-versions"]:
                 version = {"addonVersion": "v1.19.0-eksbuild.1", "compatibilities": [{"defaultVersion": True}]}
                 return {"addons": [{"addonName": query["addonName"][0], "addonVersions": [version]}]}
+            case "GET", ["addons", "configuration-schemas"]:
+                return {"addonName": query["addonName"][0], "configurationSchema": '{"type": "object"}',
+                        "podIdentityConfiguration": [] if query["addonName"][0] in ("coredns", "kube-proxy") else [{"serviceAccount": "any"}]}
             case "GET", ["clusters"]:
                 return page("clusters", list(self.clusters), query)
             case "POST", ["clusters"]:

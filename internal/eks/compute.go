@@ -98,6 +98,20 @@ type Addon struct {
 	Order Order `json:"order"`
 	// Offered lists the versions that EKS offers for the cluster's version after the apply, if a live read found out.
 	Offered []string `json:"offered"`
+	Fit     AddonFit `json:"fit"`
+}
+
+// AddonFit says how the settings of an add-on fit its version after the apply. It is empty unless the plan changes
+// them or that version, and a live read found what the version takes.
+type AddonFit struct {
+	// Version is the one that was asked about, which is the default if the plan names none.
+	Version string `json:"version"`
+	// SchemaFaults says where the configuration breaks that version's schema.
+	SchemaFaults []string `json:"schema_faults"`
+	// SendsConfiguration is false when the configuration stays as it is.
+	SendsConfiguration bool `json:"sends_configuration"`
+	// LacksPodIdentity is true when associations are sent, and the version supports none.
+	LacksPodIdentity bool `json:"lacks_pod_identity"`
 }
 
 // AddonKind is addon, release or daemonset.

@@ -15,6 +15,7 @@ import (
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/support/suggest"
 	"github.com/eksgate/eksgate/internal/tf/op"
@@ -95,12 +96,29 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 			}
 		}
 	}
+	if r.judgesChanges() {
+		request.Addons = r.addonsSent(planned)
+	}
 	for _, given := range r.Clusters {
 		if ref, err := parseCluster(given); r.ok(err) {
 			request.Clusters = append(request.Clusters, live.Target{ClusterRef: ref})
 		}
 	}
 	return request
+}
+
+func (r *run) addonsSent(planned *eks.Model) (addons []live.Addon) {
+	versions := map[[2]string]string{}
+	for _, c := range planned.Clusters {
+		for _, addon := range c.Addons {
+			versions[[2]string{addon.Plan, addon.Address}] = c.After.Version
+		}
+	}
+	for _, settings := range fact.Gathered[compute.Settings](r.inventories) {
+		version := versions[[2]string{settings.Resource.Plan, settings.Resource.Address}]
+		addons = append(addons, live.Addon{Settings: settings, ClusterVersion: version})
+	}
+	return addons
 }
 
 func targetOf(c eks.Cluster) live.Target {

@@ -58,7 +58,9 @@ func (r *run) weighSearch(search live.Search) {
 	}
 }
 
-func (r *run) skips(part eks.LivePart) bool { return slices.Contains(r.settings.config.Live.Skipped(), part) }
+func (r *run) skips(part eks.LivePart) bool {
+	return slices.Contains(r.settings.config.Live.Skipped(), part)
+}
 
 // leaveOut tells of a gap: in the coverage if the run judges changes, and else in a note.
 func (r *run) leaveOut(what string, dependents []string) {

@@ -97,18 +97,26 @@ func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
 
 func (s *surveyor) offer(ctx context.Context, addon string) (compute.Offer, error) {
 	offer := compute.Offer{Addon: addon, ClusterVersion: cmp.Or(s.target.NewVersion, aws.ToString(s.cluster.Version))}
-	pages := awseks.NewDescribeAddonVersionsPaginator(s.eks, &awseks.DescribeAddonVersionsInput{
-		AddonName: &addon, KubernetesVersion: &offer.ClusterVersion,
+	offered, err := listOffered(ctx, s.calls, s.eks, addon, offer.ClusterVersion)
+	for _, version := range offered {
+		offer.Versions = append(offer.Versions, aws.ToString(version.AddonVersion))
+	}
+	return offer, err
+}
+
+func listOffered(
+	ctx context.Context, p *pacer, client *awseks.Client, addon, clusterVersion string,
+) (offered []types.AddonVersionInfo, err error) {
+	pages := awseks.NewDescribeAddonVersionsPaginator(client, &awseks.DescribeAddonVersionsInput{
+		AddonName: &addon, KubernetesVersion: &clusterVersion,
 	})
-	infos, err := list(ctx, s.calls, pages, func(page *awseks.DescribeAddonVersionsOutput) []types.AddonInfo {
+	infos, err := list(ctx, p, pages, func(page *awseks.DescribeAddonVersionsOutput) []types.AddonInfo {
 		return page.Addons
 	})
 	for _, info := range infos {
-		for _, version := range info.AddonVersions {
-			offer.Versions = append(offer.Versions, aws.ToString(version.AddonVersion))
-		}
+		offered = append(offered, info.AddonVersions...)
 	}
-	return offer, err
+	return offered, err
 }
 
 func (s *surveyor) readInsights(ctx context.Context, found *fact.Inventory) {

@@ -29,7 +29,7 @@ var restsOn = map[eks.LivePart][]kindOfChange{
 	eks.LiveRBAC:            {bindableGrants, grantees, objects},
 	eks.LiveServiceAccounts: {rolesOfServiceAccounts, workloads},
 	eks.LivePodIdentities:   {principals, detachments, workloads, addons, roleUses, removedObjects},
-	eks.LiveAddons:          {principals, detachments, workloads, addons, roleUses, upgrades},
+	eks.LiveAddons:          {principals, detachments, workloads, addons, addonSettings, roleUses, upgrades},
 	eks.LiveNodes: {
 		principals, detachments, grants, addons, roleUses, nodeGroups, upgrades, paths, workloads, removedObjects,
 	},
@@ -145,6 +145,15 @@ func rolls(s scope) (groups []eks.Resource) {
 }
 
 func addons(s scope) []eks.Resource { return members[compute.Addon](s) }
+
+func addonSettings(s scope) (resources []eks.Resource) {
+	for _, settings := range fact.All[compute.Settings](s.plan) {
+		if s.covers(settings.Cluster) {
+			resources = append(resources, settings.Resource)
+		}
+	}
+	return resources
+}
 
 func objects(s scope) []eks.Resource { return members[rbac.Object](s) }
 

@@ -34,6 +34,8 @@ type Request struct {
 	Role string
 	// Principals lists the ARNs to look up, besides those that the clusters name.
 	Principals []string
+	// Addons lists those whose schemas to read.
+	Addons []Addon
 	// Caller asks for the credentials' own identity as one of the inventory's callers.
 	Caller bool
 	// Skip lists the parts that are not read. Each becomes an unknown, as if its read had failed.
@@ -109,6 +111,7 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 	if request.Caller && !f.isReader(home.caller) {
 		fact.Add(&snapshot.Inventory, iam.Caller{ARN: home.caller.String(), Source: "live"})
 	}
+	f.readContracts(timed, &snapshot.Inventory)
 	f.readPrincipals(timed, snapshot)
 	if timed.Err() != nil && request.Role == "" || ctx.Err() != nil {
 		return nil, context.Cause(timed)

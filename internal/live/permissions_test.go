@@ -13,6 +13,7 @@ import (
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/live/livetest"
+	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
@@ -36,6 +37,7 @@ func TestDocumentedPolicyAllowsExactlyTheCallsMade(t *testing.T) {
 	read(t, live.Request{Caller: true})
 	read(t, live.Request{Clusters: []live.Target{{ClusterRef: fact.ClusterRef{Name: "prod"}, NewVersion: "1.34"}}})
 	read(t, live.Request{Touched: oneOfEachLead()})
+	read(t, live.Request{Addons: []live.Addon{{Settings: compute.Settings{Addon: "coredns", Version: "v1"}}}})
 
 	isRead := regexp.MustCompile(`^\w+:(Get|List|Describe)[A-Z]\w+$`)
 	for _, call := range cloud.Calls("") {

@@ -28,6 +28,7 @@ func (c *Cloud) routes() http.Handler {
 		}
 	})
 	mux.HandleFunc("GET /addons/supported-versions", c.serveOffers)
+	mux.HandleFunc("GET /addons/configuration-schemas", c.serveSchema)
 	for _, route := range []struct {
 		method, path, action, resourceType string
 		answer                             operation

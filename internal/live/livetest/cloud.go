@@ -54,7 +54,11 @@ type Cloud struct {
 	// EC2 holds the items of an answer as XML, by the call's name.
 	EC2 map[string]string
 	// Offers lists the versions of an add-on, by its name, a space, and the version of Kubernetes.
+	// The first is the default.
 	Offers map[string][]string
+	// Schemas holds the schema of an add-on by its name, a space, and its version. PodIdentity lists such names too.
+	Schemas     map[string]string
+	PodIdentity []string
 	// Faults answer in place of an IAM action. One that returns false lets the call through.
 	Faults   map[string]Fault
 	PageSize int

@@ -49,8 +49,26 @@ func (c *Cloud) serveOffers(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	versions := []object{}
-	for _, version := range c.Offers[r.FormValue("addonName")+" "+r.FormValue("kubernetesVersion")] {
-		versions = append(versions, object{"addonVersion": version})
+	for i, version := range c.Offers[r.FormValue("addonName")+" "+r.FormValue("kubernetesVersion")] {
+		versions = append(versions, object{
+			"addonVersion": version, "compatibilities": []object{{"defaultVersion": i == 0}},
+		})
 	}
 	reply(w, object{"addons": []object{{"addonVersions": versions}}})
+}
+
+func (c *Cloud) serveSchema(w http.ResponseWriter, r *http.Request) {
+	if c.intercept(w, r, "eks:DescribeAddonConfiguration", "*") {
+		return
+	}
+	key := r.FormValue("addonName") + " " + r.FormValue("addonVersion")
+	if c.Schemas[key] == "" {
+		Vanish(w, r)
+		return
+	}
+	answer := object{"addonName": r.FormValue("addonName"), "configurationSchema": c.Schemas[key]}
+	if slices.Contains(c.PodIdentity, key) {
+		answer["podIdentityConfiguration"] = []object{{"serviceAccount": "controller"}}
+	}
+	reply(w, answer)
 }

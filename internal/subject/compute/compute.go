@@ -23,5 +23,6 @@ var Reading = reading.Subject{
 		reading.Record(rd, rd.Managed("aws_autoscaling_group"), readOwnGroup)
 		reading.Record(rd, rd.Managed("aws_eks_fargate_profile"), readProfile)
 		readAddons(rd)
+		readSettings(rd)
 	},
 }

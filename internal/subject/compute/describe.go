@@ -17,6 +17,7 @@ type Fleet struct {
 	profiles cluster.Members[Profile]
 	addons   cluster.Members[Addon]
 	offers   []Offer
+	fits     map[resourceKey]eks.AddonFit
 }
 
 // Join sorts the nodes and add-ons of a run by cluster.
@@ -26,6 +27,7 @@ func Join(run fact.Run, clusters *cluster.Index) *Fleet {
 		profiles: cluster.MembersOf[Profile](run, clusters),
 		addons:   cluster.MembersOf[Addon](run, clusters),
 		offers:   fact.Gathered[Offer](run),
+		fits:     fitsOf(run),
 	}
 }
 
@@ -58,7 +60,9 @@ func (f *Fleet) Of(c *cluster.Joined) Nodes {
 		})
 	}
 	for _, h := range fact.Sorted(f.addons[c], func(a *Addon) string { return a.Name + " " + string(a.Kind) }) {
-		n.Addons = append(n.Addons, describeAddon(h, c.Core.After.Version, f.offers))
+		addon := describeAddon(h, c.Core.After.Version, f.offers)
+		addon.Fit = f.fits[resourceKey{addon.Plan, addon.Address}]
+		n.Addons = append(n.Addons, addon)
 	}
 	return n
 }
