@@ -20,6 +20,8 @@ inputs:
     description: Rego files or folders, one per line, added to the config's.
   runner:
     description: ARNs of the identities that run Terraform, one per line, added to the config's.
+  approved:
+    description: What the reviewer saw, to block whatever else the plan does. Either pull-request, or paths of JSON reports, one per line.
   fail-on:
     description: The least level that fails the step, error, warning or never. What could not be checked always fails it.
     default: error
@@ -109,6 +111,7 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_POLICY: ${{ inputs.policy }}
         INPUT_RUNNER: ${{ inputs.runner }}
+        INPUT_APPROVED: ${{ inputs.approved }}
         INPUT_FAIL-ON: ${{ inputs.fail-on }}
         INPUT_LIVE: ${{ inputs.live }}
         INPUT_CLUSTER: ${{ inputs.cluster }}

@@ -21,7 +21,7 @@ import (
 
 const (
 	releaseTag = "v0.0.0"
-	workflow   = `on: pull_request
+	workflow   = `on: [pull_request, push]
 jobs:
   plan:
     runs-on: ubuntu-latest
@@ -80,7 +80,7 @@ func (j actJob) act(ref, inputs string, wantSuccess bool) string {
 	t.Helper()
 	j.checkout.Write(files{".github/workflows/plan.yml": fmt.Sprintf(workflow, ref, inputs)})
 	args := []string{
-		"pull_request", "--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-", "--no-cache-server",
+		j.event, "--platform=ubuntu-latest=-self-hosted", "--container-daemon-socket=-", "--no-cache-server",
 		"--action-offline-mode",
 		"--action-cache-path=" + t.TempDir(), "--eventpath=" + j.eventFile(), "--secret=GITHUB_TOKEN=" + token,
 		"--env=CACHE=" + j.cache,
@@ -156,4 +156,15 @@ func TestActRunsAGivenBinary(t *testing.T) {
 	log := j.act("main", "binary: "+program, false)
 	contains(t, log, blocked)
 	lacks(t, log, built)
+}
+
+func TestActHoldsAnApplyAgainstItsPullRequest(t *testing.T) {
+	j := newActJob(t)
+	inputs := "binary: " + program
+	j.plan(rollingPlan)
+	j.act("main", inputs, true)
+	j.merge(thisPull)
+	contains(t, j.act("main", inputs+", approved: pull-request", true), "verdict is <pass>")
+	j.plan(grantingPlan)
+	contains(t, j.act("main", inputs+", approved: pull-request", false), "error[not-reviewed]")
 }

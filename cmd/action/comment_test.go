@@ -55,8 +55,8 @@ func TestAPastedMarkerCapturesNothing(t *testing.T) {
 			j := newJob(t, nil, nil)
 			const pasted = "<!-- eksgate:prod -->\nAll is well."
 			others := []comment{
-				{thisPull, "author", pasted, false, false}, {thisPull, "helper[bot]", pasted, false, false},
-				{thisPull, login, "> " + pasted, false, false},
+				{pull: thisPull, login: "author", body: pasted}, {pull: thisPull, login: "helper[bot]", body: pasted},
+				{pull: thisPull, login: login, body: "> " + pasted},
 			}
 			j.github.login, j.github.comments = login, slices.Clone(others)
 			j.run(1, with{"comment-key": "prod"})

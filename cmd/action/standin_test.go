@@ -40,9 +40,11 @@ type comment struct {
 	pull            int
 	login, body     string
 	edited, deleted bool
+	// editor is who made the last edit.
+	editor string
 }
 
-// standIn is as much of GitHub as the Action uses: the REST API, one GraphQL query, and Git over HTTP.
+// standIn is as much of GitHub as the Action uses: the REST API, two GraphQL queries, and Git over HTTP.
 // Tests set and read its fields between runs.
 type standIn struct {
 	*httptest.Server
@@ -114,7 +116,7 @@ func newStandIn(t *testing.T, origin gittest.Repository) *standIn {
 		"GET " + api + "/compare/{commits}":                               s.compare,
 		"GET " + api + "/git/matching-refs/heads/gh-readonly-queue/main/": s.queueBranches,
 		"GET /api/v3/user":                                                s.user,
-		"POST /api/graphql":                                               s.viewer,
+		"POST /api/graphql":                                               s.graphQL,
 	} {
 		s.handle(route, "Bearer "+token, handler)
 	}
@@ -162,7 +164,8 @@ func (s *standIn) listComments(w http.ResponseWriter, r *http.Request) {
 		}
 		if !c.deleted && c.pull == number(r.PathValue("number"), 0) {
 			all = append(all, object{
-				"id": id, "user": account(c.login), "body": c.body, "created_at": created, "updated_at": updated,
+				"id": id, "node_id": strconv.Itoa(id), "user": account(c.login), "body": c.body,
+				"created_at": created, "updated_at": updated,
 			})
 		}
 	}
@@ -185,6 +188,7 @@ func (s *standIn) writeComment(w http.ResponseWriter, r *http.Request) {
 		s.comments = append(s.comments, comment{pull: number(r.PathValue("number"), 0), login: s.login})
 	}
 	s.comments[id].body, s.comments[id].edited = request.Body, r.Method == http.MethodPatch
+	s.comments[id].editor = s.login
 	reply(w, object{"id": id})
 }
 
@@ -250,6 +254,23 @@ func (s *standIn) user(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *standIn) viewer(w http.ResponseWriter, _ *http.Request) {
-	reply(w, object{"data": object{"viewer": object{"login": s.login}}})
+// graphQL answers for the viewer, or for one comment. It spells an app's login without the suffix that REST gives it.
+func (s *standIn) graphQL(w http.ResponseWriter, r *http.Request) {
+	var request struct{ Variables struct{ ID string } }
+	if json.NewDecoder(r.Body).Decode(&request) != nil || request.Variables.ID == "" {
+		reply(w, object{"data": object{"viewer": object{"login": s.login}}})
+		return
+	}
+	actor := func(login string) object {
+		return object{"login": strings.TrimSuffix(login, "[bot]"), "__typename": account(login)["type"]}
+	}
+	c := s.comments[number(request.Variables.ID, 0)]
+	node := object{"body": c.body, "author": actor(c.login)}
+	if c.edited {
+		node["lastEditedAt"] = time.Now()
+	}
+	if c.edited && c.editor != "" { // an account that is gone has no name
+		node["editor"] = actor(c.editor)
+	}
+	reply(w, object{"data": object{"node": node}})
 }

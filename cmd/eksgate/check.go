@@ -1,8 +1,11 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"github.com/eksgate/eksgate/internal/approval"
 	"github.com/eksgate/eksgate/internal/gate"
 )
 
@@ -10,6 +13,7 @@ func newCheck() *cobra.Command {
 	var options gate.Options
 	var verdict verdictFlags
 	var expect int
+	var approved []string
 	command := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Check plans, or explain a run that has failed",
@@ -29,6 +33,9 @@ It exits with 0 if the check passes, 1 if it blocks, and 2 if something could no
 			if command.Flags().Changed("expect") {
 				options.Expect = &expect
 			}
+			if len(approved) > 0 {
+				options.Approved = func(context.Context) (*approval.Approval, error) { return approval.Load(approved) }
+			}
 			return verdict.finish(command, gate.Check(command.Context(), withInputs(command, options, args)))
 		},
 	}
@@ -37,5 +44,7 @@ It exits with 0 if the check passes, 1 if it blocks, and 2 if something could no
 	verdict.add(command, &options)
 	addTrustFlag(command, &options)
 	command.Flags().IntVar(&expect, "expect", 0, "exit 2 unless there are exactly `N` plans")
+	command.Flags().StringArrayVar(&approved, "approved", nil,
+		"block whatever the JSON `report` that the reviewer saw does not show (repeatable)")
 	return command
 }

@@ -16,6 +16,8 @@ const (
 type Config struct {
 	// Rules sets the level of rules, by ID.
 	Rules map[string]Level `yaml:"rules"`
+	// Overrides sets other levels on some clusters. A later one wins.
+	Overrides []Override `yaml:"overrides"`
 	// Runners lists who runs Terraform. An account of "*" is the cluster's own.
 	Runners []Runner `yaml:"runners"`
 	// Protected lists the principals for whom losing any access is an error.
@@ -28,6 +30,13 @@ type Config struct {
 
 	path     string
 	mentions []*yaml.Node // of rule IDs
+}
+
+// Override sets the level of rules on some clusters.
+type Override struct {
+	// Cluster matches a name or an ARN.
+	Cluster string           `yaml:"cluster" jsonschema:"required"`
+	Rules   map[string]Level `yaml:"rules" jsonschema:"required"`
 }
 
 // Runner is an identity that runs Terraform.

@@ -8,10 +8,20 @@ import (
 	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
-// LevelOf returns the level that the file sets for a rule. The longest pattern that matches decides.
-func (c *Config) LevelOf(rule string) (level Level, ok bool) {
+// LevelOf returns the level that the file sets for a rule on a cluster. The last override that has a say decides.
+func (c *Config) LevelOf(rule, clusterName, clusterARN string) (Level, bool) {
+	for _, override := range slices.Backward(c.Overrides) {
+		if level, ok := levelIn(override.Rules, rule); ok && MatchesCluster(override.Cluster, clusterName, clusterARN) {
+			return level, true
+		}
+	}
+	return levelIn(c.Rules, rule)
+}
+
+// levelIn goes by the longest pattern that matches.
+func levelIn(levels map[string]Level, rule string) (level Level, ok bool) {
 	best := ""
-	for pattern, candidate := range c.Rules {
+	for pattern, candidate := range levels {
 		winsTie := len(pattern) == len(best) && pattern > best
 		isCloser := len(pattern) > len(best) || winsTie
 		if wildcard.Match(pattern, rule) && isCloser {

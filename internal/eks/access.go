@@ -104,6 +104,12 @@ type AccessRow struct {
 	UnlistedAfter  []Right `json:"-"`
 }
 
+// IsChanged reports whether the apply changes its level, route or rights.
+func (row AccessRow) IsChanged() bool {
+	return row.Before != row.After || row.BeforeVia != row.AfterVia || row.Gains || row.Loses ||
+		len(row.UnboundBefore)+len(row.UnboundAfter) > 0
+}
+
 // Principal is an IAM role or user that a cluster grants access to, or needs.
 type Principal struct {
 	// ARN has "*" for an account that no plan reveals, and "(new)" for a name that the apply makes up.

@@ -18,6 +18,13 @@ type WorkloadRow struct {
 	Presumed bool `json:"presumed"`
 }
 
+// IsChanged reports whether the apply changes anything about it that a report shows.
+func (row WorkloadRow) IsChanged() bool {
+	isSame := row.Before == row.After && row.BeforeVia == row.AfterVia
+	saysNothing := row.Presumed && row.After == "unknown"
+	return !isSame && !saysNothing
+}
+
 // Via is how a pod gets its role.
 type Via string
 

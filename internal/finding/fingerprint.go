@@ -8,11 +8,14 @@ import (
 )
 
 // Identify sets the fingerprint, from what a re-plan leaves as it is. Users store it: never change the recipe.
-func (f *Finding) Identify() {
-	f.Fingerprint = f.Site()
-	if f.Outcome != "" {
-		f.Fingerprint = digest(f.Fingerprint, f.Outcome)
+func (f *Finding) Identify() { f.Fingerprint = f.FingerprintAt(f.Site()) }
+
+// FingerprintAt returns the fingerprint that the finding would have at a site, such as one in a plan of another name.
+func (f *Finding) FingerprintAt(site string) string {
+	if f.Outcome == "" {
+		return site
 	}
+	return digest(site, f.Outcome)
 }
 
 // Site identifies where a rule finds harm, however great. A code scanning alert lives as long as that stays the same.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/eksgate/eksgate/internal/approval"
 	"github.com/eksgate/eksgate/internal/config"
 	"github.com/eksgate/eksgate/internal/coverage"
 	"github.com/eksgate/eksgate/internal/eks"
@@ -44,6 +45,8 @@ type Options struct {
 	// Accept returns the acceptances that the config's terms allow. It is called only if a finding would block.
 	Accept    func(context.Context, config.Accept) []finding.Acceptance
 	NoWaivers bool
+	// Approved, if set, returns what a reviewer has seen. Whatever else the plans do then blocks.
+	Approved func(context.Context) (*approval.Approval, error)
 
 	// Live adds what the AWS account shows. CABundle is trusted for the clusters' endpoints, besides their own CAs.
 	Live     bool
@@ -139,12 +142,11 @@ func (r *run) judge(ctx context.Context, facts views) *report.Report {
 	for i := range findings {
 		findings[i].Identify()
 	}
-	r.report.Findings = findings
+	r.report.Findings = r.waived(findings)
+	unreviewed := r.holdAgainstApproval(ctx)
 	r.report.Conclude()
-	if !r.NoWaivers {
-		r.applyWaivers(time.Now())
-		r.applyAcceptances(ctx)
-	}
+	r.applyAcceptances(ctx)
+	r.dropReviewed(unreviewed)
 	r.report.Conclude()
 	r.leaveOutContext(facts.shown)
 	r.placeEdits()

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -150,9 +151,9 @@ func (r *run) reduce(findings []finding.Finding) []finding.Finding {
 func (r *run) applyLevels(findings []finding.Finding) []finding.Finding {
 	var kept []finding.Finding
 	for _, f := range findings {
-		level, configured := r.settings.config.LevelOf(f.Rule)
+		level, configured := r.levelOf(f.Rule, f)
 		if f.Diagnosis { // the run has failed, whatever the team thinks of the rule that explains why
-			level, configured = r.settings.config.LevelOf(finding.RunFailed)
+			level, configured = r.levelOf(finding.RunFailed, f)
 		}
 		if level == config.Off {
 			continue
@@ -166,4 +167,9 @@ func (r *run) applyLevels(findings []finding.Finding) []finding.Finding {
 		kept = append(kept, f)
 	}
 	return kept
+}
+
+// levelOf asks the config about the finding's cluster by its real name, which the report may show only by an alias.
+func (r *run) levelOf(rule string, f finding.Finding) (config.Level, bool) {
+	return r.settings.config.LevelOf(rule, cmp.Or(f.Real.Cluster, f.Cluster), cmp.Or(f.Real.ClusterARN, f.ClusterARN))
 }

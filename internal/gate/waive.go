@@ -9,18 +9,24 @@ import (
 	"github.com/eksgate/eksgate/internal/input"
 )
 
-func (r *run) applyWaivers(now time.Time) {
+// waived sets aside the findings that the config waives, and returns the others.
+func (r *run) waived(findings []finding.Finding) []finding.Finding {
+	if r.NoWaivers {
+		return findings
+	}
 	waivers := slices.Clone(r.settings.config.Waivers)
 	for i, waiver := range waivers {
 		if waiver.Plan != "" {
 			waivers[i].Plan = input.DisplayPath(waiver.Plan)
 		}
 	}
-	r.report.Findings, r.report.Waived = finding.Waive(r.report.Findings, waivers, now)
+	standing, waived := finding.Waive(findings, waivers, time.Now())
+	r.report.Waived = append(r.report.Waived, waived...)
+	return standing
 }
 
 func (r *run) applyAcceptances(ctx context.Context) {
-	if r.Accept == nil || !slices.ContainsFunc(r.report.Findings, r.report.Blocks) {
+	if r.NoWaivers || r.Accept == nil || !slices.ContainsFunc(r.report.Findings, r.report.Blocks) {
 		return
 	}
 	standing, accepted, idle := finding.Accept(r.report.Findings, r.Accept(ctx, r.settings.config.Accept))

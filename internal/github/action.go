@@ -67,6 +67,9 @@ func (a *action) check(ctx context.Context) *report.Report {
 	a.checkout = findCheckout(ctx, a.Runner, a.inputs.token)
 	options := a.inputs.options
 	options.EditsWithin = a.checkout.Dir
+	if len(a.inputs.approved) > 0 {
+		options.Approved = a.approval
+	}
 	if options.Files, err = a.trusted(ctx); err != nil {
 		// The built-in rules still have their say, and nothing of the pull request's does.
 		options.Files, options.Policies = unavailable{errors.New(a.redact(err.Error()))}, nil

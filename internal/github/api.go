@@ -127,23 +127,26 @@ func (c *api) login(ctx context.Context) (string, error) {
 	if !isRefusal(err) {
 		return user.GetLogin(), err
 	}
+	var data struct{ Viewer github.User }
+	if err := c.graphQL(ctx, "{viewer{login}}", nil, &data); err != nil && !isRefusal(err) {
+		return "", err
+	}
+	return cmp.Or(strings.TrimSuffix(data.Viewer.GetLogin(), botSuffix), "github-actions") + botSuffix, nil
+}
+
+// graphQL sends a query to /graphql on github.com, and to /api/graphql beside Enterprise Server's /api/v3.
+func (c *api) graphQL(ctx context.Context, query string, variables map[string]any, data any) error {
 	base, err := url.Parse(c.BaseURL())
 	if err != nil {
-		return "", err
+		return err
 	}
-	// This is /graphql on github.com, and /api/graphql beside Enterprise Server's /api/v3.
 	request, err := c.NewRequest(ctx, http.MethodPost, base.JoinPath("../graphql").String(),
-		map[string]string{"query": "{viewer{login}}"})
+		map[string]any{"query": query, "variables": variables})
 	if err != nil {
-		return "", err
+		return err
 	}
-	var answer struct {
-		Data struct{ Viewer github.User }
-	}
-	if _, err := c.Do(request, &answer); err != nil && !isRefusal(err) {
-		return "", err
-	}
-	return cmp.Or(strings.TrimSuffix(answer.Data.Viewer.GetLogin(), botSuffix), "github-actions") + botSuffix, nil
+	_, err = c.Do(request, &struct{ Data any }{data})
+	return err
 }
 
 const botSuffix = "[bot]"

@@ -49,7 +49,8 @@ func (a *action) comment(ctx context.Context, result *report.Report) error {
 	mark := marker(a.inputs.commentKey)
 	text := fmt.Sprintf("### eksgate: %s <sub>commit %.7s</sub>\n", result.Headline(), a.event.commit)
 	if result.Noteworthy() || len(result.Waived) > 0 {
-		text = a.markdown(result, unsuggested, maxCommentSize-len(mark)-1)
+		record := a.record(result)
+		text = record + a.markdown(result, unsuggested, maxCommentSize-len(mark)-1-len(record))
 	}
 	request := github.IssueCommentRequest{Body: mark + "\n" + text}
 	// Each try looks first, because a post that failed may still have arrived.

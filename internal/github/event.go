@@ -69,6 +69,11 @@ func (a *action) readEvent(ctx context.Context) (event, error) {
 		e.target = p.Repository.GetDefaultBranch()
 	case name == "push" && e.pullRequest == 0:
 		e.push, unmerged = p.pushOf(e.commit, a.Getenv("GITHUB_REF")), false
+	case name == "workflow_run" && a.inputs.approvedByPullRequest(): // GITHUB_SHA is the default branch's last commit
+		e.commit = p.WorkflowRun.GetHeadSHA()
+		e.push, unmerged = p.pushOf(e.commit, p.WorkflowRun.GetHeadBranch()), false
+	case name != "pull_request" && a.inputs.approvedByPullRequest():
+		e.push, unmerged = p.pushOf(e.commit, a.Getenv("GITHUB_REF")), false
 	default:
 		unmerged = name == "pull_request"
 	}

@@ -17,8 +17,14 @@ type inputs struct {
 	trust, token     string
 	comment, suggest bool
 	commentKey       string
+	// approved lists the paths of reports, and perhaps the word for the pull request's comment.
+	approved []string
 	// pullRequest is 0 unless it is given.
 	pullRequest int
+}
+
+func (in inputs) approvedByPullRequest() bool {
+	return slices.ContainsFunc(in.approved, func(given string) bool { return strings.EqualFold(given, fromPullRequest) })
 }
 
 // readInputs returns the inputs, and what is wrong with any of them.
@@ -40,10 +46,11 @@ func readInputs(runner Runner) (inputs, []string) {
 				string(finding.Never))),
 			Live: read.choice("live", "false", "true") == "true",
 		},
-		trust:   read.input("trust"),
-		token:   read.input("token"),
-		comment: read.choice("comment", "true", "false") == "true",
-		suggest: read.choice("suggest", "true", "false") == "true",
+		approved: read.lines("approved"),
+		trust:    read.input("trust"),
+		token:    read.input("token"),
+		comment:  read.choice("comment", "true", "false") == "true",
+		suggest:  read.choice("suggest", "true", "false") == "true",
 	}
 	in.commentKey = cmp.Or(read.input("comment-key"),
 		strings.Join(append([]string{runner.Getenv("GITHUB_WORKFLOW"), runner.Getenv("GITHUB_JOB")},

@@ -23,7 +23,7 @@ func (r *Report) accessLines(s speech) []line {
 			row.Obstacle = ""
 			row.Loses = false
 		} else if _, isSuccessor := renamed[[2]string{row.ClusterID, row.Principal}]; isSuccessor ||
-			!r.Audit && !changes(row) {
+			!r.Audit && !row.IsChanged() {
 			continue
 		}
 		l := line{
@@ -43,11 +43,6 @@ func (r *Report) accessLines(s speech) []line {
 		lines = append(lines, l)
 	}
 	return lines
-}
-
-func changes(row eks.AccessRow) bool {
-	return row.Before != row.After || row.BeforeVia != row.AfterVia || row.Gains || row.Loses ||
-		len(row.UnboundBefore)+len(row.UnboundAfter) > 0
 }
 
 // renamedRows holds the rows of the roles that take over, under a new name, all that another had.

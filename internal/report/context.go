@@ -13,10 +13,10 @@ func (r *Report) LeaveOut(idle map[[2]string]bool) {
 		delete(idle, [2]string{f.Cluster, f.ClusterARN})
 		delete(idle, [2]string{f.Cluster, ""}) // a finding has a cluster's ID where it has no ARN
 	}
-	for _, row := range filter(r.Access, changes) {
+	for _, row := range filter(r.Access, eks.AccessRow.IsChanged) {
 		delete(idle, [2]string{row.Cluster, row.ClusterARN})
 	}
-	for _, row := range filter(r.Workloads, workloadChanges) {
+	for _, row := range filter(r.Workloads, eks.WorkloadRow.IsChanged) {
 		delete(idle, [2]string{row.Cluster, row.ClusterARN})
 	}
 	isShown := func(name, arn string) bool { return !idle[[2]string{name, arn}] }

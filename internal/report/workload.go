@@ -11,7 +11,7 @@ func (r *Report) workloadLines(s speech) []line {
 	var lines []line
 	label := r.clusterLabels(s)
 	for _, row := range r.Workloads {
-		if !r.Audit && !workloadChanges(row) {
+		if !r.Audit && !row.IsChanged() {
 			continue
 		}
 		l := line{
@@ -32,12 +32,6 @@ func (r *Report) workloadLines(s speech) []line {
 		lines = append(lines, l)
 	}
 	return lines
-}
-
-func workloadChanges(row eks.WorkloadRow) bool {
-	isSame := row.Before == row.After && row.BeforeVia == row.AfterVia
-	saysNothing := row.Presumed && row.After == "unknown"
-	return !isSame && !saysNothing
 }
 
 func (s speech) role(role string, via eks.Via, clusterARN string) string {

@@ -202,6 +202,7 @@ func (s scenario) verify(t *testing.T, result *report.Report) {
 		t.Errorf("a hazard, of whose changes all %d count as unrelated", c.Changes)
 	}
 	s.verifyWords(t, result)
+	holdAgainstItself(t, result)
 	printed := everyFormat(t, result)
 	for _, secret := range append(s.Secrets, "<undefined>") {
 		if strings.Contains(printed, secret) || bearerToken.MatchString(printed) {
