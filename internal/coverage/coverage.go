@@ -32,8 +32,8 @@ type Gap struct {
 	Dependents []string
 }
 
-// Of sorts the changes of a run.
-func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight) eks.Coverage {
+// Of sorts the changes of a run. The unsettled ones are those that a subject has read, and could not follow to the end.
+func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight, unsettled []eks.NotJudged) eks.Coverage {
 	var coverage eks.Coverage
 	lacking := map[string]string{}
 	for _, gap := range sight.Gaps {
@@ -41,6 +41,10 @@ func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight) e
 		for _, address := range gap.Dependents {
 			lacking[address] = cmp.Or(lacking[address], gap.What)
 		}
+	}
+	open := map[[2]string]string{}
+	for _, change := range slices.Backward(unsettled) {
+		open[[2]string{change.Plan, change.Address}] = change.Reason
 	}
 	view := view{graph: graph, isSearched: sight.Searched, isBeyond: map[string]bool{}}
 	view.managed = placesOf(homesOf(clusters))
@@ -52,7 +56,8 @@ func Of(run fact.Run, clusters *cluster.Index, graph *uses.Graph, sight Sight) e
 			resource := eks.Resource{Plan: inv.Plan.Path, Address: c.address}
 			isUsed := graph.ClusterOf(resource) != nil
 			coverage.Changes++
-			switch reason := cmp.Or(lacking[c.address], view.whyNotJudged(c, resource, isUsed)); {
+			doubt := open[[2]string{inv.Plan.Path, c.address}]
+			switch reason := cmp.Or(lacking[c.address], view.whyNotJudged(c, resource, isUsed), doubt); {
 			case reason != "":
 				coverage.NotJudged = append(coverage.NotJudged, eks.NotJudged{
 					Plan: inv.Plan.Path, Address: c.address, Action: c.action, Reason: reason,

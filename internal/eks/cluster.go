@@ -42,6 +42,7 @@ type Cluster struct {
 	Compute
 	Names
 	Pods
+	Permissions
 	DestroyedNamespaces []DestroyedNamespace `json:"destroyed_namespaces"`
 	Network
 	Disruption Disruption `json:"disruption"`

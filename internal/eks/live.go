@@ -14,6 +14,7 @@ const (
 	LiveNetwork         LivePart = "network"
 	LiveNodes           LivePart = "nodes"
 	LivePodIdentities   LivePart = "pod-identities"
+	LivePolicies        LivePart = "policies"
 	LiveRBAC            LivePart = "rbac"
 	LiveServiceAccounts LivePart = "service-accounts"
 	LiveUpdates         LivePart = "updates"
@@ -23,7 +24,7 @@ const (
 var (
 	LiveParts = []LivePart{
 		LiveEntries, LiveAddons, LiveAWSAuth, LiveBudgets, LiveIAM, LiveInsights, LiveNetwork, LiveNodes,
-		LivePodIdentities, LiveRBAC, LiveServiceAccounts, LiveUpdates,
+		LivePodIdentities, LivePolicies, LiveRBAC, LiveServiceAccounts, LiveUpdates,
 	}
 	KubernetesParts = []LivePart{LiveAWSAuth, LiveBudgets, LiveRBAC, LiveServiceAccounts}
 )

@@ -16,6 +16,14 @@ type WorkloadRow struct {
 	Obstacle string `json:"obstacle"`
 	// Presumed is true when only the role's trust policy names the service account. Its names may then hold "*".
 	Presumed bool `json:"presumed"`
+	// ActionsLost and ActionsGained name the actions of the permissions that follow.
+	ActionsLost   []string `json:"actions_lost"`
+	ActionsGained []string `json:"actions_gained"`
+	// PermissionsLost and PermissionsGained say what changes for one that gets a role on both sides.
+	PermissionsLost   []Permission `json:"permissions_lost"`
+	PermissionsGained []Permission `json:"permissions_gained"`
+	// Emptied is true when nothing in sight allows its role anything after that loss.
+	Emptied bool `json:"emptied"`
 }
 
 // IsChanged reports whether the apply changes anything about it that a report shows.

@@ -26,6 +26,7 @@ func (r *run) model(inventories []*fact.Inventory) views {
 	facts := model.Build(inventories, model.Options{
 		Settings:          access.Settings{Runners: r.Runners, Protected: r.settings.config.Protects},
 		ProtectedWorkload: r.settings.config.ProtectsWorkload,
+		Mask:              r.secrets.Text,
 		Sight:             r.sight,
 	})
 	aliases := r.secrets.Aliases(facts)

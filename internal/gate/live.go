@@ -17,6 +17,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/uses"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/support/suggest"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
@@ -37,7 +38,8 @@ func (r *run) readLive(ctx context.Context) {
 		request.SearchAccounts, request.SearchRegions = configured.Accounts, configured.Regions
 		r.sight.Searched, r.sight.Beyond = true, live.Beyond(touches)
 	}
-	if !request.EveryCluster && len(planned.Clusters)+len(request.Clusters)+len(request.Touched) == 0 {
+	wanted := len(planned.Clusters) + len(request.Clusters) + len(request.Touched) + len(request.Principals)
+	if !request.EveryCluster && wanted == 0 {
 		r.report.Notes = append(r.report.Notes, "no change can touch a cluster, so AWS was not read")
 		return
 	}
@@ -73,6 +75,10 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 		Skip:     r.settings.config.Live.Skipped(),
 		CABundle: r.CABundle, Timeout: r.Timeout,
 		Progress: func(done, total int) { r.Progress("reading AWS", done, total) },
+	}
+	request.Permissions = r.permissionsToRead()
+	if r.asks != nil && iamarn.IsRole(r.asks.caller) {
+		request.Principals = append(request.Principals, r.asks.caller)
 	}
 	configured := r.settings.config.Live
 	if len(r.Inputs) == 0 {

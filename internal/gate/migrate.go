@@ -21,7 +21,7 @@ var migrationParts = []eks.LivePart{eks.LiveAWSAuth, eks.LiveEntries, eks.LiveIA
 // Migrate works out what the clusters of the plans need in order to leave aws-auth, or only those that the
 // options name. It also returns each plan's root module.
 func Migrate(ctx context.Context, options Options) ([]*migrate.Migration, map[string]migrate.Root, Remarks) {
-	options.asks = &question{"the migration", migrationParts}
+	options.asks = &question{result: "the migration", parts: migrationParts}
 	picked := options.Clusters
 	options.surveyRoots = true
 	if !options.Live {

@@ -25,16 +25,18 @@ var (
 )
 
 // WhoCan lists who may make a request. It gives no result if anything kept an input from being read.
-func WhoCan(ctx context.Context, options Options, question query.Question) (*query.Result, []string) {
-	return ask(ctx, options, principalParts, func(_ *run, facts views, of query.Subject) (*query.Result, error) {
+func WhoCan(ctx context.Context, options Options, request query.Question) (*query.Result, []string) {
+	asks := question{parts: principalParts}
+	return ask(ctx, options, asks, func(_ *run, facts views, of query.Subject) (*query.Result, error) {
 		of.Model = facts.real
-		return facts.hideIn(query.WhoCan(of, question)), of.HasCluster()
+		return facts.hideIn(query.WhoCan(of, request)), of.HasCluster()
 	})
 }
 
 // Why explains what a principal or a service account gets.
 func Why(ctx context.Context, options Options, name string) (*query.Result, []string) {
-	return ask(ctx, options, partsBehind(name), func(r *run, facts views, of query.Subject) (*query.Result, error) {
+	asks := question{parts: partsBehind(name)}
+	return ask(ctx, options, asks, func(r *run, facts views, of query.Subject) (*query.Result, error) {
 		if err := of.HasCluster(); err != nil {
 			return nil, err
 		}
@@ -44,11 +46,11 @@ func Why(ctx context.Context, options Options, name string) (*query.Result, []st
 
 // Can says whether a service account or a role may call AWS.
 func Can(ctx context.Context, options Options, call query.Call) (*query.Result, []string) {
-	parts := workloadParts
-	if iamarn.IsRole(call.Who) {
-		parts = []eks.LivePart{eks.LiveIAM}
+	asks := question{parts: []eks.LivePart{eks.LiveIAM, eks.LivePolicies}, caller: call.Who}
+	if !iamarn.IsRole(call.Who) {
+		asks.parts = append(asks.parts, workloadParts...)
 	}
-	return ask(ctx, options, parts, func(r *run, facts views, of query.Subject) (*query.Result, error) {
+	return ask(ctx, options, asks, func(r *run, facts views, of query.Subject) (*query.Result, error) {
 		of.Model = facts.real
 		result, err := query.Can(of, iam.NewDirectory(fact.NewRun(r.inventories)), call, r.secrets.Text)
 		if err != nil {
@@ -72,8 +74,9 @@ func partsBehind(name string) []eks.LivePart {
 
 type answerer func(*run, views, query.Subject) (*query.Result, error)
 
-func ask(ctx context.Context, options Options, parts []eks.LivePart, answer answerer) (*query.Result, []string) {
-	options.asks = &question{"the answer", parts}
+func ask(ctx context.Context, options Options, asks question, answer answerer) (*query.Result, []string) {
+	asks.result = "the answer"
+	options.asks = &asks
 	picked := options.Clusters
 	if !options.Live {
 		options.Clusters = nil

@@ -20,6 +20,8 @@ type question struct {
 	// result names what the command gives, such as "the answer".
 	result string
 	parts  []eks.LivePart
+	// caller is the role or the service account whose permissions it is about, or empty.
+	caller string
 }
 
 // weighUnread makes a problem of each failed read that something depends on, and a gap of the other unread parts.

@@ -34,6 +34,7 @@ var restsOn = map[eks.LivePart][]kindOfChange{
 		principals, detachments, grants, addons, roleUses, nodeGroups, upgrades, paths, workloads, removedObjects,
 	},
 	eks.LiveIAM:      {principals, grants, roleUses, workloads, objects},
+	eks.LivePolicies: {policyChanges, workloads, addons, roleUses},
 	eks.LiveNetwork:  {paths, roleUses},
 	eks.LiveBudgets:  {rolls},
 	eks.LiveInsights: {upgrades},

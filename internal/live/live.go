@@ -36,6 +36,8 @@ type Request struct {
 	Principals []string
 	// Addons lists those whose schemas to read.
 	Addons []Addon
+	// Permissions says which of those have their policies read.
+	Permissions Permissions
 	// Caller asks for the credentials' own identity as one of the inventory's callers.
 	Caller bool
 	// Skip lists the parts that are not read. Each becomes an unknown, as if its read had failed.
@@ -113,10 +115,11 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 	}
 	f.readContracts(timed, &snapshot.Inventory)
 	f.readPrincipals(timed, snapshot)
+	snapshot.Origin = eks.FromLive
+	f.readPolicies(timed, snapshot)
 	if timed.Err() != nil && request.Role == "" || ctx.Err() != nil {
 		return nil, context.Cause(timed)
 	}
-	snapshot.Origin = eks.FromLive
 	recordUses(&snapshot.Inventory)
 	return snapshot, nil
 }

@@ -32,9 +32,12 @@ func TestDocumentedPolicyAllowsExactlyTheCallsMade(t *testing.T) {
 	type statement struct{ Action, Resource []string }
 	var policy struct{ Statement []statement }
 	example(t, "iam-policy.json", json.Unmarshal, &policy)
-	cloud := healthy()
+	cloud := withPolicies(healthy())
 	cloud.Start(t)
 	read(t, live.Request{Caller: true})
+	read(t, live.Request{Permissions: live.Permissions{Of: func(*fact.Inventory) map[string][]string {
+		return map[string][]string{role("node"): nil}
+	}}})
 	read(t, live.Request{Clusters: []live.Target{{ClusterRef: fact.ClusterRef{Name: "prod"}, NewVersion: "1.34"}}})
 	read(t, live.Request{Touched: oneOfEachLead()})
 	read(t, live.Request{Addons: []live.Addon{{Settings: compute.Settings{Addon: "coredns", Version: "v1"}}}})

@@ -105,6 +105,7 @@ func (a *account) readPrincipal(ctx context.Context, client *awsiam.Client, arn 
 		}
 		principal.ARN = aws.ToString(valueOf(out.Role).Arn)
 		principal.CreatedAt = aws.ToTime(valueOf(out.Role).CreateDate)
+		principal.Boundary = aws.ToString(valueOf(valueOf(out.Role).PermissionsBoundary).PermissionsBoundaryArn)
 		if policy, err := url.PathUnescape(aws.ToString(valueOf(out.Role).AssumeRolePolicyDocument)); err == nil &&
 			policy != "" {
 			principal.SetTrust(val.Value{Data: policy})

@@ -53,6 +53,7 @@ func (s *surveyor) readPodIdentities(ctx context.Context, found *fact.Inventory)
 			},
 			Role: aws.ToString(a.RoleArn), Target: aws.ToString(a.TargetRoleArn),
 			NoTags: aws.ToBool(a.DisableSessionTags), OfAddon: aws.ToString(a.OwnerArn) != "",
+			Policy: aws.ToString(a.Policy),
 		}))
 	}
 	recordUnread(found, s.ref, eks.LivePodIdentities, "the Pod Identity associations", err)

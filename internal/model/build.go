@@ -13,6 +13,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/impact"
 	"github.com/eksgate/eksgate/internal/subject/names"
 	"github.com/eksgate/eksgate/internal/subject/network"
+	"github.com/eksgate/eksgate/internal/subject/permission"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
 	"github.com/eksgate/eksgate/internal/subject/request"
@@ -25,6 +26,8 @@ type Options struct {
 	access.Settings
 	ProtectedWorkload workload.Protects
 	Sight             coverage.Sight
+	// Mask, if set, hides the secrets in a text that the model takes from a policy.
+	Mask func(string) string
 }
 
 // Build joins the inventories of a run, in whatever order they come. The result still holds sensitive strings.
@@ -44,12 +47,13 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		identities = workload.Join(run, clusters, directory, options.ProtectedWorkload)
 		objects    = rbac.Join(run, clusters)
 		effects    = impact.Join(run, clusters)
+		allowances = permission.Join(run, clusters, directory, options.Mask)
 		networks   = network.Join(run, clusters)
 		bystanders = clusters.Bystanders(run, graph.ClusterOf)
 	)
 	model := &eks.Model{
 		Version: eks.Version, Plans: run.Plans(), Providers: providers.All, Unknowns: cluster.Unknowns(run, clusters),
-		States: run.States(), Coverage: coverage.Of(run, clusters, graph, options.Sight),
+		States: run.States(),
 		Requests: request.Of(run, clusters, graph.ClusterOf),
 	}
 	for _, c := range clusters.All() {
@@ -58,6 +62,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		nodes := fleet.Of(c)
 		pods := identities.Of(c, signIn, nodes.Compute)
 		rights := objects.Of(c, signIn, nodes.Compute, pods)
+		staying := workload.Leaving(pods, rights.DestroyedNamespaces)
 		paths := networks.Of(c, nodes, pods, dependencies)
 
 		described := eks.Cluster{
@@ -69,7 +74,8 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			NATAddresses:        supports.NATAddresses(c),
 			Compute:             nodes.Compute,
 			Names:               registry.Of(c, rights.Principals),
-			Pods:                workload.Leaving(pods, rights.DestroyedNamespaces),
+			Pods:                staying,
+			Permissions:         allowances.Of(c, signIn, nodes.Compute, staying),
 			DestroyedNamespaces: rights.DestroyedNamespaces,
 			Network:             paths.Network,
 			Disruption:          effects.Of(c, nodes),
@@ -80,14 +86,15 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		model.Clusters = append(model.Clusters, described)
 		model.Impact = append(model.Impact, described.Disruption.Impact...)
 		model.Access = append(model.Access, accessRows(c.Core, rights)...)
-		for _, w := range pods.Workloads {
-			model.Workloads = append(model.Workloads, identities.Row(c.Core, w))
+		for _, w := range staying.Workloads {
+			model.Workloads = append(model.Workloads, allowances.Row(c.Core, w, identities.Row(c.Core, w)))
 		}
 	}
 	model.UnplacedWorkloads = identities.Unplaced(model.Clusters)
 	for _, w := range model.UnplacedWorkloads {
 		model.Workloads = append(model.Workloads, identities.UnplacedRow(w))
 	}
+	model.Coverage = coverage.Of(run, clusters, graph, options.Sight, permission.Unsettled(model.Clusters))
 	return model
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/impact"
 	"github.com/eksgate/eksgate/internal/subject/names"
 	"github.com/eksgate/eksgate/internal/subject/network"
+	"github.com/eksgate/eksgate/internal/subject/permission"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
 	"github.com/eksgate/eksgate/internal/subject/request"
@@ -31,6 +32,7 @@ var subjects = []reading.Subject{
 	rbac.Reading,
 	network.Reading,
 	impact.Reading,
+	permission.Reading,
 	uses.Losses,
 	uses.Reading,
 	names.Reading,

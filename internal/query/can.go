@@ -77,6 +77,21 @@ func Can(s Subject, directory *iam.Directory, call Call, mask func(string) strin
 	return result, nil
 }
 
+// RolesOf lists the roles that a name in a question may stand for, on either side.
+func RolesOf(facts *eks.Model, directory *iam.Directory, who string) []string {
+	roles := slices.DeleteFunc(Subject{Model: facts}.roles(directory), func(role string) bool {
+		return !isRoleNamed(role, who)
+	})
+	for _, c := range facts.Clusters {
+		for _, w := range c.Workloads {
+			if strings.EqualFold(w.Namespace+"/"+w.ServiceAccount, who) {
+				roles = append(roles, w.Before.Role, w.After.Role)
+			}
+		}
+	}
+	return slices.DeleteFunc(roles, func(role string) bool { return role == "" })
+}
+
 // roles lists those that the run describes, gives a policy, or has a cluster use.
 func (s Subject) roles(directory *iam.Directory) []string {
 	byIdentity := map[string]string{}

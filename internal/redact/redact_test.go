@@ -34,11 +34,11 @@ func TestASecretIsMaskedInEverySpelling(t *testing.T) {
 		{"other", "Bearer k8s-aws-v1.aHR0-c", "Bearer #"},
 	} {
 		got := New(&Marks{Sensitive: []string{c.secret}}).Text(c.text)
-		if want := strings.ReplaceAll(c.want, "#", masked); got != want {
+		if want := strings.ReplaceAll(c.want, "#", Masked); got != want {
 			t.Errorf("%q in %q: got %q, want %q", c.secret, c.text, got, want)
 		}
 	}
-	if got := New(&Marks{Sensitive: []string{"pass", "password1"}}).Text("password1"); got != masked {
+	if got := New(&Marks{Sensitive: []string{"pass", "password1"}}).Text("password1"); got != Masked {
 		t.Errorf("one secret left a part of another: %q", got)
 	}
 }
@@ -46,7 +46,7 @@ func TestASecretIsMaskedInEverySpelling(t *testing.T) {
 func TestAPrincipalIsHiddenUnlessAPlanHasItInTheClear(t *testing.T) {
 	const text = "role/ops and role/dev"
 	for want, ledgers := range map[string][]*Marks{
-		masked + " and role/dev": {noted(true, opsARN)},
+		Masked + " and role/dev": {noted(true, opsARN)},
 		text:                     {noted(true, opsARN), noted(false, "arn:aws:iam::123456789012:role/ops")},
 	} {
 		if got := New(ledgers...).Text(text); got != want {

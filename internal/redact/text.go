@@ -11,14 +11,15 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-const masked = "(sensitive)"
+// Masked stands in for a secret.
+const Masked = "(sensitive)"
 
 // List stands in for a list of the parts of a sensitive document. It shows only whether there are any.
 func List(parts []string) []string {
 	if len(parts) == 0 {
 		return nil
 	}
-	return []string{masked}
+	return []string{Masked}
 }
 
 // eksToken fits a bearer token for EKS, which older plans do not mark and a log cannot.
@@ -28,13 +29,13 @@ var eksToken = regexp.MustCompile(`k8s-aws-v1\.[\w-]+`)
 func (r *Redactor) Text(text string) string {
 	text = principalInText.ReplaceAllStringFunc(text, func(principal string) string {
 		if r.hidesPrincipal(principal) {
-			return masked
+			return Masked
 		}
 		return principal
 	})
 	m := r.masker()
 	text = m.maskShortened(m.long.Replace(text))
-	return eksToken.ReplaceAllString(m.short.ReplaceAllString(text, masked), masked)
+	return eksToken.ReplaceAllString(m.short.ReplaceAllString(text, Masked), Masked)
 }
 
 var principalInText = regexp.MustCompile(`(arn:[\w-]+:iam::\d+:)?(role|user)/[\w+=,.@/-]*\w`)
@@ -59,7 +60,7 @@ func newMasker(secrets []string) *masker {
 	slices.SortFunc(m.spellings, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
 	for _, spelling := range m.spellings {
-		pairs = append(pairs, spelling, masked)
+		pairs = append(pairs, spelling, Masked)
 	}
 	m.long, m.short = strings.NewReplacer(pairs...), regexp.MustCompile(`\b(`+strings.Join(short, "|")+`)\b`)
 	return m
@@ -80,10 +81,10 @@ func (m *masker) maskShortened(text string) string {
 	for _, spelling := range m.spellings {
 		for i := range parts[1:] {
 			if n := overlap(parts[i], spelling); n > 0 {
-				parts[i] = parts[i][:len(parts[i])-n] + masked
+				parts[i] = parts[i][:len(parts[i])-n] + Masked
 			}
 			if n := overlap(spelling, parts[i+1]); n > 0 {
-				parts[i+1] = masked + parts[i+1][n:]
+				parts[i+1] = Masked + parts[i+1][n:]
 			}
 		}
 	}

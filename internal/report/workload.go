@@ -6,12 +6,13 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 )
 
-// workloadLines has a line for each service account whose role or route changes. An audit shows them all.
+// workloadLines has a line for each service account whose role, route or permissions change. An audit shows them all.
 func (r *Report) workloadLines(s speech) []line {
 	var lines []line
 	label := r.clusterLabels(s)
 	for _, row := range r.Workloads {
-		if !r.Audit && !row.IsChanged() {
+		keepsRole, change := row.Before == row.After && row.BeforeVia == row.AfterVia, s.permissionChange(row)
+		if !r.Audit && !row.IsChanged() && change == "" {
 			continue
 		}
 		l := line{
@@ -29,6 +30,14 @@ func (r *Report) workloadLines(s speech) []line {
 		if l.isBroken {
 			l.after += bracketed(s.sentence(row.Obstacle))
 		}
+		if row.Emptied {
+			l.gravity = losing
+		}
+		if change != "" && keepsRole {
+			l.before, l.after = s.roleName(row.Before, row.ClusterARN), change
+		} else if change != "" {
+			l.after += ": " + change
+		}
 		lines = append(lines, l)
 	}
 	return lines
@@ -38,8 +47,12 @@ func (s speech) role(role string, via eks.Via, clusterARN string) string {
 	if role == "none" || role == "unknown" {
 		return role
 	}
+	return s.roleName(role, clusterARN) + bracketed(string(via))
+}
+
+func (s speech) roleName(role, clusterARN string) string {
 	if strings.HasPrefix(role, "arn:") {
 		role = shortARN(role, clusterARN)
 	}
-	return s.name(role) + bracketed(string(via))
+	return s.name(role)
 }

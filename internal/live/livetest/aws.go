@@ -229,6 +229,9 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
+	if c.servePolicies(w, r, respond) {
+		return
+	}
 	element := strings.TrimPrefix(action, "Get")
 	prefix, name := "arn:aws:iam::"+c.Account+":"+strings.ToLower(element)+"/", r.FormValue(element+"Name")
 	if c.intercept(w, r, "iam:"+action, prefix+name) {
@@ -238,6 +241,10 @@ func (c *Cloud) serveIdentity(w http.ResponseWriter, r *http.Request) {
 		if strings.HasPrefix(arn, prefix) && strings.EqualFold(arn[strings.LastIndexByte(arn, '/')+1:], name) {
 			trust := "<AssumeRolePolicyDocument>" + url.PathEscape(c.Trust[arn]) + "</AssumeRolePolicyDocument>" +
 				"<RoleLastUsed><Region>" + c.LastUsed[arn] + "</Region></RoleLastUsed>"
+			if boundary := c.Boundaries[arn]; boundary != "" {
+				trust += "<PermissionsBoundary><PermissionsBoundaryArn>" + boundary +
+					"</PermissionsBoundaryArn></PermissionsBoundary>"
+			}
 			respond(fmt.Sprintf("<%[1]s><Arn>%[2]s</Arn><CreateDate>%[3]s</CreateDate>%[4]s</%[1]s>", element, arn,
 				created.Format(time.RFC3339), trust))
 			return

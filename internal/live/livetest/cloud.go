@@ -51,6 +51,10 @@ type Cloud struct {
 	// LastUsed holds the region of a role's last use, by its ARN. Attached holds the names of a policy's roles, by its.
 	LastUsed map[string]string
 	Attached map[string][]string
+	// Policies holds the text of managed policies, by ARN. Inline holds that of a role's own, by its name and theirs.
+	// Boundaries holds the ARN of a role's, by the role's.
+	Policies, Boundaries map[string]string
+	Inline               map[string]map[string]string
 	// EC2 holds the items of an answer as XML, by the call's name.
 	EC2 map[string]string
 	// Offers lists the versions of an add-on, by its name, a space, and the version of Kubernetes.

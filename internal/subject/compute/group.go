@@ -27,6 +27,9 @@ type Group struct {
 	SecurityGroups fact.IDs
 	// PublicAddress is true when that template asks for one.
 	PublicAddress bool
+	// DiskKeys are the customer keys of that template. ScalingRole is set if Auto Scaling does not use its usual one.
+	DiskKeys    []iam.KeyRef
+	ScalingRole string
 	// FollowsCluster is true for a new group that names no version, and so gets its cluster's.
 	FollowsCluster bool
 
@@ -57,6 +60,7 @@ func readManagedGroup(s reading.Side) *Group {
 	template := templateOf(s, "launch_template")
 	g.Template, g.SecurityGroups, g.HopLimit = template.address(), template.securityGroups(), template.hopLimit()
 	g.PublicAddress = template.asksForPublicAddress()
+	g.DiskKeys = template.diskKeys()
 	if !template.isUsed {
 		g.HopLimit = DefaultHopLimit(g.AMIType)
 	}
@@ -104,6 +108,10 @@ func readOwnGroup(s reading.Side) *Group {
 	g.Subnets, g.Role = s.IDs(subnetTypes, "vpc_zone_identifier"), template.role()
 	g.Template, g.SecurityGroups, g.HopLimit = template.address(), template.securityGroups(), template.hopLimit()
 	g.PublicAddress = template.asksForPublicAddress()
+	g.DiskKeys = template.diskKeys()
+	if len(g.DiskKeys) > 0 && !s.IsUnset("service_linked_role_arn") {
+		g.ScalingRole = s.Value("service_linked_role_arn").Outline()
+	}
 	g.readOrder(s)
 	return g
 }

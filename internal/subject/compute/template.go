@@ -3,6 +3,7 @@ package compute
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
@@ -107,6 +108,19 @@ func (t template) securityGroups() fact.IDs {
 
 func (t template) asksForPublicAddress() bool {
 	return t.Resource != nil && t.Value("network_interfaces", "associate_public_ip_address").Text() == "true"
+}
+
+func (t template) diskKeys() (keys []iam.KeyRef) {
+	if t.Resource == nil {
+		return nil
+	}
+	for i := range t.Peek("block_device_mappings").Items() {
+		path := []string{"block_device_mappings", strconv.Itoa(i), "ebs", "kms_key_id"}
+		if key := iam.KeyAt(t.Side, t.Value(path...), path...); key != "" {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func (t template) role() string {

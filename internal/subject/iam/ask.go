@@ -22,6 +22,7 @@ type Reason struct {
 // Answer is a verdict, with the documents behind it. The last reason decides.
 type Answer struct {
 	authz.Verdict
+	Role    string
 	Reasons []Reason
 }
 
@@ -46,7 +47,7 @@ func (d *Directory) GuardOf(action, resource string, isAfter bool) *Document {
 func (p Permissions) Ask(request authz.Request, guard *Document) Answer {
 	var guarding *authz.Guard
 	if guard != nil {
-		guarding = &authz.Guard{Policy: guard.Policy, Account: AccountOfKey(guard.ARN)}
+		guarding = &authz.Guard{Policy: guard.Policy, Account: AccountOf(guard.ARN)}
 		if request.Expected && !guard.InSight() && guard.Kind == eks.KeyPolicy {
 			guarding.Policy = slices.Concat(authz.Parse(DefaultKeyPolicy(guard.ARN).Document()), guard.Policy)
 		}
@@ -54,7 +55,7 @@ func (p Permissions) Ask(request authz.Request, guard *Document) Answer {
 	if request.Expected { // whoever wrote a limit that is out of sight meant the role to work within it
 		p.Limits = slices.DeleteFunc(slices.Clone(p.Limits), func(limit Document) bool { return !limit.InSight() })
 	}
-	answer := Answer{Verdict: p.Policies().Decide(p.asRole(request), guarding)}
+	answer := Answer{Role: p.Role, Verdict: p.Policies().Decide(p.asRole(request), guarding)}
 	for _, ground := range answer.Grounds {
 		reason := Reason{Ground: ground}
 		switch {

@@ -41,6 +41,10 @@ type Directory struct {
 	run         fact.Run
 	// parsed holds each document that was asked about, by its text.
 	parsed map[string]authz.Policy
+	// trustingRoles is worked out when it is first asked for.
+	trustingRoles map[string][]string
+	// altersAny is true when the run changes any role, policy or key, and altersTrust when it saves a trust policy.
+	altersAny, altersTrust bool
 	// renews is true when any principal is recreated.
 	renews bool
 }
@@ -87,7 +91,11 @@ func NewDirectory(run fact.Run) *Directory {
 				fact.AppendTo(d.inlineLists))
 		}
 	}
-	for arn := range d.Principals {
+	d.altersAny = alters[Principal](run) || alters[Attachment](run) || alters[InlinePolicy](run) ||
+		alters[inlineList](run) || alters[ManagedPolicy](run) || alters[KeyPolicy](run) || alters[keyGrant](run) ||
+		alters[keyAlias](run)
+	for arn, h := range d.Principals {
+		d.altersTrust = d.altersTrust || h.Addition() != nil || h.Find(savesTrust) != nil
 		d.renews = d.renews || d.RecreatedFrom(arn) != ""
 	}
 	return d

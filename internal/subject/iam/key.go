@@ -179,9 +179,9 @@ func (d *Directory) Key(ref KeyRef, isAfter bool) Key {
 	return key
 }
 
-// AccountOfKey returns the account in a key's ARN, which may be AnyAccount.
-func AccountOfKey(key string) string {
-	parsed, err := arn.Parse(key)
+// AccountOf returns the account in any ARN, or AnyAccount.
+func AccountOf(resource string) string {
+	parsed, err := arn.Parse(resource)
 	if err != nil || parsed.AccountID == val.Hole {
 		return iamarn.AnyAccount
 	}
@@ -190,7 +190,7 @@ func AccountOfKey(key string) string {
 
 // DefaultKeyPolicy leaves it to the IAM policies of the key's account.
 func DefaultKeyPolicy(key string) val.Value {
-	root := iamarn.ARN{Partition: "aws", Account: AccountOfKey(key)}.Root()
+	root := iamarn.ARN{Partition: "aws", Account: AccountOf(key)}.Root()
 	return allowing(root, "kms:*")
 }
 

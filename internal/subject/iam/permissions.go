@@ -179,6 +179,9 @@ func (d *Directory) listWithout(arn, name string) *fact.Change[inlineList] {
 
 // Alters reports whether the run changes a role, or any of its policies. It parses none of them.
 func (d *Directory) Alters(arn string) bool {
+	if !d.altersAny {
+		return false
+	}
 	if isAltered(fact.ValueOr(d.Principals[arn]).Changes) || isAltered(ofRole(d, d.inline, arn)) ||
 		isAltered(ofRole(d, d.inlineLists, arn)) || isAltered(ofRole(d, d.attachments, arn)) {
 		return true
@@ -191,6 +194,16 @@ func (d *Directory) Alters(arn string) bool {
 	return slices.ContainsFunc(policies, func(policy string) bool {
 		return policy != "" && isAltered(fact.ValueOr(d.managedPolicy(policy)).Changes)
 	})
+}
+
+// AltersAny reports whether the run changes any role, policy or key.
+func (d *Directory) AltersAny() bool { return d.altersAny }
+
+// AltersTrust reports whether the run saves any trust policy.
+func (d *Directory) AltersTrust() bool { return d.altersTrust }
+
+func alters[T any](run fact.Run) bool {
+	return slices.ContainsFunc(run, func(inv *fact.Inventory) bool { return isAltered(fact.Objects[T](inv)) })
 }
 
 func isAltered[T any](changes []fact.Change[T]) bool {

@@ -152,3 +152,27 @@ func (d *Directory) managedPolicy(arn string) *fact.History[ManagedPolicy] {
 	}
 	return cmp.Or(d.policies[key], d.policies[policyKey{iamarn.AnyAccount, key.name}])
 }
+
+// RewrittenPolicies lists the managed policies that are there today, and to which the run gives another text.
+func (d *Directory) RewrittenPolicies() (arns []string) {
+	for _, h := range d.policies {
+		if before, after := h.Before(), h.After(); before != nil && after != nil &&
+			before.Text.Outline() != after.Text.Outline() {
+			arns = append(arns, before.ARN)
+		}
+	}
+	slices.Sort(arns)
+	return arns
+}
+
+// Foreign lists the managed policies of a role, on either side, whose text is in no plan or state.
+func (d *Directory) Foreign(role string) (arns []string) {
+	_, after := d.ownPolicies(role)
+	arns = append(arns, after.Boundary)
+	for _, policy := range d.Policies(role) {
+		arns = append(arns, policy.ARN)
+	}
+	return slices.DeleteFunc(arns, func(arn string) bool {
+		return arn == "" || arn == UnknownPolicy || d.managedPolicy(arn) != nil
+	})
+}

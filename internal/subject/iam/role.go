@@ -128,3 +128,21 @@ func isAmong(party string, parties []string) bool {
 		return sharesAccount || other == "*" || party == "*" || authz.SameParty(party, other)
 	})
 }
+
+// TrustingRole lists the roles whose trust policy names a role, or an account's root, after the apply.
+func (d *Directory) TrustingRole(arn string) []string {
+	if d.trustingRoles == nil {
+		d.trustingRoles = map[string][]string{}
+		for role, h := range d.Principals {
+			if !strings.Contains(fact.ValueOr(h.After()).TrustPolicy.Outline(), `"AWS"`) {
+				continue
+			}
+			policy, _ := d.TrustPolicy(role, true)
+			parties, _ := authz.Parties(policy, "AWS")
+			for _, party := range parties {
+				d.trustingRoles[party] = append(d.trustingRoles[party], role)
+			}
+		}
+	}
+	return d.trustingRoles[arn]
+}

@@ -7,6 +7,40 @@ type IAM struct {
 	// OnEveryNode is true when it runs as each node's role unless it has its own, even if nothing installs it.
 	OnEveryNode bool `yaml:"on_every_node"`
 	Needs       []Actions
+	// Keys says what it needs of the customer keys that it encrypts with.
+	Keys []Key
+}
+
+// Key is the need to use a KMS key.
+type Key struct {
+	Actions `yaml:",inline"`
+	Of      Data
+	// ByGrant is true when AWS gives the role a grant, so that the role's own policies do not matter.
+	ByGrant bool `yaml:"by_grant"`
+}
+
+// Data is what a key encrypts.
+type Data string
+
+// The kinds of data: a cluster's secrets, the volumes of a storage class, and the disks that a launch template or a
+// node class of Karpenter's describes.
+const (
+	Secrets        Data = "secrets"
+	Volumes        Data = "volumes"
+	GroupDisks     Data = "group-disks"
+	NodeClassDisks Data = "node-class-disks"
+)
+
+// ThatEncrypts returns the first component that uses the keys of a kind of data, with its need.
+func ThatEncrypts(data Data) (*Component, Key) {
+	for _, c := range All() {
+		for _, key := range c.IAM.Keys {
+			if key.Of == data {
+				return c, key
+			}
+		}
+	}
+	return nil, Key{}
 }
 
 // Actions is the need to make some calls to AWS.

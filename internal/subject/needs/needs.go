@@ -26,6 +26,8 @@ type Component struct {
 
 	// Uses lists the kinds of use that run it, for one that EKS or EC2 gives its role.
 	Uses []eks.UseKind
+	// HostsPods is true for nodes whose role a pod gets, unless it has its own.
+	HostsPods bool `yaml:"hosts_pods"`
 	// Addon is its name as an EKS add-on.
 	Addon  string
 	Charts []Chart

@@ -13,10 +13,16 @@ import (
 func TestEveryFileIsSound(t *testing.T) {
 	action := regexp.MustCompile(`^[a-z0-9-]+:[A-Z]\w+$`)
 	for _, c := range All() {
-		if c.Title == "" || len(c.Sources) == 0 || len(c.Uses)+len(c.Charts) == 0 && c.Addon == "" {
+		if c.Title == "" || len(c.Sources) == 0 || len(c.Uses)+len(c.Charts)+len(c.IAM.Keys) == 0 && c.Addon == "" {
 			t.Errorf("%s lacks a title, a source, or a way to recognise it", c.Name)
 		}
-		for _, need := range c.IAM.Needs {
+		every := slices.Clone(c.IAM.Needs)
+		for _, key := range c.IAM.Keys {
+			if every = append(every, key.Actions); !slices.Contains([]Data{Secrets, Volumes, GroupDisks, NodeClassDisks}, key.Of) {
+				t.Errorf("%s: no key encrypts %q", c.Name, key.Of)
+			}
+		}
+		for _, need := range every {
 			all := slices.Concat(need.Actions, need.Unscoped)
 			if need.To == "" || len(all) == 0 || slices.ContainsFunc(all, func(a string) bool { return !action.MatchString(a) }) {
 				t.Errorf("%s: %+v lacks a purpose, or has a malformed action", c.Name, need)

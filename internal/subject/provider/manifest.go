@@ -3,6 +3,7 @@ package provider
 import (
 	"path"
 	"regexp"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/tf/val"
@@ -44,4 +45,9 @@ var chartVersion = regexp.MustCompile(`-v?\d[\w.+-]*\.tgz$`)
 // ChartOf returns the name of a release's chart, without its repository, folder or version.
 func ChartOf(release reading.Side) string {
 	return chartVersion.ReplaceAllString(path.Base(release.Value("chart").Text()), "")
+}
+
+// PackagedVersionOf returns the version in the file name of a release's chart, or "".
+func PackagedVersionOf(release reading.Side) string {
+	return strings.TrimSuffix(strings.TrimPrefix(chartVersion.FindString(release.Value("chart").Text()), "-"), ".tgz")
 }

@@ -1,11 +1,13 @@
 package workload
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
+	"github.com/eksgate/eksgate/internal/subject/iam/authz"
+	"github.com/eksgate/eksgate/internal/tf/op"
 )
 
 // agent is what is known of the Pod Identity agent.
@@ -67,7 +69,7 @@ func (s stage) findAgentAddon() (fact.Answer, eks.Resource) {
 	return answer, resource
 }
 
-// nodesLosePermission reports whether every node role that stays loses the policy that lets the agent ask for roles.
+// nodesLosePermission reports whether every node role that stays loses the action by which the agent asks for roles.
 func (s stage) nodesLosePermission() (culprit eks.Resource, lost bool) {
 	if !s.isAfter {
 		return nobody, false
@@ -76,16 +78,19 @@ func (s stage) nodesLosePermission() (culprit eks.Resource, lost bool) {
 		if p.After.Level != eks.Node || p.After.Type == "FARGATE_LINUX" {
 			continue
 		}
-		isWorker := func(policy eks.IAMPolicy) bool { return strings.HasPrefix(policy.Name, "AmazonEKSWorkerNode") }
-		mayAllow := func(policy eks.IAMPolicy) bool {
-			mayCarryIt := isWorker(policy) || !policy.AWSManaged
-			return policy.After && mayCarryIt
-		}
-		i := slices.IndexFunc(p.IAMPolicies, isWorker)
-		if i < 0 || slices.ContainsFunc(p.IAMPolicies, mayAllow) {
+		if !s.iam.Alters(p.ARN) {
 			return nobody, false
 		}
-		culprit, lost = p.IAMPolicies[i].Resource, true
+		request := authz.Request{Action: "eks-auth:AssumeRoleForPodIdentity", Expected: true}
+		before, after := s.iam.Permissions(p.ARN, false).Ask(request, nil), s.iam.Permissions(p.ARN, true).Ask(request, nil)
+		if before.Answer != fact.Yes || after.Answer != fact.No {
+			return nobody, false
+		}
+		policy := cmp.Or(after.Deciding().Document, before.Deciding().Document)
+		culprit, lost = policy.Resource, true
+		if culprit.Action == op.None && policy.Source.Address != "" {
+			culprit = policy.Source
+		}
 	}
 	return culprit, lost
 }

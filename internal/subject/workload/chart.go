@@ -65,7 +65,7 @@ type chart struct {
 }
 
 func chartOf(release reading.Side) chart {
-	values, complete := valuesOf(release)
+	values, complete := ValuesOf(release)
 	return chart{release, values, complete}
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-// valuesOf returns the values that a release runs with. It reports false if a part that may hold anything is unknown.
-func valuesOf(release reading.Side) (values val.Value, complete bool) {
+// ValuesOf returns the values that a release runs with. It reports false if a part that may hold anything is unknown.
+func ValuesOf(release reading.Side) (values val.Value, complete bool) {
 	given, complete := givenValues(release)
 	if keepsEarlierValues(release, len(given) == 0) {
 		earlier, wasComplete := earlierValues(release)
@@ -74,7 +74,7 @@ const cloaked = "(sensitive value)"
 // earlierValues returns what an upgrade starts from. Of the upgrades before today, only the provider's record tells.
 func earlierValues(release reading.Side) (values val.Value, complete bool) {
 	if release.IsAfter {
-		return valuesOf(release.Reader.Before(release.Resource))
+		return ValuesOf(release.Reader.Before(release.Resource))
 	}
 	record := release.Raw("metadata", "values")
 	text := val.String(strings.ReplaceAll(record.Text(), cloaked, val.Hole))

@@ -1,7 +1,7 @@
 # METADATA
 # title: A role in use loses a policy that it needs
 # description: >-
-#   A cluster, node or Fargate role loses an AWS-managed policy that EKS needs, often through a needless
+#   A cluster, node or Fargate role loses the managed policy that allowed what EKS needs, often through a needless
 #   replacement.
 # custom:
 #   family: identity
@@ -12,110 +12,62 @@ package eksgate.rules.role_policy_detached
 
 import data.eksgate.lib
 
-cluster_policies := {"AmazonEKSClusterPolicy", "AmazonEKSLocalOutpostClusterPolicy"}
-
-worker := {"AmazonEKSWorkerNodePolicy", "AmazonEKSWorkerNodeMinimalPolicy"}
-
-cni := {"AmazonEKS_CNI_Policy"}
-
-ecr := {
-	"AmazonEC2ContainerRegistryReadOnly", "AmazonEC2ContainerRegistryPullOnly",
-	"AmazonEC2ContainerRegistryPowerUser", "AmazonEC2ContainerRegistryFullAccess",
-}
-
-# What EKS needs of the cluster's role in order to run nodes, volumes, load balancers and networking for it.
-auto_mode := [
-	{"AmazonEKSComputePolicy"},
-	{"AmazonEKSBlockStoragePolicy"},
-	{"AmazonEKSLoadBalancingPolicy"},
-	{"AmazonEKSNetworkingPolicy"},
-]
-
-# For each use, the sets of policies of which a role needs one each.
-needs := {
-	"cluster": [cluster_policies],
-	"node-group": [worker, cni, ecr],
-	"self-managed": [worker, cni, ecr],
-	"karpenter": [worker, cni, ecr],
-	"auto-mode": [worker, ecr],
-	"node-class": [worker, ecr],
-	"fargate": [{"AmazonEKSFargatePodExecutionRolePolicy"}],
-	"cni": [cni],
-}
-
-losses contains [c, p, lost] if {
+taken[[c.id, need.role]] contains need if {
 	some c in input.eks.clusters
-	some p in c.principals
-	p.after.exists
-	lost := [policy |
-		some policy in p.iam_policies
-		policy.before
-		interrupted(p, policy)
-		needed(c, p, policy)
-	]
-	count(lost) > 0
+	some need in c.needs
+	lib.is_detachment(c, need)
+	not is_succeeded(need)
 }
 
-deny contains finding(c, p, lost, "will") if {
-	some [c, p, lost] in losses
-	not doubtful(p, lost)
+# Where one of the user's own policies takes the place of another, the new one is trusted to do its job.
+is_succeeded(need) if {
+	need.successor
+	every policy in need.detached {
+		not policy.aws_managed
+	}
+}
+
+losses contains [c, p, needs, lost] if {
+	some c in input.eks.clusters
+	count(c.needs) > 0
+	some p in c.principals
+	needs := lib.gravest_first(taken_by_role[[c.id, p.arn]])
+	arns := {policy.arn | some need in needs; some policy in need.detached}
+	lost := [policy | some policy in p.iam_policies; policy.arn in arns]
+}
+
+# Made once, where a partial rule would be evaluated for each lookup.
+taken_by_role := taken
+
+deny contains finding(c, p, needs, lost, "will") if {
+	some [c, p, needs, lost] in losses
+	harms(p, needs)
 	not brief(p, lost)
 }
 
-warn contains finding(c, p, lost, "will briefly") if {
-	some [c, p, lost] in losses
+warn contains finding(c, p, needs, lost, "will briefly") if {
+	some [c, p, needs, lost] in losses
 	brief(p, lost)
 }
 
-warn contains finding(c, p, lost, "may") if {
-	some [c, p, lost] in losses
-	doubtful(p, lost)
+warn contains finding(c, p, needs, lost, modal) if {
+	some [c, p, needs, lost] in losses
+	not harms(p, needs)
+	not brief(p, lost)
+	modal := {true: "will", false: "may"}[needs[0].during == "unmet"]
 }
 
-interrupted(_, policy) if not policy.after
-
-# Even destroy-first, the role is bare until the new attachment is made.
-interrupted(p, policy) if {
-	policy.action == "replace"
-	not policy.vanished
-	not p.action in lib.adds
+harms(_, needs) if {
+	some need in needs
+	[need.during, need.vital] == ["unmet", true]
 }
 
-families(c, use) := array.concat(needs.cluster, auto_mode) if {
-	use.kind == "cluster"
-	c.after.auto_mode
-} else := needs[use.kind]
-
-needed(c, p, policy) if {
-	some use in p.uses
-	use.after
-	some family in families(c, use)
-	policy.name in family
-	not replaced_by_equivalent(p, family)
-	not moved_to_cni_role(c, use, policy)
-}
-
-replaced_by_equivalent(p, family) if {
-	some other in p.iam_policies
-	other.name in family
-	not interrupted(p, other)
-}
-
-moved_to_cni_role(c, use, policy) if {
-	policy.name in cni
-	use.kind != "cni"
-	some other in c.principals
-	count(lib.uses(other, {"cni"}, "after")) > 0
-}
-
-# A customer's own policy that arrives as another is detached may well be its equivalent.
-doubtful(p, lost) if {
-	every policy in lost {
-		policy.action == "delete"
-	}
-	some other in p.iam_policies
-	not other.aws_managed
-	not other.before
+# AWS asks for all of such a policy, so it takes a policy of the user's own to show that less will do.
+harms(p, needs) if {
+	some need in needs
+	need.during == "unmet"
+	true in {policy.aws_managed | some policy in need.detached}
+	count([policy | some policy in p.iam_policies; [policy.aws_managed, policy.before] == [false, false]]) == 0
 }
 
 # No attribute forces the replacement.
@@ -132,11 +84,19 @@ brief(p, lost) if {
 	}
 }
 
-finding(c, p, lost, verb) := lib.on_principal(c, p, lost[0], attribute(p, lost[0]), object.union(fix(p, lost), {
+finding(c, p, needs, lost, verb) := lib.on_principal(c, p, lost[0], attribute(p, lost[0]), object.union(fix(p, lost), {
 	"msg": $"{p.name}, which cluster {c.name} needs, {verb} lose {lib.listed([policy.name | some policy in lost])}",
 	"outcome": lib.extent([[policy.name, policy.after] | some policy in lost]),
-	"chain": array.concat(cause(p, lost[0]), [lib.step(policy, "", fate(p, policy)) | some policy in lost]),
+	"chain": array.flatten([
+		cause(p, lost[0]),
+		[lib.step(policy, "", fate(p, policy)) | some policy in lost],
+		[lib.step(p, "", consequence(need)) | some need in needs],
+	]),
 }))
+
+consequence(need) := $"no other policy allows {lib.calls(need)}, which {lib.purpose(need)}" if {
+	need.during == "unmet"
+} else := $"no other policy in sight allows {lib.calls(need)}, which {lib.purpose(need)}"
 
 attribute(p, policy) := "managed_policy_arns" if {
 	policy.address == p.address

@@ -6,6 +6,22 @@ import data.eksgate.testing as t
 # regal ignore:with-outside-test-context
 judge(eks) := found if found := t.findings(rule) with input.eks as eks
 
+attachment := "aws_iam_role_policy_attachment.cluster"
+
+# A plan in which the cluster's role loses its policy, and so the need that this met.
+detaching(changes, of_need) := t.edited("ok-no-changes", {
+	"role/prod-cluster": changes,
+	"cluster": {"needs": [object.union(
+		{
+			"role": t.arn("role/prod-cluster"), "workload": "", "title": "the control plane", "to": "manage nodes",
+			"actions": ["ec2:DescribeInstances"], "on": "", "since": "", "vital": true, "doubt": "", "successor": false,
+			"before": "met", "during": "unmet", "after": "unmet",
+			"detached": [{"arn": "arn:aws:iam::aws:policy/AmazonEKSClusterPolicy", "aws_managed": true}],
+		},
+		of_need,
+	)]},
+})
+
 test_replaced_through_depends_on if {
 	found := judge(t.plan("node-policies-reattached-by-depends-on"))
 	t.are(found, [[
@@ -31,20 +47,20 @@ test_role_recreated_without_its_attachments if {
 }
 
 test_cluster_policy_detached if {
-	eks := t.edited("ok-no-changes", {"role/prod-cluster": {
+	eks := detaching({
 		"iam_policies.0.action": "delete",
 		"iam_policies.0.after": false,
-	}})
+	}, {})
 	found := judge(eks)
 	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
 	t.mention(found, "AmazonEKSClusterPolicy")
 }
 
 test_attachment_replaced_destroy_first if {
-	eks := t.edited("ok-no-changes", {"role/prod-cluster": {
+	eks := detaching({
 		"iam_policies.0.action": "replace",
 		"iam_policies.0.replace_paths": ["policy_arn"],
-	}})
+	}, {})
 	found := judge(eks)
 	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
 	t.mention(found, "attached again")
@@ -57,50 +73,31 @@ test_attachment_replaced_on_request if {
 }
 
 test_attachment_at_a_new_address if {
-	eks := t.edited("ok-no-changes", {"role/prod-cluster": {
+	eks := detaching({
 		"iam_policies.0.action": "replace",
 		"iam_policies.0.resources": t.readdressed("aws_iam_role_policy_attachment"),
-	}})
+	}, {})
 	found := judge(eks)
 	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
 	t.mention(found, "moved {")
 }
 
-test_warns_when_an_own_policy_arrives_instead if {
-	eks := t.edited("ok-no-changes", {"role/prod-cluster": {
-		"iam_policies.0.action": "delete",
-		"iam_policies.0.after": false,
-		"iam_policies.-": t.iam_policy("control-plane", "create"),
-	}})
-	found := judge(eks)
-	t.are(found, [["warn", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
+test_a_minor_loss_blocks_unless_an_own_policy_arrives if {
+	changes := {"iam_policies.0.action": "delete", "iam_policies.0.after": false}
+	t.are(judge(detaching(changes, {"vital": false})), [["deny", "role/prod-cluster", attachment]])
+	with_own := object.union(changes, {"iam_policies.-": t.iam_policy("control-plane", "create")})
+	t.are(judge(detaching(with_own, {"vital": false})), [["warn", "role/prod-cluster", attachment]])
+	t.are(judge(detaching(with_own, {})), [["deny", "role/prod-cluster", attachment]])
 }
 
-test_cni_policy_leaves_the_node_role if {
-	eks := t.edited(
-		"ok-node-ecr-policy-swapped",
-		{"role/prod-node": {"iam_policies": [t.iam_policy("AmazonEKS_CNI_Policy", "delete")]}},
-	)
-	found := judge(eks)
-	t.are(found, [["deny", "role/prod-node", "aws_iam_role_policy_attachment.extra"]])
-	t.mention(found, "AmazonEKS_CNI_Policy")
+test_warns_when_a_policy_out_of_sight_may_allow_it if {
+	changes := {"iam_policies.0.action": "delete", "iam_policies.0.after": false}
+	found := judge(detaching(changes, {"during": "unknown", "after": "unknown"}))
+	t.are(found, [["warn", "role/prod-cluster", attachment]])
+	t.mention(found, "may lose")
 }
 
-test_quiet_when_the_cni_has_its_own_role if {
-	eks := t.edited("ok-node-ecr-policy-swapped", {
-		"role/prod-node": {"iam_policies": [t.iam_policy("AmazonEKS_CNI_Policy", "delete")]},
-		"role/platform-admin": {"uses.-": t.use("cni", "aws_eks_addon.cni", "create")},
-	})
-	judge(eks) == set()
-}
-
-test_quiet_on_a_policy_that_eks_does_not_need if {
-	eks := t.edited(
-		"ok-node-ecr-policy-swapped",
-		{"role/prod-node": {"iam_policies.-": t.iam_policy("AmazonSSMManagedInstanceCore", "delete")}},
-	)
-	judge(eks) == set()
-}
+test_quiet_on_an_own_policy_that_allows_the_same if judge(t.plan("ok-least-privilege")) == set()
 
 test_quiet_on_an_equivalent_policy if judge(t.plan("ok-node-ecr-policy-swapped")) == set()
 

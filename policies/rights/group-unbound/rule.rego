@@ -18,7 +18,7 @@ note contains lib.on_principal(c, p, lib.grant(p, p.after.via), "", {
 	sees_bindings := count([group | some binding in c.bindings; some group in binding.groups]) > 0
 	bound := {group | some binding in c.bindings; binding.after; some group in binding.groups}
 	some p in c.principals
-	true in {sees_bindings, rests_on_groups(p)}
+	true in [sees_bindings, rests_on_groups(p)]
 	unbound := [group | some group in p.after.groups; not group in bound; not regex.match(`^(system|eks):`, group)]
 	count(unbound) > 0
 }

@@ -80,6 +80,9 @@ func fitsAll(pattern, other string) fact.Answer {
 	return fact.No
 }
 
+// Fits reports whether a pattern is sure to fit a text.
+func Fits(pattern, text string) bool { return fitsAll(pattern, literal(text)) == fact.Yes }
+
 // fitsSome says whether a pattern fits anything that another does.
 func fitsSome(pattern, other string) fact.Answer {
 	if !hasHole(pattern) && !hasHole(other) || pattern == "*" || other == "*" {

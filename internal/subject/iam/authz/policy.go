@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
@@ -139,4 +140,14 @@ func (s *Statement) Same(other *Statement) bool {
 	return s.Sid == other.Sid && s.Effect == other.Effect && same(s.Actions, other.Actions) &&
 		same(s.Resources, other.Resources) && implies(s.Conditions, other.Conditions) &&
 		implies(other.Conditions, s.Conditions)
+}
+
+// ResourcesOf lists the patterns of the resources on which the policy allows an action.
+func (p Policy) ResourcesOf(action string) (patterns []string) {
+	for i := range p {
+		if s := &p[i]; s.Effect == Allow && !s.Resources.Not && s.hasAction(strings.ToLower(action)) == fact.Yes {
+			patterns = append(patterns, s.Resources.Patterns...)
+		}
+	}
+	return patterns
 }

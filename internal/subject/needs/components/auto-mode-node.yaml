@@ -1,4 +1,4 @@
-title: the nodes of Auto Mode
+title: each node of Auto Mode
 sources:
   - https://docs.aws.amazon.com/eks/latest/userguide/auto-create-node-role.html
 uses: [auto-mode, node-class]
@@ -11,7 +11,6 @@ iam:
       unscoped: [ecr:GetAuthorizationToken]
     - to: serve Pod Identity
       when: pod-identity
-      vital: true
       actions: [eks-auth:AssumeRoleForPodIdentity]
     - to: serve Pod Identity
       unless: pod-identity

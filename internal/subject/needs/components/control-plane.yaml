@@ -33,3 +33,15 @@ iam:
         - elasticloadbalancing:CreateRule
         - elasticloadbalancing:ModifyRule
         - elasticloadbalancing:RegisterTargets
+  keys:
+    - of: secrets
+      to: encrypt secrets
+      by_grant: true
+      vital: true
+      actions: [kms:DescribeKey]
+    - of: secrets
+      to: encrypt secrets
+      by_grant: true
+      vital: true
+      optional: true
+      actions: [kms:Encrypt, kms:Decrypt]

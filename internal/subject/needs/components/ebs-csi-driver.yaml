@@ -25,3 +25,8 @@ iam:
       if_allowed: ec2:CreateSnapshot
       actions: [ec2:CreateSnapshot]
       unscoped: [ec2:DescribeSnapshots]
+  keys:
+    - of: volumes
+      to: make encrypted volumes
+      vital: true
+      actions: [kms:CreateGrant, kms:GenerateDataKeyWithoutPlaintext, kms:Decrypt]

@@ -68,3 +68,8 @@ iam:
     - to: check the health of instances
       since: "1.12"
       unscoped: [ec2:DescribeInstanceStatus]
+  keys:
+    - of: node-class-disks
+      to: launch nodes with encrypted disks
+      vital: true
+      actions: [kms:CreateGrant, kms:GenerateDataKeyWithoutPlaintext, kms:Decrypt]

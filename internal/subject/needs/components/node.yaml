@@ -1,7 +1,8 @@
-title: the nodes
+title: each node
 sources:
   - https://docs.aws.amazon.com/eks/latest/userguide/create-node-role.html
 uses: [node-group, self-managed, karpenter]
+hosts_pods: true
 
 iam:
   needs:
@@ -14,7 +15,6 @@ iam:
       unscoped: [ecr:GetAuthorizationToken]
     - to: serve Pod Identity
       when: pod-identity
-      vital: true
       actions: [eks-auth:AssumeRoleForPodIdentity]
     - to: serve Pod Identity
       unless: pod-identity

@@ -3,7 +3,6 @@ sources:
   - https://github.com/aws/eks-charts/blob/master/stable/aws-vpc-cni/values.yaml
   - https://docs.aws.amazon.com/eks/latest/userguide/cni-iam-role.html
   - https://github.com/aws/amazon-vpc-cni-k8s/blob/master/docs/iam-policy.md
-uses: [cni]
 addon: vpc-cni
 charts:
   - name: aws-vpc-cni
