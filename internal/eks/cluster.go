@@ -44,6 +44,7 @@ type Cluster struct {
 	Pods
 	Permissions
 	DestroyedNamespaces []DestroyedNamespace `json:"destroyed_namespaces"`
+	Teardown
 	Network
 	Disruption Disruption `json:"disruption"`
 	// MaxSkew is how many minor versions its nodes may trail it by after the apply, or 0 if its version is unknown.

@@ -11,6 +11,7 @@ const (
 	LiveBudgets         LivePart = "disruption-budgets"
 	LiveIAM             LivePart = "iam"
 	LiveInsights        LivePart = "insights"
+	LiveInterfaces      LivePart = "interfaces"
 	LiveNetwork         LivePart = "network"
 	LiveNodes           LivePart = "nodes"
 	LivePodIdentities   LivePart = "pod-identities"
@@ -23,8 +24,8 @@ const (
 // LiveParts lists them all, and KubernetesParts those that come from a cluster's own endpoint.
 var (
 	LiveParts = []LivePart{
-		LiveEntries, LiveAddons, LiveAWSAuth, LiveBudgets, LiveIAM, LiveInsights, LiveNetwork, LiveNodes,
-		LivePodIdentities, LivePolicies, LiveRBAC, LiveServiceAccounts, LiveUpdates,
+		LiveEntries, LiveAddons, LiveAWSAuth, LiveBudgets, LiveIAM, LiveInsights, LiveInterfaces, LiveNetwork,
+		LiveNodes, LivePodIdentities, LivePolicies, LiveRBAC, LiveServiceAccounts, LiveUpdates,
 	}
 	KubernetesParts = []LivePart{LiveAWSAuth, LiveBudgets, LiveRBAC, LiveServiceAccounts}
 )

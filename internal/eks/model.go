@@ -82,6 +82,8 @@ type Model struct {
 	// Impact has a row for each thing that the apply restarts, replaces or removes.
 	Impact   []Impact  `json:"impact"`
 	Clusters []Cluster `json:"clusters"`
+	// Occupied is empty without a live read.
+	Occupied []Occupied `json:"occupied"`
 	// Providers lists the kubernetes, helm and kubectl providers.
 	Providers []Provider `json:"providers"`
 	// Unknowns lists what decides access and could not be found out.

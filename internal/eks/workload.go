@@ -64,6 +64,8 @@ type Workload struct {
 	Protected bool     `json:"protected"`
 	Before    Identity `json:"before"`
 	After     Identity `json:"after"`
+	// Running is what a pod that started before the apply has after it.
+	Running Identity `json:"running"`
 }
 
 // Presumption is what else is known of a service account that only a trust policy names.

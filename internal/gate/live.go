@@ -16,6 +16,7 @@ import (
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
+	"github.com/eksgate/eksgate/internal/subject/teardown"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/support/suggest"
@@ -104,6 +105,7 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 	}
 	if r.judgesChanges() {
 		request.Addons = r.addonsSent(planned)
+		request.Doomed = fact.Gathered[teardown.Doomed](r.inventories)
 	}
 	for _, given := range r.Clusters {
 		if ref, err := parseCluster(given); r.ok(err) {

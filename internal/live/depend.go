@@ -33,12 +33,13 @@ var restsOn = map[eks.LivePart][]kindOfChange{
 	eks.LiveNodes: {
 		principals, detachments, grants, addons, roleUses, nodeGroups, upgrades, paths, workloads, removedObjects,
 	},
-	eks.LiveIAM:      {principals, grants, roleUses, workloads, objects},
-	eks.LivePolicies: {policyChanges, workloads, addons, roleUses},
-	eks.LiveNetwork:  {paths, roleUses},
-	eks.LiveBudgets:  {rolls},
-	eks.LiveInsights: {upgrades},
-	eks.LiveUpdates:  {updates},
+	eks.LiveIAM:        {principals, grants, roleUses, workloads, objects},
+	eks.LivePolicies:   {policyChanges, workloads, addons, roleUses},
+	eks.LiveNetwork:    {paths, roleUses},
+	eks.LiveBudgets:    {rolls},
+	eks.LiveInsights:   {upgrades},
+	eks.LiveUpdates:    {updates},
+	eks.LiveInterfaces: {doomed},
 }
 
 // Dependents returns the addresses of the changes in the plans that rest on something which went unread.

@@ -12,6 +12,7 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/subject/iam"
+	"github.com/eksgate/eksgate/internal/subject/teardown"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
@@ -30,6 +31,8 @@ type Request struct {
 	// and the SearchAccounts and SearchRegions.
 	Touched                       []uses.Touch
 	SearchAccounts, SearchRegions []string
+	// Doomed lists the subnets and security groups whose network interfaces to read.
+	Doomed []teardown.Doomed
 	// Role, if set, is assumed in each account, which takes the place of its "*".
 	Role string
 	// Principals lists the ARNs to look up, besides those that the clusters name.
@@ -106,6 +109,7 @@ func Read(ctx context.Context, request Request) (*Snapshot, error) {
 		f.Clusters = append(slices.Clip(f.Clusters), Target{ClusterRef: found.Cluster})
 	}
 	snapshot := f.readClusters(forClusters)
+	f.readInterfaces(forClusters, &snapshot.Inventory)
 	snapshot.Search, snapshot.Problems = search, append(problems, snapshot.Problems...)
 	for _, node := range search.links {
 		fact.Add(&snapshot.Inventory, seen(node))

@@ -14,6 +14,8 @@ import (
 	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/live/livetest"
 	"github.com/eksgate/eksgate/internal/subject/compute"
+	"github.com/eksgate/eksgate/internal/subject/teardown"
+	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/support/wildcard"
 )
 
@@ -34,7 +36,7 @@ func TestDocumentedPolicyAllowsExactlyTheCallsMade(t *testing.T) {
 	example(t, "iam-policy.json", json.Unmarshal, &policy)
 	cloud := withPolicies(healthy())
 	cloud.Start(t)
-	read(t, live.Request{Caller: true})
+	read(t, live.Request{Caller: true, Doomed: []teardown.Doomed{{Kind: uses.Subnet, ID: "subnet-1"}}})
 	read(t, live.Request{Permissions: live.Permissions{Of: func(*fact.Inventory) map[string][]string {
 		return map[string][]string{role("node"): nil}
 	}}})

@@ -17,6 +17,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
 	"github.com/eksgate/eksgate/internal/subject/request"
+	"github.com/eksgate/eksgate/internal/subject/teardown"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/subject/workload"
 )
@@ -49,12 +50,13 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		effects    = impact.Join(run, clusters)
 		allowances = permission.Join(run, clusters, directory, options.Mask)
 		networks   = network.Join(run, clusters)
+		removals   = teardown.Join(run, clusters, graph)
 		bystanders = clusters.Bystanders(run, graph.ClusterOf)
 	)
 	model := &eks.Model{
 		Version: eks.Version, Plans: run.Plans(), Providers: providers.All, Unknowns: cluster.Unknowns(run, clusters),
-		States: run.States(),
-		Requests: request.Of(run, clusters, graph.ClusterOf),
+		States: run.States(), Requests: request.Of(run, clusters, graph.ClusterOf),
+		Occupied: teardown.Occupied(run, clusters, graph),
 	}
 	for _, c := range clusters.All() {
 		dependencies := slices.Concat(graph.KeyOf(c), supports.Dependencies(c))
@@ -76,6 +78,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			Names:               registry.Of(c, rights.Principals),
 			Pods:                staying,
 			Permissions:         allowances.Of(c, signIn, nodes.Compute, staying),
+			Teardown:            removals.Of(c, rights.Principals, pods),
 			DestroyedNamespaces: rights.DestroyedNamespaces,
 			Network:             paths.Network,
 			Disruption:          effects.Of(c, nodes),

@@ -17,6 +17,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
 	"github.com/eksgate/eksgate/internal/subject/request"
+	"github.com/eksgate/eksgate/internal/subject/teardown"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/subject/workload"
 )
@@ -33,6 +34,7 @@ var subjects = []reading.Subject{
 	network.Reading,
 	impact.Reading,
 	permission.Reading,
+	teardown.Reading,
 	uses.Losses,
 	uses.Reading,
 	names.Reading,

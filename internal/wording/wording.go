@@ -76,6 +76,7 @@ const (
 // What keeps a pod from its role.
 const (
 	SecondAssociation Cause = "second-association"
+	NoAssociation     Cause = "no-association"
 	NoProvider        Cause = "no-provider"
 	OtherAudience     Cause = "other-audience"
 	OnFargate         Cause = "on-fargate"

@@ -10,7 +10,7 @@ var ec2Lists = map[string]string{
 	"DescribeSecurityGroups": "securityGroupInfo", "DescribeSubnets": "subnetSet",
 	"DescribeRouteTables": "routeTableSet",
 	"DescribeNatGateways": "natGatewaySet", "DescribeVpcEndpoints": "vpcEndpointSet",
-	"DescribeLaunchTemplateVersions": "launchTemplateVersionSet",
+	"DescribeLaunchTemplateVersions": "launchTemplateVersionSet", "DescribeNetworkInterfaces": "networkInterfaceSet",
 }
 
 func isEC2(r *http.Request) bool {

@@ -50,6 +50,7 @@ func Judge(ctx context.Context, facts *eks.Model) ([]finding.Finding, error) {
 // and loading the rules would be most of their cost.
 func hasSubject(facts *eks.Model) bool {
 	return len(facts.Clusters)+len(facts.Providers)+len(facts.Unknowns)+len(facts.UnplacedWorkloads) > 0 ||
+		len(facts.Occupied) > 0 ||
 		slices.ContainsFunc(facts.Plans, func(plan eks.Plan) bool {
 			return !plan.Complete || plan.Errored || len(plan.Unrecognized) > 0
 		})
@@ -131,6 +132,7 @@ func shards(facts *eks.Model) []*eks.Model {
 	}
 	unfinished := slices.DeleteFunc(slices.Clone(facts.Plans), func(plan eks.Plan) bool { return plan.Complete })
 	parts := []*eks.Model{{Plans: facts.Plans, Providers: facts.Providers, Unknowns: facts.Unknowns}}
+	parts[0].Occupied = facts.Occupied
 	parts[0].UnplacedWorkloads = facts.UnplacedWorkloads
 	for clusters := range slices.Chunk(facts.Clusters, clustersPerShard) {
 		part, plans := &eks.Model{Plans: unfinished, Clusters: clusters}, []string{}

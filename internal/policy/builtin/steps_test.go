@@ -6,8 +6,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/eksgate/eksgate/internal/eks"
-	"github.com/eksgate/eksgate/policies"
 	"github.com/eksgate/eksgate/internal/policy"
+	"github.com/eksgate/eksgate/policies"
 )
 
 func TestShardsHaveTheStepsJustWhenARuleReadsThem(t *testing.T) {

@@ -24,6 +24,9 @@ type Component struct {
 	Title   string
 	Sources []string
 
+	// CleansUp lists the objects for which it makes something in AWS, and removes that when they are deleted.
+	CleansUp []Ward `yaml:"cleans_up"`
+
 	// Uses lists the kinds of use that run it, for one that EKS or EC2 gives its role.
 	Uses []eks.UseKind
 	// HostsPods is true for nodes whose role a pod gets, unless it has its own.

@@ -36,6 +36,9 @@ func ManifestArgument(s reading.Side) string {
 	return "manifest"
 }
 
+// Outlives reports whether an object stays in its cluster when its resource is destroyed.
+func Outlives(s reading.Side) bool { return s.Type == "kubectl_manifest" && s.Flag("apply_only") }
+
 // ConfigMapTypes are the typed resources that write a ConfigMap.
 var ConfigMapTypes = []string{"kubernetes_config_map", "kubernetes_config_map_v1", "kubernetes_config_map_v1_data"}
 

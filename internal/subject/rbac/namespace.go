@@ -20,7 +20,7 @@ func (t *transition) destroyedNamespaces(members []fact.Change[Object], others t
 	var destroyed []eks.DestroyedNamespace
 	for _, k := range t.after.keys {
 		if h := t.after.held[k]; k.kind == "Namespace" && k.owner == "" && h.Removal() != nil &&
-			t.cluster.After.Exists && !t.cluster.Action.Removes() {
+			!h.Removal().Before.outlivesResource && t.cluster.After.Exists && !t.cluster.Action.Removes() {
 			destroyed = append(destroyed, eks.DestroyedNamespace{
 				Name: k.name, Holding: h.Holding(), Returns: h.After() != nil,
 			})

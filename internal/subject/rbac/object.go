@@ -23,6 +23,8 @@ type Object struct {
 	fact.ClusterRef
 	key  key
 	kind Kind
+	// outlivesResource is true when deleting its resource leaves it where it is.
+	outlivesResource bool
 	// role and binding are set for objects of those kinds.
 	role    *role
 	binding *binding

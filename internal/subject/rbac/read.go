@@ -30,7 +30,7 @@ func readObjects(rd *reading.Reader) {
 			return nil
 		}
 		config := provider.Of(rd, s.Resource)
-		o.ClusterRef = config.Reaches
+		o.ClusterRef, o.outlivesResource = config.Reaches, provider.Outlives(s)
 		if patches || o.key.name == unknown || o.key.namespace == unknown {
 			o.key.owner = rd.Path() + " " + s.Address
 		}

@@ -134,6 +134,7 @@ func describe(
 	}
 	w.Before = before.identity(annotation(account, false), association.Before())
 	w.After = after.identity(annotation(account, true), association.After())
+	w.Running = after.ofRunningPod(w.Before, annotation(account, false), association.After())
 	removal := account.Find(func(c fact.Change[Account]) bool {
 		return c.Before != nil && c.After == nil && !c.Before.annotatesOnly
 	})

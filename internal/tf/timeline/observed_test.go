@@ -67,9 +67,13 @@ func observe(t *testing.T, name string) observed {
 func checkClaims(t *testing.T, name, source string) (claims int) {
 	t.Helper()
 	order, seen := load(t, name, source), observe(t, name)
-	unexplained := maps.Clone(seen)
+	_, err := os.Stat(filepath.Join(plansDir, name, "apply.log"))
+	unexplained, hasFailed := maps.Clone(seen), err == nil
 	for _, b := range order.Operations() {
 		delete(unexplained, asReported(b))
+		if len(seen[asReported(b)]) == 0 && hasFailed {
+			continue
+		}
 		if len(seen[asReported(b)]) == 0 {
 			t.Errorf("%s: the apply did not %s %s", name, b.Kind, b.Address)
 		}

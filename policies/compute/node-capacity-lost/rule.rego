@@ -1,7 +1,8 @@
 # METADATA
-# title: All node groups go at once
+# title: Most of a cluster's capacity goes at once
 # description: >-
-#   The cluster stays, and every node group in sight is deleted, replaced or scaled to zero in one apply.
+#   The cluster stays, and one apply takes away all or most of its nodes, its last node pool, or a Fargate profile with
+#   its pods.
 # custom:
 #   family: compute
 #   level: warning
@@ -10,6 +11,106 @@ package eksgate.rules.node_capacity_lost
 import data.eksgate.lib
 
 warn contains finding(c, groups) if some [c, groups] in emptied
+
+warn contains lib.on_cluster(c, groups[0], attribute(groups[0]), {
+	"msg": $"cluster {c.name} goes from {had} to {keeps} nodes at once, as it loses {lib.listed(names)}",
+	"outcome": "most",
+	"chain": [lib.step(group, attribute(group), fate(group)) | some group in array.slice(groups, 0, 5)],
+	"fix": concat(" ", [
+		"EKS ends these nodes whatever their disruption budgets say.",
+		"Add the new capacity in an earlier apply, and drain them before they go",
+	]),
+}) if {
+	some c in input.eks.clusters
+	lib.stays(c)
+	not c.after.auto_mode
+	groups := [group | some group in lib.staffed(c, "before"); shrinks(group)]
+	count(groups) > 0
+	not c.id in {other.id | some [other, _] in emptied}
+	every group in c.node_groups { is_counted(group) }
+	had := sum([group.before.desired | some group in lib.staffed(c, "before")])
+	keeps := sum([group.after.desired | some group in lib.staffed(c, "after"); not leaves_a_gap(group)])
+	keeps * 2 < had
+	had - keeps >= fewest_lost
+	names := [share(group) | some group in groups]
+}
+
+warn contains lib.on_cluster(c, profile, "", {
+	"msg": $"Fargate profile {profile.name} of cluster {c.name} {lib.done[profile.action]}, and EKS deletes its pods",
+	"outcome": concat(" ", names),
+	"chain": array.flatten([
+		lib.trace_steps(profile.plan, profile.trace),
+		lib.step(profile, "", fate(profile)),
+		lib.step(profile, "", $"no profile then selects {lib.listed(names)}, so {successors(c)}"),
+	]),
+	"fix": "add a profile of another name for these pods in an earlier apply. For a new selector, add a second profile",
+}) if {
+	some c in input.eks.clusters
+	some profile in c.emptied_profiles
+	names := {namespace.name | some namespace in profile.namespaces; is_in_use(c, profile, namespace)}
+	count(names) > 0
+}
+
+warn contains lib.on_cluster(c, pool, "", object.union(pool_fix(pool), {
+	"msg": $"node pool {pool.name} of cluster {c.name} is destroyed, which drains and ends all its nodes",
+	"chain": lib.cascade_steps(pool),
+})) if {
+	some c in input.eks.clusters
+	some pool in c.cascades
+	pool.kind == "NodePool"
+	is_missed(c, pool)
+}
+
+# A cluster of two or three nodes loses most of them in any change.
+fewest_lost := 3
+
+shrinks(group) if goes(group)
+
+shrinks(group) if {
+	group.action == "update"
+	group.after.desired < group.before.desired
+}
+
+is_counted(group) if not -1 in {side.desired | some side in [group.before, group.after]; side.exists}
+
+# A group of another name is made while the old one drains. One of the same name has to wait for that.
+leaves_a_gap(group) if {
+	group.action == "replace"
+	not group.successor_first
+}
+
+share(group) := $"node group {group.name}" if goes(group)
+
+else := $"{group.before.desired - group.after.desired} of node group {group.name}"
+
+is_in_use(_, _, namespace) if true in {namespace.returns, namespace.inhabited}
+
+is_in_use(c, profile, _) if {
+	profile.action == "delete"
+	not has_nodes(c)
+}
+
+has_nodes(c) if count(lib.staffed(c, "after")) > 0
+
+has_nodes(c) if c.after.auto_mode
+
+has_nodes(c) if lib.has_other_nodes(c)
+
+successors(c) := "their successors start on nodes, if any will take them" if has_nodes(c)
+
+else := "their successors stay Pending until someone deletes them, even once a new profile is there"
+
+is_missed(_, pool) if count(pool.heirs) > 0
+
+is_missed(c, pool) if {
+	not pool.retired
+	not "general-purpose" in c.after.node_pools
+	not "create" in {group.action | some group in c.node_groups}
+}
+
+pool_fix(pool) := lib.hand_over(pool, lib.heir(pool)) if lib.heir(pool)
+
+else := {"fix": "add another pool for its pods in an earlier apply, or keep this one"}
 
 emptied contains [c, groups] if {
 	some c in input.eks.clusters
@@ -38,12 +139,14 @@ is_emptied(group) if {
 	0 in {group.after.desired, group.after.max}
 }
 
-attribute(group) := "scaling_config" if is_emptied(group)
+attribute(group) := "scaling_config" if group.action == "update"
 
 else := ""
 
 fate(group) := $"{group.address} is scaled to zero" if {
 	is_emptied(group)
+} else := $"{group.address} is scaled down to {group.after.desired}" if {
+	group.action == "update"
 } else := $"{group.address} is replaced because of {lib.listed(group.replace_paths)}" if {
 	count(group.replace_paths) > 0
 } else := $"{group.address} {lib.done[group.action]}"

@@ -19,6 +19,9 @@ import data.eksgate.lib
 clashes contains [c, clash] if {
 	some c in input.eks.clusters
 	some clash in c.name_clashes
+
+	# The rules for an object that takes more with it give the same fix, and name the worse harm.
+	not clash.old.address in {gone.address | some gone in c.cascades; lib.heir(gone)}
 }
 
 deny contains clash_finding(c, clash, "will") if {

@@ -10,6 +10,12 @@ charts:
 namespace: kube-system
 service_accounts: [karpenter]
 
+# Deleting a pool drains its nodes, and a class keeps its finalizer until they have gone.
+cleans_up:
+  - {makes: nodes, kind: NodePool.karpenter.sh, if_installed: true} # Auto Mode serves the same kind
+  - {makes: nodes, kind: EC2NodeClass.karpenter.k8s.aws}
+  - {makes: nodes, kind: Provisioner.karpenter.sh}
+
 iam:
   needs:
     - to: launch nodes

@@ -11,6 +11,25 @@ charts:
 namespace: kube-system
 service_accounts: [aws-load-balancer-controller, aws-load-balancer-controller-sa]
 
+# It puts a finalizer on each of these, and takes it off once the load balancer is deleted.
+cleans_up:
+  - {makes: load balancer, kind: Ingress, fields: {spec.ingressClassName: alb}}
+  - {makes: load balancer, kind: Ingress, annotations: {kubernetes.io/ingress.class: alb}}
+  - {makes: load balancer, kind: Ingress, annotations: {alb.ingress.kubernetes.io/*: "*"}}
+  - {makes: load balancer, kind: Service, fields: {spec.loadBalancerClass: service.k8s.aws/nlb}}
+  - {makes: load balancer, kind: Service, annotations: {service.beta.kubernetes.io/aws-load-balancer-type: external}}
+  - {makes: load balancer, kind: Service, annotations: {service.beta.kubernetes.io/aws-load-balancer-type: nlb-ip}}
+  # Since 2.5 its webhook claims each new Service that has no class.
+  - {makes: load balancer, kind: Service, fields: {spec.type: LoadBalancer, spec.loadBalancerClass: ""}, if_installed: true}
+  - {makes: targets, kind: TargetGroupBinding.elbv2.k8s.aws}
+  - {makes: load balancer, values: ingress, fields: {className: alb}}
+  - {makes: load balancer, values: ingress, fields: {ingressClassName: alb}}
+  - {makes: load balancer, values: ingress, annotations: {kubernetes.io/ingress.class: alb}}
+  - {makes: load balancer, values: ingress, annotations: {alb.ingress.kubernetes.io/*: "*"}}
+  - {makes: load balancer, values: service, fields: {type: LoadBalancer}, if_installed: true}
+  - {makes: load balancer, chart: ingress-nginx, fields: {controller.service.type: ""}, if_installed: true}
+  - {makes: load balancer, chart: traefik, fields: {service.type: ""}, if_installed: true}
+
 iam:
   needs:
     # This is all that it needs where Terraform makes the load balancers, and it only binds their target groups.

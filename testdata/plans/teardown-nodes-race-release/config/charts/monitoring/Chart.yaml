@@ -1,0 +1,3 @@
+apiVersion: v2
+name: monitoring
+version: 1.8.0
