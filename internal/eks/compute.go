@@ -78,6 +78,8 @@ type Selector struct {
 	Namespace string `json:"namespace"`
 	// Labelled is true when only pods with certain labels are picked.
 	Labelled bool `json:"labelled"`
+	// Labels holds them as far as a plan shows them. A value that is not known is empty.
+	Labels map[string]string `json:"-"`
 }
 
 // Addon is an EKS add-on, or a Helm release or DaemonSet that does the job of a core add-on.

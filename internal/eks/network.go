@@ -2,8 +2,9 @@ package eks
 
 // Flow is traffic that a cluster needs, for the nodes that have the same security groups and subnets.
 type Flow struct {
-	Kind FlowKind `json:"kind"`
-	// Nodes names the node groups and Fargate profiles.
+	Kind    FlowKind `json:"kind"`
+	Runtime Runtime  `json:"runtime"`
+	// Nodes names the node groups, Fargate profiles or node classes.
 	Nodes    []string `json:"nodes"`
 	Protocol string   `json:"protocol"`
 	Port     int      `json:"port"`
@@ -24,9 +25,23 @@ type Flow struct {
 	// Carried is true when the cause is what carried it. Peer is then what that rule admitted.
 	Carried bool   `json:"carried"`
 	Peer    string `json:"peer"`
+	// Blocks is true when the cause puts a network ACL or a VPC endpoint in its way.
+	Blocks bool `json:"blocks"`
 	// Lacks says what is missing when it is closed or in doubt.
 	Lacks Lack `json:"lacks"`
 }
+
+// Runtime is what runs the pods at one end of a flow.
+type Runtime string
+
+// The runtimes. A flow from outside has none.
+const (
+	OnInstances Runtime = "instances"
+	OnFargate   Runtime = "fargate"
+	OnAutoMode  Runtime = "auto-mode"
+	OnKarpenter Runtime = "karpenter"
+	NoRuntime   Runtime = "none"
+)
 
 // FlowKind names a flow by its two ends.
 type FlowKind string
@@ -68,9 +83,27 @@ type Lack struct {
 	Services []string `json:"services"`
 	// NewNeed is the one of those that the cause is the first to need, or empty.
 	NewNeed string `json:"new_need"`
+	// Endpoint is the address or ID of an interface endpoint that takes the traffic by its private DNS, or empty.
+	// Services then names its service.
+	Endpoint string `json:"endpoint"`
+	// Refusal is set when the part is a network ACL.
+	Refusal Refusal `json:"refusal"`
 }
 
-// Part is ingress, egress, route, gateway, public-address or none.
+// Refusal is a packet that a network ACL does not let pass.
+type Refusal struct {
+	// ACL and Subnet are addresses or IDs. So is Peer, the subnet at the other end, which is empty for the internet.
+	ACL       string `json:"acl"`
+	Subnet    string `json:"subnet"`
+	Peer      string `json:"peer"`
+	Direction Part   `json:"direction"`
+	Protocol  string `json:"protocol"`
+	Port      int    `json:"port"`
+	// Reply is true for an answer. Its port then stands for all the ephemeral ones.
+	Reply bool `json:"reply"`
+}
+
+// Part is ingress, egress, route, gateway, public-address, acl or none.
 type Part string
 
 // The parts.
@@ -81,6 +114,7 @@ const (
 	RoutePart     Part = "route"
 	Gateway       Part = "gateway"
 	PublicAddress Part = "public-address"
+	ACLPart       Part = "acl"
 )
 
 // GroupRef is a security group.

@@ -65,12 +65,10 @@ func listInto[Page, Item any](
 }
 
 func addGroup(found *fact.Inventory, group types.SecurityGroup) {
-	var tags []string
-	for _, tag := range group.Tags {
-		tags = append(tags, aws.ToString(tag.Key))
-	}
 	id := aws.ToString(group.GroupId)
-	fact.Add(found, seen(network.Group{ID: id, Clusters: network.ClustersTagged(tags)}))
+	fact.Add(found, seen(network.Group{
+		ID: id, VPC: aws.ToString(group.VpcId), Clusters: network.ClustersTagged(addTags(found, id, group.Tags)),
+	}))
 	for direction, rules := range map[eks.Part][]types.IpPermission{
 		eks.Ingress: group.IpPermissions, eks.Egress: group.IpPermissionsEgress,
 	} {
@@ -83,6 +81,17 @@ func addGroup(found *fact.Inventory, group types.SecurityGroup) {
 		}
 		fact.Add(found, seen(listing))
 	}
+}
+
+// addTags returns their keys.
+func addTags(found *fact.Inventory, id string, tags []types.Tag) (keys []string) {
+	listing := network.Listing[network.Tag]{Owner: id, Whole: true}
+	for _, tag := range tags {
+		keys = append(keys, aws.ToString(tag.Key))
+		listing.Items = append(listing.Items, network.Tag{Key: aws.ToString(tag.Key), Value: aws.ToString(tag.Value)})
+	}
+	fact.Add(found, seen(listing))
+	return keys
 }
 
 func peersOf(rule types.IpPermission) (peers []*string) {
@@ -114,6 +123,7 @@ func addSubnet(found *fact.Inventory, subnet types.Subnet) {
 	if free := subnet.AvailableIpAddressCount; free != nil && object.IPv4.IsValid() {
 		fact.Add(found, impact.Room{Subnet: object.ID, Free: int(*free)})
 	}
+	addTags(found, object.ID, subnet.Tags)
 	fact.Add(found, seen(object))
 }
 

@@ -40,9 +40,13 @@ func readProfile(s reading.Side) *Profile {
 		Subnets: s.IDs(subnetTypes, "subnet_ids"),
 	}
 	for _, selector := range s.Value("selector").Items() {
-		labels := selector.Get("labels")
+		labels, texts := selector.Get("labels"), map[string]string{}
+		for _, key := range labels.Keys() {
+			texts[key] = labels.Get(key).Text()
+		}
 		profile.Selectors = append(profile.Selectors, eks.Selector{
 			Namespace: s.Reader.Text(selector.Get("namespace")), Labelled: len(labels.Keys()) > 0 || !labels.Known(),
+			Labels: texts,
 		})
 	}
 	return profile

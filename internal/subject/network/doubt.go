@@ -41,7 +41,7 @@ func (s site) doubting(follow func(site) eks.Flow) eks.Flow {
 	lost := follow(s)
 	// A default route shows what it is for, even where it leads out of sight. A rule of unknown reach does not.
 	losesWayOut := flow.Kind == eks.NodesToAWS && lost.Carried && lost.Lacks.Part != eks.Egress
-	if lost.After != eks.Closed || flow.Before != eks.Open && !losesWayOut {
+	if lost.After != eks.Closed || flow.Before != eks.Open && !losesWayOut && !lost.Blocks {
 		return flow
 	}
 	lost.Before, lost.After, lost.InDoubt = flow.Before, flow.After, true
@@ -50,12 +50,13 @@ func (s site) doubting(follow func(site) eks.Flow) eks.Flow {
 
 // isRewired reports whether the control plane, or nodes that stay, get another security group or subnet.
 func (s site) isRewired() bool {
-	gains := func(was, is fact.IDs) bool {
-		return is.Partial && !was.Partial ||
-			slices.ContainsFunc(is.List, func(id string) bool { return !slices.Contains(was.List, id) })
-	}
 	differs := func(was, is party) bool { return gains(was.groups, is.groups) || gains(was.subnets, is.subnets) }
 	return differs(controlPlane(&s.was), controlPlane(&s.is)) || slices.ContainsFunc(s.pools, func(p *pool) bool {
 		return p.was != nil && differs(p.was.party, p.is.party)
 	})
+}
+
+func gains(was, is fact.IDs) bool {
+	return is.Partial && !was.Partial ||
+		slices.ContainsFunc(is.List, func(id string) bool { return !slices.Contains(was.List, id) })
 }

@@ -63,8 +63,9 @@ func (v view) toAWS(n *nodes, subnet string, services []string, privateAccess bo
 			direct = either(direct, beyond.losing(w.loss, eks.RoutePart, ""))
 		}
 	}
+	captured := v.pastCapturingEndpoints(n, subnet, w, services)
 	if !privateAccess {
-		return direct
+		return both(direct, captured)
 	}
 	private, missing := passage{open: fact.Yes}, []string{}
 	for _, name := range services {
@@ -76,7 +77,7 @@ func (v view) toAWS(n *nodes, subnet string, services []string, privateAccess bo
 	}
 	result := either(direct, private)
 	result.lacks.services = missing
-	return result
+	return both(result, captured)
 }
 
 func (v view) leadsOutOfSight(e *entry[Route]) bool {
@@ -116,7 +117,7 @@ func isDefault(route Route) bool { return route.Destination == "0.0.0.0/0" }
 func (v view) toInternet(n *nodes, subnet string, w way) passage {
 	routed := v.byDefaultRoute(w, func(behind view, route Route) passage {
 		if route.Kind == ToNAT {
-			return behind.throughNAT(route.Target)
+			return both(behind.throughNAT(route.Target), v.pastNAT(subnet, route.Target))
 		}
 		if v.subnets[subnet] == nil {
 			return both(v.throughGateway(route.Target), behind.withPublicAddress(n, subnet))
@@ -125,7 +126,7 @@ func (v view) toInternet(n *nodes, subnet string, w way) passage {
 	})
 	allowed := v.anyRule(n.party, eks.Egress, https, v.fitsInternet)
 	allowed.lacks.group = last(n.groups.List)
-	return both(routed, allowed)
+	return both(v.connect(subnet, "", https, replyPort), both(routed, allowed))
 }
 
 func (v view) byDefaultRoute(w way, follow func(view, Route) passage) passage {
@@ -244,16 +245,17 @@ func (v view) throughEndpoint(n *nodes, subnet string, w way, endpoint Endpoint)
 	}
 	switch {
 	case !endpoint.IsGateway:
-		// Where in the VPC the interface lives is not read, so a rule for a range is held against the nodes' own
-		// subnet.
-		from, to := party{n.groups, fact.IDs{List: []string{subnet}}}, party{groups: attached}
+		// An outbound rule for a range is also held against the nodes' own subnet, where an interface mostly is.
+		from, to := party{groups: n.groups, subnets: fact.IDs{List: []string{subnet}}}, party{groups: attached}
 		result := both(v.filter(to, eks.Ingress, https, from), either(v.filter(from, eks.Egress, https, to),
-			v.filter(from, eks.Egress, https, party{attached, from.subnets})))
+			v.filter(from, eks.Egress, https, party{groups: attached, subnets: from.subnets})))
+		result = both(result, v.acrossSubnets(from, party{subnets: endpoint.Subnets}, https))
 		if !endpoint.PrivateDNS { // a private zone may lead the name there
 			result.open = min(result.open, v.crediting(v.addsZones).unseen())
 		}
 		return both(result, losses)
 	case slices.Contains(attached.List, w.table):
+		losses = both(losses, v.connect(subnet, "", https, replyPort))
 		return both(losses, v.anyRule(n.party, eks.Egress, https, func(peer string) fact.Answer {
 			if isPrefixList(peer) {
 				return fact.Yes

@@ -17,6 +17,9 @@ type Endpoint struct {
 	// IsGateway is true for one that a route leads to, and PrivateDNS for an interface that the service's name leads
 	// to.
 	IsGateway, PrivateDNS bool
+	// Subnets are those of an interface. HasDefaultGroup is true for one that names no security group.
+	Subnets         fact.IDs
+	HasDefaultGroup bool
 }
 
 // Attached is a route table or a security group of an endpoint.
@@ -40,6 +43,7 @@ func readEndpoints(rd *reading.Reader) {
 		return &Endpoint{
 			ID: s.Text("id"), VPC: s.ID(vpcTypes, "vpc_id"), Service: ServiceOf(s.Value("service_name").Text()),
 			IsGateway: isGateway(s), PrivateDNS: s.Flag("private_dns_enabled"),
+			Subnets: s.IDs(subnetTypes, "subnet_ids"), HasDefaultGroup: s.IsUnset("security_group_ids"),
 		}
 	})
 	reading.Record(rd, rd.Managed(endpointTypes...), func(s reading.Side) *Listing[Attached] {

@@ -10,7 +10,11 @@ import (
 )
 
 // party is one end of a flow: network interfaces with the same security groups, in some subnets.
-type party struct{ groups, subnets fact.IDs }
+type party struct {
+	groups, subnets fact.IDs
+	// isSparse is true for the control plane, which may have no interface in some of its subnets.
+	isSparse bool
+}
 
 // service is a protocol with its port.
 type service struct {
@@ -34,11 +38,14 @@ type view struct {
 	sceptical bool
 	// rewired is true when the apply gives the ends of flows other groups or subnets.
 	rewired bool
+	// staysPut is true for the flows of nodes that are there today, and keep their subnets.
+	staysPut bool
 }
 
-// between follows a connection out of one party's groups, and into the other's. Replies need no rule.
+// between follows a connection out of one party's groups, and into the other's. Replies need no rule
+// there, but they do in a network ACL.
 func (v view) between(from, to party, s service) passage {
-	return both(v.filter(to, eks.Ingress, s, from), v.filter(from, eks.Egress, s, to))
+	return both(both(v.filter(to, eks.Ingress, s, from), v.filter(from, eks.Egress, s, to)), v.acrossSubnets(from, to, s))
 }
 
 // filter says whether the groups of a party let a service pass, from or to every subnet of the other.

@@ -78,10 +78,11 @@ func (s site) flow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flo
 
 // follow runs a probe on each side of the apply, and finds the cause of a difference.
 func (s site) follow(p *pool, kind eks.FlowKind, to service, follow probe) eks.Flow {
+	s.staysPut = p.was != nil && !gains(p.was.subnets, p.is.subnets)
 	was, is := passage{}, follow(s.at(after), p.is)
 	flow := eks.Flow{
 		Kind: kind, Nodes: p.names, Protocol: to.protocol, Port: to.port, Before: eks.NoFlow, After: flowState(is.open),
-		Cause: p.resource,
+		Cause: p.resource, Runtime: cmp.Or(p.is.runtime, eks.NoRuntime),
 	}
 	if p.was != nil {
 		was = follow(s.at(before), p.was)
@@ -94,6 +95,8 @@ func (s site) follow(p *pool, kind eks.FlowKind, to service, follow probe) eks.F
 	switch {
 	case is.open != fact.No:
 		is.lacks = lack{}
+	case is.lacks.cause != nil && p.was != nil:
+		flow.Cause, flow.Blocks = *is.lacks.cause, true
 	case len(was.losses) > 0:
 		lost := was.losses[max(0, slices.IndexFunc(was.losses, func(l loss) bool { return l.part == is.lacks.part }))]
 		flow.Cause, flow.Carried, flow.Peer = lost.Resource, true, s.shown(lost.peer)
@@ -102,8 +105,9 @@ func (s site) follow(p *pool, kind eks.FlowKind, to service, follow probe) eks.F
 	}
 	flow.Lacks = eks.Lack{
 		Part: cmp.Or(is.lacks.part, eks.NoPart), Group: s.groupRef(is.lacks.group), Peer: s.groupRef(is.lacks.peer),
-		Table: byEKS, Services: is.lacks.services,
+		Table: byEKS, Services: is.lacks.services, Endpoint: is.lacks.endpoint, Refusal: is.lacks.refusal,
 	}
+	flow.Lacks.Refusal.Direction = cmp.Or(is.lacks.refusal.Direction, eks.NoPart)
 	rules := fact.ValueOr(s.rules.lists[RulesOf(is.lacks.group, is.lacks.part)])
 	flow.Lacks.Inline, flow.Lacks.Exclusive = rules.inline != nil, rules.exclusive != nil
 	return flow

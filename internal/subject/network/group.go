@@ -16,7 +16,7 @@ import (
 
 // Group is a security group. Its rules are listings.
 type Group struct {
-	ID string
+	ID, VPC string
 	// Clusters names the clusters whose tag it carries.
 	Clusters []string
 }
@@ -75,7 +75,8 @@ func readGroups(rd *reading.Reader) {
 	groups := rd.Managed(cluster.GroupTypes...)
 	reading.Record(rd, rd.All(cluster.GroupTypes...), func(s reading.Side) *Group {
 		return &Group{
-			ID: s.Text("id"), Clusters: ClustersTagged(append(s.Value("tags").Keys(), s.Raw("tags_all").Keys()...)),
+			ID: s.Text("id"), VPC: s.Peek("vpc_id").Text(),
+			Clusters: ClustersTagged(append(s.Value("tags").Keys(), s.Raw("tags_all").Keys()...)),
 		}
 	})
 	for _, direction := range []eks.Part{eks.Ingress, eks.Egress} {

@@ -174,6 +174,14 @@ func (l *ledger[T]) at(owner string, when moment) (entries []*entry[T], complete
 // mayGrow reports whether the apply adds items that are not known to a list.
 func (l *ledger[T]) mayGrow(owner string) bool { return fact.ValueOr(l.lists[owner]).mayGrow }
 
+// changer returns the resource that adds an entry, or else takes it away, if any does.
+func (e *entry[T]) changer() *eks.Resource {
+	if len(e.adders) > 0 {
+		return &e.adders[0].Resource
+	}
+	return e.revoker()
+}
+
 // revoker returns the resource that takes an entry away, if any does: a standalone one before the list's own.
 func (e *entry[T]) revoker() *eks.Resource {
 	if len(e.revokers) == 0 {

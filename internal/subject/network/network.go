@@ -1,5 +1,6 @@
-// Package network follows the few flows that a cluster lives on, through security groups, routes and VPC endpoints.
-// It is no general reachability engine: whatever may carry a flow out of sight makes that flow unknown.
+// Package network follows the few flows that a cluster lives on, through security groups, network ACLs, routes
+// and VPC endpoints. It is no general reachability engine: whatever may carry a flow out of sight makes that flow
+// unknown.
 package network
 
 import (
@@ -20,6 +21,8 @@ var Reading = reading.Subject{
 		"aws_internet_gateway": "", "aws_nat_gateway": "", "aws_eip": "",
 		"aws_vpc_endpoint": "", "aws_vpc_endpoint_route_table_association": "",
 		"aws_vpc_endpoint_security_group_association": "", "aws_route53_zone": "",
+		"aws_network_acl": "", defaultACLType: "", "aws_network_acl_rule": "", "aws_network_acl_association": "",
+		"aws_ec2_tag": "",
 	},
 	Predictions: map[string]reading.Prediction{
 		"aws_subnet.id": reading.PredictID, "aws_security_group.id": reading.PredictID, "aws_vpc.id": reading.PredictID,
@@ -28,6 +31,7 @@ var Reading = reading.Subject{
 		"aws_vpc_endpoint.id":            reading.PredictID,
 		"aws_ec2_managed_prefix_list.id": reading.PredictID, "aws_vpc.main_route_table_id": predictMainTable,
 		"aws_vpc.default_route_table_id": predictMainTable,
+		"aws_network_acl.id":             reading.PredictID, defaultACLType + ".id": predictDefaultACL,
 
 		"aws_security_group_rule.id":                 reading.PredictID,
 		"aws_security_group_rule." + ruleIDAttribute: reading.PredictID,
@@ -42,5 +46,7 @@ var Reading = reading.Subject{
 		readGroups(rd)
 		readRoutes(rd)
 		readEndpoints(rd)
+		readACLs(rd)
+		readNodeClasses(rd)
 	},
 }

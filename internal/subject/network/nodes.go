@@ -10,22 +10,17 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/compute"
 )
 
-// nodes is a node group, a Fargate profile or Auto Mode, on one side of the apply.
+// nodes is a node group, a Fargate profile, a node class or Auto Mode, on one side of the apply.
 type nodes struct {
 	party
 	// hasTemplate is true when a launch template may ask for a public address, and asksForAddress when it is seen to.
 	hasTemplate, asksForAddress bool
-	runtime                     runtime
+	runtime                     eks.Runtime
+	// sparesDNS is true for a Fargate profile that does not select CoreDNS.
+	sparesDNS bool
+	// isPresumed is true for Karpenter's nodes when only tags suggest them.
+	isPresumed bool
 }
-
-// runtime is what runs the pods, which decides the services that they need.
-type runtime int
-
-const (
-	onInstances runtime = iota
-	onFargate
-	onAutoMode
-)
 
 // pool is all the nodes of a cluster that are alike on both sides. was is nil for new ones.
 type pool struct {
@@ -45,8 +40,8 @@ func ownGroup(c *cluster.State) fact.IDs {
 func controlPlane(c *cluster.State) party {
 	own, given := ownGroup(c), fact.ValueOr(c).SecurityGroups
 	return party{
-		fact.IDs{List: slices.Concat(own.List, given.List), Partial: own.Partial || given.Partial},
-		fact.ValueOr(c).Subnets,
+		groups:  fact.IDs{List: slices.Concat(own.List, given.List), Partial: own.Partial || given.Partial},
+		subnets: fact.ValueOr(c).Subnets, isSparse: true,
 	}
 }
 
@@ -56,7 +51,10 @@ func ofGroup(g *compute.Group, c *cluster.State) *nodes {
 		return nil
 	}
 	hasTemplate := g.Template != "" || g.SecurityGroups.Partial || g.Kind != eks.UseNodeGroup
-	n := &nodes{party{g.SecurityGroups, g.Subnets}, hasTemplate, g.PublicAddress, onInstances}
+	n := &nodes{
+		party: party{groups: g.SecurityGroups, subnets: g.Subnets}, hasTemplate: hasTemplate,
+		asksForAddress: g.PublicAddress, runtime: eks.OnInstances,
+	}
 	if g.Kind == eks.UseNodeGroup && len(n.groups.List) == 0 && !n.groups.Partial {
 		n.groups = ownGroup(c)
 	}
@@ -67,7 +65,10 @@ func ofProfile(p *compute.Profile, c *cluster.State) *nodes {
 	if p == nil {
 		return nil
 	}
-	return &nodes{party: party{ownGroup(c), p.Subnets}, runtime: onFargate}
+	return &nodes{
+		party: party{groups: ownGroup(c), subnets: p.Subnets}, runtime: eks.OnFargate,
+		sparesDNS: !slices.ContainsFunc(p.Selectors, maySelectDNS),
+	}
 }
 
 // ofAutoMode describes the built-in node pools. Any other pool has a NodeClass of its own, which picks its subnets.
@@ -75,7 +76,7 @@ func ofAutoMode(c *cluster.State) *nodes {
 	if c == nil || !c.AutoMode || len(c.NodePools) == 0 {
 		return nil
 	}
-	return &nodes{party: party{ownGroup(c), c.Subnets}, hasTemplate: true, runtime: onAutoMode}
+	return &nodes{party: party{groups: ownGroup(c), subnets: c.Subnets}, hasTemplate: true, runtime: eks.OnAutoMode}
 }
 
 // poolsOf lists the nodes that a cluster has after the apply.

@@ -41,13 +41,13 @@ func credentialUsers(pods eks.Pods, dependencies []eks.Dependency, when moment) 
 // servicesOf lists the endpoints that nodes need in place of a way to the internet.
 func (s site) servicesOf(n *nodes, when moment) []string {
 	services, users := []string{"ecr.api", "ecr.dkr", "s3"}, atMoment(when, s.formerUsers, s.users)
-	if n.runtime == onInstances {
+	if n.runtime == eks.OnInstances || n.runtime == eks.OnKarpenter {
 		services = append(services, "ec2") // the optimized images ask it for the node's name
 	}
 	if _, isUsed := users[stsService]; isUsed {
 		services = append(services, stsService)
 	}
-	if _, isUsed := users[eksAuthService]; isUsed && n.runtime != onFargate {
+	if _, isUsed := users[eksAuthService]; isUsed && n.runtime != eks.OnFargate {
 		services = append(services, eksAuthService)
 	}
 	return services
@@ -94,7 +94,7 @@ func (s site) followToAWS(p *pool, subnet string) eks.Flow {
 	case flow.After != eks.Closed:
 	case flow.Before == eks.Open:
 		s.blameFirstUser(&flow)
-	case s.sceptical:
+	case s.sceptical, flow.Blocks:
 	case s.mayHaveUnseenEndpoints(p.is, subnet):
 		flow.After = eks.UnknownFlow
 		if p.was != nil {

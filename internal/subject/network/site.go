@@ -3,6 +3,7 @@ package network
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
@@ -18,7 +19,8 @@ type site struct {
 	pools, dnsTargets []*pool
 	// formerUsers and users are those of the services for credentials, before the apply and after it.
 	formerUsers, users map[string]eks.Resource
-	sceptical, rewired bool
+	// These are handed on to its views.
+	sceptical, rewired, staysPut bool
 }
 
 // Networks holds the networks of a run.
@@ -26,11 +28,20 @@ type Networks struct {
 	*topology
 	zones     map[string]string
 	timelines fact.Timelines
+	classes   cluster.Members[nodeClass]
+	tags      func() *tagIndex
+	// usesDiscovery is true when something has Karpenter's tag today.
+	usesDiscovery bool
 }
 
 // Join joins the networks of a run by the IDs of their parts.
 func Join(run fact.Run, clusters *cluster.Index) *Networks {
-	return &Networks{newTopology(run, clusters), zonesOf(run), run.Timelines()}
+	t := newTopology(run, clusters)
+	return &Networks{
+		topology: t, zones: zonesOf(run), timelines: run.Timelines(),
+		classes: cluster.MembersOf[nodeClass](run, clusters), usesDiscovery: usesDiscovery(run),
+		tags: sync.OnceValue(func() *tagIndex { return t.newTagIndex(run) }),
+	}
 }
 
 // Paths is what the network does for one cluster.
@@ -47,7 +58,7 @@ func (n *Networks) Of(c *cluster.Joined, on compute.Nodes, pods eks.Pods, depend
 		return paths
 	}
 	s := site{
-		topology: n.topology, cluster: c.Core, was: was, is: is, pools: poolsOf(c, on),
+		topology: n.topology, cluster: c.Core, was: was, is: is, pools: append(poolsOf(c, on), n.karpenterPools(c)...),
 		formerUsers: credentialUsers(pods, dependencies, before), users: credentialUsers(pods, dependencies, after),
 	}
 	s.dnsTargets, s.rewired = s.distinctTargets(), s.isRewired()
@@ -65,7 +76,9 @@ func (n *Networks) Of(c *cluster.Joined, on compute.Nodes, pods eks.Pods, depend
 	return paths
 }
 
-func (s site) at(when moment) view { return view{s.topology, when, s.is.IPv6, s.sceptical, s.rewired} }
+func (s site) at(when moment) view {
+	return view{s.topology, when, s.is.IPv6, s.sceptical, s.rewired, s.staysPut}
+}
 
 func (s site) api(v view) party {
 	if v.when == before {
@@ -118,7 +131,7 @@ func (s site) taggedGroups() []eks.TaggedGroups {
 	}
 	var found []eks.TaggedGroups
 	for _, p := range s.pools {
-		if ids := tagged(p.is, after); len(ids) > 1 {
+		if ids := tagged(p.is, after); len(ids) > 1 && !p.is.isPresumed {
 			several := eks.TaggedGroups{Nodes: p.names, Resource: p.resource, Before: len(tagged(p.was, before)) > 1}
 			for _, id := range ids {
 				several.Groups = append(several.Groups, s.groupRef(id))

@@ -24,6 +24,7 @@ type topology struct {
 	rules     *ledger[Permission]
 	routes    *ledger[Route]
 	attached  *ledger[Attached]
+	acls      *acls
 	// unread holds the groups that EKS made, and whose rules are taken to be those that they start with.
 	unread map[string]bool
 	// addsEndpoints is true when the apply makes a VPC endpoint, and addsZones when it makes a private zone for one.
@@ -48,6 +49,7 @@ func newTopology(run fact.Run, clusters *cluster.Index) *topology {
 		rules:     newLedger(fact.Everywhere[Listing[Permission]](run)),
 		routes:    newLedger(fact.Everywhere[Listing[Route]](run)),
 		attached:  newLedger(fact.Everywhere[Listing[Attached]](run)),
+		acls:      newACLs(run),
 	}
 	for _, h := range fact.Sorted(fact.Everywhere[Endpoint](run), func(e *Endpoint) string { return e.ID }) {
 		vpc := fact.ValueOr(cmp.Or(h.After(), h.Before())).VPC
@@ -105,6 +107,11 @@ type lack struct {
 	part        eks.Part
 	group, peer string
 	services    []string
+	// endpoint takes the traffic, and refusal is that of a network ACL.
+	endpoint string
+	refusal  eks.Refusal
+	// cause is the change that puts either in the way.
+	cause *eks.Resource
 }
 
 func lacking(part eks.Part) passage { return passage{lacks: lack{part: part}} }

@@ -19,13 +19,13 @@ import (
 
 // variant is a real plan that a test changes.
 type variant struct {
-	t *testing.T
+	t testing.TB
 	reading.Input
 	// live holds facts as a live read would add them.
 	live fact.Inventory
 }
 
-func vary(t *testing.T, name string) *variant {
+func vary(t testing.TB, name string) *variant {
 	t.Helper()
 	return &variant{t: t, Input: subjecttest.Case{Name: name}.Inputs(t)[0]}
 }

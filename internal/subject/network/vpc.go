@@ -1,9 +1,12 @@
 package network
 
 import (
+	"cmp"
+
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/reading"
+	"github.com/eksgate/eksgate/internal/subject/cluster"
 )
 
 const (
@@ -24,11 +27,16 @@ func readVPC(s reading.Side) *vpc {
 	return &vpc{s.Text("id"), s.Value(dnsSupport).Data == false, s.Value(dnsHostnames).Data == false}
 }
 
-func (s site) vpcDNS() []eks.VPCAttribute {
-	h := s.vpcs[s.is.VPC]
-	if h == nil && len(s.is.Subnets.List) > 0 {
-		h = s.vpcs[fact.ValueOr(s.subnets[s.is.Subnets.List[0]].After()).VPC]
+// vpcOfCluster asks a subnet where the cluster does not say, as a new one does not.
+func (t *topology) vpcOfCluster(c cluster.State) string {
+	if t.vpcs[c.VPC] == nil && len(c.Subnets.List) > 0 {
+		return cmp.Or(t.vpcOf(c.Subnets.List[0]), c.VPC)
 	}
+	return c.VPC
+}
+
+func (s site) vpcDNS() []eks.VPCAttribute {
+	h := s.vpcs[s.vpcOfCluster(s.is)]
 	if h.After() == nil {
 		return nil
 	}

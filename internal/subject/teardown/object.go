@@ -102,7 +102,8 @@ func (o *object) readRelease(s reading.Side) {
 	o.installs, _ = needs.OfChart(chart)
 	o.mayRunHooks = !s.Flag("disable_webhooks")
 	if o.installs == nil && !s.IsAfter { // a controller's own values describe what it serves
-		o.care = needs.CareOfRelease(chart, workload.Values(s))
+		values, _ := workload.ValuesOf(s)
+		o.care = needs.CareOfRelease(chart, values)
 	}
 }
 

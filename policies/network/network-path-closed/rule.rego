@@ -1,7 +1,7 @@
 # METADATA
 # title: A path that the cluster needs is closed
 # description: >-
-#   A security group rule, a route or a gateway goes, and with it the way from nodes to the API, to each other or to
+#   A security group, a network ACL, a route or an endpoint closes the way from nodes to the API, to each other or to
 #   AWS. The apply is clean.
 # custom:
 #   family: network
@@ -14,9 +14,22 @@ vital := {"nodes-to-api", "api-to-kubelet", "dns", "nodes-to-aws"}
 
 cut contains [c, flows] if {
 	some c in input.eks.clusters
-	closed := [flow | some flow in c.flows; flow.after == "closed"; flow.before in {"open", "absent"}; flow.kind in vital]
-	some flows in by_cause(closed)
+	some flows in by_cause([flow | some flow in c.flows; flow.after == "closed"; flow.kind in vital; is_cut(flow)])
 }
+
+is_cut(flow) if flow.before == "open"
+
+is_cut(flow) if flow.blocks
+
+is_cut(flow) if {
+	flow.before == "absent"
+	not may_go_unused(flow)
+}
+
+# Karpenter may never launch a node in that subnet, and some pods on Fargate ask the VPC's resolver.
+may_go_unused(flow) if flow.runtime == "karpenter"
+
+may_go_unused(flow) if [flow.runtime, flow.kind] == ["fargate", "dns"]
 
 by_cause(flows) := [[flow | some flow in flows; flow.cause.address == address] |
 	some address in {flow.cause.address | some flow in flows}
@@ -34,6 +47,11 @@ warn contains object.union(found, {"outcome": $"{found.outcome} in doubt"}) if {
 is_in_doubt(flow) if flow.in_doubt
 
 is_in_doubt(flow) if [flow.before, flow.after, flow.carried] == ["unknown", "closed", true]
+
+is_in_doubt(flow) if {
+	[flow.before, flow.after] == ["absent", "closed"]
+	may_go_unused(flow)
+}
 
 cutters(c) := {flows[0].cause.address | some [cluster, flows] in cut; cluster.id == c.id}
 
@@ -99,6 +117,8 @@ warn contains finding(
 }
 
 is_lost(flow) if [flow.before, flow.after] == ["open", "closed"]
+
+is_lost(flow) if [flow.after, flow.blocks] == ["closed", true]
 
 is_lost(flow) if flow.in_doubt
 
@@ -171,7 +191,9 @@ effects := {
 	"outside-to-api": "Terraform, and anyone else outside the nodes, times out on the API",
 }
 
-cause(flow) := $"{happening(flow.cause)}, and does not list the rule that carried it for {flow.peer}" if {
+cause(flow) := happening(flow.cause) if {
+	flow.blocks
+} else := $"{happening(flow.cause)}, and does not list the rule that carried it for {flow.peer}" if {
 	flow.peer != ""
 	flow.cause.type == "aws_vpc_security_group_rules_exclusive"
 } else := $"{happening(flow.cause)}, and carried it for {flow.peer}" if {
@@ -186,17 +208,40 @@ cause(flow) := $"{happening(flow.cause)}, and does not list the rule that carrie
 	[flow.before, flow.lacks.part] == ["open", "public-address"]
 } else := $"{happening(flow.cause)}, with other security groups or subnets for {lib.listed(flow.nodes)}" if {
 	flow.before == "open"
+} else := $"the Fargate pods of {lib.listed(flow.nodes)} are new there, with the security group that EKS made" if {
+	flow.runtime == "fargate"
 } else := $"the nodes of {lib.listed(flow.nodes)} are new there"
 
 happening(resource) := $"{lib.label(resource, "the cluster")} {lib.done[resource.action]}"
 
 lack(flow) := "no rule of the control plane admits anything but nodes on tcp 443" if {
 	flow.kind == "outside-to-api"
+} else := $"{flow.lacks.endpoint} takes the traffic for {flow.lacks.services[0]} by its private DNS, and {bar(flow)}" if {
+	flow.lacks.endpoint != ""
 } else := $"{flow.subnet} {exits[flow.lacks.part]}{endpoints(flow.lacks.services)}" if {
 	flow.kind == "nodes-to-aws"
+	flow.lacks.part != "acl"
+} else := bar(flow)
+
+bar(flow) := refusal(flow.lacks.refusal) if {
+	flow.lacks.part == "acl"
+} else := "gets the VPC's default security group, which as EC2 makes it admits only its own members on 443" if {
+	has_default_group(flow.lacks)
 } else := concat(" ", [
 	$"no {flow.lacks.part} rule of {lib.group_name(flow.lacks.group)} allows",
 	$"{flow.protocol} {flow.port} for {lib.group_name(flow.lacks.peer)}",
+])
+
+has_default_group(lacks) if {
+	lacks.endpoint != ""
+	[lacks.group.id, lacks.group.address] == ["", ""]
+}
+
+refusal(r) := concat(" ", [
+	$"network ACL {r.acl} does not let",
+	{true: $"{r.protocol} replies to ephemeral ports", false: $"{r.protocol} {r.port}"}[r.reply],
+	{"ingress": $"into {r.subnet} from", "egress": $"out of {r.subnet} to"}[r.direction],
+	{true: "the internet", false: r.peer}[r.peer == ""],
 ])
 
 exits := {
@@ -213,6 +258,18 @@ endpoints(services) := concat(
 
 remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the security group of the runners"} if {
 	flows[0].kind == "outside-to-api"
+} else := {"fix": concat(" ", [
+	"allow the VPC's own range both ways, and to the internet tcp 443 out and ports 1024 to 65535 in,",
+	"with lower rule numbers than any rule that denies them",
+])} if {
+	flows[0].lacks.part == "acl"
+} else := {"fix": "give the endpoint a security group that admits tcp 443 from the VPC's range"} if {
+	has_default_group(flows[0].lacks)
+} else := {
+	"fix": "let tcp 443 pass from the nodes to the endpoint's security group, or turn its private DNS off",
+	"edits": taking_over(flows[0].cause, {rule_for(flow) | some flow in flows; flow.lacks.endpoint != ""}),
+} if {
+	flows[0].lacks.endpoint != ""
 } else := {"fix": $"add a VPC endpoint for {lib.listed(flows[0].lacks.services)}, with private DNS"} if {
 	flows[0].lacks.new_need != ""
 } else := {"fix": "keep the association, or associate the subnet with another table that has a way out"} if {
@@ -229,7 +286,11 @@ remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the secur
 	flows[0].kind == "nodes-to-aws"
 } else := {
 	"fix": "keep the rule that allows this traffic today, or add the narrowest rule that allows it",
-	"edits": taking_over(flows[0].cause, {rule_for(flow) | some flow in flows; flow.kind != "nodes-to-aws"}),
+	"edits": taking_over(flows[0].cause, {rule_for(flow) |
+		some flow in flows
+		flow.kind != "nodes-to-aws"
+		flow.lacks.part != "acl"
+	}),
 }
 
 # A new route or rule may equal the one that is deleted, and the two operations would race. So it takes that one over.

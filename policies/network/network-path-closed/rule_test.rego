@@ -98,3 +98,24 @@ test_dns_that_was_off_already if {
 	dns_kinds("enable_dns_support", "none", false, [true, true]) == []
 	dns_kinds("enable_dns_hostnames", "none", false, [false, true]) == []
 }
+
+test_a_network_acl if {
+	found := judge(t.plan("network-acl-splits-private-subnets"))
+	t.are(found, [["deny", "", "aws_network_acl.private"]])
+	t.mention(found, "does not let udp 53 into aws_subnet.private[1] from aws_subnet.private[0]")
+}
+
+test_an_endpoint_that_admits_nobody if {
+	found := judge(t.plan("registry-endpoint-admits-nobody"))
+	{finding.kind | some finding in found} == {"deny"}
+	t.mention(found, "takes the traffic for ecr.api by its private DNS, and no ingress rule of aws_security_group")
+}
+
+test_dns_for_new_fargate_pods_is_a_warning if {
+	t.are(judge(t.plan("fargate-added-cannot-reach-dns")), [["warn", "", "aws_eks_fargate_profile.reports"]])
+}
+
+test_a_new_node_class_is_a_warning if {
+	found := judge(reflowed("karpenter-subnet-loses-its-way-out", {"before": "absent"}))
+	{finding.kind | some finding in found} == {"warn"}
+}
