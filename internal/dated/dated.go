@@ -72,6 +72,11 @@ type Table struct {
 		// Minimum is the first release that supports a version of Kubernetes.
 		Minimum map[string]string `json:"minimum"`
 	} `json:"karpenter"`
+	Autoscaler struct {
+		Stamp
+		// FirstChart is the first version of the cluster autoscaler's chart that installs a minor version of it.
+		FirstChart map[string]string `json:"first_chart"`
+	} `json:"autoscaler"`
 }
 
 // Stamps returns that of each part.

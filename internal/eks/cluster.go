@@ -40,6 +40,7 @@ type Cluster struct {
 	// NATAddresses lists the public addresses of the NAT gateways in sight.
 	NATAddresses []string `json:"nat_addresses"`
 	Compute
+	Autoscalers []Autoscaler `json:"autoscalers"`
 	Names
 	Pods
 	Permissions

@@ -150,3 +150,13 @@ type Compute struct {
 	FargateProfiles []FargateProfile `json:"fargate_profiles"`
 	Addons          []Addon          `json:"addons"`
 }
+
+// Autoscaler is a Helm release of Karpenter or of the cluster autoscaler.
+type Autoscaler struct {
+	Resource
+	// Name is karpenter or cluster-autoscaler.
+	Name string `json:"name"`
+	// Before and After are its own versions, such as 1.33.1 or 1.33. Either is empty if it is not known.
+	Before string `json:"before"`
+	After  string `json:"after"`
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/subject/access"
+	"github.com/eksgate/eksgate/internal/subject/autoscaler"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/iam"
@@ -45,6 +46,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		providers  = provider.Place(run, clusters)
 		grants     = access.Join(run, clusters, directory, options.Settings)
 		fleet      = compute.Join(run, clusters)
+		scalers    = autoscaler.Join(run, clusters)
 		identities = workload.Join(run, clusters, directory, options.ProtectedWorkload)
 		objects    = rbac.Join(run, clusters)
 		effects    = impact.Join(run, clusters)
@@ -75,6 +77,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			Bindings:            rights.Bindings,
 			NATAddresses:        supports.NATAddresses(c),
 			Compute:             nodes.Compute,
+			Autoscalers:         scalers.Of(c),
 			Names:               registry.Of(c, rights.Principals),
 			Pods:                staying,
 			Permissions:         allowances.Of(c, signIn, nodes.Compute, staying),

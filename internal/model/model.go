@@ -7,6 +7,7 @@ import (
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/subject/access"
+	"github.com/eksgate/eksgate/internal/subject/autoscaler"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
 	"github.com/eksgate/eksgate/internal/subject/compute"
 	"github.com/eksgate/eksgate/internal/subject/iam"
@@ -30,6 +31,7 @@ var subjects = []reading.Subject{
 	access.Reading,
 	compute.Reading,
 	workload.Reading,
+	autoscaler.Reading,
 	rbac.Reading,
 	network.Reading,
 	impact.Reading,

@@ -21,6 +21,12 @@ deny contains on_version(
 	c,
 	$"the apply will stop: cluster {c.name} cannot go from {c.before.version} to {c.after.version} in one step",
 	{
+		"chain": [{"text": text} |
+			some version in steps
+			moves := lib.must_move(c, version)
+			count(moves) > 0
+			text := $"for {version}, move {concat(", ", moves)}"
+		],
 		"fix": $"upgrade in separate applies, and bring the nodes along each time: {concat(", then ", steps)}",
 		"edits": lib.advice([lib.put(c, "version", steps[0])]),
 	},

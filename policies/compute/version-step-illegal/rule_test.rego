@@ -38,3 +38,16 @@ test_the_skew_binds_a_future_version if {
 }
 
 test_quiet_at_three_behind if judge(t.plan("ok-upgrade-with-trailing-and-al2-groups")) == set()
+
+test_a_jump_lists_what_must_move_at_each_step if {
+	found := judge(t.edited("upgrade-leaves-components-behind", {"cluster": {"after.version": "1.36"}}))
+	[step.text | some finding in found; some step in array.slice(finding.chain, 1, 9)] == [
+		"for 1.33, move first Karpenter to 1.5, first kube-proxy to 1.32, then the cluster autoscaler to 1.33",
+		"for 1.34, move first Karpenter to 1.6, then the cluster autoscaler to 1.34",
+		"for 1.35, move first Karpenter to 1.9, then the cluster autoscaler to 1.35",
+		concat(" ", [
+			"for 1.36, move first Karpenter to 1.13, first node group general to 1.35,",
+			"first kube-proxy to 1.35, then the cluster autoscaler to 1.36",
+		]),
+	]
+}

@@ -1,0 +1,4 @@
+apiVersion: v2
+name: cluster-autoscaler
+version: 9.47.0
+appVersion: 1.33.0
