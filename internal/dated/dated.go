@@ -57,16 +57,6 @@ type Table struct {
 		// Refused holds the IDs of the zones in which a cluster can have no subnet.
 		Refused []string `json:"refused"`
 	} `json:"zones"`
-	Addons struct {
-		Stamp
-		// Deployments are the add-ons that become healthy only once there is a node.
-		Deployments []string `json:"deployments"`
-	} `json:"addons"`
-	Substitutes struct {
-		Stamp
-		// Provide gives the core add-ons whose job an add-on, chart or DaemonSet of that name does.
-		Provide map[string][]string `json:"provide"`
-	} `json:"substitutes"`
 	Karpenter struct {
 		Stamp
 		// Minimum is the first release that supports a version of Kubernetes.

@@ -41,6 +41,8 @@ type Cluster struct {
 	NATAddresses []string `json:"nat_addresses"`
 	Compute
 	Autoscalers []Autoscaler `json:"autoscalers"`
+	// Provisions lists what its components need besides IAM.
+	Provisions []Provision `json:"provisions"`
 	Names
 	Pods
 	Permissions

@@ -39,8 +39,12 @@ type NodeGroupState struct {
 	Max     int `json:"max"`
 	// HopLimit is that of its instances' metadata service, or 0 if unknown. At 1, pods cannot reach the service.
 	HopLimit int `json:"hop_limit"`
+	// TokensOptional is true when the service answers without a token, which pods then reach at any hop limit.
+	TokensOptional bool `json:"tokens_optional"`
 	// Template is the address of its launch template, if that is in its plan.
 	Template string `json:"template"`
+	// Launch says whether its image, instance types, user data and labels fit together.
+	Launch Launch `json:"launch"`
 }
 
 // TemplateConflict is a setting that EKS refuses beside a launch template.
@@ -92,6 +96,8 @@ type Addon struct {
 	// Provides lists the core jobs that it does, each named after the add-on for it: vpc-cni, kube-proxy, coredns or
 	// eks-pod-identity-agent.
 	Provides []string `json:"provides"`
+	// Without is set for the add-on of a job that every cluster needs done. It says what happens if nothing does it.
+	Without string `json:"without"`
 	// NeedsNodes is true for an add-on that is known to run as a Deployment, and so to be degraded without nodes.
 	NeedsNodes bool       `json:"needs_nodes"`
 	Before     AddonState `json:"before"`

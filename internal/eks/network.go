@@ -39,7 +39,7 @@ const (
 	OnInstances Runtime = "instances"
 	OnFargate   Runtime = "fargate"
 	OnAutoMode  Runtime = "auto-mode"
-	OnKarpenter Runtime = "karpenter"
+	OnLaunched  Runtime = "karpenter"
 	NoRuntime   Runtime = "none"
 )
 

@@ -34,6 +34,10 @@ func (s *surveyor) nodeGroup(group *types.Nodegroup) compute.Group {
 	if group.AmiType != types.AMITypesCustom {
 		g.Version = aws.ToString(group.Version)
 	}
+	g.Node.Labels = group.Labels
+	for _, taint := range group.Taints {
+		g.Node.Taint(aws.ToString(taint.Key), aws.ToString(taint.Value), string(taint.Effect))
+	}
 	if group.LaunchTemplate == nil {
 		g.HopLimit = compute.DefaultHopLimit(g.AMIType)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
 	"github.com/eksgate/eksgate/internal/subject/request"
+	"github.com/eksgate/eksgate/internal/subject/serving"
 	"github.com/eksgate/eksgate/internal/subject/teardown"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/subject/workload"
@@ -47,6 +48,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 		grants     = access.Join(run, clusters, directory, options.Settings)
 		fleet      = compute.Join(run, clusters)
 		scalers    = autoscaler.Join(run, clusters)
+		components = serving.Join(run, clusters)
 		identities = workload.Join(run, clusters, directory, options.ProtectedWorkload)
 		objects    = rbac.Join(run, clusters)
 		effects    = impact.Join(run, clusters)
@@ -78,6 +80,7 @@ func Build(inventories []*fact.Inventory, options Options) *eks.Model {
 			NATAddresses:        supports.NATAddresses(c),
 			Compute:             nodes.Compute,
 			Autoscalers:         scalers.Of(c),
+			Provisions:          components.Of(c, nodes, rights.Principals, pods),
 			Names:               registry.Of(c, rights.Principals),
 			Pods:                staying,
 			Permissions:         allowances.Of(c, signIn, nodes.Compute, staying),

@@ -18,6 +18,7 @@ import (
 	"github.com/eksgate/eksgate/internal/subject/provider"
 	"github.com/eksgate/eksgate/internal/subject/rbac"
 	"github.com/eksgate/eksgate/internal/subject/request"
+	"github.com/eksgate/eksgate/internal/subject/serving"
 	"github.com/eksgate/eksgate/internal/subject/teardown"
 	"github.com/eksgate/eksgate/internal/subject/uses"
 	"github.com/eksgate/eksgate/internal/subject/workload"
@@ -32,6 +33,7 @@ var subjects = []reading.Subject{
 	compute.Reading,
 	workload.Reading,
 	autoscaler.Reading,
+	serving.Reading,
 	rbac.Reading,
 	network.Reading,
 	impact.Reading,

@@ -3,11 +3,11 @@ package compute
 import (
 	"slices"
 
-	"github.com/eksgate/eksgate/internal/dated"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/reading"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/needs"
 	"github.com/eksgate/eksgate/internal/subject/provider"
 )
 
@@ -55,7 +55,7 @@ func readProfile(s reading.Side) *Profile {
 func readAddons(rd *reading.Reader) {
 	reading.Record(rd, rd.Managed("aws_eks_addon"), func(s reading.Side) *Addon {
 		state := eks.AddonState{Version: s.Text("addon_version"), Preserve: s.Flag("preserve")}
-		return &Addon{cluster.RefAt(s, "cluster_name"), eks.ManagedAddon, s.Text("addon_name"), state, orderOf(s)}
+		return &Addon{cluster.RefAt(s, "cluster_name"), eks.ManagedAddon, s.Text("addon_name"), state, OrderOf(s)}
 	})
 	substitutes := slices.Concat([]string{"helm_release", "kubernetes_daemonset", "kubernetes_daemon_set_v1"},
 		provider.ManifestTypes)
@@ -68,14 +68,15 @@ func readAddons(rd *reading.Reader) {
 			}
 			kind, name = eks.DaemonSet, object.Get("metadata", "name").Text()
 		}
-		if dated.Facts().Substitutes.Provide[name] == nil {
+		if needs.OfName(name).Jobs() == nil {
 			return nil
 		}
-		return &Addon{ClusterRef: provider.Of(rd, s.Resource).Reaches, Kind: kind, Name: name, order: orderOf(s)}
+		return &Addon{ClusterRef: provider.Of(rd, s.Resource).Reaches, Kind: kind, Name: name, order: OrderOf(s)}
 	})
 }
 
-func orderOf(s reading.Side) eks.Order {
+// OrderOf says when something new is made, relative to the new node groups and Fargate profiles of its plan.
+func OrderOf(s reading.Side) eks.Order {
 	if !s.IsAfter || !s.Action.Adds() {
 		return eks.Order{}
 	}

@@ -15,12 +15,16 @@ var Reading = reading.Subject{
 		"aws_eks_addon":           "cluster_name!:string addon_name!:string preserve:bool",
 
 		"aws_launch_template": "", "aws_autoscaling_group": "", "helm_release": "", "kubernetes_daemonset": "",
-		"kubernetes_daemon_set_v1": "",
+		"kubernetes_daemon_set_v1": "", "aws_ami": "", "aws_ssm_parameter": "", "cloudinit_config": "",
+		"template_cloudinit_config": "",
 	},
-	Predictions: map[string]reading.Prediction{"aws_launch_template.id": reading.PredictID},
+	Predictions: map[string]reading.Prediction{
+		"aws_launch_template.id": reading.PredictID, "data.template_cloudinit_config.rendered": predictArchive,
+		"cloudinit_config.rendered": predictArchive, "data.cloudinit_config.rendered": predictArchive,
+	},
 	Read: func(rd *reading.Reader) {
 		reading.Record(rd, rd.Managed("aws_eks_node_group"), readManagedGroup)
-		reading.Record(rd, rd.Managed("aws_autoscaling_group"), readOwnGroup)
+		readOwnGroups(rd)
 		reading.Record(rd, rd.Managed("aws_eks_fargate_profile"), readProfile)
 		readAddons(rd)
 		readSettings(rd)

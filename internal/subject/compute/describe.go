@@ -2,13 +2,13 @@ package compute
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/eksgate/eksgate/internal/dated"
 	"github.com/eksgate/eksgate/internal/eks"
 	"github.com/eksgate/eksgate/internal/fact"
 	"github.com/eksgate/eksgate/internal/subject/cluster"
+	"github.com/eksgate/eksgate/internal/subject/needs"
 )
 
 // Fleet holds the nodes and add-ons of every cluster of a run.
@@ -110,9 +110,10 @@ func describeAddon(h *fact.History[Addon], clusterVersion string, offers []Offer
 	before, after, last := fact.ValueOr(h.Before()), fact.ValueOr(h.After()), cmp.Or(h.After(), h.Before())
 	addon := eks.Addon{
 		Kind: last.Kind, Name: last.Name, Holding: h.Holding(), Before: before.AddonState, After: after.AddonState,
-		Order:      after.order,
-		Provides:   dated.Facts().Substitutes.Provide[last.Name],
-		NeedsNodes: last.Kind == eks.ManagedAddon && slices.Contains(dated.Facts().Addons.Deployments, last.Name),
+		Order: after.order, Provides: needs.OfName(last.Name).Jobs(),
+	}
+	if component := needs.OfAddon(last.Name); component != nil && last.Kind == eks.ManagedAddon {
+		addon.NeedsNodes, addon.Without = component.Pods != nil, component.Without
 	}
 	addon.Before.Exists, addon.After.Exists = h.Before() != nil, h.After() != nil
 	for _, offer := range offers {

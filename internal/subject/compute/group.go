@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ type Group struct {
 	ScalingRole string
 	// FollowsCluster is true for a new group that names no version, and so gets its cluster's.
 	FollowsCluster bool
+	// Node is what its nodes register with.
+	Node Node
 
 	sent           []string
 	conflicts      []eks.TemplateConflict
@@ -61,9 +64,6 @@ func readManagedGroup(s reading.Side) *Group {
 	g.Template, g.SecurityGroups, g.HopLimit = template.address(), template.securityGroups(), template.hopLimit()
 	g.PublicAddress = template.asksForPublicAddress()
 	g.DiskKeys = template.diskKeys()
-	if !template.isUsed {
-		g.HopLimit = DefaultHopLimit(g.AMIType)
-	}
 	if s.IsAfter {
 		g.sent = sentBy(s)
 		g.conflicts = template.conflicts(s, g.sent)
@@ -72,6 +72,7 @@ func readManagedGroup(s reading.Side) *Group {
 	if g.AMIType == "CUSTOM" || template.has("image_id") {
 		g.Version = "" // EKS does not know which kubelet such an image runs
 	}
+	g.readManagedLaunch(s, template)
 	g.readOrder(s)
 	return g
 }
@@ -112,8 +113,22 @@ func readOwnGroup(s reading.Side) *Group {
 	if len(g.DiskKeys) > 0 && !s.IsUnset("service_linked_role_arn") {
 		g.ScalingRole = s.Value("service_linked_role_arn").Outline()
 	}
+	g.readOwnLaunch(s, template)
 	g.readOrder(s)
 	return g
+}
+
+// readOwnGroups reads the Auto Scaling groups. One that follows the latest version of its template changes with that,
+// though the plan leaves the group alone.
+func readOwnGroups(rd *reading.Reader) {
+	for _, r := range rd.Managed("aws_autoscaling_group") {
+		for _, change := range reading.Changes(rd, []*planparse.Resource{r}, readOwnGroup) {
+			if r.Action == op.None {
+				change.After = cmp.Or(readOwnGroup(rd.After(r)), change.After)
+			}
+			fact.Add(rd.Found, change)
+		}
+	}
 }
 
 func nameOf(s reading.Side, attribute string) string {

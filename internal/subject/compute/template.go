@@ -92,6 +92,11 @@ func (t template) hopLimit() int {
 	return limit
 }
 
+func (t template) hasOptionalTokens() bool {
+	return t.Resource != nil && t.Value("metadata_options", "http_tokens").Text() == "optional" &&
+		t.Value("metadata_options", "http_endpoint").Text() != "disabled"
+}
+
 func (t template) securityGroups() fact.IDs {
 	if t.Resource == nil {
 		return fact.IDs{Partial: t.isUsed}

@@ -39,6 +39,9 @@ type Component struct {
 	ServiceAccounts []string `yaml:"service_accounts"`
 
 	IAM IAM
+	// Launch is set for the nodes.
+	Launch  Launch
+	Serving `yaml:",inline"`
 }
 
 // Chart is a Helm chart that installs a component.

@@ -77,7 +77,7 @@ func (s site) distinctTargets() []*pool {
 	seen := map[[2]string]bool{}
 	for _, p := range s.pools {
 		// CoreDNS has to be running before Karpenter launches a node, so it mostly has other nodes.
-		if p.is.sparesDNS || p.is.runtime == eks.OnKarpenter {
+		if p.is.sparesDNS || p.is.runtime == eks.OnLaunched {
 			continue
 		}
 		if key := [2]string{s.at(before).looks(p.was, peers), s.at(after).looks(p.is, peers)}; !seen[key] {

@@ -181,7 +181,7 @@ func (n *Networks) nodesOf(class *nodeClass, c *cluster.Joined, when moment) *no
 		return nil
 	}
 	subnets.Partial = false // one out of sight would leave every rule for a range in doubt
-	return &nodes{party: party{groups: groups, subnets: subnets}, hasTemplate: true, runtime: eks.OnKarpenter}
+	return &nodes{party: party{groups: groups, subnets: subnets}, hasTemplate: true, runtime: eks.OnLaunched}
 }
 
 func usesDiscovery(run fact.Run) bool {

@@ -41,7 +41,7 @@ func credentialUsers(pods eks.Pods, dependencies []eks.Dependency, when moment) 
 // servicesOf lists the endpoints that nodes need in place of a way to the internet.
 func (s site) servicesOf(n *nodes, when moment) []string {
 	services, users := []string{"ecr.api", "ecr.dkr", "s3"}, atMoment(when, s.formerUsers, s.users)
-	if n.runtime == eks.OnInstances || n.runtime == eks.OnKarpenter {
+	if n.runtime == eks.OnInstances || n.runtime == eks.OnLaunched {
 		services = append(services, "ec2") // the optimized images ask it for the node's name
 	}
 	if _, isUsed := users[stsService]; isUsed {

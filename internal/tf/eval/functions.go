@@ -29,6 +29,8 @@ var pureFunctions = sync.OnceValue(func() map[string]function.Function {
 		switch {
 		case name == "jsonencode" || name == "yamlencode":
 			functions[name] = adjusting(f, 0, withHoles)
+		case name == "base64encode" || name == "base64gzip":
+			functions[name] = packing(f, name == "base64gzip")
 		case name == "format":
 			functions[name] = adjusting(f, 1, holeIfUnknown)
 		case name == "lookup" || name == "try" || name == "can": // these would lose their own way with arguments

@@ -80,6 +80,17 @@ func adjusting(f function.Function, from int, adjust func(cty.Value) cty.Value) 
 	})
 }
 
+// packing returns an encoding function that keeps a text with holes, for val's Unpack.
+func packing(f function.Function, gzips bool) function.Function {
+	return taking(anyArgument, func(args []cty.Value) (cty.Value, error) {
+		if len(args) != 1 || unknownIfHoley(args[0]).IsKnown() || !args[0].IsKnown() || args[0].Type() != cty.String {
+			return call(f, args)
+		}
+		text, marks := args[0].Unmark()
+		return cty.StringVal(val.Pack(text.AsString(), gzips)).WithMarks(marks), nil
+	})
+}
+
 // withHoles puts a hole in place of each unknown part of a value that is about to be encoded.
 func withHoles(value cty.Value) cty.Value {
 	if value.IsWhollyKnown() {

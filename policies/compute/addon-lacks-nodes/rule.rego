@@ -9,30 +9,20 @@ package eksgate.rules.addon_lacks_nodes
 
 import data.eksgate.lib
 
-homeless contains [c, addon, compute] if {
+deadlocked contains [c, need] if {
 	some c in input.eks.clusters
-	c.address != ""
-	not c.after.auto_mode
-	some addon in c.addons
-	addon.needs_nodes
-	addon.action in lib.adds
-	compute := array.concat(lib.staffed(c, "after"), lib.profiles(c, "after"))
-	every member in compute {
-		member.address in addon.order.before
-	}
-	not has_instances(c)
+	some need in c.provisions
+	need.shortfalls[0].cause == "waits"
 }
 
-deny contains deadlock(c, addon, compute, "will") if {
-	some [c, addon, compute] in homeless
-	count(compute) > 0
+deny contains deadlock(c, need, "will") if {
+	some [c, need] in deadlocked
 	c.action in lib.adds
 }
 
 # An older cluster may have nodes in another state.
-warn contains deadlock(c, addon, compute, "may") if {
-	some [c, addon, compute] in homeless
-	count(compute) > 0
+warn contains deadlock(c, need, "may") if {
+	some [c, need] in deadlocked
 	not c.action in lib.adds
 }
 
@@ -41,8 +31,14 @@ warn contains lib.on_cluster(c, addon, "", {
 	"chain": [lib.step(addon, "", $"{addon.address} runs as a Deployment, and its creation times out after 20 minutes")],
 	"fix": "add a node group or a Fargate profile, and make the add-on depend on it",
 }) if {
-	some [c, addon, []] in homeless
+	some c in input.eks.clusters
 	c.action in lib.adds
+	not c.after.auto_mode
+	count(lib.staffed(c, "after")) + count(lib.profiles(c, "after")) == 0
+	not has_instances(c)
+	some addon in c.addons
+	addon.needs_nodes
+	addon.action in lib.adds
 }
 
 has_instances(c) if {
@@ -51,25 +47,28 @@ has_instances(c) if {
 	count(lib.uses(p, {"self-managed"}, "after")) > 0
 }
 
-deadlock(c, addon, compute, verb) := lib.on_cluster(c, compute[0], "depends_on", {
-	"msg": concat(" ", [
-		$"the apply {verb} stop: add-on {addon.name} has nowhere to run,",
-		$"as all compute of cluster {c.name} waits for it",
-	]),
+deadlock(c, need, verb) := lib.on_cluster(c, first, "depends_on", {
+	"msg": $"the apply {verb} stop: {name(need)} has nowhere to run, as all compute of cluster {c.name} waits for it",
 	"chain": [
-		lib.step(addon, "", $"{addon.address} runs as a Deployment, and is degraded until its pods run"),
+		lib.step(need.user, "", $"{need.user.address} runs as a Deployment, and is degraded until its pods run"),
 		lib.step(
-			compute[0],
+			first,
 			"depends_on",
-			$"{lib.addresses(compute)} waits for it, so it times out and leaves a cluster with no nodes",
+			$"{lib.addresses(need.shortfalls)} waits for it, so it times out and leaves a cluster with no nodes",
 		),
 	],
 	"fix": concat(" ", [
-		$"make {addon.name} wait for the nodes, and not the reverse.",
+		$"make {trim_prefix(name(need), "add-on ")} wait for the nodes, and not the reverse.",
 		"In terraform-aws-modules/eks, take before_compute off it",
 	]),
 	"edits": array.concat(
-		[lib.drop(member, "depends_on", lib.ref(lib.dependency(addon, member))) | some member in compute],
-		[lib.depend(addon, compute[0])],
+		[lib.drop(member, "depends_on", lib.ref(lib.dependency(need.user, member))) | some member in need.shortfalls],
+		[lib.depend(need.user, first)],
 	),
-})
+}) if {
+	first := need.shortfalls[0]
+}
+
+name(need) := $"add-on {need.what}" if need.user.type == "aws_eks_addon"
+
+else := need.title

@@ -13,7 +13,7 @@ test_nodes_wait_for_coredns if {
 }
 
 test_no_compute_in_sight if {
-	found := judge(t.edited("nodes-wait-for-coredns", {"cluster": {"node_groups": []}}))
+	found := judge(t.edited("nodes-wait-for-coredns", {"cluster": {"node_groups": [], "provisions": []}}))
 	{f.kind | some f in found} == {"warn"}
 }
 

@@ -9,28 +9,21 @@ package eksgate.rules.core_addon_removed
 
 import data.eksgate.lib
 
-effects := {
-	"vpc-cni": "new pods get no addresses",
-	"coredns": "no name resolves in the cluster",
-	"kube-proxy": "Services stop following their pods",
-}
-
 removed contains [c, addon, substitutes] if {
 	some c in input.eks.clusters
 	lib.stays(c)
 	some addon in c.addons
-	addon.kind == "addon"
-	effects[addon.name]
+	addon.without != ""
 	addon.action in lib.removes
 	not addon.before.preserve
 	not addon.vanished
 	not lib.only_auto_mode(c)
-	substitutes := [a | some a in c.addons; a.kind != "addon"; a.after.exists; addon.name in a.provides]
+	substitutes := [a | some a in lib.providers(c, addon.name); a.kind != "addon"]
 }
 
 deny contains finding(c, addon, msg, duration(addon)) if {
 	some [c, addon, []] in removed
-	msg := $"cluster {c.name} will lose {addon.name}{duration(addon)}, so {effects[addon.name]}"
+	msg := $"cluster {c.name} will lose {addon.name}{duration(addon)}, so {addon.without}"
 }
 
 warn contains finding(

@@ -12,7 +12,7 @@ import data.eksgate.lib
 lowered contains [c, groups] if {
 	some c in input.eks.clusters
 	lib.stays(c)
-	groups := [g | some g in lib.staffed(c, "after"); g.after.hop_limit == 1; was_open(c, g)]
+	groups := [g | some g in lib.staffed(c, "after"); is_closed(g.after); was_open(c, g)]
 	count(groups) > 0
 }
 
@@ -42,16 +42,22 @@ note contains finding(
 	[],
 ) if {
 	some [c, groups] in lowered
-	count(c.node_role_users) + count([w | some w in c.workloads; not w.presumed]) == 0
+	count(c.node_role_users) == 0
 }
 
-was_open(_, group) if group.before.hop_limit > 1
+is_closed(state) if [state.hop_limit, state.tokens_optional] == [1, false]
+
+is_open(state) if state.hop_limit > 1
+
+is_open(state) if state.tokens_optional
+
+was_open(_, group) if is_open(group.before)
 
 # A new group takes over from one that goes.
 was_open(c, group) if {
 	not group.before.exists
 	some old in c.node_groups
-	old.before.hop_limit > 1
+	is_open(old.before)
 	not old.after.exists
 }
 
@@ -67,11 +73,19 @@ finding(c, group, msg, users) := lib.on_cluster(c, group, "", {
 cause(group) := lib.step(
 	group,
 	"ami_type",
-	$"{group.address} gets {group.after.ami_type}, whose hop limit is 1 without a launch template",
+	$"{group.address} gets {image(group.after)}, whose hop limit is 1 without a launch template",
 ) if {
 	group.after.template == ""
 } else := lib.step(
 	{"plan": group.plan, "address": group.after.template},
 	"metadata_options",
-	$"{group.after.template} lowers the hop limit to 1",
+	$"{group.after.template} {closing(group)}",
 )
+
+image(state) := state.ami_type if state.ami_type != ""
+
+else := state.launch.image.family
+
+closing(group) := "requires tokens, at a hop limit of 1" if group.before.tokens_optional
+
+else := "lowers the hop limit to 1"

@@ -12,4 +12,11 @@ test_al2023_cuts_the_driver_off if {
 
 test_a_note_without_workloads if {f.kind | some f in judge(t.plan("node-hop-limit-lowered"))} == {"note"}
 
-test_quiet_when_all_have_roles if judge(t.plan("ok-hop-limit-lowered-addons-have-roles")) == set()
+# What is in sight says nothing of the pods that are not.
+test_still_a_note_when_all_in_sight_have_roles if {
+	{f.kind | some f in judge(t.plan("ok-hop-limit-lowered-addons-have-roles"))} == {"note"}
+}
+
+test_quiet_while_tokens_are_optional if {
+	judge(t.edited("node-hop-limit-lowered", {"cluster": {"node_groups.0.after.tokens_optional": true}})) == set()
+}

@@ -20,3 +20,9 @@ iam:
     - to: find the zone of an issuer that names none
       optional: true
       unscoped: [route53:ListHostedZonesByName]
+
+pods: {addon_tolerates: [CriticalAddonsOnly]}
+makes: [Service]
+webhook:
+  intercepts:
+    - kinds: [Certificate, Issuer, ClusterIssuer]

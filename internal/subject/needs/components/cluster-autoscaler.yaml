@@ -24,3 +24,6 @@ iam:
     - to: scale a managed group up from no nodes
       optional: true
       actions: [eks:DescribeNodegroup]
+
+pods: {}
+makes: [Service]

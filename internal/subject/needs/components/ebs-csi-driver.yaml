@@ -30,3 +30,5 @@ iam:
       to: make encrypted volumes
       vital: true
       actions: [kms:CreateGrant, kms:GenerateDataKeyWithoutPlaintext, kms:Decrypt]
+
+pods: {at: controller, tolerates: [CriticalAddonsOnly, NoExecute]}

@@ -22,3 +22,5 @@ iam:
     - to: find and delete volumes
       if_allowed: elasticfilesystem:CreateAccessPoint
       actions: [elasticfilesystem:DeleteAccessPoint, elasticfilesystem:DescribeMountTargets]
+
+pods: {at: controller, tolerates: [CriticalAddonsOnly]}

@@ -18,3 +18,6 @@ iam:
       optional: true
       actions: [route53:ChangeResourceRecordSets, route53:ListResourceRecordSets]
       unscoped: [route53:ListHostedZones]
+
+pods: {addon_tolerates: [CriticalAddonsOnly]}
+makes: [Service]

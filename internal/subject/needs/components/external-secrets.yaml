@@ -6,3 +6,10 @@ charts:
     accounts: {serviceAccount: "{fullname}"}
 namespace: external-secrets
 service_accounts: [external-secrets]
+
+pods: {}
+makes: [Service]
+webhook:
+  intercepts:
+    - kinds: [ExternalSecret, SecretStore, ClusterSecretStore]
+      off: webhook.create=false

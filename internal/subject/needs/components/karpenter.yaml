@@ -79,3 +79,23 @@ iam:
       to: launch nodes with encrypted disks
       vital: true
       actions: [kms:CreateGrant, kms:GenerateDataKeyWithoutPlaintext, kms:Decrypt]
+
+pods: {tolerates: [CriticalAddonsOnly]}
+makes: [Service]
+launches:
+  profile: [settings.aws.defaultInstanceProfile, aws.defaultInstanceProfile]
+  kinds: [EC2NodeClass, AWSNodeTemplate]
+  own_dns: dnsPolicy=Default
+discovery:
+  - to: find subnets for its nodes
+    on: subnet
+    tag: karpenter.sh/discovery
+    names_cluster: true
+    kind: EC2NodeClass
+    terms: spec.subnetSelectorTerms
+  - to: find security groups for its nodes
+    on: security-group
+    tag: karpenter.sh/discovery
+    names_cluster: true
+    kind: EC2NodeClass
+    terms: spec.securityGroupSelectorTerms

@@ -1,5 +1,6 @@
 title: the load balancer controller
 sources:
+  - https://kubernetes-sigs.github.io/aws-load-balancer-controller/latest/deploy/subnet_discovery
   - https://github.com/aws/eks-charts/blob/master/stable/aws-load-balancer-controller/templates/_helpers.tpl
   - https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/install/iam_policy.json
   - https://github.com/kubernetes-sigs/aws-load-balancer-controller/blob/main/docs/deploy/installation.md
@@ -128,3 +129,19 @@ iam:
       if_allowed: *makes
       optional: true
       unscoped: [ec2:DescribeRouteTables]
+
+pods: {}
+# With a role of its own it is told its region, but never its VPC.
+metadata:
+  to: learn its VPC
+  vital: true
+  supplied: [vpcId, vpcTags, extraArgs]
+discovery:
+  - {to: place public load balancers, on: subnet, tag: kubernetes.io/role/elb, least: 2}
+  - {to: place internal load balancers, on: subnet, tag: kubernetes.io/role/internal-elb, least: 2}
+webhook:
+  intercepts:
+    - kinds: [Ingress, TargetGroupBinding, IngressClassParams]
+    - kinds: [Service]
+      since: "2.5"
+      off: enableServiceMutatorWebhook=false

@@ -6,3 +6,6 @@ charts:
     accounts: {serviceAccount.server: "{fullname}-server"}
 namespace: velero
 service_accounts: [velero-server, velero]
+
+pods: {}
+makes: [Service]

@@ -32,3 +32,7 @@ iam:
       vital: true
       actions: [ec2:AssignIpv6Addresses]
       unscoped: [ec2:DescribeInstances, ec2:DescribeNetworkInterfaces]
+
+daemon_sets: [aws-node]
+without: new pods get no addresses
+provides: [{job: vpc-cni}]
