@@ -154,7 +154,7 @@ func TestAFailedPlanReachesEksgate(t *testing.T) {
 	for name, want := range map[string]struct {
 		status int
 		text   string
-	}{clean: {0, "passed (1 plan"}, failed: {1, "error[plan-failed]"}} {
+	}{clean: {0, "passed; 1 plan"}, failed: {1, "error[plan-failed]"}} {
 		dir := t.TempDir()
 		shell(t, dir, terraform+"mkdir infra; cd infra\n"+script, want.status, "CASE="+sample(name))
 		if out := shell(t, dir, `eksgate check "$PLAN"`, want.status,

@@ -82,7 +82,7 @@ func TestDocumentedRolesAllowExactlyTheRequestsMade(t *testing.T) {
 	}, nil)
 	cloud := healthy()
 	cloud.Start(t)
-	read(t, live.Request{})
+	read(t, live.Request{Clusters: []live.Target{{ClusterRef: fact.ClusterRef{Name: "prod"}, Drains: true}}})
 
 	var allowed, made []string
 	for _, m := range manifests {

@@ -157,7 +157,7 @@ func TestSkippingKubernetesNamesWhatWasNotJudged(t *testing.T) {
 	r := check(t, "auth-mode-api-strands-hand-added-row", skipping(t, "Kubernetes"))
 	equal(t, "problems", r.Problems, nil)
 	equal(t, "requests", append(cloud.Calls(livetest.GetAWSAuth), cloud.Calls(livetest.ListObjects)...), nil)
-	equal(t, "unseen", len(r.Coverage.Unseen), len(eks.KubernetesParts))
+	equal(t, "unseen", len(r.Coverage.Unseen), len(eks.KubernetesParts)-1) // no roll, so no budgets
 	contains(t, strings.Join(notJudged(r), "\n"), "aws_eks_cluster.prod: live.skip leaves out ", " on cluster prod")
 }
 

@@ -24,7 +24,11 @@ func (e example) only(passes func(address string) bool) (plan object) {
 	visit(plan, func(node object) {
 		for _, key := range []string{"resource_changes", "resources"} {
 			if list, ok := node[key].([]any); ok {
-				node[key] = slices.DeleteFunc(list, func(r any) bool { return !passes(r.(object)["address"].(string)) })
+				node[key] = slices.DeleteFunc(list, func(r any) bool {
+					resource, _ := r.(object)
+					address, isResource := resource["address"].(string)
+					return isResource && !passes(address)
+				})
 			}
 		}
 	})

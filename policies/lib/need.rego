@@ -33,8 +33,8 @@ _roles_in_use := {[c.id, p.arn] |
 	count(p.uses) > 0
 }
 
-# What the needs of one finding have in common.
-needer(c, need) := [c.id, need.component, need.workload, need.role, need.on]
+# What the needs of one finding have in common, beginning with their cluster's position.
+needer(i, need) := [i, need.component, need.workload, need.role, need.on]
 
 # The needs of one finding, the gravest first.
 gravest_first(needs) := [need |
@@ -100,6 +100,3 @@ else := $"allow {_to_allow(need)} in {need.policy}"
 _to_allow(need) := "kms:CreateGrant, kms:Decrypt, kms:DescribeKey, kms:Encrypt, kms:GenerateDataKey* and kms:ReEncrypt*" if {
 	"kms:CreateGrant" in need.actions
 } else := concat(", ", need.actions)
-
-# regal ignore:prefer-set-or-object-rule
-clusters_by_id := {c.id: c | some c in input.eks.clusters}

@@ -21,7 +21,8 @@ func must[T any](value T, err error) T {
 func TestBuiltinRulesFitTheSchema(t *testing.T) {
 	modules := must(Sources{Files: trust.Workspace{}, Paths: []string{"../../../policies"}}.modules())
 	maps.DeleteFunc(modules, func(path string, _ *ast.Module) bool {
-		return strings.HasSuffix(path, "_test.rego") || strings.HasSuffix(path, "testing.rego")
+		return strings.HasSuffix(path, "_test.rego") || strings.HasSuffix(path, "testing.rego") ||
+			strings.Contains(path, "/constraints/") // which read a resource's own attributes
 	})
 	compiler := must(newCompiler(modules)).WithStrict(true)
 	compiler.Compile(modules)

@@ -75,6 +75,10 @@ func shown(name string) string {
 func describeGroup(h *fact.History[Group], c *eks.Core) eks.NodeGroup {
 	before, after := fact.ValueOr(h.Before()), fact.ValueOr(h.After())
 	last := cmp.Or(h.After(), h.Before())
+	following := h.Find(func(c fact.Change[Group]) bool { return c.After != nil && c.After.hasNewTemplate })
+	if following != nil && h.After() == h.Before() {
+		after = *following.After
+	}
 	group := eks.NodeGroup{
 		Kind: last.Kind, Name: shown(last.Name), StandIn: shown(last.Name) != last.Name, Holding: h.Holding(),
 		Before: before.NodeGroupState, After: after.NodeGroupState,

@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -36,6 +35,7 @@ type Group struct {
 	// Node is what its nodes register with.
 	Node Node
 
+	hasNewTemplate bool
 	sent           []string
 	conflicts      []eks.TemplateConflict
 	toCluster      eks.Timing
@@ -113,6 +113,7 @@ func readOwnGroup(s reading.Side) *Group {
 	if len(g.DiskKeys) > 0 && !s.IsUnset("service_linked_role_arn") {
 		g.ScalingRole = s.Value("service_linked_role_arn").Outline()
 	}
+	g.hasNewTemplate = template.Resource != nil && template.IsAfter && template.Action == op.Update
 	g.readOwnLaunch(s, template)
 	g.readOrder(s)
 	return g
@@ -124,7 +125,9 @@ func readOwnGroups(rd *reading.Reader) {
 	for _, r := range rd.Managed("aws_autoscaling_group") {
 		for _, change := range reading.Changes(rd, []*planparse.Resource{r}, readOwnGroup) {
 			if r.Action == op.None {
-				change.After = cmp.Or(readOwnGroup(rd.After(r)), change.After)
+				if after := readOwnGroup(rd.After(r)); after != nil && after.hasNewTemplate {
+					change.After = after
+				}
 			}
 			fact.Add(rd.Found, change)
 		}

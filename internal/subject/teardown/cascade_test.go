@@ -41,5 +41,6 @@ func TestAPoolIsRetiredOnlyWithItsController(t *testing.T) {
 func TestAProfileIsEmptiedUnlessItsSuccessorComesFirst(t *testing.T) {
 	emptied := st.Case{Name: "fargate-selector-added"}.Cluster(t).EmptiedProfiles
 	st.Equal(t, "destroy first", emptied[0].Namespaces, []eks.UnservedNamespace{{Name: "billing", Returns: true}})
-	st.Equal(t, "create first", st.Case{Name: "ok-fargate-profile-create-first-new-name"}.Cluster(t).EmptiedProfiles, nil)
+	renamed := st.Case{Name: "ok-fargate-profile-create-first-new-name", Replace: []string{`"batch"`, `"jobs"`}}
+	st.Equal(t, "create first", renamed.Cluster(t).EmptiedProfiles, nil)
 }

@@ -104,6 +104,7 @@ func (r *Removals) Of(c *cluster.Joined, principals []eks.Principal, pods eks.Po
 		return described
 	}
 	s.held = fact.HistoriesOf(s.objects, func(o *object) key { return o.key })
+	s.objects = slices.DeleteFunc(slices.Clone(s.objects), s.isOutdatedCopy)
 	described.Prerequisites = s.prerequisites(pods)
 	if !s.isDestroyed {
 		described.Cascades, described.EmptiedProfiles = s.cascades(), s.emptiedProfiles()
@@ -116,6 +117,11 @@ func (r *Removals) Of(c *cluster.Joined, principals []eks.Principal, pods eks.Po
 		described.Holdouts = append(described.Holdouts, s.heldElsewhere()...)
 	}
 	return described
+}
+
+// isOutdatedCopy reports whether an inventory shows an object as unchanged that some plan deletes.
+func (s *site) isOutdatedCopy(change fact.Change[object]) bool {
+	return change.Action == op.None && change.Before != nil && s.isGone(change.Before.key)
 }
 
 // restarted leaves out a service account that has any pods in sight which keep running.

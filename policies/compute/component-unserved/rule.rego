@@ -11,8 +11,8 @@ package eksgate.rules.component_unserved
 import data.eksgate.lib
 
 # The needs that have one cause make one finding.
-unserved[[c.id, need.kind, fate, cause(need, fate)]] contains need if {
-	some c in input.eks.clusters
+unserved[[i, need.kind, fate, cause(need, fate)]] contains need if {
+	some i, c in input.eks.clusters
 	some need in c.provisions
 	need.kind != "webhook"
 	fate := lib.fate_of(need)
@@ -46,8 +46,8 @@ has_own_rule(c, need) if {
 
 has_own_rule(_, need) if [need.kind, need.component, need.shortfalls] == ["job", "vpc-cni", []]
 
-found contains [level, finding(lib.clusters_by_id[id], needs, {"error": "will", "warning": "may"}[level])] if {
-	some [id, _, _, _], members in unserved
+found contains [level, finding(input.eks.clusters[i], needs, {"error": "will", "warning": "may"}[level])] if {
+	some [i, _, _, _], members in unserved
 	needs := lib.gravest_first(members)
 	level := lib.need_level(needs[0])
 }

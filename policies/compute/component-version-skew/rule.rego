@@ -18,15 +18,23 @@ scalers contains [c, scaler] if {
 	not skips_versions(c)
 }
 
-warn contains finding(c, scaler, "version", {
+warn contains result if some [false, result] in unsupported
+
+# A later patch of the same release only adds the version to Karpenter's list.
+note contains result if some [true, result] in unsupported
+
+unsupported contains [lacks_only_a_patch, finding(c, scaler, "version", {
 	"msg": $"Karpenter {scaler.after} does not support Kubernetes {c.after.version}, which cluster {c.name} will run",
 	"fix": $"upgrade Karpenter to {needed} or later first, with its CRDs and its IAM policy",
-}) if {
+})] if {
 	some [c, scaler] in scalers
 	scaler.name == "karpenter"
 	needed := lib.karpenter_needed(scaler.after, c.after.version)
 	not catches_up(c, scaler)
+	lacks_only_a_patch := series(needed) == series(scaler.after)
 }
+
+series(release) := array.slice(split(trim_prefix(release, "v"), "."), 0, 2)
 
 warn contains mismatch(c, scaler) if {
 	some [c, scaler] in scalers
@@ -39,6 +47,7 @@ note contains mismatch(c, scaler) if {
 	widened_gap(c, scaler) == 1
 }
 
+# One that is too far behind already is not this apply's doing.
 # A new version that is ahead is one of the constraints, and with --live, EKS says which versions it offers.
 warn contains finding(c, addon, "addon_version", {
 	"msg": $"kube-proxy {addon.after.version} is {skew} cluster {c.name} at {c.after.version}",
@@ -49,6 +58,7 @@ warn contains finding(c, addon, "addon_version", {
 	some addon in c.addons
 	[addon.kind, addon.name, addon.offered] == ["addon", "kube-proxy", []]
 	skew := proxy_skew(c, addon, lib.minor(c.after.version) - lib.release_minor(addon.after.version))
+	not lib.minor(c.before.version) - lib.release_minor(addon.before.version) > c.max_skew
 }
 
 proxy_skew(c, addon, behind) := $"{behind} minor versions behind" if {

@@ -27,6 +27,15 @@ test_karpenter_compares_numbers[release] if {
 	about("helm_release.karpenter", {"autoscalers.1.after": release}) == kinds
 }
 
+test_a_missing_patch_is_a_note if {
+	versions := {"before.version": "1.30", "after.version": "1.31", "autoscalers.1.after": "1.0.0"}
+	about("helm_release.karpenter", versions) == {"note"}
+}
+
+test_quiet_on_a_kube_proxy_that_was_too_far_behind if {
+	about("aws_eks_addon.proxy", {"addons.0.before.version": "v1.27.0", "addons.0.after.version": "v1.27.0"}) == set()
+}
+
 test_a_version_newer_than_the_table_proves_nothing if {
 	about("helm_release.karpenter", {"before.version": "1.98", "after.version": "1.99"}) == set()
 }

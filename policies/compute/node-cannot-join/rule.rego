@@ -11,8 +11,8 @@ package eksgate.rules.node_cannot_join
 import data.eksgate.lib
 
 # The groups that share a launch template share its misfits.
-launches[[c.id, group.plan, misfit, is_old(group, misfit)]] contains group if {
-	some c in input.eks.clusters
+launches[[i, group.plan, misfit, is_old(group, misfit)]] contains group if {
+	some i, c in input.eks.clusters
 	c.after.exists
 	some group in c.node_groups
 	group.after.max != 0
@@ -37,8 +37,8 @@ is_disproved(c, misfit) if {
 }
 
 found contains [level, finding(c, groups, misfit, old, level)] if {
-	some [id, _, misfit, old], members in launches
-	c := lib.clusters_by_id[id]
+	some [i, _, misfit, old], members in launches
+	c := input.eks.clusters[i]
 	groups := sort(members)
 	level := lib.need_level({"after": "unmet", "vital": old == false, "doubt": doubt(misfit)})
 }
@@ -104,7 +104,8 @@ words(misfit, image) := {
 		"cause": $"their user data lacks {start}",
 		"step": $"names an image, so nothing is added to its user data, which lacks {start}",
 		"fix": concat(" ", [
-			$"add {start} to the user data. In terraform-aws-modules/eks,",
+			$"have the user data join the node, with {array.concat(misfit.names, ["what its image reads"])[0]}.",
+			"In terraform-aws-modules/eks,",
 			"set ami_type to the image's family, and for a managed group enable_bootstrap_user_data = true",
 		]),
 	},

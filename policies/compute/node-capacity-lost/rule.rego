@@ -10,7 +10,15 @@ package eksgate.rules.node_capacity_lost
 
 import data.eksgate.lib
 
-warn contains finding(c, groups) if some [c, groups] in emptied
+warn contains finding(c, groups) if {
+	some [c, groups] in emptied
+	not new_come_first(groups)
+}
+
+note contains finding(c, groups) if {
+	some [c, groups] in emptied
+	new_come_first(groups)
+}
 
 warn contains lib.on_cluster(c, groups[0], attribute(groups[0]), {
 	"msg": $"cluster {c.name} goes from {had} to {keeps} nodes at once, as it loses {lib.listed(names)}",
@@ -83,12 +91,13 @@ share(group) := $"node group {group.name}" if goes(group)
 
 else := $"{group.before.desired - group.after.desired} of node group {group.name}"
 
-is_in_use(_, _, namespace) if true in {namespace.returns, namespace.inhabited}
-
-is_in_use(c, profile, _) if {
-	profile.action == "delete"
+# Pods whose profile comes back can wait for it on nodes, so that the table of impact says enough.
+is_in_use(c, profile, namespace) if {
+	true in [namespace.returns, namespace.inhabited, profile.action == "delete"]
 	not has_nodes(c)
 }
+
+is_in_use(_, _, namespace) if [namespace.inhabited, namespace.returns] == [true, false]
 
 has_nodes(c) if count(lib.staffed(c, "after")) > 0
 

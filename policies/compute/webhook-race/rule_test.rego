@@ -13,7 +13,7 @@ test_a_release_races_the_controller if {
 }
 
 test_the_controller_does_not_wait_for_its_pods if {
-	changes := {"cluster": {"provisions.0.shortfalls.0.cause": "no-wait"}}
+	changes := {"cluster": {"provisions.3.shortfalls.0.cause": "no-wait"}}
 	t.mention(judge(t.edited("release-races-balancer-webhook", changes)), "wait = true")
 }
 

@@ -10,8 +10,8 @@ package eksgate.rules.permission_lost
 
 import data.eksgate.lib
 
-lost[lib.needer(c, need)] contains need if {
-	some c in input.eks.clusters
+lost[lib.needer(i, need)] contains need if {
+	some i, c in input.eks.clusters
 	some need in c.needs
 	is_taken(need)
 	not lib.is_detachment(c, need)
@@ -33,8 +33,8 @@ races(need) if {
 comes_back_bare(c, role) if count(lib.workload_roles[[c.id, role]].lost_policies) > 0
 
 of_needs contains [lib.need_level(needs[0]), finding(c, needs)] if {
-	some [id, _, _, _, _], all in lost
-	c := lib.clusters_by_id[id]
+	some [i, _, _, _, _], all in lost
+	c := input.eks.clusters[i]
 	needs := lib.gravest_first(all)
 }
 

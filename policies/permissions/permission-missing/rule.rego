@@ -10,15 +10,15 @@ package eksgate.rules.permission_missing
 
 import data.eksgate.lib
 
-missing[lib.needer(c, need)] contains need if {
-	some c in input.eks.clusters
+missing[lib.needer(i, need)] contains need if {
+	some i, c in input.eks.clusters
 	some need in c.needs
 	lib.fate_of(need) == "missing"
 }
 
 found contains [lib.need_level(needs[0]), finding(c, needs)] if {
-	some [id, _, _, _, _], all in missing
-	c := lib.clusters_by_id[id]
+	some [i, _, _, _, _], all in missing
+	c := input.eks.clusters[i]
 	needs := lib.gravest_first(all)
 }
 
