@@ -81,9 +81,7 @@ func changesOf(r *report.Report) (all []shown) {
 		}
 	}
 	for _, row := range r.Workloads {
-		if row.IsChanged() {
-			all = append(all, workloadOf(row)...)
-		}
+		all = append(all, workloadOf(row)...)
 	}
 	for _, row := range r.Impact {
 		all = append(all, impactOf(row.Impact)...)
@@ -158,7 +156,7 @@ func workloadOf(row eks.WorkloadRow) []shown {
 		sentence: "this change to service account " + name + " on cluster " + row.Cluster,
 		origin:   finding.Finding{Workload: name},
 	}}
-	if row.Before != row.After || row.BeforeVia != row.AfterVia {
+	if row.IsChanged() {
 		role := row.After
 		if isAddress := !strings.HasPrefix(role, "arn:") && strings.Contains(role, "."); isAddress {
 			role = "(principal of " + role + ")"
@@ -167,7 +165,20 @@ func workloadOf(row eks.WorkloadRow) []shown {
 			fmt.Sprintf("its role goes from %s (%s) to %s (%s)", row.Before, row.BeforeVia, row.After, row.AfterVia),
 			finding.Step{})
 	}
+	t.each("loses", permissionsOf(row.PermissionsLost), finding.Step{})
+	t.each("gains", permissionsOf(row.PermissionsGained), finding.Step{})
 	return t.told
+}
+
+func permissionsOf(permissions []eks.Permission) (texts []string) {
+	for _, p := range permissions {
+		text := p.Action + " on " + p.Resource
+		if p.Action == "" {
+			text = "what " + p.Policy + " allows"
+		}
+		texts = append(texts, text)
+	}
+	return texts
 }
 
 // startingPoint fits the part of a cause that says how things are today, which may have moved since the review.

@@ -76,7 +76,7 @@ fault(statement, why) := {"attribute": statement.attribute, "why": $"has {statem
 principal_form := `^(\*|[\d-]{12,14}|arn:[\w-]+:(iam|sts)::\w+:(root|(role|user|[a-z]+-(role|user))/[^*]*[^*\s])|A\w+)$`
 
 # IAM counts no white space. An unknown part counts for nothing here, so that this is the least that it can be.
-size(text) := count(regex.replace(text, `\s|\(known after apply[^)]*\)`, ""))
+size(text) := count(regex.replace(text, `\s|\(known ?after ?apply[^)]*\)`, ""))
 
 # The same for a document that was worked out, which a provider may write more briefly.
 least_size(text) := size(regex.replace(lone_items_bare, `"\w+":(""|\[\]),?`, "")) if {

@@ -190,7 +190,10 @@ func (a *acls) decide(q question) ruling {
 		if !e.item.carries(q.service) || fits == fact.No {
 			continue
 		}
-		found.by, found.isOpen = e, found.isOpen || e.item.Peer == ""
+		found.isOpen = found.isOpen || e.item.Peer == ""
+		if !mayDeny { // or an earlier denial stays the one to blame
+			found.by = e
+		}
 		if fits == fact.Yes {
 			found.Answer = fact.AnswerOf(e.item.allows)
 			break

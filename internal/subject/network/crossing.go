@@ -107,6 +107,8 @@ type guard struct {
 	ruling
 	acl string
 	tie *entry[guarded]
+	// maker is the ACL's own resource, if the apply makes or adopts it.
+	maker *eks.Resource
 }
 
 // guardOf takes an ACL that is out of sight to let all pass, as a VPC's default one does.
@@ -119,6 +121,9 @@ func (v view) guardOf(p packet, when moment) guard {
 	if g.acl == "" || own == nil || when == before && own.resource.Action.Adds() {
 		g.Answer = fact.Yes
 		return g
+	}
+	if own.resource.Action.Adds() {
+		g.maker = &own.resource
 	}
 	g.ruling = v.acls.decide(question{list, when, p.service, v.rangeOf(p.peer, when)})
 	// The rules of one that has none at all may be in another state, or in a dynamic block that the plan hides.
@@ -163,7 +168,7 @@ func (g guard) causeAgainst(former guard) *eks.Resource {
 	case former.by != nil && former.by.isChanged():
 		return former.by.changer()
 	}
-	return nil
+	return g.maker
 }
 
 func (v view) rangeOf(subnet string, when moment) netip.Prefix {

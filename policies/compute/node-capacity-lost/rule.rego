@@ -10,15 +10,7 @@ package eksgate.rules.node_capacity_lost
 
 import data.eksgate.lib
 
-warn contains finding(c, groups) if {
-	some [c, groups] in emptied
-	not new_come_first(groups)
-}
-
-note contains finding(c, groups) if {
-	some [c, groups] in emptied
-	new_come_first(groups)
-}
+warn contains finding(c, groups) if some [c, groups] in emptied
 
 warn contains lib.on_cluster(c, groups[0], attribute(groups[0]), {
 	"msg": $"cluster {c.name} goes from {had} to {keeps} nodes at once, as it loses {lib.listed(names)}",

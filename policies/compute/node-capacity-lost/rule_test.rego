@@ -12,10 +12,8 @@ test_only_group_readdressed if {
 	t.mention(found, "not sure to come first")
 }
 
-test_create_first_is_a_note if {
-	found := judge(t.plan("node-group-create-first-same-name"))
-	{finding.kind | some finding in found} == {"note"}
-	t.mention(found, "once the new ones are there")
+test_create_first_is_said if {
+	t.mention(judge(t.plan("node-group-create-first-same-name")), "once the new ones are there")
 }
 
 test_quiet_while_one_group_stays if judge(t.plan("ok-replacements-that-free-their-names")) == set()
