@@ -68,9 +68,12 @@ func measureStates(dir, eksgate string) (holds bool) {
 		var commands [][]string
 		for _, count := range stateCounts {
 			in := g.folder(dir, count)
-			command := []string{eksgate, "check", "--state", filepath.Join(in, "states"), filepath.Join(in, "plan.json")}
+			command := []string{
+				eksgate, "check", "--state", filepath.Join(in, "states"), filepath.Join(in, "plan.json"),
+			}
 			if used := len(reportOf(command).States); used != count {
-				panic(fmt.Sprintf("%s: eksgate took %d of %d states, and would do less than is claimed", in, used, count))
+				panic(fmt.Sprintf("%s: eksgate took %d of %d states, and would do less than is claimed", in, used,
+					count))
 			}
 			commands = append(commands, command)
 		}

@@ -66,7 +66,8 @@ func (a *Approval) Unreviewed(r *report.Report) (news []News) {
 	for _, now := range findingsOf(r, r.Findings) {
 		isNoWorse := func(c Claim) bool {
 			isWorst := c.Fingerprint == c.Site // the worst that a rule can report has no outcome
-			return c.Severity.Rank() >= now.Severity.Rank() && (isWorst || now.origin.FingerprintAt(c.Site) == c.Fingerprint)
+			return c.Severity.Rank() >= now.Severity.Rank() &&
+				(isWorst || now.origin.FingerprintAt(c.Site) == c.Fingerprint)
 		}
 		if _, ok := approved.take(now.Claim, isNoWorse); !ok {
 			news = append(news, News{unseen(now, now.Fingerprint), now.Fingerprint})
@@ -89,13 +90,16 @@ func (a *Approval) Unreviewed(r *report.Report) (news []News) {
 	return news
 }
 
-// unseenChange has one step for each part that is new. They all go into the fingerprint, so accepting it accepts no more.
+// unseenChange has one step for each part that is new. They all go into the fingerprint, so accepting it accepts no
+// more.
 func unseenChange(parts []shown) finding.Finding {
 	var outcome []string
 	var chain []finding.Step
 	for _, part := range parts {
 		outcome = append(outcome, part.What)
-		chain = append(chain, finding.Step{Text: part.detail, Plan: part.at.Plan, Address: part.at.Address, Attribute: part.at.Attribute})
+		chain = append(chain, finding.Step{
+			Text: part.detail, Plan: part.at.Plan, Address: part.at.Address, Attribute: part.at.Attribute,
+		})
 	}
 	f := unseen(parts[0], parts[0].Subject+" "+strings.Join(outcome, "; "))
 	f.Chain = chain

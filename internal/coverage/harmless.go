@@ -11,7 +11,8 @@ import (
 
 // Nothing here says what is judged. It only keeps what cannot matter out of the list of what is not.
 
-// harmlessAnywhere holds at any depth of any type. A new name, region or VPC makes a new object, which is judged as one.
+// harmlessAnywhere holds at any depth of any type. A new name, region or VPC makes a new object, which is judged as
+// one.
 var harmlessAnywhere = strings.Fields(`
 	tags tags_all description timeouts id arn name_prefix region vpc_id revoke_rules_on_delete`)
 
@@ -41,7 +42,8 @@ var harmless = map[string]string{
 	"aws_kms_replica_key": "deletion_window_in_days primary_key_arn",
 	"aws_kms_alias":       "name target_key_id",
 
-	"aws_vpc":            "cidr_block instance_tenancy assign_generated_ipv6_cidr_block enable_network_address_usage_metrics",
+	"aws_vpc": "cidr_block instance_tenancy assign_generated_ipv6_cidr_block " +
+		"enable_network_address_usage_metrics",
 	"aws_subnet":         "private_dns_hostname_type_on_launch enable_resource_name_dns_aaaa_record_on_launch",
 	"aws_security_group": "name",
 	"aws_eip":            "domain vpc",
@@ -82,7 +84,8 @@ func losesDiscoveryTag(s reading.Side) bool {
 // applicationKinds are the Kubernetes objects that concern only the application which they belong to.
 var applicationKinds = []string{
 	"deployment", "stateful_set", "replication_controller", "pod", "job", "cron_job", "horizontal_pod_autoscaler",
-	"service", "endpoints", "ingress", "config_map", "secret", "persistent_volume_claim", "limit_range", "resource_quota",
+	"service", "endpoints", "ingress", "config_map", "secret", "persistent_volume_claim", "limit_range",
+	"resource_quota",
 }
 
 // isApplication reports whether all that there is to judge of an object is whether its provider reaches the cluster.

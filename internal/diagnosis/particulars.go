@@ -17,7 +17,8 @@ var (
 	caller       = regexp.MustCompile(`\b(arn:aws[\w-]*:(?:sts|iam)::[^:\s]*:(\S+?))\\?"? is not authorized`)
 	deniedAction = regexp.MustCompile(`not authorized to perform:? ([\w-]+:\w+)`)
 	deniedOn     = regexp.MustCompile(
-		`not authorized to perform:? \S+ on (?:resource:? )?((?:role |policy |user |instance profile )?[^\s"\\,]*[^\s"\\,.:])`)
+		`not authorized to perform:? \S+ on (?:resource:? )?` +
+			`((?:role |policy |user |instance profile )?[^\s"\\,]*[^\s"\\,.:])`)
 	apiCall = regexp.MustCompile(`.*(?:operation error [\w ]+: |when calling the )(\w+)`)
 )
 

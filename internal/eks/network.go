@@ -15,7 +15,8 @@ type Flow struct {
 	After  FlowState `json:"after"`
 	// Gap is true when it is open on both sides, and closed while a rule is replaced.
 	Gap bool `json:"gap"`
-	// InDoubt is true when it is unknown because the apply takes away what carried it, and supplies no likely successor.
+	// InDoubt is true when it is unknown because the apply takes away what carried it, and supplies no likely
+	// successor.
 	InDoubt bool `json:"in_doubt"`
 	// SideRoutesOnly is true when its way to AWS is in doubt only because routes to other networks stay.
 	SideRoutesOnly bool `json:"side_routes_only"`

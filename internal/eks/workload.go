@@ -49,7 +49,8 @@ type Workload struct {
 	ServiceAccount string `json:"service_account"`
 	// NameUnknown is true when a chart decides the service account's name.
 	NameUnknown bool `json:"name_unknown"`
-	// Presumed is true when only its role's trust policy names it. Its names may then hold "*", and Account is the role.
+	// Presumed is true when only its role's trust policy names it. Its names may then hold "*", and Account is the
+	// role.
 	Presumed    bool        `json:"presumed"`
 	Presumption Presumption `json:"presumption"`
 	// Account is what makes the service account, or annotates it. Association is its Pod Identity association.

@@ -54,7 +54,8 @@ func (l list[T]) today(yield func(*eks.Resource, any) bool) bool {
 // stem from its changes.
 func (inv *Inventory) Undone() *Inventory {
 	undone := &Inventory{
-		Origin: inv.Origin, Folder: inv.Folder, Plan: eks.Plan{Path: inv.Plan.Path, Complete: true, ReportsErrors: true},
+		Origin: inv.Origin, Folder: inv.Folder,
+		Plan:  eks.Plan{Path: inv.Plan.Path, Complete: true, ReportsErrors: true},
 		facts: map[reflect.Type]anyList{},
 	}
 	for factType, facts := range inv.facts {

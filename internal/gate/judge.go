@@ -29,7 +29,8 @@ func (r *run) evaluate(ctx context.Context, facts views) []finding.Finding {
 	findings = r.withoutStanding(findings, func(other views) []finding.Finding { return r.evaluateBuiltin(ctx, other) })
 	findings = r.withErrorsThatAGuessHides(ctx, findings, facts.shown)
 	own = r.withoutStanding(own, func(other views) []finding.Finding {
-		found, _ := r.judgeCustom(ctx, other, nil) // where a rule fails without the changes, what it found with them stands
+		// Where a rule fails without the changes, what it found with them stands.
+		found, _ := r.judgeCustom(ctx, other, nil)
 		return found
 	})
 	guesses, cautious := r.guesses()

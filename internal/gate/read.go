@@ -78,7 +78,8 @@ func (r *run) readInputs(ctx context.Context) {
 		r.ok(problem)
 	}
 	if len(read.UnseenUnits) > 0 {
-		r.sight.Gaps = append(r.sight.Gaps, coverage.Gap{What: "these Terragrunt units have neither a plan nor a state: " +
+		r.sight.Gaps = append(r.sight.Gaps, coverage.Gap{What: "these Terragrunt units have neither a plan " +
+			"nor a state: " +
 			suggest.Abridged(read.UnseenUnits) + ". Give their states with --state"})
 	}
 	var marks []*redact.Marks

@@ -54,8 +54,9 @@ func (r *run) leaveOutContext(facts *eks.Model) {
 	}
 	r.report.LeaveOut(idle)
 	if unplaced := r.unplacedStates(facts); len(unplaced) > 0 && len(r.report.Clusters) > 0 {
-		r.report.Notes = append(r.report.Notes, "nothing shows which cluster the Kubernetes objects of these states are "+
-			"in, so they count for none. Give that cluster's state, or plan them too: "+suggest.Abridged(unplaced))
+		r.report.Notes = append(r.report.Notes,
+			"nothing shows which cluster the Kubernetes objects of these states are "+
+				"in, so they count for none. Give that cluster's state, or plan them too: "+suggest.Abridged(unplaced))
 	}
 }
 

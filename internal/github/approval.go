@@ -63,7 +63,8 @@ func (a *action) approval(ctx context.Context) (*approval.Approval, error) {
 			"cannot read what was approved: %v. That takes pull-requests: read and contents: read", err)))
 	}
 	if len(numbers) == 0 {
-		all.Notes = append(all.Notes, fmt.Sprintf("no pull request led to commit %.7s, so none approves it", a.event.commit))
+		all.Notes = append(all.Notes, fmt.Sprintf("no pull request led to commit %.7s, so none approves it",
+			a.event.commit))
 	}
 	return all, nil
 }
@@ -86,7 +87,8 @@ func (a *action) addShown(ctx context.Context, to *approval.Approval, number int
 			return err
 		}
 		if record, refusal := recordIn(body, isUntouched, pull.GetHead().GetSHA()); refusal != "" {
-			to.Notes = append(to.Notes, fmt.Sprintf("a comment on pull request %d approves nothing: %s", number, refusal))
+			to.Notes = append(to.Notes, fmt.Sprintf("a comment on pull request %d approves nothing: %s", number,
+				refusal))
 		} else {
 			to.Claims = append(to.Claims, record.Claims...)
 		}

@@ -24,7 +24,9 @@ type inputs struct {
 }
 
 func (in inputs) approvedByPullRequest() bool {
-	return slices.ContainsFunc(in.approved, func(given string) bool { return strings.EqualFold(given, fromPullRequest) })
+	return slices.ContainsFunc(in.approved, func(given string) bool {
+		return strings.EqualFold(given, fromPullRequest)
+	})
 }
 
 // readInputs returns the inputs, and what is wrong with any of them.

@@ -63,7 +63,9 @@ var plans = search{what: "plan", extensions: []string{".json"}, howTo: HowToPlan
 var errNothing = errors.New("no")
 
 func (s search) fits(name string) bool {
-	return slices.ContainsFunc(s.extensions, func(end string) bool { return strings.HasSuffix(strings.ToLower(name), end) })
+	return slices.ContainsFunc(s.extensions, func(end string) bool {
+		return strings.HasSuffix(strings.ToLower(name), end)
+	})
 }
 
 func (s search) nothing() error { return fmt.Errorf("%w %s file", errNothing, s.what) }

@@ -17,7 +17,9 @@ var errEncryptedState = errors.New("this is a state that OpenTofu has encrypted.
 	"Where its key is at hand, get it with: tofu show -json > state.json")
 
 // states is how the files of --state are found.
-var states = search{what: "state", extensions: []string{".json", ".tfstate", ".json.gz", ".tfstate.gz"}, howTo: howToPull}
+var states = search{
+	what: "state", extensions: []string{".json", ".tfstate", ".json.gz", ".tfstate.gz"}, howTo: howToPull,
+}
 
 // readStates reads the states, and returns the names of the files that hold them. A folder may hold the
 // run's plans as well.

@@ -92,7 +92,7 @@ func unitsBelow(top string) (units []string) {
 		case code.UnitOf(filepath.Join(top, name)) != "":
 			units = append(units, name)
 		}
-		return nil // a folder that cannot be read is not worth a failed check
+		return nil //nolint:nilerr // a folder that cannot be read is not worth a failed check
 	})
 	return units
 }

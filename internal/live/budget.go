@@ -16,14 +16,16 @@ func (s *surveyor) readBudgets(ctx context.Context, found *fact.Inventory) {
 	for _, data := range objects {
 		object := val.Value{Data: data}
 		budget := impact.Budget{
-			ClusterRef: s.ref, Name: object.Get("metadata", "namespace").Text() + "/" + object.Get("metadata", "name").Text(),
+			ClusterRef: s.ref,
+			Name:       object.Get("metadata", "namespace").Text() + "/" + object.Get("metadata", "name").Text(),
 		}
 		count := func(field string) int {
 			n, _ := object.Get("status", field).Int() // none, until the controller has counted
 			return n
 		}
 		if count("disruptionsAllowed") == 0 && count("expectedPods") > 0 {
-			budget.Strictness = fmt.Sprintf("it needs %d healthy, and has %d", count("desiredHealthy"), count("currentHealthy"))
+			budget.Strictness = fmt.Sprintf("it needs %d healthy, and has %d", count("desiredHealthy"),
+				count("currentHealthy"))
 		}
 		fact.Add(found, seen(budget))
 	}

@@ -71,7 +71,8 @@ func (a *account) readContract(ctx context.Context, region string, addon Addon) 
 			return nil, err
 		}
 		isDefault := func(c types.Compatibility) bool {
-			return c.DefaultVersion && cmp.Or(aws.ToString(c.ClusterVersion), addon.ClusterVersion) == addon.ClusterVersion
+			return c.DefaultVersion &&
+				cmp.Or(aws.ToString(c.ClusterVersion), addon.ClusterVersion) == addon.ClusterVersion
 		}
 		for _, candidate := range offered {
 			if slices.ContainsFunc(candidate.Compatibilities, isDefault) {

@@ -68,9 +68,10 @@ func (s *searcher) followPolicies(ctx context.Context) {
 		func(a *account, policy uses.Touch) ([]iamtypes.PolicyRole, error) {
 			pages := awsiam.NewListEntitiesForPolicyPaginator(awsiam.NewFromConfig(a.config),
 				&awsiam.ListEntitiesForPolicyInput{PolicyArn: &policy.Name, EntityFilter: iamtypes.EntityTypeRole})
-			return list(ctx, a.pacerIn(global), pages, func(p *awsiam.ListEntitiesForPolicyOutput) []iamtypes.PolicyRole {
-				return p.PolicyRoles
-			})
+			return list(ctx, a.pacerIn(global), pages,
+				func(p *awsiam.ListEntitiesForPolicyOutput) []iamtypes.PolicyRole {
+					return p.PolicyRoles
+				})
 		},
 		func(policy uses.Touch, roles []iamtypes.PolicyRole) {
 			for _, role := range roles {

@@ -134,7 +134,9 @@ func (r *policyReader) readRole(ctx context.Context, arn string) (role iam.Princ
 		return role, errEmptyAnswer
 	}
 	attached, err := list(ctx, pace,
-		awsiam.NewListAttachedRolePoliciesPaginator(client, &awsiam.ListAttachedRolePoliciesInput{RoleName: &parsed.Name}),
+		awsiam.NewListAttachedRolePoliciesPaginator(client, &awsiam.ListAttachedRolePoliciesInput{
+			RoleName: &parsed.Name,
+		}),
 		func(page *awsiam.ListAttachedRolePoliciesOutput) []types.AttachedPolicy { return page.AttachedPolicies })
 	if err != nil {
 		return role, err

@@ -144,7 +144,9 @@ func (f *fleet) search(ctx context.Context) (Search, []error) {
 }
 
 func (s *searcher) touchesOf(kinds ...uses.Kind) []uses.Touch {
-	return slices.DeleteFunc(slices.Clone(s.touches), func(t uses.Touch) bool { return !slices.Contains(kinds, t.Kind) })
+	return slices.DeleteFunc(slices.Clone(s.touches), func(t uses.Touch) bool {
+		return !slices.Contains(kinds, t.Kind)
+	})
 }
 
 // lead adds an object to which a touch leads, and so lays it at the same change.
@@ -196,7 +198,8 @@ func (s *searcher) regionsOf(t uses.Touch) []string {
 // candidates describes every cluster in the places.
 func (s *searcher) candidates(ctx context.Context) (all []*surveyor) {
 	places := s.places()
-	for i, read := range inParallel(places, func(at reading.Place) ([]*surveyor, error) { return s.clustersIn(ctx, at) }) {
+	clustersIn := func(at reading.Place) ([]*surveyor, error) { return s.clustersIn(ctx, at) }
+	for i, read := range inParallel(places, clustersIn) {
 		all = append(all, read.value...)
 		isRepeat := func(err error) bool { return err.Error() == read.err.Error() }
 		if read.err == nil {
@@ -212,7 +215,8 @@ func (s *searcher) candidates(ctx context.Context) (all []*surveyor) {
 func (s *searcher) clustersIn(ctx context.Context, at reading.Place) (clusters []*surveyor, err error) {
 	a, err := s.account(ctx, at.Account)
 	if err != nil {
-		return nil, fmt.Errorf("cannot tell whether a change touches a cluster: %w. Or name the clusters with --cluster",
+		return nil, fmt.Errorf(
+			"cannot tell whether a change touches a cluster: %w. Or name the clusters with --cluster",
 			err)
 	}
 	if !regionName.MatchString(at.Region) {

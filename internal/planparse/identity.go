@@ -42,7 +42,8 @@ func (d *document) identify(r *Resource, values jsontext.Value) {
 	_ = json.Unmarshal(values, &own, lenient) // the stream has validated it, and these fields take anything
 	metadata := val.Value{Data: d.values.decode(own.Metadata)}
 	var text strings.Builder
-	for _, part := range []any{own.ID, own.ARN, own.UID, metadata.Get("uid").Data, metadata.Get("first_deployed").Data} {
+	parts := []any{own.ID, own.ARN, own.UID, metadata.Get("uid").Data, metadata.Get("first_deployed").Data}
+	for _, part := range parts {
 		switch part := part.(type) {
 		case string:
 			text.WriteString(part)

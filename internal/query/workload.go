@@ -42,7 +42,8 @@ func workloadChain(c eks.Cluster, w eks.Workload, identity eks.Identity, fix str
 		trust = "the role trusts Pod Identity"
 	}
 	if w.Presumed {
-		chain[0].Text = "no plan holds it, but the trust policy of " + iamarn.Short(cmp.Or(w.Before.Role, identity.Role)) +
+		chain[0].Text = "no plan holds it, but the trust policy of " +
+			iamarn.Short(cmp.Or(w.Before.Role, identity.Role)) +
 			" names it"
 	}
 	if identity.State == eks.Broken {

@@ -94,7 +94,8 @@ func (a *Aliases) addDefaultUsernames(facts *eks.Model) {
 			}
 			own, shown := iamarn.Parse(p.ARN), iamarn.Parse(a.Name(p.ARN))
 			username := func(role iamarn.ARN) string {
-				return "arn:" + own.Partition + ":sts::" + role.Account + ":assumed-role/" + role.Name + "/{{SessionName}}"
+				return "arn:" + own.Partition + ":sts::" + role.Account + ":assumed-role/" + role.Name +
+					"/{{SessionName}}"
 			}
 			a.whole[username(own)] = cmp.Or(a.whole[username(own)], username(shown))
 		}

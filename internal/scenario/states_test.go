@@ -103,7 +103,7 @@ func TestAStateAsPeopleSaveIt(t *testing.T) {
 		"packed.tfstate.gz": func(text string) string {
 			var packed bytes.Buffer
 			w := gzip.NewWriter(&packed)
-			w.Write([]byte(text))
+			_, _ = w.Write([]byte(text))
 			w.Close()
 			return packed.String()
 		},
@@ -113,7 +113,7 @@ func TestAStateAsPeopleSaveIt(t *testing.T) {
 		},
 		"sorted.json": func(text string) string {
 			var state object
-			json.Unmarshal([]byte(text), &state)
+			_ = json.Unmarshal([]byte(text), &state)
 			state["outputs"] = object{"msg": object{"value": "as in a log"}}
 			return encoded(state)
 		},

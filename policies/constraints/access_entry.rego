@@ -43,13 +43,15 @@ session_fault := {
 	caller := lib.ref("data.aws_caller_identity.runner.arn")
 } else := {"why": "names an STS session, not a role", "fix": "name the role", "edits": looked_up}
 
+default looked_up := []
+
 # IAM knows the path that a session's ARN, or a short one, leaves out.
 looked_up := [
 	lib.add(entry, ["data", "aws_iam_role", lib.identifier(name)], [["name", name]]),
 	lib.put(entry, "principal_arn", lib.ref($"data.aws_iam_role.{lib.identifier(name)}.arn")),
 ] if {
 	name := split(principal.name, "/")[1]
-} else := []
+}
 
 # METADATA
 # title: it names no IAM role or user
@@ -87,7 +89,9 @@ is_service_linked if startswith(principal.name, "role/aws-service-role/")
 #   source: eks/CreateAccessEntry
 #   bad: {principal_arn: "arn:aws:iam::123456789012:role/AWSReservedSSO_Admin_3f9a"}
 #   good: {principal_arn: "arn:aws:iam::123456789012:role/aws-reserved/sso.amazonaws.com/AWSReservedSSO_Admin_3f9a"}
-entry_for_short_sso_role contains {"why": "leaves the path out, as only aws-auth may", "edits": looked_up} if is_short_sso
+entry_for_short_sso_role contains {"why": "leaves the path out, as only aws-auth may", "edits": looked_up} if {
+	is_short_sso
+}
 
 is_short_sso if startswith(principal.name, "role/AWSReservedSSO_")
 

@@ -79,14 +79,14 @@ foreign(role) := $"passes a role of the account {arn(role).account}, and works i
 }
 
 # The VPC of a subnet or security group: its ID, or the address of a new one.
-vpc_of(object) := object.after.vpc_id if {
-	known(object.after.vpc_id)
+vpc_of(it) := it.after.vpc_id if {
+	known(it.after.vpc_id)
 } else := vpc.address if {
-	vpc := object.links.vpc_id[0]
+	vpc := it.links.vpc_id[0]
 	vpc.action in lib.adds
 }
 
-subnet_vpcs(object) := {vpc_of(subnet) | some subnet in object.links["vpc_config.subnet_ids"]}
+subnet_vpcs(it) := {vpc_of(subnet) | some subnet in it.links["vpc_config.subnet_ids"]}
 
 cluster_vpc := max(subnet_vpcs(cluster)) if {
 	count(subnet_vpcs(cluster)) == 1
@@ -123,7 +123,7 @@ long_tags contains key if {
 }
 
 # A link of the chain, at another resource.
-cause(object, attribute, text) := lib.step(object, attribute, $"{object.address} {text}")
+cause(it, attribute, text) := lib.step(it, attribute, $"{it.address} {text}")
 
 # What a finding says of its request as a whole.
 setting["label"] := _label

@@ -64,7 +64,11 @@ within(blocks) := inside(blocks, allowed) if {
 	inside(blocks, [range | some range in input.before.vpc_config[0].public_access_cidrs]) == set()
 }
 
-inside(blocks, ranges) := {range | some range in check.ranges(ranges); net.cidr_contains(blocks[_], range)}
+inside(blocks, ranges) := {range |
+	some range in check.ranges(ranges)
+	some block in blocks
+	net.cidr_contains(block, range)
+}
 
 # METADATA
 # title: its public endpoint admits something that is no range
@@ -89,9 +93,9 @@ cluster_public_range_malformed contains $"has {text} in public_access_cidrs" if 
 #   bad: {vpc_config.public_access_cidrs: ["2600:1f18::/32"]}
 #   good: {vpc_config.public_access_cidrs: [52.1.1.0/27]}
 cluster_public_range_ipv6 contains $"has {range} in public_access_cidrs" if {
+	is_ipv4
 	some range in check.ranges(allowed)
 	contains(range, ":")
-	is_ipv4
 }
 
 is_ipv4 if not after.kubernetes_network_config

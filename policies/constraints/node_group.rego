@@ -115,9 +115,9 @@ node_group_desired_above_maximum contains {
 
 keeps_desired if [group.action, group.before.desired] == ["update", group.after.desired]
 
-held := ", which stays as it is, as it does under ignore_changes" if keeps_desired
+default held := ""
 
-else := ""
+held := ", which stays as it is, as it does under ignore_changes" if keeps_desired
 
 resize(size, verb) := concat(" ", [
 	$"{verb} the desired size first, then plan again: aws eks update-nodegroup-config",

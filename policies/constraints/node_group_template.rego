@@ -20,10 +20,7 @@ template := linked.after if {
 	linked.action in lib.adds
 } else := [side | some side in object.filter(linked, {"before", "after"}); $"{side.latest_version}" == pinned][0]
 
-pinned := version if {
-	version := named_version
-	regex.match(`^\d+$`, version)
-}
+pinned := named_version if regex.match(`^\d+$`, named_version)
 
 named_version := $"{linked.after.default_version}" if {
 	object.get(after.launch_template[0], "version", "$Default") == "$Default"
@@ -288,9 +285,7 @@ lacks_own_image if not after.launch_template
 
 lacks_own_image if object.filter(template, {"image_id"}) == {}
 
-image_architecture := "arm64" if contains(stock_image, "ARM_64")
-
-else := "x86_64" if stock_image
+image_architecture := {true: "arm64", false: "x86_64"}[contains(stock_image, "ARM_64")]
 
 instance_types contains type if some type in after.instance_types
 
@@ -337,8 +332,7 @@ template_user_data_not_mime contains {
 	"why": "runs Amazon Linux, whose user data EKS merges with its own",
 } if {
 	regex.match(`^(AL2|the default)`, stock_image)
-	text := merged_user_data
-	not contains(lower(text), "multipart/")
+	contains(lower(merged_user_data), "multipart/") == false
 }
 
 # METADATA

@@ -57,7 +57,7 @@ policy_version_old contains whole(doc, "with no Version, or that of 2008") if {
 #   good: {policy.Id: orders}
 policy_element_unknown contains whole(doc, $"with the element {name}") if {
 	some doc in document.sent
-	some name in object.keys(doc.body) - {"Version", "Id", "Statement"}
+	some name in (object.keys(doc.body) - {"Version", "Id", "Statement"})
 }
 
 # METADATA

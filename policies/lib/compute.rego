@@ -21,7 +21,7 @@ staffed(cluster, side) := [group |
 profiles(cluster, side) := [profile | some profile in cluster.fargate_profiles; profile[side]]
 
 # What may do a core job after the apply.
-providers(cluster, job) := [addon | some addon in cluster.addons; addon.after.exists; job in addon.provides]
+doing(cluster, job) := [addon | some addon in cluster.addons; addon.after.exists; job in addon.provides]
 
 # Nodes that no group in sight holds: Karpenter's, single instances, or a group in another state.
 has_other_nodes(cluster) if {

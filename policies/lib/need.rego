@@ -97,6 +97,9 @@ _add_actions(need) := $"give {need.role_name} a policy that allows {_to_allow(ne
 else := $"allow {_to_allow(need)} in {need.policy}"
 
 # A key's user is checked for the least that it calls, and is told all that AWS asks for.
-_to_allow(need) := "kms:CreateGrant, kms:Decrypt, kms:DescribeKey, kms:Encrypt, kms:GenerateDataKey* and kms:ReEncrypt*" if {
+_to_allow(need) := concat(" ", [
+	"kms:CreateGrant, kms:Decrypt, kms:DescribeKey, kms:Encrypt,",
+	"kms:GenerateDataKey* and kms:ReEncrypt*",
+]) if {
 	"kms:CreateGrant" in need.actions
 } else := concat(", ", need.actions)

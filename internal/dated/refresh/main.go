@@ -20,7 +20,8 @@ const karpenterTable = "https://raw.githubusercontent.com/aws/karpenter-provider
 	"hack/docs/compatibilitymatrix_gen/compatibility.yaml"
 
 func main() {
-	if err := run(context.Background(), "internal/dated/facts.json", karpenterTable, time.Now(), os.Stdout); err != nil {
+	err := run(context.Background(), "internal/dated/facts.json", karpenterTable, time.Now(), os.Stdout)
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -44,9 +45,11 @@ func run(ctx context.Context, path, karpenterURL string, now time.Time, out io.W
 		source string
 		read   func() (int, error)
 	}{
-		{&table.Kubernetes.Stamp, "https://docs.aws.amazon.com/eks/latest/APIReference/API_DescribeClusterVersions.html",
+		{&table.Kubernetes.Stamp,
+			"https://docs.aws.amazon.com/eks/latest/APIReference/API_DescribeClusterVersions.html",
 			func() (int, error) { return readVersions(ctx, account, &table) }},
-		{&table.Instances.Stamp, "https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_DescribeInstanceTypes.html",
+		{&table.Instances.Stamp,
+			"https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_DescribeInstanceTypes.html",
 			func() (int, error) { return readInstances(ctx, account, &table) }},
 		{&table.Karpenter.Stamp, karpenterURL, func() (int, error) { return readKarpenter(ctx, karpenterURL, &table) }},
 	} {

@@ -52,7 +52,8 @@ func readInstances(ctx context.Context, account aws.Config, table *dated.Table) 
 		for _, instance := range page.InstanceTypes {
 			family, _, _ := strings.Cut(string(instance.InstanceType), ".")
 			for _, architecture := range []ec2types.ArchitectureType{"arm64", "x86_64"} {
-				if cpu := instance.ProcessorInfo; cpu != nil && slices.Contains(cpu.SupportedArchitectures, architecture) {
+				if cpu := instance.ProcessorInfo; cpu != nil &&
+					slices.Contains(cpu.SupportedArchitectures, architecture) {
 					table.Instances.Architecture[family] = string(architecture)
 					rows++
 				}

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,10 +82,8 @@ func (l *launch) reader() *needs.Family {
 	}
 	families := needs.OfNodes()
 	// User data may serve several families. A script cannot be incomplete, so it gets the benefit of the doubt.
-	if family := families.Family(func(f needs.Family) bool { return f.Reads == needs.Script && l.isFor(f) }); family != nil {
-		return family
-	}
-	return families.Family(l.isFor)
+	byScript := families.Family(func(f needs.Family) bool { return f.Reads == needs.Script && l.isFor(f) })
+	return cmp.Or(byScript, families.Family(l.isFor))
 }
 
 func (l *launch) noteUserData(kind eks.MisfitKind, isCertain bool, names ...string) {

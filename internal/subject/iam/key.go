@@ -174,7 +174,9 @@ func (d *Directory) Key(ref KeyRef, isAfter bool) Key {
 	case isAfter && isAltered(d.keys.policies[""]):
 		text = val.Value{Unknown: true}
 	}
-	key := Key{d.Document(eks.KeyPolicy, tie, "policy", text), isAfter && own.Renewed(), isAfter && own.Removal() != nil}
+	key := Key{
+		d.Document(eks.KeyPolicy, tie, "policy", text), isAfter && own.Renewed(), isAfter && own.Removal() != nil,
+	}
 	key.Policy = slices.Concat(key.Policy, d.keys.granted(id, isAfter))
 	return key
 }

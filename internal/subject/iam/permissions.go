@@ -85,7 +85,8 @@ func isOn(presence eks.Presence, isAfter bool) bool {
 // hasStray reports whether the run gives a policy to a role that nothing reveals, and so perhaps to any.
 func (d *Directory) hasStray() bool {
 	unknown := iamarn.Identity("")
-	return slices.ContainsFunc(d.attachments[unknown], func(c fact.Change[Attachment]) bool { return c.After != nil }) ||
+	return slices.ContainsFunc(d.attachments[unknown],
+		func(c fact.Change[Attachment]) bool { return c.After != nil }) ||
 		slices.ContainsFunc(d.inline[unknown], func(c fact.Change[InlinePolicy]) bool { return c.After != nil })
 }
 
@@ -128,7 +129,8 @@ func (d *Directory) inlineOf(arn string, isAfter bool) (documents []Document) {
 	all := fact.HistoriesOf(ofRole(d, d.inline, arn), func(p *InlinePolicy) string { return p.Name })
 	before, after := d.ownPolicies(arn)
 	had, has := textsByName(before.Inline), textsByName(after.Inline)
-	names := slices.Concat(slices.Collect(maps.Keys(all)), slices.Collect(maps.Keys(had)), slices.Collect(maps.Keys(has)))
+	names := slices.Concat(slices.Collect(maps.Keys(all)), slices.Collect(maps.Keys(had)),
+		slices.Collect(maps.Keys(has)))
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		h := all[name]
 		tie := eks.IAMPolicy{Name: name, Holding: h.Holding()}

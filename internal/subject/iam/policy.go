@@ -81,7 +81,8 @@ func (p *Principal) readOwnPolicies(s reading.Side) {
 	}
 	p.ListsPolicies = !s.IsAfter || s.Reader.Found.Plan.Complete || !s.Action.Adds()
 	if s.Raw("managed_policy_arns").Known() || !s.IsUnset("managed_policy_arns") {
-		p.Policies, p.SetsPolicies = policyARNsAt(s, "managed_policy_arns"), s.IsAfter && s.Raw("managed_policy_arns").Set()
+		p.Policies = policyARNsAt(s, "managed_policy_arns")
+		p.SetsPolicies = s.IsAfter && s.Raw("managed_policy_arns").Set()
 	}
 	blocks := s.Raw("inline_policy")
 	if blocks.Unknown == true && !s.IsUnset("inline_policy") {

@@ -11,7 +11,8 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/val"
 )
 
-// written is an aws_iam_policy_document that merges in no other. The statements of many policies have their lines there.
+// written is an aws_iam_policy_document that merges in no other. The statements of many policies have their lines
+// there.
 type written struct {
 	address, module string
 	text            val.Value
@@ -35,7 +36,8 @@ func (d *Directory) PlaceOf(document Document, statement *authz.Statement) (eks.
 			continue
 		}
 		// Nothing ties a known text to its origin, so a block is taken for that if the document has all its statements.
-		for _, block := range fact.Prefer(fact.All[written](inv), func(w written) bool { return w.module == at.Module }) {
+		isBeside := func(w written) bool { return w.module == at.Module }
+		for _, block := range fact.Prefer(fact.All[written](inv), isBeside) {
 			own := d.parse(block.text)
 			if i := slices.IndexFunc(own, func(s authz.Statement) bool { return s.Same(statement) }); i >= 0 &&
 				isPartOf(own, document.Policy) {

@@ -39,7 +39,8 @@ func readBudgets(rd *reading.Reader) {
 		}
 		namespace := cmp.Or(rd.Text(object.Get("metadata", "namespace")), "default")
 		return &Budget{
-			ClusterRef: provider.Of(rd, s.Resource).Reaches, Name: namespace + "/" + rd.Text(object.Get("metadata", "name")),
+			ClusterRef: provider.Of(rd, s.Resource).Reaches,
+			Name:       namespace + "/" + rd.Text(object.Get("metadata", "name")),
 			Strictness: strictness(s, namespace, object.Get("spec")),
 		}
 	})
@@ -77,7 +78,8 @@ func replicasOf(s reading.Side, namespace string, labels val.Value) (replicas in
 		spec := s.Like(r).Peek("spec")
 		own := spec.Get("template", "metadata", "labels")
 		differs := func(key string) bool { return own.Get(key).Text() != labels.Get(key).Text() }
-		if count, _ := spec.Get("replicas").Int(); len(labels.Keys()) > 0 && !slices.ContainsFunc(labels.Keys(), differs) {
+		if count, _ := spec.Get("replicas").Int(); len(labels.Keys()) > 0 &&
+			!slices.ContainsFunc(labels.Keys(), differs) {
 			replicas += count
 		}
 	}

@@ -69,13 +69,16 @@ func whyNewVersion(template reading.Side) cause {
 	changed := slices.DeleteFunc(template.After.Keys(), func(attribute string) bool {
 		return slices.Contains(bookkeeping, attribute) || !template.Updates(attribute)
 	})
-	settings := slices.DeleteFunc(slices.Clone(changed), func(name string) bool { return strings.HasPrefix(name, "tag") })
+	settings := slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
+		return strings.HasPrefix(name, "tag")
+	})
 	switch {
 	case len(changed) == 0:
 		return because(template, "", "its launch template gets a new version")
 	case len(settings) == 0:
 		return because(template, changed[0], "a tag changed")
-	case slices.Equal(settings, []string{"image_id"}) && isNewest(template.Reader, template.After.Get("image_id").Text()):
+	case slices.Equal(settings, []string{"image_id"}) &&
+		isNewest(template.Reader, template.After.Get("image_id").Text()):
 		return because(template, "image_id", newerImage)
 	}
 	return because(template, settings[0], listed(settings)+" changed in its launch template")

@@ -40,7 +40,8 @@ func readPools(s reading.Side, in fact.ClusterRef, upgrades bool) {
 	}
 	for _, pool := range s.Texts("compute_config", "node_pools") {
 		switch {
-		case !after.Flag("compute_config", "enabled") || !slices.Contains(after.Texts("compute_config", "node_pools"), pool):
+		case !after.Flag("compute_config", "enabled") ||
+			!slices.Contains(after.Texts("compute_config", "node_pools"), pool):
 			why := because(s, "compute_config", "it is switched off")
 			fact.Add(s.Reader.Found, afterwards(newRow(s, in, eks.OnAutoModePool, pool, eks.Deletes, why)))
 		case upgrades:
@@ -85,8 +86,9 @@ func whyRestarted(addon reading.Side, in fact.ClusterRef) (cause, bool) {
 	upgrades := own != nil && !own.IsData() && isUpgraded(rd.Before(own))
 	changes := func(attribute string) bool {
 		was, is := addon.Before.Get(attribute), rd.After(addon.Resource).Peek(attribute)
-		return addon.Updates(attribute) && (is.Known() && (is.Text() != was.Text() || len(is.Items())+len(was.Items()) > 0) ||
-			!is.Known() && upgrades && attribute == "addon_version")
+		return addon.Updates(attribute) &&
+			(is.Known() && (is.Text() != was.Text() || len(is.Items())+len(was.Items()) > 0) ||
+				!is.Known() && upgrades && attribute == "addon_version")
 	}
 	switch {
 	case changes("addon_version") && !upgrades && isOffered(addon):

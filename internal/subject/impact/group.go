@@ -80,7 +80,8 @@ func whyRolled(group, template reading.Side) cause {
 // templateOf returns a group's launch template, if the plan gives that a new version.
 func templateOf(group reading.Side, block ...string) reading.Side {
 	for _, attribute := range []string{"id", "name", "launch_template_id"} {
-		r := group.Reader.Named(false, []string{"aws_launch_template"}, group.Before.Get(block...).Get(attribute).Text())
+		r := group.Reader.Named(false, []string{"aws_launch_template"},
+			group.Before.Get(block...).Get(attribute).Text())
 		if r != nil && r.Updates("latest_version") {
 			return group.Like(r)
 		}

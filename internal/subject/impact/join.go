@@ -64,7 +64,8 @@ func (e *Effects) Of(c *cluster.Joined, nodes compute.Nodes) eks.Disruption {
 	}
 	for _, row := range append(slices.Clip(e.rows[c]), e.drifting(c)...) {
 		row.Cluster, row.ClusterARN = c.Core.Name, c.Core.ARN
-		if i, isListed := groups[row.fullName]; isListed && (row.Kind == eks.OnNodeGroup || row.Kind == eks.OnOwnGroup) {
+		if i, isListed := groups[row.fullName]; isListed &&
+			(row.Kind == eks.OnNodeGroup || row.Kind == eks.OnOwnGroup) {
 			row.settle(nodes.NodeGroups[i])
 			row.Cramped = e.cramped(row, fact.ValueOr(nodes.Groups[i].After()).Subnets)
 		} else if row.Effect == eks.Upgrades {

@@ -25,7 +25,8 @@ func readKarpenter(rd *reading.Reader) {
 		s := rd.Before(r)
 		was := provider.Manifest(s)
 		kind, drifting := was.Get("kind").Text(), []string{"spec"}
-		if !strings.HasPrefix(was.Get("apiVersion").Text(), "karpenter.") || kind != "NodePool" && kind != "EC2NodeClass" {
+		if !strings.HasPrefix(was.Get("apiVersion").Text(), "karpenter.") ||
+			kind != "NodePool" && kind != "EC2NodeClass" {
 			continue
 		}
 		if kind == "NodePool" {

@@ -71,7 +71,8 @@ type index struct {
 
 func newIndex(run fact.Run, clusters *cluster.Index) *index {
 	x, changes := &index{shelves: map[shelf][]*claim{}}, fact.Everywhere[held](run)
-	if !slices.ContainsFunc(changes, func(c fact.Change[held]) bool { return c.Action.Adds() || c.Action == op.Update }) {
+	isSent := func(c fact.Change[held]) bool { return c.Action.Adds() || c.Action == op.Update }
+	if !slices.ContainsFunc(changes, isSent) {
 		return x
 	}
 	for _, inv := range run {

@@ -82,7 +82,8 @@ func (r *Registry) conflictOf(create *claim) *conflict {
 func (r *Registry) holderOf(create *claim, isFreed bool) (holder *claim, _ eks.HeldAs, isSure bool) {
 	isStaying := func(c *claim) bool { return !c.isNew && !isFreed }
 	isBlock := func(c *claim) bool { return keys[c.resourceType].block != "" }
-	if holder = r.rival(create, func(c *claim) bool { return isStaying(c) && !c.byEKS && !isBlock(c) }); holder != nil &&
+	holder = r.rival(create, func(c *claim) bool { return isStaying(c) && !c.byEKS && !isBlock(c) })
+	if holder != nil &&
 		!fact.IsLookup(*holder.by) {
 		return holder, eks.HeldByResource, !mayBeApart(create, holder)
 	}
@@ -98,7 +99,9 @@ func (r *Registry) holderOf(create *claim, isFreed bool) (holder *claim, _ eks.H
 		return holder, eks.HeldByEKS, !create.by.Vanished
 	}
 	// Of two creates, the one that was read later is reported.
-	twin := r.rival(create, func(c *claim) bool { return c.isNew && !c.byEKS && !c.takesOver && c.order < create.order })
+	twin := r.rival(create, func(c *claim) bool {
+		return c.isNew && !c.byEKS && !c.takesOver && c.order < create.order
+	})
 	if twin != nil {
 		return twin, eks.HeldByTwin, twin.by.Plan == create.by.Plan && !mayBeApart(create, twin)
 	}
@@ -118,7 +121,8 @@ func (r *Registry) holderOf(create *claim, isFreed bool) (holder *claim, _ eks.H
 // OpenTofu can give each instance a provider of its own, which the plan does not show.
 func mayBeApart(a, b *claim) bool {
 	isPlacedByArgument := a.scope == byID || a.scope == inCluster && a.resourceType != ""
-	return !isPlacedByArgument && a.by.Plan == b.by.Plan && addr.WithoutKeys(a.by.Address) == addr.WithoutKeys(b.by.Address)
+	return !isPlacedByArgument && a.by.Plan == b.by.Plan &&
+		addr.WithoutKeys(a.by.Address) == addr.WithoutKeys(b.by.Address)
 }
 
 // timing says when a create happens, relative to an operation on another resource. Two plans have no order.

@@ -60,7 +60,8 @@ var fixtures = []fixture{
 	{kind: "ConfigMap", namespace: "kube-system", names: []string{"coredns"}, addon: "coredns"},
 	{kind: "Service", namespace: "kube-system", names: []string{"kube-dns"}, addon: "coredns"},
 	{kind: "DaemonSet", namespace: "kube-system", names: []string{"kube-proxy"}, addon: "kube-proxy"},
-	{kind: "ConfigMap", namespace: "kube-system", names: []string{"kube-proxy", "kube-proxy-config"}, addon: "kube-proxy"},
+	{kind: "ConfigMap", namespace: "kube-system", names: []string{"kube-proxy", "kube-proxy-config"},
+		addon: "kube-proxy"},
 
 	{kind: "NodePool.karpenter.sh", names: []string{"general-purpose"}, pool: "general-purpose"},
 	{kind: "NodePool.karpenter.sh", names: []string{"system"}, pool: "system"},
@@ -77,7 +78,8 @@ func fixtureNamed(n *Name, c *eks.Core, hasAddon func(string) bool) *fixture {
 	}
 	f := &fixtures[i]
 	mayBootstrap := c.After.BootstrapsAddons || c.Address == "" && !c.After.AutoMode
-	if f.addon != "" && !mayBootstrap && !hasAddon(f.addon) || f.pool != "" && !slices.Contains(c.After.NodePools, f.pool) {
+	if f.addon != "" && !mayBootstrap && !hasAddon(f.addon) ||
+		f.pool != "" && !slices.Contains(c.After.NodePools, f.pool) {
 		return nil
 	}
 	return f

@@ -78,7 +78,8 @@ func join(s reading.Side, attributes []string, get func(...string) val.Value) st
 		}
 		if value.Text() != "" {
 			// IAM stores an issuer without its scheme.
-			parts, isSecret = append(parts, strings.TrimPrefix(s.Reader.Text(value), "https://")), isSecret || value.Secret()
+			parts = append(parts, strings.TrimPrefix(s.Reader.Text(value), "https://"))
+			isSecret = isSecret || value.Secret()
 		}
 	}
 	return s.Reader.Built(strings.Join(parts, "/"), val.Value{Sensitive: isSecret})

@@ -12,8 +12,8 @@ import (
 type Ward struct {
 	// Makes is what is left behind otherwise.
 	Makes string
-	// An entry has one of these: the kind of an object, with its API group if it is a custom one; the name of a block at
-	// any depth of a release's values; or a chart that has such an object by default.
+	// An entry has one of these: the kind of an object, with its API group if it is a custom one; the name of a block
+	// at any depth of a release's values; or a chart that has such an object by default.
 	Kind, Values, Chart string
 	// Fields gives the text at each dotted path, where "" is none. Annotations gives patterns of a key and its value.
 	Fields, Annotations map[string]string
@@ -35,7 +35,8 @@ func CareOfObject(kind string, object val.Value) Care {
 // CareOfRelease goes by the conventions of charts, since no plan shows what a release holds.
 func CareOfRelease(chart string, values val.Value) Care {
 	return careOf(func(w *Ward) bool {
-		return w.Chart != "" && w.Chart == chart && w.fits(values, val.Value{}) || w.Values != "" && w.fitsWithin(values)
+		return w.Chart != "" && w.Chart == chart && w.fits(values, val.Value{}) ||
+			w.Values != "" && w.fitsWithin(values)
 	})
 }
 

@@ -45,9 +45,9 @@ func guardedBy(t testing.TB) *variant {
 
 func aclRule(acl, name string) string { return fmt.Sprintf("aws_network_acl_rule.%s[%q]", acl, name) }
 
-func denying(acl string, number float64, cidr string, port float64) object {
+func denying(number float64, cidr string, port float64) object {
 	return object{
-		"network_acl_id": "acl-" + acl, "rule_number": number, "rule_action": "deny", "protocol": "tcp",
+		"network_acl_id": "acl-private", "rule_number": number, "rule_action": "deny", "protocol": "tcp",
 		"cidr_block": cidr, "from_port": port, "to_port": port,
 	}
 }
@@ -69,10 +69,10 @@ func TestWhatANetworkACLShuts(t *testing.T) {
 		"the way to the gateway":     {remove(aclRule("public", "in_vpc")), toAWS(aclRule("public", "in_vpc"))},
 		"the way back from it":       {remove(aclRule("public", "out_vpc")), toAWS(aclRule("public", "out_vpc"))},
 		"a denial goes":              {remove(aclRule("private", "in_no_rdp")), ""},
-		"a denial that comes first":  {add(denying("private", 50, "0.0.0.0/0", 10250)), "api-to-kubelet " + added},
-		"a denial that comes second": {add(denying("private", 150, "0.0.0.0/0", 10250)), ""},
-		"a denial of half a subnet":  {add(denying("private", 50, "10.40.0.0/21", 10250)), "api-to-kubelet? " + added},
-		"a denial of one host":       {add(denying("private", 50, "10.40.0.7/32", 10250)), ""},
+		"a denial that comes first":  {add(denying(50, "0.0.0.0/0", 10250)), "api-to-kubelet " + added},
+		"a denial that comes second": {add(denying(150, "0.0.0.0/0", 10250)), ""},
+		"a denial of half a subnet":  {add(denying(50, "10.40.0.0/21", 10250)), "api-to-kubelet? " + added},
+		"a denial of one host":       {add(denying(50, "10.40.0.7/32", 10250)), ""},
 		"only Linux's ports for the gateway": {func(v *variant) {
 			v.update(aclRule("public", "in_replies"), object{"from_port": 32768.0})
 		}, toAWS(aclRule("public", "in_replies"))},
@@ -115,7 +115,7 @@ func BenchmarkACLRules(b *testing.B) {
 			v := guardedBy(b)
 			for i := range rules {
 				v.add(fmt.Sprint("aws_network_acl_rule.r", i), op.Create,
-					denying("private", 50, fmt.Sprintf("198.18.%d.%d/32", i/256, i%256), 443))
+					denying(50, fmt.Sprintf("198.18.%d.%d/32", i/256, i%256), 443))
 			}
 			for b.Loop() {
 				v.cluster()

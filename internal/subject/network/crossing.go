@@ -40,7 +40,9 @@ func (v view) acrossSubnets(from, to party, s service) passage {
 		for _, b := range to.subnets.List {
 			if one := v.connect(a, b, s, replyPort); one.open != fact.Yes {
 				result = both(result, one)
-				spared = slices.DeleteFunc(spared, func(id string) bool { return id == a && from.isSparse || id == b && to.isSparse })
+				spared = slices.DeleteFunc(spared, func(id string) bool {
+					return id == a && from.isSparse || id == b && to.isSparse
+				})
 			}
 		}
 	}
@@ -82,8 +84,8 @@ func (v view) pastNAT(subnet, id string) passage {
 	return result
 }
 
-// cross says whether the ACL of a subnet lets a packet pass. Nodes that stay get by with the ACLs that they have, so for
-// them only a change counts, and what seems shut today does not hide the loss of something else.
+// cross says whether the ACL of a subnet lets a packet pass. Nodes that stay get by with the ACLs that they have, so
+// for them only a change counts, and what seems shut today does not hide the loss of something else.
 func (v view) cross(p packet) passage {
 	if v.when == before || len(v.acls.rules.lists) == 0 {
 		return passage{open: fact.Yes}

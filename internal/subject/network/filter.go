@@ -45,7 +45,8 @@ type view struct {
 // between follows a connection out of one party's groups, and into the other's. Replies need no rule
 // there, but they do in a network ACL.
 func (v view) between(from, to party, s service) passage {
-	return both(both(v.filter(to, eks.Ingress, s, from), v.filter(from, eks.Egress, s, to)), v.acrossSubnets(from, to, s))
+	return both(both(v.filter(to, eks.Ingress, s, from), v.filter(from, eks.Egress, s, to)),
+		v.acrossSubnets(from, to, s))
 }
 
 // filter says whether the groups of a party let a service pass, from or to every subnet of the other.

@@ -38,7 +38,9 @@ func (s *site) chainNeedsOf(w eks.Workload) []eks.Need {
 	sessions := s.sessions(r)
 	for _, second := range s.secondRoles(sessions.after) {
 		d := demand{
-			Actions:  needs.Actions{Need: needs.Need{To: "assume that role", Vital: true}, Actions: []string{tagSession}},
+			Actions: needs.Actions{
+				Need: needs.Need{To: "assume that role", Vital: true}, Actions: []string{tagSession},
+			},
 			sessions: sessions, guards: s.trustOf(second),
 		}
 		d.applies = pair[bool]{w.Before.Tagged && r.roles.before != "" && d.mayAssume(false), true}
@@ -84,7 +86,8 @@ func (s *site) secondRoles(session Session) []string {
 			case !strings.ContainsAny(pattern, "*?(") || s.iam.Principals[pattern] != nil:
 				roles = append(roles, pattern)
 			default:
-				roles = append(roles, slices.DeleteFunc(slices.Clone(s.iam.TrustingRole(iamarn.Parse(session.Role).Root())),
+				trustAccount := s.iam.TrustingRole(iamarn.Parse(session.Role).Root())
+				roles = append(roles, slices.DeleteFunc(slices.Clone(trustAccount),
 					func(role string) bool { return !authz.Fits(pattern, role) })...)
 			}
 		}

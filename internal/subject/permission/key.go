@@ -47,7 +47,8 @@ func readManifest(s reading.Side) *keyUse {
 	keyIn := func(value val.Value) iam.KeyRef { return iam.KeyAt(s, value, provider.ManifestArgument(s)) }
 	switch kind := object.Get("kind").Text(); {
 	case kind == "StorageClass" && object.Get("provisioner").Text() == ebsProvisioner:
-		return useOf(provider.Of(s.Reader, s.Resource).Reaches, needs.Volumes, keyIn(object.Get("parameters", "kmsKeyId")))
+		return useOf(provider.Of(s.Reader, s.Resource).Reaches, needs.Volumes,
+			keyIn(object.Get("parameters", "kmsKeyId")))
 	case kind == "EC2NodeClass":
 		var keys []iam.KeyRef
 		for _, device := range object.Get("spec", "blockDeviceMappings").Items() {
@@ -155,7 +156,8 @@ func (s *site) keyRows(r runner, need needs.Key, used usedKey, sessions pair[Ses
 		return nil
 	}
 	if need.ByGrant {
-		sessions.before.Permissions, sessions.after.Permissions = s.unlimited(sessions.before), s.unlimited(sessions.after)
+		sessions.before.Permissions = s.unlimited(sessions.before)
+		sessions.after.Permissions = s.unlimited(sessions.after)
 	}
 	d := demand{
 		Actions: need.Actions, sessions: sessions, applies: pair[bool]{used.wasUsed && r.roles.before != "", true},

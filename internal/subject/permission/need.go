@@ -214,7 +214,9 @@ func delegates(session Session) bool {
 // isReattached holds for a policy that the apply takes off a role that stays, and puts on it again.
 func (all *Allowances) isReattached(role string) func(iam.Document) bool {
 	return func(policy iam.Document) bool {
-		isReaddressed := slices.ContainsFunc(policy.Resources, func(r eks.Resource) bool { return r.Action == op.Delete })
+		isReaddressed := slices.ContainsFunc(policy.Resources, func(r eks.Resource) bool {
+			return r.Action == op.Delete
+		})
 		waits := policy.Kind == eks.ManagedPolicy && !policy.Source.Action.Adds()
 		return policy.Action == op.Replace && policy.Before && !policy.Vanished && (waits || isReaddressed) &&
 			!all.iam.Principals[role].Renewed()

@@ -1,5 +1,5 @@
-// Package permission follows each role of a cluster to what it may do: whether every component is allowed what it needs,
-// and what the other workloads lose and gain. It looks only at the roles and keys that the plans bear on.
+// Package permission follows each role of a cluster to what it may do: whether every component is allowed what it
+// needs, and what the other workloads lose and gain. It looks only at the roles and keys that the plans bear on.
 package permission
 
 import (
@@ -91,7 +91,9 @@ func (all *Allowances) Of(c *cluster.Joined, signIn eks.SignIn, nodes eks.Comput
 	if !c.Core.After.Exists {
 		return found
 	}
-	s := &site{Allowances: all, cluster: c, principals: signIn.Principals, addons: nodes.Addons, workloads: pods.Workloads}
+	s := &site{
+		Allowances: all, cluster: c, principals: signIn.Principals, addons: nodes.Addons, workloads: pods.Workloads,
+	}
 	s.traits = bothSides(s.traitsOn)
 	for _, r := range s.runners() {
 		found.Needs = slices.Concat(found.Needs, s.needsOf(r), s.keyNeedsOf(r))
@@ -118,7 +120,8 @@ func (s *site) traitsOn(isAfter bool) (traits []needs.Trait) {
 	if (pair[eks.ClusterState]{s.cluster.Core.Before, s.cluster.Core.After}).on(isAfter).AutoMode {
 		traits = append(traits, needs.AutoMode)
 	}
-	if slices.ContainsFunc(s.workloads, func(w eks.Workload) bool { return identityOf(w, isAfter).Via == eks.PodIdentity }) {
+	isAssociated := func(w eks.Workload) bool { return identityOf(w, isAfter).Via == eks.PodIdentity }
+	if slices.ContainsFunc(s.workloads, isAssociated) {
 		traits = append(traits, needs.PodIdentity)
 	}
 	return traits

@@ -172,7 +172,8 @@ func clustersIn(rd *reading.Reader, outputs val.Value) []fact.ClusterRef {
 func namedClusters(rd *reading.Reader) []fact.ClusterRef {
 	var named []fact.ClusterRef
 	add := func(ref fact.ClusterRef) {
-		if ref.Name != "" && !slices.ContainsFunc(named, func(other fact.ClusterRef) bool { return isSame(ref, other) }) {
+		isListed := slices.ContainsFunc(named, func(other fact.ClusterRef) bool { return isSame(ref, other) })
+		if ref.Name != "" && !isListed {
 			named = append(named, ref)
 		}
 	}

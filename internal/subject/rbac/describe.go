@@ -100,7 +100,8 @@ func (t *transition) describe(p change) Summary {
 	p.LostRights = t.explain(p, lost)
 	summary.Before, summary.UnlistedBefore = p.was.listed(), p.was.unlisted
 	summary.After, summary.UnlistedAfter = p.is.listed(), p.is.unlisted
-	summary.UnboundBefore, summary.UnboundAfter = t.before.unbound(p.Before, p.After), t.after.unbound(p.After, p.Before)
+	summary.UnboundBefore = t.before.unbound(p.Before, p.After)
+	summary.UnboundAfter = t.after.unbound(p.After, p.Before)
 	if p.was.isAdmin() && p.Before.Level != eks.Node {
 		p.Before.Level = eks.Admin
 	}

@@ -22,7 +22,9 @@ func (s *snapshot) unbound(own, other eks.Access) (names []string) {
 		}
 	}
 	// A name that differs from session to session is not one that people bind, and EKS's own is not in the plan.
-	isChosen := func(access eks.Access) bool { return access.Username != "" && !strings.Contains(access.Username, "{{") }
+	isChosen := func(access eks.Access) bool {
+		return access.Username != "" && !strings.Contains(access.Username, "{{")
+	}
 	if own.Via == other.Via && isChosen(own) && isChosen(other) && own.Username != other.Username &&
 		len(s.bound[subject{rbacv1.UserKind, own.Username}]) == 0 {
 		names = append(names, "user "+own.Username)

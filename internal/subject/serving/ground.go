@@ -120,7 +120,9 @@ type spot struct {
 // spots lists those that some pods may go to. A profile that picks them leaves them no other.
 func (g ground) spots(p pod) (all []spot) {
 	for _, profile := range g.profiles {
-		one := spot{eks.Shortfall{Resource: profile.Resource, Cause: eks.Unselected}, p.isPickedBy(profile.selectors), fact.No}
+		one := spot{
+			eks.Shortfall{Resource: profile.Resource, Cause: eks.Unselected}, p.isPickedBy(profile.selectors), fact.No,
+		}
 		all = append(all, one)
 	}
 	if slices.ContainsFunc(all, func(s spot) bool { return s.takes == fact.Yes }) {

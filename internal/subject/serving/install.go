@@ -114,7 +114,9 @@ func readInstall(s reading.Side) *install {
 		return nil
 	}
 	v := valuesOf(s)
-	i := &install{ClusterRef: clusterOf(s), Name: nameOf(s), provides: map[string]fact.Answer{}, isAwaited: isAwaited(s)}
+	i := &install{
+		ClusterRef: clusterOf(s), Name: nameOf(s), provides: map[string]fact.Answer{}, isAwaited: isAwaited(s),
+	}
 	namespace := c.Namespace
 	if s.Type == "helm_release" {
 		namespace = s.Value("namespace").Text()

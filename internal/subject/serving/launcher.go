@@ -45,7 +45,8 @@ func profileOf(s reading.Side) *planparse.Resource {
 		launchesWithIt := func(c *needs.Component) bool {
 			return c.Launches != nil && slices.Contains(c.Launches.Kinds, object.Get("kind").Text())
 		}
-		if name := object.Get("spec", "instanceProfile").Text(); name != "" && slices.ContainsFunc(needs.All(), launchesWithIt) {
+		if name := object.Get("spec", "instanceProfile").Text(); name != "" &&
+			slices.ContainsFunc(needs.All(), launchesWithIt) {
 			return named(name)
 		}
 		return nil

@@ -50,7 +50,9 @@ func (s *site) placeAfter(p *eks.Provision, i *install) {
 
 // defaultDNS places the CoreDNS that EKS installs by itself, where nothing in sight has taken it over.
 func (s *site) defaultDNS() []eks.Provision {
-	isManaged := slices.ContainsFunc(s.nodes.Addons, func(a eks.Addon) bool { return slices.Contains(a.Provides, dnsJob) })
+	isManaged := slices.ContainsFunc(s.nodes.Addons, func(a eks.Addon) bool {
+		return slices.Contains(a.Provides, dnsJob)
+	})
 	if isManaged || s.Core.Address == "" || !s.Core.After.BootstrapsAddons || !s.after.hasCompute() {
 		return nil
 	}

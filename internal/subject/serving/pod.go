@@ -45,8 +45,9 @@ func readPod(rd *reading.Reader, defaults *needs.Pods, v values, isAddon bool) p
 	for _, item := range items(spec, "tolerations") {
 		p.isUncertain = p.isUncertain || !item.Known()
 		p.tolerations = append(p.tolerations, corev1.Toleration{
-			Key: textOf(item.Get("key")), Operator: corev1.TolerationOperator(textOf(item.Get("operator"))),
-			Value: textOf(item.Get("value")), Effect: corev1.TaintEffect(textOf(item.Get("effect"))),
+			Key:      textOf(item.Get("key")),
+			Operator: corev1.TolerationOperator(textOf(item.Get("operator"))),
+			Value:    textOf(item.Get("value")), Effect: corev1.TaintEffect(textOf(item.Get("effect"))),
 		})
 	}
 	var selected []corev1.NodeSelectorRequirement
@@ -88,7 +89,8 @@ func defaultPod(defaults *needs.Pods, isAddon bool) pod {
 func requirementsOf(rd *reading.Reader, term val.Value) (all []corev1.NodeSelectorRequirement) {
 	for _, expression := range items(term, "matchExpressions") {
 		one := corev1.NodeSelectorRequirement{
-			Key: rd.Text(expression.Get("key")), Operator: corev1.NodeSelectorOperator(expression.Get("operator").Text()),
+			Key:      rd.Text(expression.Get("key")),
+			Operator: corev1.NodeSelectorOperator(expression.Get("operator").Text()),
 		}
 		for _, value := range items(expression, "values") {
 			one.Values = append(one.Values, textOf(value))

@@ -29,7 +29,9 @@ func readTags(rd *reading.Reader) {
 	// Without a cluster nothing is judged, and the coverage says so.
 	isJudged := len(rd.All(cluster.Types...)) > 0
 	reading.Record(rd, rd.All(taggedTypes...), func(s reading.Side) *owner {
-		o := &owner{id: s.Peek("id").Text(), kind: securityGroup, vpc: s.Peek("vpc_id").Text(), tags: s.Peek("tags_all")}
+		o := &owner{
+			id: s.Peek("id").Text(), kind: securityGroup, vpc: s.Peek("vpc_id").Text(), tags: s.Peek("tags_all"),
+		}
 		if isJudged && !losesOtherTag(s) {
 			s.Attend("tags")
 		}
@@ -87,7 +89,9 @@ func joinTags(run fact.Run) *tagIndex {
 	for _, change := range owners {
 		// The new object of a replacement has another ID, and stands for the old one.
 		if change.Action == op.Replace && change.Before != nil && change.After != nil {
-			x.after[change.After.id].noteLosses(x.before[change.Before.id], eks.Shortfall{Resource: change.Resource, Cause: eks.Untagged})
+			x.after[change.After.id].noteLosses(x.before[change.Before.id], eks.Shortfall{
+				Resource: change.Resource, Cause: eks.Untagged,
+			})
 		}
 	}
 	x.addLone(fact.Everywhere[loneTag](run))

@@ -47,7 +47,7 @@ func readRaces(rd *reading.Reader) {
 			makers = makersByCluster(rd)
 		}
 		found := race{ClusterRef: clusterOf(s), name: nameOf(s)}
-		for _, other := range makers[found.ClusterRef.Name] {
+		for _, other := range makers[found.Name] {
 			i := slices.IndexFunc(other.kinds, func(kind string) bool { return slices.Contains(kinds, kind) })
 			if cause := raceOf(s, other.Resource); i >= 0 && cause != "" {
 				found.racers = append(found.racers, eks.Shortfall{
@@ -132,7 +132,8 @@ func raceOf(webhook reading.Side, other *planparse.Resource) eks.ShortfallCause 
 		isBetween := func(r *planparse.Resource) bool {
 			return timing(webhook.Resource, r) == eks.Earlier && timing(r, other) == eks.Earlier
 		}
-		if !isAwaited(webhook) && !slices.ContainsFunc(rd.Renewed("time_sleep", "null_resource", "terraform_data"), isBetween) {
+		if !isAwaited(webhook) && !slices.ContainsFunc(rd.Renewed("time_sleep", "null_resource", "terraform_data"),
+			isBetween) {
 			return eks.Hasty
 		}
 	default:

@@ -126,7 +126,8 @@ func (s *site) lastNodes() (nodes []eks.Resource, subnets []string) {
 	}
 	for _, group := range s.groups {
 		if today := fact.ValueOr(group.Before); group.Before == nil || today.Desired != 0 {
-			add(group.Resource, today.Subnets, fact.IsLookup(group.Resource) && isRemoved(s.groups, today.Name, groupName))
+			isCopy := fact.IsLookup(group.Resource) && isRemoved(s.groups, today.Name, groupName)
+			add(group.Resource, today.Subnets, isCopy)
 		}
 	}
 	for _, profile := range s.profiles {

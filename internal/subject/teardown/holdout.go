@@ -15,7 +15,8 @@ func (s *site) holdingNodes() []eks.Holdout {
 	managed := slices.DeleteFunc(slices.Clone(s.groups), func(group fact.Change[compute.Group]) bool {
 		return group.Before != nil && group.Before.Kind != eks.UseNodeGroup
 	})
-	return append(notRemoved("node group", managed, groupName), notRemoved("Fargate profile", s.profiles, profileName)...)
+	return append(notRemoved("node group", managed, groupName),
+		notRemoved("Fargate profile", s.profiles, profileName)...)
 }
 
 func notRemoved[T any](kind string, changes []fact.Change[T], nameOf func(*T) string) (found []eks.Holdout) {
@@ -37,7 +38,8 @@ func (s *site) heldElsewhere() (found []eks.Holdout) {
 	}
 	for _, change := range s.residents {
 		resource := change.Resource
-		isNodes := strings.HasSuffix(resource.Type, "_node_group") || strings.HasSuffix(resource.Type, "_fargate_profile")
+		isNodes := strings.HasSuffix(resource.Type, "_node_group") ||
+			strings.HasSuffix(resource.Type, "_fargate_profile")
 		if resource.Plan != s.Plan && (resource.Action == op.None || resource.Action == op.Update) && !isNodes {
 			found = append(found, eks.Holdout{Kind: "object", Resource: resource, Makes: makes[locate(resource)]})
 		}

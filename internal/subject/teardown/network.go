@@ -87,7 +87,8 @@ const instanceOwners = "aws_instance aws_spot_ aws_ec2_fleet aws_autoscaling_gro
 type owners struct {
 	types     []alteredType
 	balancers []alteredBalancer
-	// hostnames are those of the load balancers of the objects that go. hasUnnamed is true if one does not show its own.
+	// hostnames are those of the load balancers of the objects that go. hasUnnamed is true if one does not show its
+	// own.
 	hostnames  []string
 	hasUnnamed bool
 	pools      map[string]bool
@@ -97,7 +98,8 @@ type owners struct {
 
 func ownersIn(run fact.Run, clusters *cluster.Index) owners {
 	o := owners{
-		types: fact.Gathered[alteredType](run), balancers: fact.Gathered[alteredBalancer](run), pools: map[string]bool{},
+		types: fact.Gathered[alteredType](run), balancers: fact.Gathered[alteredBalancer](run),
+		pools: map[string]bool{},
 	}
 	for _, change := range fact.Everywhere[object](run) {
 		switch {
@@ -154,7 +156,8 @@ func (o owners) balancer(name string) (eks.Occupant, bool) {
 	}
 	const idLength = 32 // Kubernetes names one after its Service's UID, where no controller does
 	isOfKubernetes := strings.HasPrefix(name, "k8s-") || len(name) == idLength && name[0] == 'a'
-	isOwned := slices.Contains(o.balancers, alteredBalancer(name)) || o.endsAutoMode && strings.HasPrefix(name, "k8s-") ||
+	isOwned := slices.Contains(o.balancers, alteredBalancer(name)) ||
+		o.endsAutoMode && strings.HasPrefix(name, "k8s-") ||
 		slices.ContainsFunc(o.hostnames, func(hostname string) bool {
 			return strings.HasPrefix(strings.TrimPrefix(hostname, "internal-"), name+"-")
 		})
@@ -180,13 +183,19 @@ func Occupied(run fact.Run, clusters *cluster.Index, graph *uses.Graph) (found [
 		occupants := slices.Compact(slices.SortedFunc(slices.Values(within[doomed.ID]), func(a, b eks.Occupant) int {
 			return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name))
 		}))
-		occupied := eks.Occupied{Kind: string(doomed.Kind), Name: doomed.ID, Resource: doomed.Resource, Occupants: occupants}
+		occupied := eks.Occupied{
+			Kind: string(doomed.Kind), Name: doomed.ID, Resource: doomed.Resource, Occupants: occupants,
+		}
 		c := graph.ClusterOf(doomed.Resource)
 		if c != nil {
 			occupied.Cluster = c.ID()
 		}
-		isLost := slices.ContainsFunc(graph.Lost(c), func(lost eks.LostDependency) bool { return lost.Name == doomed.ID })
-		concernsCluster := c != nil || slices.ContainsFunc(occupants, func(o eks.Occupant) bool { return o.OfKubernetes })
+		isLost := slices.ContainsFunc(graph.Lost(c), func(lost eks.LostDependency) bool {
+			return lost.Name == doomed.ID
+		})
+		concernsCluster := c != nil || slices.ContainsFunc(occupants, func(o eks.Occupant) bool {
+			return o.OfKubernetes
+		})
 		if len(occupants) > 0 && concernsCluster && !isLost {
 			found = append(found, occupied)
 		}

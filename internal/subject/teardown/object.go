@@ -82,7 +82,8 @@ func readObject(s reading.Side) *object {
 		}
 	case claimKind:
 		o.needs = []key{
-			{kind: volumeKind, name: text("spec", "volumeName")}, {kind: classKind, name: text("spec", "storageClassName")},
+			{kind: volumeKind, name: text("spec", "volumeName")},
+			{kind: classKind, name: text("spec", "storageClassName")},
 		}
 	case volumeKind:
 		o.reclaims = cmp.Or(text("spec", "persistentVolumeReclaimPolicy"), retain)

@@ -111,7 +111,9 @@ func (g *Graph) KeyOf(c *cluster.Joined) []eks.Dependency {
 	if h.Find(func(change fact.Change[Node]) bool { return !fact.IsLookup(change.Resource) }) == nil {
 		return nil
 	}
-	h.Changes = slices.DeleteFunc(h.Changes, func(change fact.Change[Node]) bool { return fact.IsLookup(change.Resource) })
+	h.Changes = slices.DeleteFunc(h.Changes, func(change fact.Change[Node]) bool {
+		return fact.IsLookup(change.Resource)
+	})
 	return []eks.Dependency{cluster.Dependency("kms-key", arn, h, func(key Node, _ bool) eks.DependencyState {
 		if key.IsDisabled {
 			return eks.DependencyState{Status: "DISABLED"}

@@ -103,7 +103,8 @@ func recognize(text string) (Object, bool) {
 	case head == "alias":
 		name = parsed.Resource
 	}
-	return inPlace(kind, name, reading.Place{Account: parsed.AccountID, Region: parsed.Region}), kind != "" && name != ""
+	place := reading.Place{Account: parsed.AccountID, Region: parsed.Region}
+	return inPlace(kind, name, place), kind != "" && name != ""
 }
 
 func inPlace(kind Kind, name string, at reading.Place) Object {

@@ -95,7 +95,8 @@ func (w *walk) visitAll(o Object, by way) {
 			continue
 		}
 		// The indexes cover both sides, which differ only for a change.
-		if n.Before == n.After || slices.ContainsFunc(slices.Concat(n.identities(w.on), n.linked(w.on, PartOf)), o.Fits) {
+		if n.Before == n.After ||
+			slices.ContainsFunc(slices.Concat(n.identities(w.on), n.linked(w.on, PartOf)), o.Fits) {
 			w.visit(n, by)
 		}
 	}

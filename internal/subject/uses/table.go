@@ -79,7 +79,8 @@ var table = map[string]entry{
 	"aws_autoscaling_group": {ScalingGroup, byName, []edge{
 		{"vpc_zone_identifier", Needs, Subnet}, {"launch_configuration", Needs, LaunchConfiguration},
 		{"launch_template.id", Needs, LaunchTemplate}, {"launch_template.name", Needs, LaunchTemplate},
-		{"mixed_instances_policy.launch_template.launch_template_specification.launch_template_id", Needs, LaunchTemplate},
+		{"mixed_instances_policy.launch_template.launch_template_specification.launch_template_id", Needs,
+			LaunchTemplate},
 		{"placement_group", Needs, PlacementGroup}, {"target_group_arns", Uses, TargetGroup},
 	}},
 	"aws_launch_template": {LaunchTemplate, []string{"id", "name"}, []edge{

@@ -31,7 +31,8 @@ type alteration struct {
 func readTouches(rd *reading.Reader, resources []*planparse.Resource) {
 	for _, r := range resources {
 		isAltered := func(attribute string) bool { return !slices.Contains(labels, attribute) && r.Updates(attribute) }
-		if r.Action.Adds() || r.Action.Removes() || r.Action == op.Update && slices.ContainsFunc(r.After.Keys(), isAltered) {
+		if r.Action.Adds() || r.Action.Removes() ||
+			r.Action == op.Update && slices.ContainsFunc(r.After.Keys(), isAltered) {
 			fact.Add(rd.Found, alteration{r.Address, rd.Latest(r).Place()})
 		}
 	}

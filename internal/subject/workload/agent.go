@@ -82,7 +82,8 @@ func (s stage) nodesLosePermission() (culprit eks.Resource, lost bool) {
 			return nobody, false
 		}
 		request := authz.Request{Action: "eks-auth:AssumeRoleForPodIdentity", Expected: true}
-		before, after := s.iam.Permissions(p.ARN, false).Ask(request, nil), s.iam.Permissions(p.ARN, true).Ask(request, nil)
+		before := s.iam.Permissions(p.ARN, false).Ask(request, nil)
+		after := s.iam.Permissions(p.ARN, true).Ask(request, nil)
 		if before.Answer != fact.Yes || after.Answer != fact.No {
 			return nobody, false
 		}

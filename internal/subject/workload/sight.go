@@ -66,7 +66,9 @@ func (all *Identities) newSight(mentions []fact.Change[mention]) *sight {
 }
 
 func sidesOf[T any](change fact.Change[T]) []*T {
-	return slices.Compact(slices.DeleteFunc([]*T{change.Before, change.After}, func(side *T) bool { return side == nil }))
+	return slices.Compact(slices.DeleteFunc([]*T{change.Before, change.After}, func(side *T) bool {
+		return side == nil
+	}))
 }
 
 // shows reports whether some resource tells what becomes of the service account that a role's trust policy means.

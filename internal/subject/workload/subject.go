@@ -66,7 +66,8 @@ func subjectsIn(policy val.Value, host string) (subjects []Subject) {
 			claims = []string{"*"}
 		}
 		for _, claim := range claims {
-			if subject, ok := subjectIn(claim); ok && len(subjects) < mostSubjects && !slices.Contains(subjects, subject) {
+			if subject, ok := subjectIn(claim); ok && len(subjects) < mostSubjects &&
+				!slices.Contains(subjects, subject) {
 				subjects = append(subjects, subject)
 			}
 		}

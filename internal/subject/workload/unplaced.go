@@ -62,7 +62,8 @@ func (all *Identities) mayHaveLeft(host string, w eks.Workload) bool {
 	return turnsToOther || provider != nil && provider.After() == nil
 }
 
-// unassociated lists the roles for Pod Identity that the plans rename or close, and whose associations are out of sight.
+// unassociated lists the roles for Pod Identity that the plans rename or close, and whose associations are out of
+// sight.
 func (all *Identities) unassociated() (found []eks.UnplacedWorkload) {
 	var changed []string
 	for arn, h := range all.iam.Principals {

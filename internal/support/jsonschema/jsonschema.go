@@ -33,7 +33,9 @@ func Faults(document, schema string) ([]string, error) {
 		return nil, err
 	}
 	var found []struct{ Type, Field, Desc string }
-	offline := topdown.BuiltinContext{Context: context.Background(), Capabilities: &ast.Capabilities{AllowNet: []string{}}}
+	offline := topdown.BuiltinContext{
+		Context: context.Background(), Capabilities: &ast.Capabilities{AllowNet: []string{}},
+	}
 	operands := []*ast.Term{ast.StringTerm(text), ast.NewTerm(ast.MustInterfaceToValue(rules))} // it came from JSON
 	err = topdown.GetBuiltin(ast.JSONMatchSchema.Name)(offline, operands, func(result *ast.Term) error {
 		return ast.As(result.Get(ast.InternedTerm(1)).Value, &found)

@@ -41,15 +41,17 @@ has_own_rule(_, need) if {
 # nodes-lack-cni, beside which the other jobs go without saying.
 has_own_rule(c, need) if {
 	[need.kind, need.shortfalls] == ["job", []]
-	count(lib.providers(c, "vpc-cni")) + count(lib.profiles(c, "after")) == 0
+	count(lib.doing(c, "vpc-cni")) + count(lib.profiles(c, "after")) == 0
 }
 
 has_own_rule(_, need) if [need.kind, need.component, need.shortfalls] == ["job", "vpc-cni", []]
 
-found contains [level, finding(input.eks.clusters[i], needs, {"error": "will", "warning": "may"}[level])] if {
+found contains [level, finding(c, needs, modal)] if {
 	some [i, _, _, _], members in unserved
+	c := input.eks.clusters[i]
 	needs := lib.gravest_first(members)
 	level := lib.need_level(needs[0])
+	modal := {"error": "will", "warning": "may"}[level]
 }
 
 deny contains result if some ["error", result] in found
@@ -93,8 +95,9 @@ message(c, needs, modal) := $"cluster {c.name} {modal} be without {titles(needs)
 	effects := concat(" and ", {need.what | some need in needs})
 } else := $"{titles(needs)} {modal} have no node to run on in cluster {c.name}" if {
 	needs[0].kind == "place"
-} else := $"{titles(needs)} {modal} not reach instance metadata on cluster {c.name}, which it needs to {needs[0].to}" if {
+} else := $"{titles(needs)} {modal} not reach instance metadata on cluster {c.name}, which it needs to {to}" if {
 	needs[0].kind == "metadata"
+	to := needs[0].to
 } else := $"{titles(needs)} {modal} fail to {purposes} on cluster {c.name}, for lack of the tag {tags}" if {
 	purposes := concat(" or ", {need.to | some need in needs})
 	tags := lib.listed({need.what | some need in needs})
@@ -104,13 +107,15 @@ shortfall_text(need, shortfall) := concat(" ", [lib.label(shortfall, "something 
 	"taint": $"has the taint {shortfall.key}, which {need.title} does not tolerate",
 	"label": $"lacks the value of the label {shortfall.key} that {need.title} asks for",
 	"selector": $"does not select the pods of {need.title}",
-	"gone": $"is where {need.title} can run today, and {lib.done[shortfall.action]}",
+	"gone": $"is where {need.title} can run today, and {done}",
 	"hop-limit": "has a hop limit of 1, which keeps pods from the metadata service",
 	"fargate": "takes its pods, and Fargate has no metadata service",
-	"uninstalled": $"{lib.done[shortfall.action]}, and no longer does the job",
-	"untagged": $"{lib.done[shortfall.action]}, which takes the tag away",
+	"uninstalled": $"{done}, and no longer does the job",
+	"untagged": $"{done}, which takes the tag away",
 	"erases": $"does not list the tag, and so erases what {shortfall.key} put there",
-}[shortfall.cause]])
+}[shortfall.cause]]) if {
+	done := object.get(lib.done, shortfall.action, "")
+}
 
 fix(need) := "keep it until its successor is installed" if {
 	need.kind == "job"

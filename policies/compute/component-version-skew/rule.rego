@@ -57,8 +57,8 @@ warn contains finding(c, addon, "addon_version", {
 	abs(lib.minor(c.after.version) - lib.minor(c.before.version)) == 1
 	some addon in c.addons
 	[addon.kind, addon.name, addon.offered] == ["addon", "kube-proxy", []]
-	skew := proxy_skew(c, addon, lib.minor(c.after.version) - lib.release_minor(addon.after.version))
 	not lib.minor(c.before.version) - lib.release_minor(addon.before.version) > c.max_skew
+	skew := proxy_skew(c, addon, lib.minor(c.after.version) - lib.release_minor(addon.after.version))
 }
 
 proxy_skew(c, addon, behind) := $"{behind} minor versions behind" if {

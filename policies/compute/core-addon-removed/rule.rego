@@ -18,7 +18,7 @@ removed contains [c, addon, substitutes] if {
 	not addon.before.preserve
 	not addon.vanished
 	not lib.only_auto_mode(c)
-	substitutes := [a | some a in lib.providers(c, addon.name); a.kind != "addon"]
+	substitutes := [a | some a in lib.doing(c, addon.name); a.kind != "addon"]
 }
 
 deny contains finding(c, addon, msg, duration(addon)) if {

@@ -83,12 +83,15 @@ effect(c, misfit, level) := $"lose settings on cluster {c.name}" if {
 	level == "error"
 } else := $"may not join cluster {c.name}"
 
-found_image(image) := trim_space($"{image.lookup} finds an image of {trim_space($"{image.family} {image.architecture}")}")
+found_image(image) := $"{image.lookup} finds an image of {kind}" if {
+	kind := trim_space($"{image.family} {image.architecture}")
+}
 
 ending(group) := $"the apply ends well, and {group.address} launches instances that never become nodes" if {
 	group.kind == "self-managed"
 } else := $"{group.address} fails, or stays without nodes"
 
+# regal ignore:rule-length
 words(misfit, image) := {
 	"architecture": {
 		"cause": $"{names} cannot run an image for {image.architecture}",

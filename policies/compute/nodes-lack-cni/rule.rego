@@ -19,7 +19,7 @@ pioneers contains [c, groups, plugins] if {
 	not had_nodes(c)
 	groups := [g | some g in lib.staffed(c, "after"); g.kind == "node-group"; g.action in lib.adds]
 	count(groups) > 0
-	plugins := lib.providers(c, "vpc-cni")
+	plugins := lib.doing(c, "vpc-cni")
 }
 
 deny contains deadlock(c, group, plugins[0], "will") if {

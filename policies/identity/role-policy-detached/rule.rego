@@ -37,6 +37,7 @@ losses contains [c, p, needs, lost] if {
 }
 
 # Made once, where a partial rule would be evaluated for each lookup.
+# regal ignore:pointless-reassignment
 taken_by_role := taken
 
 deny contains finding(c, p, needs, lost, "will") if {
@@ -64,10 +65,10 @@ harms(_, needs) if {
 
 # AWS asks for all of such a policy, so it takes a policy of the user's own to show that less will do.
 harms(p, needs) if {
+	count([policy | some policy in p.iam_policies; [policy.aws_managed, policy.before] == [false, false]]) == 0
 	some need in needs
 	need.during == "unmet"
 	true in {policy.aws_managed | some policy in need.detached}
-	count([policy | some policy in p.iam_policies; [policy.aws_managed, policy.before] == [false, false]]) == 0
 }
 
 # No attribute forces the replacement.

@@ -47,20 +47,26 @@ test_role_recreated_without_its_attachments if {
 }
 
 test_cluster_policy_detached if {
-	eks := detaching({
-		"iam_policies.0.action": "delete",
-		"iam_policies.0.after": false,
-	}, {})
+	eks := detaching(
+		{
+			"iam_policies.0.action": "delete",
+			"iam_policies.0.after": false,
+		},
+		{},
+	)
 	found := judge(eks)
 	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
 	t.mention(found, "AmazonEKSClusterPolicy")
 }
 
 test_attachment_replaced_destroy_first if {
-	eks := detaching({
-		"iam_policies.0.action": "replace",
-		"iam_policies.0.replace_paths": ["policy_arn"],
-	}, {})
+	eks := detaching(
+		{
+			"iam_policies.0.action": "replace",
+			"iam_policies.0.replace_paths": ["policy_arn"],
+		},
+		{},
+	)
 	found := judge(eks)
 	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
 	t.mention(found, "attached again")
@@ -73,10 +79,13 @@ test_attachment_replaced_on_request if {
 }
 
 test_attachment_at_a_new_address if {
-	eks := detaching({
-		"iam_policies.0.action": "replace",
-		"iam_policies.0.resources": t.readdressed("aws_iam_role_policy_attachment"),
-	}, {})
+	eks := detaching(
+		{
+			"iam_policies.0.action": "replace",
+			"iam_policies.0.resources": t.readdressed("aws_iam_role_policy_attachment"),
+		},
+		{},
+	)
 	found := judge(eks)
 	t.are(found, [["deny", "role/prod-cluster", "aws_iam_role_policy_attachment.cluster"]])
 	t.mention(found, "moved {")

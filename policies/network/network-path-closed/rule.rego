@@ -171,7 +171,7 @@ doubt(flows) := concat(" ", [
 	"which would need endpoints, a proxy or a default route",
 ]) if {
 	true in {flow.side_routes_only | some flow in flows}
-} else := "that is as far as the plans show. Something out of sight may still carry it, which --state or --live can tell"
+} else := "something out of sight may still carry it, which --state or --live can tell"
 
 ways(flows) := concat("; ", {way(flow) | some flow in flows})
 
@@ -216,14 +216,15 @@ happening(resource) := $"{lib.label(resource, "the cluster")} {lib.done[resource
 
 lack(flow) := "no rule of the control plane admits anything but nodes on tcp 443" if {
 	flow.kind == "outside-to-api"
-} else := $"{flow.lacks.endpoint} takes the traffic for {flow.lacks.services[0]} by its private DNS, and {bar(flow)}" if {
+} else := $"{flow.lacks.endpoint} takes the traffic for {service} by its private DNS, and {hurdle(flow)}" if {
 	flow.lacks.endpoint != ""
+	service := flow.lacks.services[0]
 } else := $"{flow.subnet} {exits[flow.lacks.part]}{endpoints(flow.lacks.services)}" if {
 	flow.kind == "nodes-to-aws"
 	flow.lacks.part != "acl"
-} else := bar(flow)
+} else := hurdle(flow)
 
-bar(flow) := refusal(flow.lacks.refusal) if {
+hurdle(flow) := refusal(flow.lacks.refusal) if {
 	flow.lacks.part == "acl"
 } else := "gets the VPC's default security group, which as EC2 makes it admits only its own members on 443" if {
 	has_default_group(flow.lacks)
@@ -272,7 +273,9 @@ remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the secur
 	flows[0].lacks.endpoint != ""
 } else := {"fix": $"add a VPC endpoint for {lib.listed(flows[0].lacks.services)}, with private DNS"} if {
 	flows[0].lacks.new_need != ""
-} else := {"fix": "keep the association, or associate the subnet with another table that has a way out"} if {
+} else := restoration(c, flows)
+
+restoration(c, flows) := {"fix": "keep the association, or associate the subnet with another table that has a way out"} if {
 	is_deleted(flows[0].cause, "aws_route_table_association")
 } else := {"fix": "keep a rule that allows this traffic, and name its ID in the group's exclusive list"} if {
 	flows[0].lacks.exclusive

@@ -33,13 +33,13 @@ races(need) if {
 comes_back_bare(c, role) if count(lib.workload_roles[[c.id, role]].lost_policies) > 0
 
 of_needs contains [lib.need_level(needs[0]), finding(c, needs)] if {
-	some [i, _, _, _, _], all in lost
+	some [i, _, _, _, _], members in lost
 	c := input.eks.clusters[i]
-	needs := lib.gravest_first(all)
+	needs := lib.gravest_first(members)
 }
 
 finding(c, needs) := lib.on_needs(c, needs, new, "lose", {
-	"chain": [lib.step(new, "", $"{old.address} is destroyed and {new.address} is created, and if that comes first, it is undone")],
+	"chain": [lib.step(new, "", $"the destroy of {old.address} undoes {new.address}, if that is created first")],
 	"fix": "add a moved block, so that the policy stays on the role",
 	"edits": [lib.moved(old, new)],
 }) if {

@@ -35,7 +35,8 @@ test_any_loss_of_a_protected_workload if {
 }
 
 test_a_loss_that_depends_on_a_condition_is_a_warning if {
-	t.are(judge(protected({"permission_changes.1.lost.0.conditional": true})), [["warn", "role/api", "aws_iam_policy.api"]])
+	found := judge(protected({"permission_changes.1.lost.0.conditional": true}))
+	t.are(found, [["warn", "role/api", "aws_iam_policy.api"]])
 }
 
 test_a_protected_workload_may_gain if judge(protected({"permission_changes.1.lost": []})) == set()

@@ -17,9 +17,9 @@ missing[lib.needer(i, need)] contains need if {
 }
 
 found contains [lib.need_level(needs[0]), finding(c, needs)] if {
-	some [i, _, _, _, _], all in missing
+	some [i, _, _, _, _], members in missing
 	c := input.eks.clusters[i]
-	needs := lib.gravest_first(all)
+	needs := lib.gravest_first(members)
 }
 
 deny contains result if some ["error", result] in found
@@ -39,8 +39,9 @@ place(need) := need.culprit if {
 	need.culprit.address != ""
 } else := need.user
 
-cause(need) := $"{lib.label(need.user, "the cluster")} runs version {need.version}, and {need.since} brought this need" if {
+cause(need) := $"{user} runs version {need.version}, and {need.since} brought this need" if {
 	need.since != ""
+	user := lib.label(need.user, "the cluster")
 } else := $"{lib.label(need.user, "the cluster")} has {need.title} use {need.on}" if {
 	need.on != ""
 	need.component != ""

@@ -178,7 +178,7 @@ test_a_mere_caller_does if {
 
 test_a_named_runner_may_hand_over_and_go if {
 	gone := {"runner_sources": ["configured"], "after.exists": false}
-	heir := {"runner": true, "runner_sources": ["configured"], "after": {"level": "admin"}}
 	count(elsewhere(gone, {})) == 1
+	heir := {"runner": true, "runner_sources": ["configured"], "after": {"level": "admin"}}
 	elsewhere(gone, {"principals.-": heir}) == set()
 }
