@@ -22,6 +22,9 @@ const (
 	workloadsCase = "testdata/plans/irsa-trust-moves-to-another-namespace"
 	bindingsCase  = "testdata/plans/role-renamed-under-a-literal-binding"
 	rulesCase     = "testdata/plans/only-api-rule-replaced"
+	rollCase      = "testdata/plans/ok-routine-roll"
+	aclCase       = "testdata/plans/ok-tight-network-acls-added"
+	rolesCase     = "testdata/plans/permissions-narrowed-too-far"
 )
 
 // growth is one way for an input to grow. write makes a folder with the plans and their source.
@@ -57,6 +60,14 @@ var growths = []growth{
 	{"security group rules", 2000, grown(rulesCase, repeated("nodes_to_api", func(rule object, n int) {
 		rule["from_port"], rule["to_port"] = 1000+n, 1000+n
 	}))},
+	{"network ACL rules", 2000, grown(aclCase, repeated("in_no_rdp", func(rule object, n int) {
+		if rule != nil {
+			rule["rule_number"], rule["from_port"], rule["to_port"] = 200+n, 200+n, 200+n
+		}
+	}))},
+	{"node groups", 1000, grown(rollCase, repeated("general", nil))},
+	{"roles that lose their permissions", 1000, grown(rolesCase, repeated("export", nil))},
+	{"statements in a policy", 2000, grown(rolesCase, verbose)},
 }
 
 func planOf(testCase string) []byte { return must(os.ReadFile(filepath.Join(testCase, "plan.json"))) }
@@ -189,6 +200,30 @@ func crowded(original []byte, count int) []byte {
 		}
 	}
 	plan["resource_changes"] = changes
+	return inTerraformsOrder(plan)
+}
+
+// verbose gives each policy that is updated more statements, of which every tenth is then lost.
+func verbose(original []byte, count int) []byte {
+	plan := decode(original)
+	for _, change := range plan["resource_changes"].([]any) {
+		sides := dig(change, "change")
+		was, _ := dig(sides, "before")["policy"].(string)
+		if is, _ := dig(sides, "after")["policy"].(string); was == "" || is == "" || was == is {
+			continue
+		}
+		for _, side := range []string{"before", "after"} {
+			policy := decode([]byte(dig(sides, side)["policy"].(string)))
+			for n := range count {
+				if side == "before" || n%10 != 0 {
+					policy["Statement"] = append(policy["Statement"].([]any), object{
+						"Effect": "Allow", "Action": "s3:GetObject", "Resource": fmt.Sprintf("arn:aws:s3:::b%d/*", n),
+					})
+				}
+			}
+			dig(sides, side)["policy"] = string(must(json.Marshal(policy)))
+		}
+	}
 	return inTerraformsOrder(plan)
 }
 

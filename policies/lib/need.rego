@@ -47,6 +47,7 @@ else := $"{listed(need.actions)} on {need.on}"
 
 purpose(need) := $"{need.title} {need.version} needs to {need.to}" if {
 	need.since != ""
+	need.version != ""
 } else := $"{need.title} needs to {need.to}"
 
 # A finding about some needs of one component, which has the gravest in its message.

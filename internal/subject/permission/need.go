@@ -23,6 +23,8 @@ type demand struct {
 	// guards holds the key or the role that the calls are made on, if there is one.
 	guards pair[*iam.Document]
 	region string
+	// isPresumed is true for a need of later versions, where the version that runs is out of sight.
+	isPresumed bool
 	// weigh says how much of what the component needs a policy allows.
 	weigh func(iam.Document) int
 }
@@ -35,8 +37,13 @@ func (s *site) needsOf(r runner) []eks.Need {
 	var demands []demand
 	for _, need := range r.IAM.Needs {
 		d := demand{Actions: need, sessions: sessions, region: s.cluster.Core.Region}
+		d.isPresumed = r.versions.after == "" && need.Since != ""
 		d.applies = bothSides(func(isAfter bool) bool {
-			return r.roles.on(isAfter) != "" && need.Applies(r.versions.on(isAfter), s.traits.on(isAfter))
+			version := r.versions.on(isAfter)
+			if d.isPresumed {
+				version = need.Since
+			}
+			return r.roles.on(isAfter) != "" && need.Applies(version, s.traits.on(isAfter))
 		})
 		// A version that was not known may have had the need all along.
 		d.applies.before = d.applies.before || r.roles.before != "" && r.versions.before == "" && need.Since != ""
@@ -55,7 +62,14 @@ func (s *site) needsOf(r runner) []eks.Need {
 	}
 	var rows []eks.Need
 	for _, d := range demands {
-		rows = append(rows, s.rows(r, d)...)
+		for _, row := range s.rows(r, d) {
+			if d.isPresumed {
+				row.Doubt = "only version " + row.Since + " and later need that, and no plan shows which one runs"
+			}
+			if !d.isPresumed || row.Before == eks.Met && row.After == eks.Unmet {
+				rows = append(rows, row)
+			}
+		}
 	}
 	return rows
 }
@@ -63,7 +77,8 @@ func (s *site) needsOf(r runner) []eks.Need {
 // isServed reports whether the role allows today all that a component cannot work without.
 func isServed(demands []demand) bool {
 	return len(demands) > 0 && !slices.ContainsFunc(demands, func(d demand) bool {
-		return d.Vital && slices.ContainsFunc(d.all(), func(action string) bool { return !d.allows(action, false) })
+		isLacking := func(action string) bool { return !d.allows(action, false) }
+		return d.Vital && !d.isPresumed && slices.ContainsFunc(d.all(), isLacking)
 	})
 }
 

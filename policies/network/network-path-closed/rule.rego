@@ -275,7 +275,7 @@ remedy(c, flows) := {"fix": "keep a rule for tcp 443 from the range or the secur
 	flows[0].lacks.new_need != ""
 } else := restoration(c, flows)
 
-restoration(c, flows) := {"fix": "keep the association, or associate the subnet with another table that has a way out"} if {
+restoration(c, flows) := {"fix": "keep the association, or give the subnet another table that has a way out"} if {
 	is_deleted(flows[0].cause, "aws_route_table_association")
 } else := {"fix": "keep a rule that allows this traffic, and name its ID in the group's exclusive list"} if {
 	flows[0].lacks.exclusive
