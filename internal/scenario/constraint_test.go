@@ -25,7 +25,10 @@ func eachConstraint(t *testing.T, test func(*testing.T, constraint.Entry)) {
 	if err != nil || len(entries) == 0 {
 		t.Fatal("no entries:", err)
 	}
-	for _, entry := range entries {
+	for i, entry := range entries {
+		if isSkipped(i) {
+			continue
+		}
 		t.Run(entry.ID, func(t *testing.T) {
 			t.Parallel()
 			test(t, entry)

@@ -106,7 +106,10 @@ func eachScenario(t *testing.T, file string, test func(*testing.T, scenario)) {
 	if len(paths) == 0 {
 		t.Fatalf("no scenario has %s", file)
 	}
-	for _, path := range paths {
+	for i, path := range paths {
+		if isSkipped(i) {
+			continue
+		}
 		s := scenario{dir: filepath.Dir(path)}
 		readJSON(t, s.path("expect.json"), &s)
 		t.Run(filepath.Base(s.dir), func(t *testing.T) {
@@ -115,6 +118,9 @@ func eachScenario(t *testing.T, file string, test func(*testing.T, scenario)) {
 		})
 	}
 }
+
+// isSkipped thins the cases out under -short, which is for the race detector: they all take the same concurrent paths.
+func isSkipped(position int) bool { return testing.Short() && position%8 != 0 }
 
 func (s scenario) path(name string) string { return filepath.Join(s.dir, name) }
 

@@ -41,7 +41,9 @@ func TestFailedAppliesBlock(t *testing.T) {
 		if result.ExitCode() != 1 {
 			t.Fatalf("exit status %d, findings %+v", result.ExitCode(), result.Findings)
 		}
-		if s.source() != "" && result.Findings[0].Location == nil {
+		// An error of a destroy names no block.
+		isTeardown := strings.Contains(string(readFile(t, s.path("scenario.json"))), `"-destroy"`)
+		if s.source() != "" && !isTeardown && result.Findings[0].Location == nil {
 			t.Errorf("no line for %+v", result.Findings[0])
 		}
 	})

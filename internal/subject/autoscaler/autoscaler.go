@@ -51,9 +51,10 @@ func readRelease(s reading.Side) *release {
 	found := &release{ClusterRef: provider.Of(s.Reader, s.Resource).Reaches, chart: name}
 	values, isComplete := workload.ValuesOf(s)
 	if tag := values.Get(chart.imageTag...); tag.Outline() != "" || !tag.Known() {
-		found.version = numberIn(tag)
+		found.version = numberIn(s.Reader, tag)
 	} else if isComplete {
-		found.version = cmp.Or(recorded(s), chart.installs(numberIn(s.Value("version"))))
+		given := s.Value("version")
+		found.version = cmp.Or(recorded(s), s.Reader.Built(chart.installs(numberIn(s.Reader, given)), given))
 	}
 	return found
 }
@@ -63,15 +64,15 @@ func recorded(s reading.Side) string {
 	if s.IsAfter && (s.Action != op.Update || s.Updates("version") || s.Updates("chart")) {
 		return ""
 	}
-	return numberIn(s.Reader.Before(s.Resource).Raw("metadata", "app_version"))
+	return numberIn(s.Reader, s.Reader.Before(s.Resource).Raw("metadata", "app_version"))
 }
 
 var number = regexp.MustCompile(`^v?(\d{1,4}\.\d{1,4}\.\d{1,4})\b`)
 
-// numberIn returns an exact version, such as 1.2.3. A range has none, and neither has a secret, which may not be shown.
-func numberIn(value val.Value) string {
-	if match := number.FindStringSubmatch(value.Text()); match != nil && !value.Secret() && value.Assumes == "" {
-		return match[1]
+// numberIn returns an exact version, such as 1.2.3. A range has none.
+func numberIn(rd *reading.Reader, value val.Value) string {
+	if match := number.FindStringSubmatch(value.Text()); match != nil && value.Assumes == "" {
+		return rd.Built(match[1], value)
 	}
 	return ""
 }

@@ -112,10 +112,11 @@ func readManifest(s reading.Side) *Object {
 		body = withMetadata(body, body.Get("metadata", "name"), override)
 	}
 	kind := kindOf(body.Get("apiVersion").Text(), body.Get("kind").Text(), body.Get("metadata", "namespace").Set())
+	o := textOf(s.Reader.Text).object(kind, body)
 	if kind.Guessed && body.Get("kind").Secret() {
-		kind.Resource, kind.Group = unknown, ""
+		o.kind.Resource, o.kind.Group = unknown, "" // which findings quote
 	}
-	return textOf(s.Reader.Text).object(kind, body)
+	return o
 }
 
 // asUnknown returns an object that is rewritten in a way that the plan does not show.

@@ -59,7 +59,7 @@ test_the_main_table_is_out_of_sight if {
 	found := judge(t.plan("private-route-associations-destroyed"))
 	{finding.kind | some finding in found} == {"warn"}
 	t.mention(found, "main route table")
-	t.mention(found, "Something out of sight may still carry it")
+	t.mention(found, "something out of sight may still carry it")
 }
 
 test_webhooks_in_doubt if {
