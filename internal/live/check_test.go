@@ -210,3 +210,13 @@ func TestModelNeedsNoPlan(t *testing.T) {
 	}
 	equal(t, "runners", runners, []string{role(livetest.Caller)})
 }
+
+func TestWhoeverReadsTheClusterIsLockedOutThoughThePlanHasNoProvider(t *testing.T) {
+	accountOf(t, livetest.Cluster{Mode: eks.APIMode, Entries: []livetest.Entry{
+		{Principal: role(livetest.Caller), Policies: admin}, {Principal: role("ops"), Policies: admin},
+	}}, nil)
+	plan := contentOf(t, "../../testdata/plans/last-visible-admin-removed/plan.json")
+	plan = strings.ReplaceAll(plan, "role/platform-admin", "role/"+livetest.Caller)
+	r := gate.Check(t.Context(), gate.Options{Live: true, Inputs: []string{writeFile(t, "plan.json", plan)}})
+	equal(t, "verdicts", verdicts(r), []string{"error runner-locked-out role/ci"})
+}

@@ -42,7 +42,7 @@ func TestFailedAppliesBlock(t *testing.T) {
 			t.Fatalf("exit status %d, findings %+v", result.ExitCode(), result.Findings)
 		}
 		// An error of a destroy names no block.
-		isTeardown := strings.Contains(string(readFile(t, s.path("scenario.json"))), `"-destroy"`)
+		isTeardown := strings.Contains(string(readFile(t, s.path("apply.log"))), "Destroying...")
 		if s.source() != "" && !isTeardown && result.Findings[0].Location == nil {
 			t.Errorf("no line for %+v", result.Findings[0])
 		}

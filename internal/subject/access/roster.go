@@ -162,6 +162,9 @@ func (r *roster) enrolRunners() {
 	}
 	if len(r.providers) == 0 {
 		add(r.creator)
+		for _, caller := range r.iam.LiveCallers {
+			add(caller)
+		}
 	}
 	for _, pattern := range r.Runners {
 		pattern = r.inOwnAccount(pattern)
