@@ -27,7 +27,7 @@ func TestANeedOfLaterVersionsIsNotHeldAgainstAVersionOutOfSight(t *testing.T) {
 func TestTheLossOfSuchANeedIsInDoubt(t *testing.T) {
 	c := st.Case{Name: "chart-and-key-outgrow-their-policies", Replace: unversioned}
 	in := c.Inputs(t)[0]
-	for _, r := range in.Plan.Resources {
+	for _, r := range in.Resources {
 		if r.Address == "aws_iam_role_policy.balancer" {
 			before := maps.Clone(r.Before.Data.(map[string]any))
 			before["policy"] = strings.Replace(before["policy"].(string), "DescribeListeners", "DescribeListener*", 1)
