@@ -6,8 +6,7 @@ branding:
 
 inputs:
   plan:
-    description: Plan files, folders or globs, one per line. The output of a failed run is explained.
-    required: true
+    description: Plan files, folders or globs, one per line. The output of a failed run is explained. Required, unless verify is given.
   state:
     description: States of the roots that are not planned, as files, folders or globs, one per line.
   expect:
@@ -22,6 +21,8 @@ inputs:
     description: ARNs of the identities that run Terraform, one per line, added to the config's.
   approved:
     description: What the reviewer saw, to block whatever else the plan does. Either pull-request, or paths of JSON reports, one per line.
+  verify:
+    description: After the apply, the path of a JSON report to hold against the account, in place of checking a plan.
   fail-on:
     description: The least level that fails the step, error, warning or never. What could not be checked always fails it.
     default: error
@@ -112,6 +113,7 @@ runs:
         INPUT_POLICY: ${{ inputs.policy }}
         INPUT_RUNNER: ${{ inputs.runner }}
         INPUT_APPROVED: ${{ inputs.approved }}
+        INPUT_VERIFY: ${{ inputs.verify }}
         INPUT_FAIL-ON: ${{ inputs.fail-on }}
         INPUT_LIVE: ${{ inputs.live }}
         INPUT_CLUSTER: ${{ inputs.cluster }}

@@ -89,7 +89,7 @@ func TestActionYAMLPassesEveryInputThroughTheEnvironment(t *testing.T) {
 		}
 	}
 	names := strings.Fields("plan expect source config policy runner fail-on live cluster trust comment suggest " +
-		"comment-key pull-request token binary state approved")
+		"comment-key pull-request token binary state approved verify")
 	env, manual := action.Runs.Steps[len(action.Runs.Steps)-1].Env, read(t, "../../docs/action.md")
 	for name := range action.Inputs {
 		contains(t, manual, "| `"+name+"` |")

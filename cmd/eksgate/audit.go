@@ -38,6 +38,7 @@ It exits with 0 if the check passes, 1 if it blocks, and 2 if something could no
 	command.Flags().StringArrayVar(&options.Regions, "region", nil,
 		"read this `region`, in place of those of the config or the credentials (repeatable)")
 	addConfigFlag(command, &options)
+	addPolicyFlag(command, &options)
 	verdict.add(command, &options)
 	return command
 }

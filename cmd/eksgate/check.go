@@ -41,6 +41,7 @@ It exits with 0 if the check passes, 1 if it blocks, and 2 if something could no
 	}
 	addModelFlags(command, &options)
 	addLiveFlags(command, &options)
+	addPolicyFlag(command, &options)
 	verdict.add(command, &options)
 	addTrustFlag(command, &options)
 	command.Flags().IntVar(&expect, "expect", 0, "exit 2 unless there are exactly `N` plans")

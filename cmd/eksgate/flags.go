@@ -92,7 +92,6 @@ func (v *verdictFlags) add(command *cobra.Command, options *gate.Options) {
 		string(finding.Error), string(finding.Warning), string(finding.Never))
 	flags := command.Flags()
 	flags.StringVar(&v.reportDir, "report-dir", "", "also write every format into this `folder`")
-	addPolicyFlag(command, options)
 	flags.StringArrayVar(&v.accepted, "accept", nil, "accept the finding with this `fingerprint` (repeatable)")
 	flags.BoolVar(&options.NoWaivers, "no-waivers", false, "ignore waivers and acceptances")
 	options.Accept = func(context.Context, config.Accept) (acceptances []finding.Acceptance) {

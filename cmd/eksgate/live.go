@@ -19,9 +19,13 @@ func addAccountFlags(command *cobra.Command, options *gate.Options) {
 	flags := command.Flags()
 	flags.StringArrayVar(&options.Clusters, "cluster", nil,
 		"read the live cluster with this `name` or ARN (repeatable)")
-	flags.StringVar(&options.CABundle, "ca-bundle", "",
-		"a PEM `file` to trust for the clusters' endpoints, behind a proxy")
+	addCABundleFlag(command, options)
 	flags.DurationVar(&options.Timeout, "timeout", live.DefaultTimeout, "how long the whole live read may take")
+}
+
+func addCABundleFlag(command *cobra.Command, options *gate.Options) {
+	command.Flags().StringVar(&options.CABundle, "ca-bundle", "",
+		"a PEM `file` to trust for the clusters' endpoints, behind a proxy")
 }
 
 // needsPlansOrLive asks for a plan, unless the account or a state shows what there is.

@@ -63,6 +63,7 @@ func newRoot() *cobra.Command {
 		newCheck(),
 		newFix(),
 		newAudit(),
+		newVerify(),
 		newWhoCan(),
 		newWhy(),
 		newCan(),

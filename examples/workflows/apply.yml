@@ -1,4 +1,5 @@
 # Applies the root module in infra after a merge, if it does no more than the pull request's check showed.
+# Then checks that the clusters are as eksgate foretold.
 name: Apply
 
 on:
@@ -38,3 +39,7 @@ jobs:
       - name: Apply
         working-directory: infra
         run: terraform apply -input=false tfplan
+      - name: Verify
+        uses: eksgate/eksgate@main
+        with:
+          verify: ${{ steps.gate.outputs.report-dir }}/eksgate.json

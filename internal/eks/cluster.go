@@ -18,6 +18,9 @@ type Survey struct {
 	Health []string `json:"health"`
 	// Updates holds the types of the updates in progress.
 	Updates []string `json:"updates"`
+	// GroupHealth and AddonHealth say how each managed node group and each add-on is.
+	GroupHealth []Health `json:"group_health"`
+	AddonHealth []Health `json:"addon_health"`
 	// Addons is true when every add-on was read.
 	Addons bool `json:"addons"`
 	// RBAC is true when every role, binding and namespace was read.
@@ -26,6 +29,13 @@ type Survey struct {
 	ServiceAccounts bool `json:"service_accounts"`
 	// Insights is read only when a plan changes the version.
 	Insights []Insight `json:"insights"`
+}
+
+// Health is the status that EKS gives a part of a cluster, with the codes of its issues.
+type Health struct {
+	Name   string   `json:"name"`
+	Status string   `json:"status"`
+	Issues []string `json:"issues"`
 }
 
 // Cluster is one EKS cluster, put together from what each subject says of it. One that lives in no plan has an empty

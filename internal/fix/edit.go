@@ -58,6 +58,8 @@ type Set struct {
 	Scope *string
 	// Like, if set, has the expression that is written in the value's place, so that it stays general.
 	Like *Target
+	// InObject is true where the path leads through an object, in which a nested block is written as one too.
+	InObject bool
 }
 
 // Unset removes an argument or a nested block.
@@ -78,7 +80,7 @@ type Drop struct {
 // Replace puts a value in place of a text, somewhere within an argument.
 type Replace struct {
 	Target
-	// Old is the text to look for, and Name what the reader knows it by.
+	// Old is the text to look for, and Name is the key that it has, or what it is.
 	Old, Name string
 	Value     any
 	// Keeps lists the value beside the old text.
@@ -91,7 +93,11 @@ type Replace struct {
 type Rewrite struct{ Pattern, Replacement string }
 
 // Manual is a change that only a person can make. The edit's remark describes it.
-type Manual struct{ Target }
+type Manual struct {
+	Target
+	// Because, if set, says why an edit had to become a remark.
+	Because string
+}
 
 // Addition is an operation that writes new top-level blocks: Add, Moved, Removed, Import or GiveAccess.
 type Addition interface {

@@ -91,7 +91,7 @@ func (j editJSON) operation() (Operation, error) {
 		return GiveAccess{destination, *j.Grant}, nil
 	case "":
 		if j.Remark != "" {
-			return Manual{target}, nil
+			return Manual{Target: target}, nil
 		}
 	}
 	return nil, fmt.Errorf("there is no op %q", j.Op)

@@ -1,7 +1,7 @@
 package fix
 
 import (
-	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -33,6 +33,16 @@ func Render(edits []Edit) (string, error) {
 		previous = heading
 	}
 	return strings.TrimSpace(string(Format([]byte(strings.Join(parts, "\n"))))), nil
+}
+
+// standIn fits what the model puts in place of a name or an account that only the apply will settle.
+var standIn = regexp.MustCompile(
+	`\((new(-\d+)?\)|new, |unknown\)|known after apply|principal of |issuer of )|:iam::\*:`)
+
+// HoldsStandIn reports whether an operation would write one.
+func HoldsStandIn(operation Operation) bool {
+	file := hclwrite.NewEmptyFile()
+	return operation.show(file.Body()) == nil && standIn.Match(file.Bytes())
 }
 
 func comment(into *hclwrite.Body, line string) { into.AppendUnstructuredTokens(Comments(line)) }
@@ -74,7 +84,12 @@ func (t Target) showArgument(into *hclwrite.Body, name string, value any) error 
 	return fill(into, Body{{name, value}})
 }
 
-func (s Set) show(into *hclwrite.Body) error { return s.showArgument(into, s.argument(), s.Value) }
+func (s Set) show(into *hclwrite.Body) error {
+	if body, isBlock := nestedIn(s.Value); isBlock && s.InObject {
+		return s.showArgument(into, s.argument(), body)
+	}
+	return s.showArgument(into, s.argument(), s.Value)
+}
 
 func (u Unset) show(into *hclwrite.Body) error {
 	comment(into, "remove "+u.argument())
@@ -97,13 +112,14 @@ func (d Drop) show(into *hclwrite.Body) error {
 	return nil
 }
 
+// show writes no code, as the text may lie in a string, a document or a list.
 func (r Replace) show(into *hclwrite.Body) error {
-	name := cmp.Or(r.Name, r.argument())
 	if r.Keeps {
-		return r.showArgument(into, name, []any{r.Old, r.Value})
+		comment(into, "list "+Spell(r.Value)+" beside "+Spell(r.Old))
+	} else {
+		comment(into, "replace "+Spell(r.Old)+" with "+Spell(r.Value))
 	}
-	comment(into, "in place of "+r.Old)
-	return r.showArgument(into, name, r.Value)
+	return nil
 }
 
 func (Manual) show(*hclwrite.Body) error { return nil }

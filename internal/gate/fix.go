@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/fix"
@@ -16,9 +14,7 @@ import (
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
-	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/support/suggest"
-	"github.com/eksgate/eksgate/internal/tf/code"
 )
 
 // maxFixed bounds the findings that get edits in one run, since each edit costs a pass over its file.
@@ -32,10 +28,11 @@ type plannedSource struct {
 }
 
 func plannedSourceOf(read input.Plan) plannedSource {
-	if read.Tree == nil {
-		return plannedSource{}
+	source := plannedSource{Planned: place.PlannedOf(read.Plan, model.Reads, read.Tree != nil)}
+	if read.Tree != nil {
+		source.files = read.Tree.OwnFiles()
 	}
-	return plannedSource{place.PlannedOf(read.Plan, model.Reads), read.Tree.OwnFiles()}
+	return source
 }
 
 // Fix is Check for a run that is to edit the source, and so cannot do without it. Rules, if given, picks the findings.
@@ -62,7 +59,7 @@ func (r *run) checkFixedRules(known []string) {
 // placeEdits gives the findings that stand their edits.
 func (r *run) placeEdits() {
 	r.report.Hides = r.secrets.HidesLine
-	sources, files, placed := map[string]*place.Source{}, map[string]*fix.File{}, 0
+	sources, placed := r.sourcesOf(r.report.Findings), 0
 	for i := range r.report.Findings {
 		f := &r.report.Findings[i]
 		var err error
@@ -77,15 +74,11 @@ func (r *run) placeEdits() {
 			err = errors.New("it is a note, or was there before the plan. Name its rule with --rule")
 		case placed >= maxFixed:
 			err = fmt.Errorf("one run edits for %d findings at most. Plan again, and run it once more", maxFixed)
+		case sources[editedPlan(f)].Tree == nil:
+			err = errors.New("its source is not in sight")
 		default:
-			name := editedPlan(f)
-			if _, isOpen := sources[name]; !isOpen {
-				sources[name] = r.sourceOf(name, files)
-			}
-			err = r.placeOne(f, sources[name])
-			if sources[name] != nil {
-				placed++
-			}
+			err = r.placeOne(f, sources[editedPlan(f)])
+			placed++
 		}
 		if err != nil {
 			f.NoEdit = r.secrets.Text(err.Error())
@@ -97,33 +90,7 @@ func (r *run) placeEdits() {
 
 func editedPlan(f *finding.Finding) string { return cmp.Or(f.Changes[0].Plan, f.Plan) }
 
-func (r *run) sourceOf(name string, files map[string]*fix.File) *place.Source {
-	i := slices.IndexFunc(r.units, func(u *input.Unit) bool { return u.Name == name })
-	if i < 0 || r.units[i].Root == nil || r.units[i].Plan == nil {
-		return nil
-	}
-	kept, root := r.units[i].Plan.(*plan), *r.units[i].Root
-	source := &place.Source{
-		Tree: code.Reopen(root), Boundary: cmp.Or(r.EditsWithin, root.Dir),
-		Planned: kept.source.Planned, Files: files,
-	}
-	if info, err := os.Stat(r.Source); err == nil && info.IsDir() && r.EditsWithin == "" {
-		source.Boundary = r.Source
-	}
-	for _, f := range r.report.Findings {
-		for _, e := range f.Changes {
-			if cmp.Or(e.Plan, f.Plan) == name {
-				source.Wanted = append(source.Wanted, e)
-			}
-		}
-	}
-	return source
-}
-
 func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
-	if source == nil {
-		return errors.New("its source is not in sight")
-	}
 	if slices.ContainsFunc(f.Changes, func(e fix.Edit) bool { return e.Plan != f.Changes[0].Plan }) {
 		return errors.New("it spans several states")
 	}
@@ -131,10 +98,8 @@ func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(splices, func(s fix.Splice) bool {
-		return redact.HoldsAlias(s.Text) || strings.Contains(s.Text, ":"+iamarn.AnyAccount+":")
-	}) {
-		return errors.New("it needs a value that is sensitive or not known")
+	if slices.ContainsFunc(splices, func(s fix.Splice) bool { return redact.HoldsAlias(s.Text) }) {
+		return errors.New("it needs a value that is sensitive")
 	}
 	revisions, err := fix.Apply(splices)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/finding/locate"
 	"github.com/eksgate/eksgate/internal/input"
+	"github.com/eksgate/eksgate/internal/live"
 	"github.com/eksgate/eksgate/internal/policy/builtin"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
@@ -62,6 +63,8 @@ type Options struct {
 
 	// surveyRoots keeps what is needed to write code for each plan's root module.
 	surveyRoots bool
+	// targets lists clusters to read besides those that plans or Clusters name.
+	targets []live.Target
 	// asks, if set, says which live reads must succeed, in place of the changes in the plans.
 	asks *question
 }
@@ -139,6 +142,7 @@ func (r *run) judge(ctx context.Context, facts views) *report.Report {
 	findings = r.reduce(r.applyLevels(findings))
 	r.pointAtChanges(findings, facts.shown)
 	locate.Findings(findings, r.units, r.secrets)
+	r.advise(findings)
 	for i := range findings {
 		findings[i].Identify()
 	}
@@ -163,6 +167,7 @@ func (r *run) describe(facts *eks.Model) {
 	for _, cluster := range facts.Clusters {
 		r.report.Clusters = append(r.report.Clusters, report.Cluster{
 			Name: cluster.Name, ARN: cluster.ARN, Mode: string(cluster.After.Mode),
+			Version: cluster.After.Version, Deleted: !cluster.After.Exists,
 		})
 	}
 }

@@ -34,7 +34,8 @@ func (r *run) readLive(ctx context.Context) {
 	planned.Clusters = r.withoutBystanders(planned, touches)
 	request := r.liveRequest(planned)
 	// A question is about the clusters that the plans name, if they name any.
-	if configured := r.settings.config.Live; len(r.Clusters) == 0 && (r.asks == nil || len(planned.Clusters) == 0) {
+	if len(r.Clusters)+len(r.targets) == 0 && (r.asks == nil || len(planned.Clusters) == 0) {
+		configured := r.settings.config.Live
 		request.Touched = live.Leads(touches)
 		request.SearchAccounts, request.SearchRegions = configured.Accounts, configured.Regions
 		r.sight.Searched, r.sight.Beyond = true, live.Beyond(touches)
@@ -69,7 +70,7 @@ func (r *run) readLive(ctx context.Context) {
 
 func (r *run) liveRequest(planned *eks.Model) live.Request {
 	request := live.Request{
-		EveryCluster: len(r.Inputs)+len(r.Clusters) == 0,
+		Clusters: slices.Clone(r.targets), EveryCluster: len(r.Inputs)+len(r.Clusters)+len(r.targets) == 0,
 		// Whoever runs eksgate is taken to run Terraform too, unless the user says who does.
 		Caller:   !r.report.Audit && len(r.Runners) == 0,
 		Role:     r.settings.config.Live.Role,

@@ -76,6 +76,9 @@ func (a *action) check(ctx context.Context) *report.Report {
 	} else {
 		options.Accept = a.acceptances
 	}
+	if a.inputs.verify != "" {
+		return gate.Verify(ctx, options, a.inputs.verify)
+	}
 	return gate.Check(ctx, options)
 }
 

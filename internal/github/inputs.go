@@ -19,6 +19,8 @@ type inputs struct {
 	commentKey       string
 	// approved lists the paths of reports, and perhaps the word for the pull request's comment.
 	approved []string
+	// verify is the path of a report to hold against the account, in place of a check.
+	verify string
 	// pullRequest is 0 unless it is given.
 	pullRequest int
 }
@@ -49,6 +51,7 @@ func readInputs(runner Runner) (inputs, []string) {
 			Live: read.choice("live", "false", "true") == "true",
 		},
 		approved: read.lines("approved"),
+		verify:   read.input("verify"),
 		trust:    read.input("trust"),
 		token:    read.input("token"),
 		comment:  read.choice("comment", "true", "false") == "true",
@@ -60,7 +63,12 @@ func readInputs(runner Runner) (inputs, []string) {
 	if number := read.number("pull-request", 1); number != nil {
 		in.pullRequest = *number
 	}
-	if len(in.options.Inputs) == 0 {
+	switch hasPlan := len(in.options.Inputs) > 0; {
+	case in.verify != "" && hasPlan:
+		read.problems = append(read.problems, "the input verify takes no plan. Give each a step of its own")
+	case in.verify != "":
+		in.comment = false // which would take the place of the check's
+	case !hasPlan:
 		read.problems = append(read.problems, "the input plan is empty. Name a plan's JSON file, a folder or a glob")
 	}
 	return in, read.problems

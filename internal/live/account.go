@@ -135,7 +135,7 @@ func (a *account) listClusters(ctx context.Context, region string) ([]Target, er
 	targets := make([]Target, len(names))
 	for i, name := range names {
 		targets[i] = Target{
-			ClusterRef: fact.ClusterRef{Name: name, Account: a.caller.Account, Region: region}, mayBeAbsent: true,
+			ClusterRef: fact.ClusterRef{Name: name, Account: a.caller.Account, Region: region}, MayBeAbsent: true,
 		}
 	}
 	return targets, nil

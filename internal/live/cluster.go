@@ -165,15 +165,6 @@ func (s *surveyor) state() cluster.State {
 	return state
 }
 
-func healthCodes(cluster *types.Cluster) []string {
-	var codes []string
-	for _, issue := range valueOf(cluster.Health).Issues {
-		codes = append(codes, string(issue.Code))
-	}
-	slices.Sort(codes)
-	return slices.Compact(codes)
-}
-
 // valueOf reads through a part of an answer that EKS may leave out.
 func valueOf[T any](part *T) (value T) {
 	if part != nil {

@@ -74,6 +74,7 @@ func (s *surveyor) readAddons(ctx context.Context, found *fact.Inventory) {
 	names := slices.Clone(s.target.NewAddons)
 	for _, addon := range addons {
 		name := aws.ToString(addon.AddonName)
+		s.survey.AddonHealth = append(s.survey.AddonHealth, healthOfAddon(addon))
 		fact.Add(found, seen(compute.Addon{
 			ClusterRef: s.ref, Kind: eks.ManagedAddon, Name: name,
 			AddonState: eks.AddonState{Version: aws.ToString(addon.AddonVersion)},

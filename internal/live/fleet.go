@@ -86,7 +86,7 @@ func (f *fleet) placed(accounts, regions []string) []Target {
 		}
 		for _, target.Account = range accounts {
 			for _, target.Region = range regions {
-				target.mayBeAbsent = true
+				target.MayBeAbsent = true
 				targets = append(targets, target)
 			}
 		}
@@ -154,7 +154,7 @@ func (f *fleet) readAccount(ctx context.Context, id string, regions []string, ta
 	}) {
 		if read.err == nil {
 			snapshot.Merge(read.value)
-		} else if !targets[i].mayBeAbsent || !errors.Is(read.err, errNoCluster) {
+		} else if !targets[i].MayBeAbsent || !errors.Is(read.err, errNoCluster) {
 			snapshot.Problems = append(snapshot.Problems, read.err)
 		}
 	}
@@ -165,7 +165,8 @@ func (f *fleet) readAccount(ctx context.Context, id string, regions []string, ta
 func (f *fleet) foundNowhere(snapshot *Snapshot) (problems []error) {
 	for _, target := range f.Clusters {
 		isIt := func(read fact.Change[cluster.State]) bool { return read.Before.Ref.Name == target.Name }
-		if len(snapshot.Problems) == 0 && !slices.ContainsFunc(fact.Objects[cluster.State](&snapshot.Inventory), isIt) {
+		isFound := slices.ContainsFunc(fact.Objects[cluster.State](&snapshot.Inventory), isIt)
+		if len(snapshot.Problems) == 0 && !isFound && !target.MayBeAbsent {
 			problems = append(problems,
 				fmt.Errorf("cannot read cluster %s: %w in account %s, region %s. Check its name",
 					target.Name, errNoCluster, strings.Join(snapshot.Accounts, " or "),

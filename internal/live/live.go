@@ -64,8 +64,8 @@ type Target struct {
 	NewAddons  []string
 	// Drains is true when a plan rolls one of its node groups.
 	Drains bool
-	// mayBeAbsent is true when it was listed a moment ago, or is looked for in several places.
-	mayBeAbsent bool
+	// MayBeAbsent is true when its absence is no failure of the read.
+	MayBeAbsent bool
 }
 
 // Snapshot is what was read, and where.

@@ -44,6 +44,7 @@ func (s *surveyor) readNodeGroups(ctx context.Context, found *fact.Inventory) {
 	groups, err := s.describeNodeGroups(ctx)
 	var templateErr error
 	for _, group := range groups {
+		s.survey.GroupHealth = append(s.survey.GroupHealth, healthOfGroup(group))
 		if group.Status != types.NodegroupStatusDeleting {
 			s.addUse(found, access.Use{
 				Kind: eks.UseNodeGroup, Name: aws.ToString(group.NodegroupName), Role: aws.ToString(group.NodeRole),

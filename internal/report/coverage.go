@@ -12,6 +12,8 @@ import (
 // extent says how much of the plans the verdict rests on: " (9 changes judged, 2 not judged)".
 func (r *Report) extent() string {
 	switch c := r.Coverage; {
+	case r.Compared != nil:
+		return " (" + counted(*r.Compared, "fact") + " compared)"
 	case len(c.NotJudged) > 0:
 		return fmt.Sprintf(" (%s judged, %d not judged)", counted(c.Judged, "change"), len(c.NotJudged))
 	case c.Judged > 0:

@@ -29,6 +29,8 @@ type Report struct {
 	States   []string     `json:"states"`
 	Clusters []Cluster    `json:"clusters"`
 	Coverage eks.Coverage `json:"coverage"`
+	// Compared is set by verify, and counts what it has held against the account.
+	Compared *int `json:"compared,omitzero"`
 	// Problems says what could not be checked. Any one makes the exit status 2.
 	Problems []string `json:"problems"`
 	// Notes holds remarks on the run itself, such as a replaced rule or unusable source.
@@ -52,6 +54,9 @@ type Cluster struct {
 	ARN  string `json:"arn,omitempty"`
 	// Mode is its authentication mode after the apply.
 	Mode string `json:"mode"`
+	// Version is that of Kubernetes after the apply, if it is known. Deleted is true when the apply leaves no cluster.
+	Version string `json:"version,omitempty"`
+	Deleted bool   `json:"deleted,omitzero"`
 }
 
 // Rule is what a report says about a rule.

@@ -41,6 +41,10 @@ func (r *Report) outcome() string {
 	switch {
 	case len(r.Problems) > 0:
 		return "could not check everything"
+	case r.Compared != nil && len(r.Findings) > 0:
+		return counted(len(r.Findings), "difference") + " from the report"
+	case r.Compared != nil:
+		return "as the report foretold"
 	case r.Verdict == Block:
 		return "blocked by " + tally(r.Findings, r.Blocks)
 	case r.Verdict == Warn:
@@ -87,10 +91,10 @@ func (r *Report) Noteworthy() bool {
 func (r *Report) awsAuthDependents() []eks.AccessRow {
 	mixed := map[Cluster]bool{}
 	for _, cluster := range r.Clusters {
-		mixed[cluster] = true
+		mixed[Cluster{Name: cluster.Name, ARN: cluster.ARN}] = cluster.Mode == string(eks.MixedMode)
 	}
 	return filter(r.Access, func(row eks.AccessRow) bool {
-		return row.AfterVia == eks.ViaAWSAuth && mixed[Cluster{row.Cluster, row.ClusterARN, "API_AND_CONFIG_MAP"}]
+		return row.AfterVia == eks.ViaAWSAuth && mixed[Cluster{Name: row.Cluster, ARN: row.ClusterARN}]
 	})
 }
 

@@ -209,6 +209,9 @@ func (s scenario) verify(t *testing.T, result *report.Report) {
 	}
 	s.verifyWords(t, result)
 	holdAgainstItself(t, result)
+	for _, fault := range unusableSnippets(result) {
+		t.Error(fault)
+	}
 	printed := everyFormat(t, result)
 	for _, secret := range append(s.Secrets, "<undefined>") {
 		if strings.Contains(printed, secret) || bearerToken.MatchString(printed) {

@@ -291,6 +291,14 @@ instance_types contains type if some type in after.instance_types
 
 instance_types contains template.instance_type
 
+architectures := {data.dated.instances.architecture[split(type, ".")[0]] | some type in check.texts(instance_types)}
+
+# Whoever names only Graviton instances, and no image, wants the default one for them.
+other_image := [lib.put(input.resource, "ami_type", "AL2023_ARM_64_STANDARD") |
+	architectures == {"arm64"}
+	not after.ami_type
+]
+
 # METADATA
 # title: its instances and its image differ in architecture
 # custom:
@@ -301,7 +309,7 @@ instance_types contains template.instance_type
 #   source: bench-eks/nodegroup-ami-type-arch-match
 #   bad: {instance_types: [t4g.medium]}
 #   good: {instance_types: [t4g.medium], ami_type: AL2023_ARM_64_STANDARD}
-node_group_architecture_differs contains why if {
+node_group_architecture_differs contains {"why": why, "edits": other_image} if {
 	some type in check.texts(instance_types)
 	architecture := data.dated.instances.architecture[split(type, ".")[0]]
 	architecture != image_architecture

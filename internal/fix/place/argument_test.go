@@ -37,9 +37,9 @@ func TestSet(t *testing.T) {
 			source: resource(`x = "old"`), planned: map[string]any{"x": "older"}, edits: set,
 			refusal: "x of a_b.c is not what was planned",
 		},
-		"computed": {source: input + resource("x = upper(var.v)"), edits: set, refusal: computed},
+		"computed": {source: variable + resource("x = upper(var.v)"), edits: set, refusal: computed},
 		"a reference would lose an input": {
-			source: input + resource("x = upper(var.v)") + other, edits: edit("set", "x", toID), refusal: computed,
+			source: variable + resource("x = upper(var.v)") + other, edits: edit("set", "x", toID), refusal: computed,
 		},
 		"a reference would lose a choice": {
 			source: resource(`x = true ? "a" : "b"`) + other, edits: edit("set", "x", toID), refusal: computed,
@@ -54,7 +54,7 @@ func TestSet(t *testing.T) {
 			source: resource(block(`dynamic "n"`, "for_each = []", "content {}")), edits: nested,
 			refusal: "repeated or dynamic",
 		},
-		"an object from elsewhere": {source: input + resource("n = var.v"), edits: nested, refusal: "not written out"},
+		"an object from elsewhere": {source: variable + resource("n = var.v"), edits: nested, refusal: "not written out"},
 		"names what is not there": {
 			source: resource(), edits: edit("set", "x", toID), refusal: "a_b.d, which its module does not have",
 		},
@@ -88,7 +88,7 @@ func TestSetOnSharedText(t *testing.T) {
 
 func TestSetLandsWhereTheValueIsWritten(t *testing.T) {
 	local, set := block("locals", `l = "old"`), edit("set", "x", toNew)
-	call := block(`module "m"`, `source = "./m"`, `v = "old"`) + other + "-- m/main.tf --\n" + input
+	call := block(`module "m"`, `source = "./m"`, `v = "old"`) + other + "-- m/main.tf --\n" + variable
 	ofRoot := edit("set", "x", toOther, inModule, `"scope": ""`)
 	runAll(t, map[string]trial{
 		"a local": {source: local + resource("x = local.l"), edits: set, old: "old", new: "new"},
@@ -114,7 +114,7 @@ func TestSetLandsWhereTheValueIsWritten(t *testing.T) {
 
 func TestSetLikeAnother(t *testing.T) {
 	like := edit("set", "x", toNew, `"like": ["a_b.d", "name"]`)
-	model := input + block(`resource "a_b" "d"`, "name = lower(var.v)")
+	model := variable + block(`resource "a_b" "d"`, "name = lower(var.v)")
 	const elsewhere = "name of a_b.d is not written in the module of a_b.c"
 	runAll(t, map[string]trial{
 		"copied": {
@@ -147,16 +147,16 @@ func TestUnset(t *testing.T) {
 			edits: edit("unset", "x", first), others: edit("unset", "x", second), old: "x = 1\n", new: "",
 		},
 		"its expression moves to another argument": {
-			source: input + resource("x = var.v"), planned: map[string]any{"x": "prod"}, edits: byPrefix,
+			source: variable + resource("x = var.v"), planned: map[string]any{"x": "prod"}, edits: byPrefix,
 			old: "x = var.v", new: `x_prefix = "${var.v}-"`,
 		},
 
 		"the other is not made of it": {
-			source: input + resource("x = var.v"), planned: map[string]any{"x": "test"}, edits: byPrefix,
+			source: variable + resource("x = var.v"), planned: map[string]any{"x": "test"}, edits: byPrefix,
 			refusal: "x of a_b.c " + computed,
 		},
 		"not there": {source: resource(), edits: unset, refusal: made},
-		"computed":  {source: input + resource("x = var.v"), edits: unset, refusal: computed},
+		"computed":  {source: variable + resource("x = var.v"), edits: unset, refusal: computed},
 		"not what was planned": {
 			source: resource(`x = "old"`), planned: map[string]any{"x": "older"}, edits: unset,
 			refusal: "is not what was planned",

@@ -30,7 +30,7 @@ func (p *placement) addBlocks(addition fix.Addition) error {
 	if p.isRepeated(calls) {
 		return fmt.Errorf("the source of %s is shared with instances that must not change", into.Module)
 	}
-	if moved, ok := addition.(fix.Moved); ok && !p.canMove(moved.From, moved.To) {
+	if moved, ok := addition.(fix.Moved); ok && p.moveFault(moved.From, moved.To) != "" {
 		return fmt.Errorf("no moved block can take %s to %s", moved.From, moved.To)
 	}
 	written := hclwrite.NewEmptyFile()
@@ -63,11 +63,18 @@ func (p *placement) addBlocks(addition fix.Addition) error {
 	return nil
 }
 
-// canMove needs one type, an old address that is given up, and a new one that is free.
-func (p *placement) canMove(from, to string) bool {
+// moveFault is empty for one type, an old address that is given up, and a new one that is free.
+func (p Planned) moveFault(from, to string) string {
 	typeOf := func(address string) string { return addr.Split(code.SpotOf(address, "").Block)[0] }
-	isFree := !slices.Contains(p.addresses, from) && !slices.Contains(p.former, to)
-	return from != "" && to != "" && typeOf(from) == typeOf(to) && isFree
+	switch {
+	case from == "" || to == "" || typeOf(from) != typeOf(to):
+		return "their types differ"
+	case slices.Contains(p.addresses, from):
+		return "the first is still declared"
+	case slices.Contains(p.former, to):
+		return "the second is in the state already"
+	}
+	return ""
 }
 
 // isRepeated reports whether a module's text makes other instances too.

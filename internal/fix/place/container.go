@@ -32,6 +32,7 @@ type member struct {
 
 func ofBlock(file *fix.File, block *hclsyntax.Block) container {
 	c := container{file: file, start: block.OpenBraceRange.End.Byte, end: block.CloseBraceRange.Start.Byte}
+	c.isObject = block.Type == "module" // which takes no nested blocks
 	for name, argument := range block.Body.Attributes {
 		c.members = append(c.members, member{name: name, at: argument.Range(), value: argument.Expr})
 	}

@@ -82,7 +82,7 @@ func TestDrop(t *testing.T) {
 
 		"not listed":   {source: resource("x = [2]"), edits: drop, refusal: made},
 		"no argument":  {source: resource(), edits: drop, refusal: made},
-		"no list":      {source: input + resource("x = var.v"), edits: drop, refusal: "not written as a list"},
+		"no list":      {source: variable + resource("x = var.v"), edits: drop, refusal: "not written as a list"},
 		"nested block": {source: resource("x {}"), edits: edit("drop", "x", toBlock), refusal: "not written as a list"},
 		"shared": {
 			source: resource("count = 2", "x = [1]"), instances: counted, edits: edit("drop", "x", `"value": 1`, first),

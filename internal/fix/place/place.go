@@ -19,7 +19,7 @@ import (
 	"github.com/eksgate/eksgate/internal/tf/eval"
 )
 
-// Source is the code of one plan.
+// Source is the code of one plan. Its tree is nil where there is none, and then it can only advise.
 type Source struct {
 	*code.Tree
 	// Boundary is the folder outside which nothing is edited.
@@ -56,8 +56,7 @@ var (
 // Place turns all the edits of a finding into splices, or none of them. Its fallback is tried if the others cannot be
 // made, or are there already and without effect.
 func (s *Source) Place(edits []fix.Edit, near string) ([]fix.Splice, error) {
-	first := slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return e.Fallback })
-	fallback := slices.DeleteFunc(slices.Clone(edits), func(e fix.Edit) bool { return !e.Fallback })
+	first, fallback := splitFallback(edits)
 	splices, err := s.placeAll(first, near)
 	isOutdated := errors.Is(err, errMade) || errors.Is(err, errChanged)
 	if err == nil || len(fallback) == 0 || isOutdated && !slices.ContainsFunc(first, s.mayBeIgnored) {
@@ -67,6 +66,17 @@ func (s *Source) Place(edits []fix.Edit, near string) ([]fix.Splice, error) {
 		return splices, nil
 	}
 	return nil, err
+}
+
+func splitFallback(edits []fix.Edit) (first, fallback []fix.Edit) {
+	for _, e := range edits {
+		if e.Fallback {
+			fallback = append(fallback, e)
+		} else {
+			first = append(first, e)
+		}
+	}
+	return first, fallback
 }
 
 func (s *Source) mayBeIgnored(e fix.Edit) bool {
@@ -103,7 +113,10 @@ func (s *Source) placeAll(edits []fix.Edit, near string) ([]fix.Splice, error) {
 }
 
 func (p *placement) place(e fix.Edit) error {
-	_, isManual := e.Operation.(fix.Manual)
+	manual, isManual := e.Operation.(fix.Manual)
+	if manual.Because != "" {
+		return errors.New(manual.Because)
+	}
 	if e.Advice || isManual {
 		return errDecision
 	}
@@ -181,14 +194,28 @@ func (s *Source) isInBounds(path string) bool {
 
 // twins lists the instances that come from the same text as a spot: those of its block, in every use of its module.
 func (s *Source) twins(spot code.Spot) []string {
-	dir := s.Module(spot.Module).Dir
-	return slices.DeleteFunc(slices.Clone(s.addresses), func(address string) bool {
+	dir, addresses := s.Module(spot.Module).Dir, s.addresses
+	if isModuleCall(spot) {
+		addresses = modulesOf(addresses)
+	}
+	return slices.DeleteFunc(slices.Clone(addresses), func(address string) bool {
 		if !strings.Contains(address, spot.Block) {
 			return true
 		}
 		other := code.SpotOf(address, "")
 		return other.Block != spot.Block || s.Module(other.Module) == nil || s.Module(other.Module).Dir != dir
 	})
+}
+
+// modulesOf lists the instances of modules that hold some resources.
+func modulesOf(addresses []string) (modules []string) {
+	for _, address := range addresses {
+		for calls, _ := addr.CutModule(address); len(calls) > 0; calls = calls[:len(calls)-1] {
+			modules = append(modules, addr.ModuleAddress(calls))
+		}
+	}
+	slices.Sort(modules)
+	return slices.Compact(modules)
 }
 
 // allWant reports whether each of some instances is to get the same amendment.

@@ -54,7 +54,7 @@ const (
 	first    = `"address": "a_b.c[0]"`
 	second   = `"address": "a_b.c[1]"`
 	other    = "resource \"a_b\" \"d\" {}\n"
-	input    = "variable \"v\" {}\n"
+	variable = "variable \"v\" {}\n"
 
 	shared   = "is shared with instances that must not change"
 	computed = "is worked out from other values"
@@ -202,7 +202,7 @@ func TestFallback(t *testing.T) {
 	edits, ignored := list(set, fallback), block("lifecycle", "ignore_changes = [x]")
 	runAll(t, map[string]trial{
 		"not needed":   {source: resource(`x = "old"`, "y = 1"), edits: edits, old: "old", new: "new"},
-		"needed":       {source: input + resource("x = var.v", "y = 1"), edits: edits, old: "1", new: "2"},
+		"needed":       {source: variable + resource("x = var.v", "y = 1"), edits: edits, old: "1", new: "2"},
 		"made already": {source: resource(`x = "new"`, "y = 1"), edits: edits, refusal: made},
 		"made already, and ignored": {
 			source: resource(`x = "new"`, "y = 1", ignored), edits: edits, old: "1", new: "2",
@@ -216,7 +216,7 @@ func TestFallback(t *testing.T) {
 			edits: list(`{"op": "add", "header": ["resource", "a_b", "d"]}`, fallback),
 		},
 		"neither can be made": {
-			source: input + resource("x = var.v", "y = var.v"), edits: edits, refusal: "x of a_b.c " + computed,
+			source: variable + resource("x = var.v", "y = var.v"), edits: edits, refusal: "x of a_b.c " + computed,
 		},
 	})
 }

@@ -22,14 +22,24 @@ type Planned struct {
 	addresses, former []string
 	// version is that of the engine.
 	version string
+	// errored is true for a plan that failed, and so may list what is no longer declared.
+	errored bool
+	wiring  *wiring
+	objects []argument
 	// values holds those that the rules saw, by address. Plan JSON omits locals, so only these show an edit to one.
 	values    map[string]val.Value
 	variables variablesOnly
 }
 
-// PlannedOf keeps the values of some types of resource only.
-func PlannedOf(plan *planparse.Plan, keeps func(resourceType string) bool) Planned {
-	p := Planned{version: plan.Version, values: map[string]val.Value{}, variables: plan.Variables}
+// PlannedOf keeps what concerns some types of resource only, and their values only if there is source to edit.
+func PlannedOf(plan *planparse.Plan, keeps func(resourceType string) bool, hasSource bool) Planned {
+	p := Planned{
+		version: plan.Version, errored: plan.Errored != nil && *plan.Errored, values: map[string]val.Value{},
+		wiring: wiringOf(plan.Config.RootModule, false, keeps), objects: objectsOf(plan.Config.ProviderConfigs),
+	}
+	if hasSource {
+		p.variables = plan.Variables
+	}
 	for _, resource := range plan.Resources {
 		if resource.Existed() {
 			p.former = append(p.former, resource.Address)
@@ -37,7 +47,7 @@ func PlannedOf(plan *planparse.Plan, keeps func(resourceType string) bool) Plann
 		if resource.Remains() {
 			p.addresses = append(p.addresses, resource.Address)
 		}
-		if resource.Remains() && resource.Action != op.Forget && keeps(resource.Type) {
+		if hasSource && resource.Remains() && resource.Action != op.Forget && keeps(resource.Type) {
 			p.values[resource.Address] = resource.After
 		}
 	}
@@ -64,14 +74,18 @@ func (s *Source) checkPlanned(operation fix.Operation) error {
 	if !ok {
 		return nil
 	}
-	if s.evaluator == nil {
-		s.evaluator = eval.New(s.Tree, s.variables)
-	}
-	written := s.evaluator.Evaluate(spotOf(target))
+	written := s.evaluate(spotOf(target))
 	if written.Known() && !s.fitsPlan(target, written.Data) {
 		return fmt.Errorf("%s of %s %w", target.Path, target.Address, errChanged)
 	}
 	return nil
+}
+
+func (s *Source) evaluate(spot code.Spot) val.Value {
+	if s.evaluator == nil {
+		s.evaluator = eval.New(s.Tree, s.variables)
+	}
+	return s.evaluator.Evaluate(spot)
 }
 
 // basisOf returns the argument whose planned value an operation was worked out from, if there is one.

@@ -18,7 +18,7 @@ func TestReplace(t *testing.T) {
 		},
 		"a module's input": {
 			source: block(`module "m"`, `source = "./m"`, `v = "old"`) +
-				"-- m/main.tf --\n" + input + resource("x = jsonencode([var.v])"),
+				"-- m/main.tf --\n" + variable + resource("x = jsonencode([var.v])"),
 			edits: edit("replace", "x", ofOld, toNew, inModule), old: "old", new: "new",
 		},
 		"kept in a list": {source: resource(`x = ["old"]`), edits: keep, old: `"old"`, new: `"old", "new"`},

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/eksgate/eksgate/internal/approval"
 	"github.com/eksgate/eksgate/internal/constraint"
 )
 
@@ -42,7 +41,7 @@ func TestEveryRuleIsComplete(t *testing.T) {
 		}
 		if _, err := os.Stat("../../../policies/" + rule.Family + "/" + rule.ID + "/rule_test.rego"); err != nil &&
 			!slices.ContainsFunc(constraint.Entries(), func(e constraint.Entry) bool { return e.Rule == rule.ID }) &&
-			rule.ID != approval.Rule { // which is Go's, with its tests
+			rule.Family != "review" { // whose rules are Go's, with their tests
 			t.Errorf("%s has no tests in the folder that its family and ID name", rule.ID)
 		}
 	}

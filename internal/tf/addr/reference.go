@@ -1,5 +1,10 @@
 package addr
 
+import (
+	"slices"
+	"strings"
+)
+
 // Kind is what a reference starts from.
 type Kind int
 
@@ -51,4 +56,18 @@ func ParseReference(text string) Reference {
 		ref.Path = append(ref.Path, Unkey(part))
 	}
 	return ref
+}
+
+// WithoutPrefixes drops the shorter forms that a plan lists after each reference.
+func WithoutPrefixes(references []string) []string {
+	var whole []string
+	for i, reference := range references {
+		isPrefix := i > 0 && slices.ContainsFunc([]string{".", "["}, func(next string) bool {
+			return strings.HasPrefix(references[i-1], reference+next)
+		})
+		if !isPrefix {
+			whole = append(whole, reference)
+		}
+	}
+	return whole
 }

@@ -73,7 +73,7 @@ func (t *Tree) loadOwn(calls []addr.Call, planned *tfjson.ConfigModule) error {
 		call, child := planned.ModuleCalls[name], append(slices.Clip(calls), addr.Call{Name: name})
 		switch {
 		case call == nil || call.Module == nil:
-		case isLocalPath(call.Source):
+		case IsLocalPath(call.Source):
 			if err := t.loadOwn(child, call.Module); err != nil {
 				return err
 			}
@@ -184,10 +184,11 @@ func (m *Module) localPath(name string) (string, bool) {
 		return "", false
 	}
 	path, _ := constantText(call.Arguments["source"].Expr)
-	return path, isLocalPath(path)
+	return path, IsLocalPath(path)
 }
 
-func isLocalPath(source string) bool {
+// IsLocalPath reports whether a module's source is a folder beside its caller, and so is not downloaded.
+func IsLocalPath(source string) bool {
 	return strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
 }
 

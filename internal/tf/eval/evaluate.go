@@ -35,7 +35,8 @@ type Evaluator struct {
 	memo     map[string]cty.Value
 	prepared map[hcl.Expression]*expression
 	// templates counts the templates within one another that are being rendered.
-	templates int
+	templates    int
+	suppositions []Supposition
 }
 
 // New returns an evaluator over the given values. The tree is nil when there is no source.

@@ -157,7 +157,7 @@ func (e *Evaluator) given(declared code.Spot, name string) (cty.Value, bool) {
 	}
 	call := declared.Call().At(name)
 	if b := e.tree.Block(call); b != nil && b.Arguments[name] == nil {
-		return null, false
+		return e.supposed(call, null, false)
 	}
-	return e.evaluate(call), true
+	return e.supposed(call, e.evaluate(call), true)
 }

@@ -122,23 +122,9 @@ func plannedExpression(block map[string]*tfjson.Expression, path []string) expre
 		found.constant = val.Value{Data: planned.ConstantValue}.Get(path[1:]...)
 		found.written = found.constant.Set()
 	default:
-		found.written, found.references, found.pooled = true, withoutPrefixes(planned.References), len(path) > 1
+		found.written, found.references, found.pooled = true, addr.WithoutPrefixes(planned.References), len(path) > 1
 	}
 	return found
-}
-
-// withoutPrefixes drops the shorter forms that a plan lists after each reference.
-func withoutPrefixes(references []string) []string {
-	var whole []string
-	for i, reference := range references {
-		isPrefix := i > 0 && slices.ContainsFunc([]string{".", "["}, func(next string) bool {
-			return strings.HasPrefix(references[i-1], reference+next)
-		})
-		if !isPrefix {
-			whole = append(whole, reference)
-		}
-	}
-	return whole
 }
 
 // leadsTo is the one step of every walk: it returns the spots that a variable, local, each.value or module output

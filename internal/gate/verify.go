@@ -1,0 +1,90 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/eksgate/eksgate/internal/approval"
+	"github.com/eksgate/eksgate/internal/eks"
+	"github.com/eksgate/eksgate/internal/live"
+	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/support/suggest"
+	"github.com/eksgate/eksgate/internal/verify"
+)
+
+// DefaultPatience is how long Verify waits for updates in progress.
+const DefaultPatience = 30 * time.Minute
+
+// The wait between two reads starts short, as an add-on takes seconds, and doubles.
+const firstWait, longestWait = time.Second, 30 * time.Second
+
+// Verify holds the report at a path against the account. The options' timeout bounds the wait for updates in progress.
+func Verify(ctx context.Context, options Options, path string) *report.Report {
+	return reportOf(ctx, func() *report.Report {
+		r := newRun(options)
+		r.report.Audit, r.report.Compared = true, new(0)
+		r.loadSettings(ctx)
+		r.listRules()
+		if foretold, err := approval.ReadReport(path); r.ok(err) && len(r.report.Problems) == 0 {
+			r.verify(ctx, foretold)
+		}
+		r.report.Conclude()
+		r.applyAcceptances(ctx)
+		r.report.Conclude()
+		return &r.report
+	})
+}
+
+func (r *run) verify(ctx context.Context, foretold *report.Report) {
+	r.asks = &question{
+		result: "the report", parts: slices.Concat(principalParts, workloadParts, []eks.LivePart{eks.LiveUpdates}),
+	}
+	for _, c := range foretold.Clusters {
+		if ref, err := parseCluster(cmp.Or(c.ARN, c.Name)); err == nil && verify.IsNamed(c) {
+			r.targets = append(r.targets, live.Target{ClusterRef: ref, MayBeAbsent: true})
+		}
+	}
+	seen := r.model(nil)
+	if len(r.targets) > 0 {
+		seen = r.readSettled(ctx)
+	}
+	if len(r.report.Problems) > 0 {
+		return // a cluster that could not be read would look like one that is gone
+	}
+	r.report.Clusters = foretold.Clusters
+	result := verify.Compare(foretold, seen.real, r.reduce(r.evaluateBuiltin(ctx, seen)))
+	r.report.Findings, *r.report.Compared = r.waived(r.applyLevels(result.Differences)), result.Compared
+	if len(result.Skipped) > 0 {
+		r.note("not compared, as the report or the account does not show them: %s", suggest.Abridged(result.Skipped))
+	}
+}
+
+// readSettled reads the account until nothing in it is being updated.
+func (r *run) readSettled(ctx context.Context) views {
+	patience, notes := cmp.Or(r.Timeout, DefaultPatience), r.report.Notes
+	deadline := time.Now().Add(patience)
+	r.Timeout = min(patience, live.DefaultTimeout)
+	for wait := firstWait; ; wait = min(2*wait, longestWait) {
+		r.inventories, r.report.Notes = nil, slices.Clip(notes)
+		r.readLive(ctx)
+		seen := r.model(r.inventories)
+		busy := verify.UnderWay(seen.real)
+		if len(busy) == 0 || len(r.report.Problems) > 0 {
+			return seen
+		}
+		if time.Until(deadline) <= 0 {
+			r.ok(fmt.Errorf("after %s, EKS is still working on %s. Verify again later, or raise --timeout", patience,
+				suggest.Abridged(busy)))
+			return seen
+		}
+		select {
+		case <-ctx.Done():
+			r.ok(context.Cause(ctx))
+			return seen
+		case <-time.After(min(wait, time.Until(deadline))):
+		}
+	}
+}

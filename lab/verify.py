@@ -1,0 +1,79 @@
+"""Holds eksgate verify against real applies. It must agree after one, and disagree before one that changes anything."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from capture import Run
+from eks import Json
+from fixes import plans_in
+from verdicts import eksgate
+
+RIGHT, FAILED, WRONG = "right", "unapplied", "wrong"
+
+
+def foretells_change(report: Json) -> bool:
+    """Counts only what the account can show: no presumed workload, and nothing that is unknown on a side."""
+    rows = report["access"] + [row for row in report["workloads"] if not row["presumed"]]
+    return any("unknown" not in (row["before"], row["after"])
+               and (row["before"], row["before_via"]) != (row["after"], row["after_via"]) for row in rows)
+
+
+def prove(binary: str, case: Path, work: Path) -> tuple[str, str]:
+    run, out, saved = Run(case, work), work / "out", work / "report.json"
+    out.mkdir()
+
+    def verify() -> tuple[int, str]:
+        done = subprocess.run([binary, "verify", "--format", "json", "--timeout", "20s", saved],
+                              env=run.env, capture_output=True, text=True, check=False)
+        said = json.loads(done.stdout)
+        found = [f"{f['message']} ({f['chain'][0]['text']}, {f['chain'][1]['text']})" for f in said["findings"]]
+        return done.returncode, "; ".join(found + said["problems"])
+
+    try:
+        planned = run.plan(out)
+        saved.write_text(eksgate(binary, "check", "--format", "json", "--source", run.root, plans_in(out)).stdout)
+        before, _ = verify()
+        run.apply(out, planned)
+        if json.loads((out / "outcome.json").read_text()).get("apply") != "ok":
+            return FAILED, ""
+        after, differences = verify()
+        if after:
+            return WRONG, f"after the apply: {differences}"
+        if foretells_change(json.loads(saved.read_text())) and before != 1:
+            return WRONG, f"before the apply its status is {before}"
+        return RIGHT, "it disagreed before" if before else "it agreed before"
+    finally:
+        run.cloud.close()
+
+
+def outcome_of(binary: str, case: Path) -> tuple[str, str]:
+    alone = [shutil.which("unshare") or "unshare", "--net", "--mount", sys.executable, __file__, "--alone", binary, str(case)]
+    done = subprocess.run(alone, capture_output=True, text=True, check=False)
+    word, _, detail = done.stdout.strip().partition(" ")
+    return (word, detail) if done.returncode == 0 else (WRONG, f"the lab stopped: {done.stderr.strip()[-300:]}")
+
+
+def main(args: list[str]) -> int:
+    if args[0] == "--alone":
+        with tempfile.TemporaryDirectory() as work:
+            print(*prove(args[1], Path(args[2]), Path(work)))
+        return 0
+    binary, cases, counts = str(Path(args[0]).resolve()), [Path(arg).resolve() for arg in args[1:]], Counter[str]()
+    with ThreadPoolExecutor(2) as pool:
+        for case, (word, detail) in zip(cases, pool.map(lambda case: outcome_of(binary, case), cases), strict=True):
+            counts[word] += 1
+            print(word, case.name, detail, flush=True)
+    print(f"{len(cases)} cases: " + ", ".join(f"{counts[word]} {word}" for word in (RIGHT, FAILED, WRONG)))
+    return int(counts[WRONG] > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
