@@ -68,11 +68,12 @@ func (r *run) readSettled(ctx context.Context) views {
 	deadline := time.Now().Add(patience)
 	r.Timeout = min(patience, live.DefaultTimeout)
 	for wait := firstWait; ; wait = min(2*wait, longestWait) {
-		r.inventories, r.report.Notes = nil, slices.Clip(notes)
+		// A cluster that is being made has no endpoint yet, so only the last read's problems count.
+		r.inventories, r.report.Notes, r.report.Problems = nil, slices.Clip(notes), nil
 		r.readLive(ctx)
 		seen := r.model(r.inventories)
 		busy := verify.UnderWay(seen.real)
-		if len(busy) == 0 || len(r.report.Problems) > 0 {
+		if len(busy) == 0 {
 			return seen
 		}
 		if time.Until(deadline) <= 0 {

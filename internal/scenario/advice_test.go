@@ -14,14 +14,14 @@ import (
 	"github.com/eksgate/eksgate/internal/report"
 )
 
-var standIn = regexp.MustCompile(`\((new|unknown|known after)|:\*:`)
+var madeUp = regexp.MustCompile(`\((new|unknown|known after)|:\*:`)
 
 // unusableSnippets lists those that do not parse, or that hold a stand-in. Each part is for a place of its own.
 func unusableSnippets(result *report.Report) (faults []string) {
 	for _, f := range result.Findings {
 		for part := range strings.SplitSeq(strings.ReplaceAll(f.HCL, "\n# in ", "\x00# in "), "\x00") {
 			_, diags := hclsyntax.ParseConfig([]byte(part+"\n"), "", hcl.InitialPos)
-			if diags.HasErrors() || standIn.MatchString(part) {
+			if diags.HasErrors() || madeUp.MatchString(part) {
 				faults = append(faults, "an unusable snippet: "+f.HCL)
 			}
 		}

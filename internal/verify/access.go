@@ -32,7 +32,8 @@ func (s *site) compareAccess(foretold, seen []eks.AccessRow) {
 		if i := slices.IndexFunc(others, func(other eks.AccessRow) bool {
 			return fits(iamarn.Parse(row.Principal).WithoutPath(), iamarn.Parse(other.Principal).WithoutPath())
 		}); !isSeen && i >= 0 && row.After != eks.NoAccess {
-			now, isSeen, others = others[i], true, slices.Delete(others, i, i+1)
+			now, isSeen = others[i], true
+			others = slices.Delete(others, i, i+1)
 		}
 		if !isSeen {
 			now = eks.AccessRow{After: eks.NoAccess, AfterVia: eks.NoRoute}

@@ -81,6 +81,10 @@ func (t *experiment) find(g goal, from *tracing) (lever, bool) {
 		if !g.isMetBy(t.evaluate(g.spot, l.pulled(g, from.call))) {
 			return true
 		}
+		// An input that is handed on gives any other text too.
+		if _, isText := g.value.(string); isText && l.flag == nil {
+			return t.evaluate(g.spot, eval.Supposition{Input: from.call.At(l.input...), Value: probe}).Text() != probe
+		}
 		// Only a real flag leaves all as it is when it is turned the other way.
 		return l.flag != nil &&
 			len(t.changed(g.spot, eval.Supposition{Input: from.call.At(l.input...), Value: !*l.flag})) > 0
@@ -149,7 +153,8 @@ func (t *tracing) infer(g goal) (lever, bool) {
 		switch {
 		case isComparable && slices.Equal(words(written.Data), words(planned.Data)):
 			return lever{input: path, isSure: true}, true
-		case isComparable || g.value == nil && !written.Set():
+		case isComparable || g.value == nil && !written.Set() || written.Data != nil &&
+			isFlag(written.Data) != isFlag(g.value):
 			t.isPartial = true // something else decides
 		default:
 			likely = append(likely, path)
@@ -160,10 +165,15 @@ func (t *tracing) infer(g goal) (lever, bool) {
 			return lever{input: path, isSure: true}, true
 		}
 	}
-	if len(likely) == 1 && !t.isPartial {
+	if len(likely) == 1 && !t.isPartial && g.value != nil {
 		return lever{input: likely[0]}, true
 	}
 	return lever{}, false
+}
+
+func isFlag(value any) bool {
+	_, isBool := value.(bool)
+	return isBool
 }
 
 // likely leaves out the keys of maps that the call does not give.
