@@ -291,7 +291,9 @@ instance_types contains type if some type in after.instance_types
 
 instance_types contains template.instance_type
 
-architectures := {data.dated.instances.architecture[split(type, ".")[0]] | some type in check.texts(instance_types)}
+architectures contains data.dated.instances.architecture[split(type, ".")[0]] if {
+	some type in check.texts(instance_types)
+}
 
 # Whoever names only Graviton instances, and no image, wants the default one for them.
 other_image := [lib.put(input.resource, "ami_type", "AL2023_ARM_64_STANDARD") |
