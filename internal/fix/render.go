@@ -11,10 +11,7 @@ import (
 func Render(edits []Edit) (string, error) {
 	var parts []string
 	previous := ""
-	for _, e := range edits {
-		if e.Fallback {
-			continue
-		}
+	for _, e := range withListsJoined(edits) {
 		file, heading := hclwrite.NewEmptyFile(), e.Operation.heading()
 		if heading != "" && heading != previous {
 			comment(file.Body(), heading)
@@ -33,6 +30,36 @@ func Render(edits []Edit) (string, error) {
 		previous = heading
 	}
 	return strings.TrimSpace(string(Format([]byte(strings.Join(parts, "\n"))))), nil
+}
+
+// appendAll stands for several appends to one list, whose argument can be shown only once.
+type appendAll struct {
+	Target
+	values []any
+}
+
+func (a appendAll) show(into *hclwrite.Body) error {
+	return a.showArgument(into, a.argument(), a.values)
+}
+
+// withListsJoined also leaves out the fallbacks.
+func withListsJoined(edits []Edit) (shown []Edit) {
+	first := map[Target]*appendAll{}
+	for _, e := range edits {
+		a, isAppend := e.Operation.(Append)
+		switch {
+		case e.Fallback:
+		case !isAppend || IsNested(a.Value) || a.isNamedInHeading():
+			shown = append(shown, e)
+		case first[a.Target] != nil:
+			first[a.Target].values = append(first[a.Target].values, a.Value)
+		default:
+			first[a.Target] = &appendAll{a.Target, []any{a.Value}}
+			e.Operation = first[a.Target]
+			shown = append(shown, e)
+		}
+	}
+	return shown
 }
 
 // standIn fits what the model puts in place of a name or an account that only the apply will settle.
@@ -97,14 +124,11 @@ func (u Unset) show(into *hclwrite.Body) error {
 }
 
 func (a Append) show(into *hclwrite.Body) error {
-	switch {
-	case IsNested(a.Value):
+	if IsNested(a.Value) {
 		return a.showArgument(into, a.argument(), a.Value)
-	case a.isNamedInHeading():
-		comment(into, "add "+string(Tokens(a.Value).Bytes())+" to "+a.argument())
-		return nil
 	}
-	return a.showArgument(into, a.argument(), []any{a.Value})
+	comment(into, "add "+string(Tokens(a.Value).Bytes())+" to "+a.argument())
+	return nil
 }
 
 func (d Drop) show(into *hclwrite.Body) error {

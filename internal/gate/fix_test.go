@@ -19,7 +19,7 @@ func TestASourceKnowsEveryEditThatItsPlanWants(t *testing.T) {
 		{Plan: "b.json", Changes: []fix.Edit{{Remark: "another's"}, {Plan: "a.json", Remark: "from another"}}},
 	}
 	var got []string
-	for _, edit := range r.sourceOf("a.json", nil).Wanted {
+	for _, edit := range r.sourcesOf(r.report.Findings)["a.json"].Wanted {
 		got = append(got, edit.Remark)
 	}
 	subjecttest.Equal(t, "the edits", got, []string{"its own", "from another"})

@@ -109,6 +109,8 @@ func TestReadsEveryPageOfEverything(t *testing.T) {
 	got := read(t, live.Request{Caller: true})
 	equal(t, "survey", *fact.Objects[cluster.State](&got.Inventory)[0].Before.Survey, eks.Survey{
 		Entries: true, AWSAuth: true, Addons: true, RBAC: true, ServiceAccounts: true, Status: "ACTIVE",
+		GroupHealth: []eks.Health{{Name: "a", Status: "ACTIVE"}, {Name: "b", Status: "ACTIVE"}, {Name: "c", Status: "ACTIVE"}},
+		AddonHealth: []eks.Health{{Name: "coredns"}, {Name: "eks-pod-identity-agent"}},
 	})
 	equal(t, "entries", facts(fact.Objects[access.Entry](&got.Inventory), func(e *access.Entry) string {
 		return e.Principal
