@@ -30,14 +30,14 @@ printf '{"kind":"ExecCredential","apiVersion":"client.authentication.k8s.io/v1be
 
 
 class Run:
-    def __init__(self, scenario: Path, work: Path) -> None:
+    def __init__(self, scenario: Path, work: Path, serves_kubernetes: bool = False) -> None:
         self.scenario, self.work, self.root = scenario, work, work / "infra"
         self.spec: Json = json.loads((scenario / "scenario.json").read_text())
         self.units: list[str] = self.spec.get("units", ["."])
         needs_kube = any('provider "kubernetes"' in f.read_text() or 'provider "helm"' in f.read_text() for f in scenario.rglob("*.tf"))
         self.patience = 400  # seconds for one command
         asks = "questions" in self.spec
-        self.cloud = Cloud(work, HOME / "modules", HOME / "kube/bin" if needs_kube or asks else None, controllers=asks)
+        self.cloud = Cloud(work, HOME / "modules", HOME / "kube/bin" if needs_kube or asks or serves_kubernetes else None, controllers=asks)
         for role in ["ci-deployer", *self.spec.get("roles", [])]:
             self.cloud.create_role(role)
         (work / "aws").write_text(AWS_CLI)

@@ -27,7 +27,7 @@ def foretells_change(report: Json) -> bool:
 
 
 def prove(binary: str, case: Path, work: Path) -> tuple[str, str]:
-    run, out, saved = Run(case, work), work / "out", work / "report.json"
+    run, out, saved = Run(case, work, serves_kubernetes=True), work / "out", work / "report.json"
     out.mkdir()
 
     def verify() -> tuple[int, str]:
@@ -42,8 +42,9 @@ def prove(binary: str, case: Path, work: Path) -> tuple[str, str]:
         saved.write_text(eksgate(binary, "check", "--format", "json", "--source", run.root, plans_in(out)).stdout)
         before, _ = verify()
         run.apply(out, planned)
-        if json.loads((out / "outcome.json").read_text()).get("apply") != "ok":
-            return FAILED, ""
+        outcome = json.loads((out / "outcome.json").read_text())
+        if outcome.get("apply") != "ok":
+            return FAILED, "; ".join(outcome.get("errors", []))[:300]
         after, differences = verify()
         if after:
             return WRONG, f"after the apply: {differences}"

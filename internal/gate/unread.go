@@ -30,6 +30,8 @@ func (r *run) weighUnread(snapshot *live.Snapshot) {
 		switch what, dependents := unread.Attribute, r.dependentsOf(unread, snapshot); {
 		case r.skips(unread.Part):
 			r.leaveOut("live.skip leaves out "+what, dependents)
+		case len(dependents) == 0 && len(r.targets) > 0:
+			r.note("%s could not be read (%s)", what, unread.Error)
 		case len(dependents) == 0:
 			r.note("%s could not be read, and nothing here depends on that (%s)", what, unread.Error)
 			r.addGap(what+" could not be read", nil)

@@ -39,9 +39,10 @@ func Verify(ctx context.Context, options Options, path string) *report.Report {
 }
 
 func (r *run) verify(ctx context.Context, foretold *report.Report) {
-	r.asks = &question{
-		result: "the report", parts: slices.Concat(principalParts, workloadParts, []eks.LivePart{eks.LiveUpdates}),
-	}
+	// Whether the cluster's own endpoint is needed shows only in the comparison.
+	r.asks = &question{result: "the report", parts: []eks.LivePart{
+		eks.LiveEntries, eks.LiveIAM, eks.LiveNodes, eks.LiveAddons, eks.LivePodIdentities, eks.LiveUpdates,
+	}}
 	for _, c := range foretold.Clusters {
 		if ref, err := parseCluster(cmp.Or(c.ARN, c.Name)); err == nil && verify.IsNamed(c) {
 			r.targets = append(r.targets, live.Target{ClusterRef: ref, MayBeAbsent: true})
@@ -59,6 +60,14 @@ func (r *run) verify(ctx context.Context, foretold *report.Report) {
 	r.report.Findings, *r.report.Compared = r.waived(r.applyLevels(result.Differences)), result.Compared
 	if len(result.Skipped) > 0 {
 		r.note("not compared, as the report or the account does not show them: %s", suggest.Abridged(result.Skipped))
+	}
+	// A difference stands whatever else is unread, and a lock-out may be the very reason for that.
+	isSkipped := r.skips(eks.LiveAWSAuth) || r.skips(eks.LiveRBAC) || r.skips(eks.LiveServiceAccounts)
+	if unread := suggest.Abridged(result.Unread); unread != "" && (isSkipped || len(r.report.Findings) > 0) {
+		r.note("not compared, as the cluster itself was not read: %s", unread)
+	} else if unread != "" {
+		r.ok(fmt.Errorf("cannot compare %s, as the cluster itself could not be read. The notes say why. Allow that "+
+			"read, or list kubernetes under live.skip in the config to go without it", unread))
 	}
 }
 

@@ -26,6 +26,13 @@ func foretelling(t *testing.T, edit func(*report.Report)) string {
 
 func asItIs(*report.Report) {}
 
+func withWorkload(r *report.Report) {
+	r.Workloads = []eks.WorkloadRow{{
+		Cluster: "prod", ClusterARN: r.Clusters[0].ARN, Namespace: "shop", ServiceAccount: "api",
+		After: role("api"), AfterVia: eks.IRSA,
+	}}
+}
+
 // applied serves the account as that report foretells it, and then as edit leaves it.
 func applied(t *testing.T, edit func(*livetest.Cloud, *livetest.Cluster)) {
 	t.Helper()
@@ -94,15 +101,16 @@ func TestVerify(t *testing.T) {
 			row.Cluster, row.ClusterARN = r.Clusters[0].Name, r.Clusters[0].ARN
 			r.Access = append(r.Access, row)
 		}, 0, nil},
-		"a service account has no role": {untouched, func(r *report.Report) {
-			r.Workloads = []eks.WorkloadRow{{
-				Cluster: "prod", ClusterARN: r.Clusters[0].ARN, Namespace: "shop", ServiceAccount: "api",
-				After: role("api"), AfterVia: eks.IRSA,
-			}}
-		}, 1, []string{"the role of shop/api", "foretold: role/api (irsa)"}},
+		"a service account has no role": {untouched, withWorkload, 1, []string{"the role of shop/api", "foretold: role/api (irsa)"}},
 		"the entries cannot be read": {func(cloud *livetest.Cloud, _ *livetest.Cluster) {
 			cloud.Faults = refusing("eks:ListAccessEntries")
 		}, asItIs, 2, []string{"could not be read"}},
+		"nothing rests on an endpoint that refuses": {func(cloud *livetest.Cloud, _ *livetest.Cluster) {
+			cloud.Faults = refusing(livetest.ListObjects)
+		}, asItIs, 0, nil},
+		"a service account does": {func(cloud *livetest.Cloud, _ *livetest.Cluster) {
+			cloud.Faults = refusing(livetest.ListObjects)
+		}, withWorkload, 2, []string{"cannot compare shop/api", "live.skip"}},
 		"an update outlasts the timeout": {func(_ *livetest.Cloud, c *livetest.Cluster) {
 			c.Fields = fields{"status": "UPDATING"}
 		}, asItIs, 2, []string{"still working on cluster prod", "--timeout"}},

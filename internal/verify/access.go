@@ -41,6 +41,8 @@ func (s *site) compareAccess(foretold, seen []eks.AccessRow) {
 		isUnlisted := row.AfterVia == eks.ViaCreator && s.seen.After.Mode == eks.ConfigMapMode
 		switch {
 		case row.After == eks.UnknownLevel:
+		case s.restsOnUnread(row, now):
+			s.Unread = append(s.Unread, iamarn.Short(row.Principal))
 		case !isComparable(row.Principal) || now.After == eks.UnknownLevel || isUnlisted:
 			s.Skipped = append(s.Skipped, iamarn.Short(row.Principal))
 		default:
@@ -48,6 +50,18 @@ func (s *site) compareAccess(foretold, seen []eks.AccessRow) {
 		}
 	}
 }
+
+// restsOnUnread reports whether a principal's access lies in aws-auth or in bindings that were not read.
+func (s *site) restsOnUnread(row, now eks.AccessRow) bool {
+	if now.AfterVia != eks.ViaEntry && s.seen.After.Mode != eks.APIMode && !s.seen.Live.AWSAuth {
+		return true
+	}
+	isBound := func(right eks.Right) bool { return right.Via != byPolicy && right.Via != "creator" }
+	return !s.seen.Live.RBAC && now.After == eks.Limited &&
+		slices.ContainsFunc(slices.Concat(row.RightsBefore, row.RightsAfter), isBound)
+}
+
+const byPolicy = "access-policy"
 
 func (s *site) comparePrincipal(row, now eks.AccessRow) {
 	name := iamarn.Short(row.Principal)
@@ -73,7 +87,7 @@ func (s *site) comparePrincipal(row, now eks.AccessRow) {
 		s.hold(isMeant == isHeld, difference{
 			subject: fmt.Sprintf("%s on %s for %s", right.Role, right.Scope, name), principal: row.Principal,
 			kind: "a right by " + map[bool]string{true: "an access policy",
-				false: "a binding"}[right.Via == "access-policy"],
+				false: "a binding"}[right.Via == byPolicy],
 			foretold: holding[isMeant], seen: holding[isHeld],
 			wayBack: "eksgate why --live shows the link that differs",
 		})

@@ -21,8 +21,9 @@ const Rule = "not-as-foretold"
 type Result struct {
 	Differences []finding.Finding
 	Compared    int
-	// Skipped names what the report foretold, and the account cannot show.
-	Skipped []string
+	// Skipped names what the report foretold, and the account cannot show. Unread names what only a read of a
+	// cluster's own endpoint could have shown.
+	Skipped, Unread []string
 }
 
 // site is one cluster, as it was foretold and as it is.

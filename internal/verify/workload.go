@@ -25,6 +25,11 @@ func (s *site) compareWorkloads(foretold, seen []eks.WorkloadRow) {
 		if !isSeen {
 			now.After = noRole
 		}
+		// An association wins over any annotation, and an add-on's role is in the AWS API.
+		if !isSeen && !s.seen.Live.ServiceAccounts {
+			s.Unread = append(s.Unread, nameOf(row))
+			continue
+		}
 		if !isComparable(row.Namespace) || !isComparable(row.ServiceAccount) || !isComparable(row.After) ||
 			now.After == "unknown" {
 			s.Skipped = append(s.Skipped, nameOf(row))
