@@ -4,14 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-import shutil
-import subprocess
 import sys
-import tempfile
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from batch import ALONE, Outcome, apart, prove_alone, tally
 from capture import Run
 from eks import Json
 from verdicts import eksgate, losses
@@ -35,7 +31,7 @@ def unintended(case: Path, outcome: Json, findings: list[Json], report: Json) ->
     return losses(outcome) - (meant - named) - renamed
 
 
-def prove(binary: str, case: Path, work: Path) -> tuple[str, str]:
+def prove(binary: str, case: Path, work: Path) -> Outcome:
     run, first, second = Run(case, work), work / "first", work / "second"
     first.mkdir()
     second.mkdir()
@@ -67,29 +63,19 @@ def prove(binary: str, case: Path, work: Path) -> tuple[str, str]:
         run.cloud.close()
 
 
-def outcome_of(binary: str, case: Path) -> tuple[str, str]:
+def outcome_of(binary: str, case: Path) -> Outcome:
     if not eksgate(binary, "fix", "--source", case / "config", plans_in(case)).stdout:
         return ADVICE, ""
-    alone = [shutil.which("unshare") or "unshare", "--net", "--mount", sys.executable, __file__, "--alone", binary, str(case)]
-    done = subprocess.run(alone, capture_output=True, text=True, check=False)
-    word, _, detail = done.stdout.strip().partition(" ")
-    return (word, detail) if done.returncode == 0 else (HARMFUL, f"the lab stopped: {done.stderr.strip()[-300:]}")
+    return apart(__file__, binary, case, HARMFUL)
 
 
 def main(args: list[str]) -> int:
-    if args[0] == "--alone":
-        with tempfile.TemporaryDirectory() as work:
-            print(*prove(args[1], Path(args[2]), Path(work)))
-        return 0
-    binary, counts = str(Path(args[0]).resolve()), Counter[str]()
+    if args[0] == ALONE:
+        return prove_alone(prove, args[1], args[2])
+    binary = str(Path(args[0]).resolve())
     blocking = [f.parent for f in sorted(CASES.glob("*/expect.json")) if json.loads(f.read_text())["blocks"] and (f.parent / "config").exists()]
     cases = [Path(arg).resolve() for arg in args[1:]] or blocking
-    with ThreadPoolExecutor(2) as pool:
-        for case, (word, detail) in zip(cases, pool.map(lambda case: outcome_of(binary, case), cases), strict=True):
-            counts[word] += 1
-            print(word, case.name, detail, flush=True)
-    print(f"{len(cases)} cases: " + ", ".join(f"{counts[word]} {word}" for word in (FIXED, PARTIAL, ADVICE, HARMFUL)))
-    return int(counts[HARMFUL] > 0)
+    return int(tally(cases, lambda case: outcome_of(binary, case), (FIXED, PARTIAL, ADVICE, HARMFUL))[HARMFUL] > 0)
 
 
 if __name__ == "__main__":

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import json
-import shutil
 import subprocess
 import sys
-import tempfile
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from batch import ALONE, Outcome, apart, prove_alone, tally
 from capture import Run
 from eks import Json
 from fixes import plans_in
@@ -26,7 +23,7 @@ def foretells_change(report: Json) -> bool:
                and (row["before"], row["before_via"]) != (row["after"], row["after_via"]) for row in rows)
 
 
-def prove(binary: str, case: Path, work: Path) -> tuple[str, str]:
+def prove(binary: str, case: Path, work: Path) -> Outcome:
     run, out, saved = Run(case, work, serves_kubernetes=True), work / "out", work / "report.json"
     out.mkdir()
 
@@ -55,25 +52,11 @@ def prove(binary: str, case: Path, work: Path) -> tuple[str, str]:
         run.cloud.close()
 
 
-def outcome_of(binary: str, case: Path) -> tuple[str, str]:
-    alone = [shutil.which("unshare") or "unshare", "--net", "--mount", sys.executable, __file__, "--alone", binary, str(case)]
-    done = subprocess.run(alone, capture_output=True, text=True, check=False)
-    word, _, detail = done.stdout.strip().partition(" ")
-    return (word, detail) if done.returncode == 0 else (WRONG, f"the lab stopped: {done.stderr.strip()[-300:]}")
-
-
 def main(args: list[str]) -> int:
-    if args[0] == "--alone":
-        with tempfile.TemporaryDirectory() as work:
-            print(*prove(args[1], Path(args[2]), Path(work)))
-        return 0
-    binary, cases, counts = str(Path(args[0]).resolve()), [Path(arg).resolve() for arg in args[1:]], Counter[str]()
-    with ThreadPoolExecutor(2) as pool:
-        for case, (word, detail) in zip(cases, pool.map(lambda case: outcome_of(binary, case), cases), strict=True):
-            counts[word] += 1
-            print(word, case.name, detail, flush=True)
-    print(f"{len(cases)} cases: " + ", ".join(f"{counts[word]} {word}" for word in (RIGHT, FAILED, WRONG)))
-    return int(counts[WRONG] > 0)
+    if args[0] == ALONE:
+        return prove_alone(prove, args[1], args[2])
+    binary, cases = str(Path(args[0]).resolve()), [Path(arg).resolve() for arg in args[1:]]
+    return int(tally(cases, lambda case: apart(__file__, binary, case, WRONG), (RIGHT, FAILED, WRONG))[WRONG] > 0)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 package eks
 
+import "regexp"
+
 // The authentication modes.
 const (
 	ConfigMapMode Mode = "CONFIG_MAP"
@@ -161,3 +163,8 @@ type Mode string
 
 // DependencyKind is kms-key, irsa or identity-provider.
 type DependencyKind string
+
+var clusterName = regexp.MustCompile(`^[0-9A-Za-z][\w-]*$`)
+
+// IsClusterName is false for what EKS takes as no name, and so for a stand-in or an alias.
+func IsClusterName(name string) bool { return clusterName.MatchString(name) }

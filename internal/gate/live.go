@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,9 +21,6 @@ import (
 	"github.com/eksgate/eksgate/internal/support/suggest"
 	"github.com/eksgate/eksgate/internal/tf/op"
 )
-
-// clusterName leaves out the stand-ins for a cluster that no plan names.
-var clusterName = regexp.MustCompile(`^[0-9A-Za-z][\w-]*$`)
 
 // readLive reads the clusters that the plans name, with those that the options name or else those that the plans
 // touch. With no plan and no name, it reads every one in the region.
@@ -90,7 +86,7 @@ func (r *run) liveRequest(planned *eks.Model) live.Request {
 		}
 	}
 	for _, c := range planned.Clusters {
-		if c.Before.Exists && !c.Vanished && clusterName.MatchString(c.Name) {
+		if c.Before.Exists && !c.Vanished && eks.IsClusterName(c.Name) {
 			request.Clusters = append(request.Clusters, targetOf(c))
 		}
 		for _, p := range c.Principals {
@@ -154,7 +150,7 @@ func parseCluster(given string) (fact.ClusterRef, error) {
 			Name: strings.TrimPrefix(parsed.Resource, "cluster/"), Account: parsed.AccountID, Region: parsed.Region,
 		}
 	}
-	if !clusterName.MatchString(ref.Name) {
+	if !eks.IsClusterName(ref.Name) {
 		return ref, fmt.Errorf("%q is not the name or the ARN of a cluster. aws eks list-clusters shows the names",
 			given)
 	}
@@ -168,7 +164,7 @@ func unnamedClusters(planned *eks.Model) []fact.Unknown {
 		wayOut = "--source, or " + wayOut
 	}
 	for _, c := range planned.Clusters {
-		if c.Before.Exists && !clusterName.MatchString(c.Name) {
+		if c.Before.Exists && !eks.IsClusterName(c.Name) {
 			unknowns = append(unknowns, fact.Unknown{Concerns: fact.ClusterRef{Name: c.Name}, Unknown: eks.Unknown{
 				Attribute: "the live state of " + c.Name,
 				Error:     "no plan gives the cluster's name. Pass " + wayOut,

@@ -44,7 +44,7 @@ func (r *run) verify(ctx context.Context, foretold *report.Report) {
 		eks.LiveEntries, eks.LiveIAM, eks.LiveNodes, eks.LiveAddons, eks.LivePodIdentities, eks.LiveUpdates,
 	}}
 	for _, c := range foretold.Clusters {
-		if ref, err := parseCluster(cmp.Or(c.ARN, c.Name)); err == nil && verify.IsNamed(c) {
+		if ref, err := parseCluster(cmp.Or(c.ARN, c.Name)); err == nil && eks.IsClusterName(c.Name) {
 			r.targets = append(r.targets, live.Target{ClusterRef: ref, MayBeAbsent: true})
 		}
 	}

@@ -28,15 +28,8 @@ func (s *site) compareAccess(foretold, seen []eks.AccessRow) {
 	}
 	for _, row := range foretold {
 		now, isSeen := byARN[row.Principal]
-		// A name that the apply made up is one that the report does not give. aws-auth gives no path.
-		if i := slices.IndexFunc(others, func(other eks.AccessRow) bool {
-			return fits(iamarn.Parse(row.Principal).WithoutPath(), iamarn.Parse(other.Principal).WithoutPath())
-		}); !isSeen && i >= 0 && row.After != eks.NoAccess {
-			now, isSeen = others[i], true
-			others = slices.Delete(others, i, i+1)
-		}
 		if !isSeen {
-			now = eks.AccessRow{After: eks.NoAccess, AfterVia: eks.NoRoute}
+			now, others = takeNamesake(row, others)
 		}
 		isUnlisted := row.AfterVia == eks.ViaCreator && s.seen.After.Mode == eks.ConfigMapMode
 		switch {
@@ -49,6 +42,18 @@ func (s *site) compareAccess(foretold, seen []eks.AccessRow) {
 			s.comparePrincipal(row, now)
 		}
 	}
+}
+
+// takeNamesake looks among the principals that the report does not give, as the apply may have made up a name, and
+// aws-auth gives no path. Without one, the principal has no access.
+func takeNamesake(row eks.AccessRow, others []eks.AccessRow) (now eks.AccessRow, rest []eks.AccessRow) {
+	name := iamarn.Parse(row.Principal).WithoutPath()
+	for i, other := range others {
+		if row.After != eks.NoAccess && fits(name, iamarn.Parse(other.Principal).WithoutPath()) {
+			return other, slices.Delete(others, i, i+1)
+		}
+	}
+	return eks.AccessRow{After: eks.NoAccess, AfterVia: eks.NoRoute}, others
 }
 
 // restsOnUnread reports whether a principal's access lies in aws-auth or in bindings that were not read.
@@ -82,13 +87,15 @@ func (s *site) comparePrincipal(row, now eks.AccessRow) {
 		if !right.Known || !isComparable(right.Role+right.Scope) {
 			continue
 		}
+		kind := "a right by a binding"
+		if right.Via == byPolicy {
+			kind = "a right by an access policy"
+		}
 		holding := map[bool]outcome{true: plain("it has that right"), false: plain("it lacks that right")}
 		isMeant, isHeld := holds(row.RightsAfter, right), holds(now.RightsAfter, right)
 		s.hold(isMeant == isHeld, difference{
 			subject: fmt.Sprintf("%s on %s for %s", right.Role, right.Scope, name), principal: row.Principal,
-			kind: "a right by " + map[bool]string{true: "an access policy",
-				false: "a binding"}[right.Via == byPolicy],
-			foretold: holding[isMeant], seen: holding[isHeld],
+			kind: kind, foretold: holding[isMeant], seen: holding[isHeld],
 			wayBack: "eksgate why --live shows the link that differs",
 		})
 	}

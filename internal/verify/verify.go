@@ -39,7 +39,7 @@ type site struct {
 func Compare(foretold *report.Report, seen *eks.Model, faults []finding.Finding) Result {
 	var result Result
 	for _, c := range foretold.Clusters {
-		if !IsNamed(c) {
+		if !eks.IsClusterName(c.Name) {
 			result.Skipped = append(result.Skipped, "cluster "+c.Name)
 			continue
 		}
@@ -58,11 +58,6 @@ func Compare(foretold *report.Report, seen *eks.Model, faults []finding.Finding)
 	}
 	return result
 }
-
-var clusterName = regexp.MustCompile(`^[0-9A-Za-z][\w-]*$`)
-
-// IsNamed is false for a cluster that a report knows only by a stand-in or an alias.
-func IsNamed(c report.Cluster) bool { return clusterName.MatchString(c.Name) }
 
 func (s *site) wasOnIt(name, arn string) bool {
 	return name == s.foretold.Name && arn == s.foretold.ARN
@@ -90,8 +85,8 @@ func (s *site) hold(agrees bool, d difference) {
 		return
 	}
 	f := finding.Finding{
-		Rule: Rule, Severity: finding.Error, Certainty: finding.Known, Live: true, Outcome: d.subject + " " +
-			d.seen.text,
+		Rule: Rule, Severity: finding.Error, Certainty: finding.Known, Live: true,
+		Outcome: d.subject + " " + d.seen.text,
 		Message: fmt.Sprintf("%s is not as foretold on cluster %s", d.subject, s.foretold.Name),
 		Cluster: s.foretold.Name, ClusterARN: s.foretold.ARN, Principal: d.principal, Workload: d.workload,
 		Chain: []finding.Step{{Text: "foretold: " + d.foretold.text}, {Text: "seen: " + d.seen.text}},
@@ -106,11 +101,10 @@ func (s *site) hold(agrees bool, d difference) {
 		f.Chain = append(f.Chain, finding.Step{Text: "an audit says, by " + faults[0].Rule + ": " + faults[0].Message})
 		f.Fix, rules = faults[0].Fix, rules+", and an audit finds "+faults[0].Rule
 	}
+	mode := known(eks.Mode(s.foretold.Mode), eks.APIMode, eks.MixedMode, eks.ConfigMapMode)
 	f.Chain = append(f.Chain, finding.Step{Text: fmt.Sprintf(
 		"for a bug report: eksgate %s foretold %q for %s in mode %s by %s, and saw %q",
-		version.String(), d.foretold.nameless, d.kind, known(s.foretold.Mode, "API", "API_AND_CONFIG_MAP",
-			"CONFIG_MAP"),
-		rules, d.seen.nameless)})
+		version.String(), d.foretold.nameless, d.kind, mode, rules, d.seen.nameless)})
 	f.Identify()
 	s.Differences = append(s.Differences, f)
 }

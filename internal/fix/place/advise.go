@@ -66,8 +66,9 @@ func (t *experiment) advise(e fix.Edit) fix.Edit {
 			return inWords(e, fix.Target{}, because, because)
 		}
 	case fix.Addition:
-		if calls, _ := addr.CutModule(o.Into().Module); len(calls) > 0 {
-			e = t.lifted(e, calls)
+		calls, _ := addr.CutModule(o.Into().Module)
+		if call, isDownloaded := t.wiring.ownCall(calls); isDownloaded {
+			e = t.lifted(e, call)
 		}
 	case fix.Amendment:
 		spot := spotOf(o.Where())
@@ -102,11 +103,7 @@ func withoutStandIn(e fix.Edit) fix.Edit {
 }
 
 // lifted puts a new block beside the user's call, unless it names something inside the module.
-func (s *Source) lifted(e fix.Edit, calls []addr.Call) fix.Edit {
-	call, isDownloaded := s.wiring.ownCall(calls)
-	if !isDownloaded {
-		return e
-	}
+func (s *Source) lifted(e fix.Edit, call code.Spot) fix.Edit {
 	beside := fix.Destination{Module: addr.ModuleAddress(call.Module), Beside: addressOf(call)}
 	switch o := e.Operation.(type) {
 	case fix.Add:
@@ -139,10 +136,10 @@ func (t *experiment) redirected(e fix.Edit, call code.Spot) fix.Edit {
 	if !isPassable(g, call) {
 		return outOfReach(e, g, &tracing{call: call})
 	}
-	from := t.trace(g.spot, call)
 	if len(t.supposed) > 0 && g.isMetBy(t.evaluate(g.spot)) {
 		return fix.Edit{}
 	}
+	from := t.trace(g.spot, call)
 	var found lever
 	var ok bool
 	if t.Declares(g.spot) {

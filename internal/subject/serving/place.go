@@ -17,17 +17,21 @@ func (s *site) place(h *fact.History[install]) eks.Provision {
 	before, after := h.Before(), h.After()
 	p := provision(eks.PlaceProvision, after.component(), h.Holder())
 	p.What = after.Name
-	if before != nil && !s.isNew() {
-		p.Before = stateOf(s.hasPlace(s.before, before))
-	}
-	s.placeAfter(&p, after)
-	if p.Before == eks.Met && p.After == eks.Unmet {
-		p.Shortfalls = firstFew(append(s.placesThatGo(before), p.Shortfalls...))
-	}
+	s.placeOnBothSides(&p, before, after)
 	if waiting := s.placesThatWait(after); len(waiting) > 0 && after.isAwaited && p.User.Action.Adds() {
 		p.During, p.Shortfalls = eks.Unmet, waiting
 	}
 	return p
+}
+
+func (s *site) placeOnBothSides(p *eks.Provision, before, after *install) {
+	if before != nil && !s.isNew() {
+		p.Before = stateOf(s.hasPlace(s.before, before))
+	}
+	s.placeAfter(p, after)
+	if p.Before == eks.Met && p.After == eks.Unmet {
+		p.Shortfalls = firstFew(append(s.placesThatGo(before), p.Shortfalls...))
+	}
 }
 
 func (s *site) placeAfter(p *eks.Provision, i *install) {
@@ -60,13 +64,7 @@ func (s *site) defaultDNS() []eks.Provision {
 	i := &install{Name: dnsJob, pod: defaultPod(c.Pods, true)}
 	i.pod.namespace = c.Namespace
 	p := provision(eks.PlaceProvision, c, s.Core.Resource)
-	if !s.isNew() {
-		p.Before = stateOf(s.hasPlace(s.before, i))
-	}
-	s.placeAfter(&p, i)
-	if p.Before == eks.Met && p.After == eks.Unmet {
-		p.Shortfalls = firstFew(append(s.placesThatGo(i), p.Shortfalls...))
-	}
+	s.placeOnBothSides(&p, i, i)
 	p.Doubt = "EKS installs it by default, and something out of sight may change where it runs"
 	return []eks.Provision{p}
 }
