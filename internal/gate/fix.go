@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/eksgate/eksgate/internal/finding"
 	"github.com/eksgate/eksgate/internal/fix"
@@ -14,6 +15,7 @@ import (
 	"github.com/eksgate/eksgate/internal/model"
 	"github.com/eksgate/eksgate/internal/redact"
 	"github.com/eksgate/eksgate/internal/report"
+	"github.com/eksgate/eksgate/internal/support/iamarn"
 	"github.com/eksgate/eksgate/internal/support/suggest"
 )
 
@@ -98,8 +100,10 @@ func (r *run) placeOne(f *finding.Finding, source *place.Source) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(splices, func(s fix.Splice) bool { return redact.HoldsAlias(s.Text) }) {
-		return errors.New("it needs a value that is sensitive")
+	if slices.ContainsFunc(splices, func(s fix.Splice) bool {
+		return redact.HoldsAlias(s.Text) || strings.Contains(s.Text, ":"+iamarn.AnyAccount+":")
+	}) {
+		return errors.New("it needs a value that is sensitive or not known")
 	}
 	revisions, err := fix.Apply(splices)
 	if err != nil {
